@@ -1,0 +1,1 @@
+"""The rules of every game that Warroom plays. Pure Python: no Django, clock or network."""

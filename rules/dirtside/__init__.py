@@ -1,0 +1,1 @@
+"""Dirtside II."""

@@ -1,0 +1,1 @@
+"""Designing and costing vehicles and infantry teams."""

@@ -1,0 +1,1 @@
+"""What every ruleset shares: documents, dice, decisions, events and the battle that folds them."""

@@ -1,0 +1,153 @@
+"""A battle of any ruleset: the fold of its steps."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, reduce
+from operator import or_
+from typing import Any, Generic, Self, TypeVar
+
+import msgspec
+from msgspec import Struct, structs
+
+from rules.engine.decisions import (
+    Command,
+    Decision,
+    Offer,
+    Question,
+    Refusal,
+    Refused,
+    Unanswered,
+)
+from rules.engine.dice import SeededDice, Throw, TypedDice
+from rules.engine.events import Event, Viewer
+from rules.engine.picture import Line, Picture
+from rules.engine.report import Report
+from rules.engine.ruleset import Ruleset
+from rules.engine.setup import Setup, check_setup
+
+STEP_FORMAT = 1
+
+EventT = TypeVar("EventT", bound=Event, covariant=True)  # noqa: PLC0105
+
+
+class Step(Struct, Generic[EventT], frozen=True):
+    """An accepted command and all that it caused. It holds secrets: show only its account."""
+
+    turn: int
+    command: Command
+    events: tuple[EventT, ...]
+    throws: tuple[Throw, ...] = ()
+    format: int = STEP_FORMAT
+
+
+class Battle:
+    def __init__(self, ruleset: Ruleset[Any], setup: Setup) -> None:
+        check_setup(setup)
+        self.ruleset = ruleset
+        self.setup = setup
+        self.state = ruleset.begin(setup)
+        # Counted by side, so that a decision's key betrays nothing of the enemy's hidden steps.
+        self._answered: Counter[str] = Counter()
+        self._tally: Counter[str] = Counter()
+
+    @classmethod
+    def replayed(cls, ruleset: Ruleset[Any], setup: Setup, steps: Iterable[Step[Event]]) -> Self:
+        battle = cls(ruleset, setup)
+        for step in steps:
+            battle.apply(step)
+        return battle
+
+    @property
+    def turn(self) -> int:
+        return self.ruleset.turn(self.state)
+
+    @property
+    def over(self) -> bool:
+        return not self.ruleset.pending(self.state)
+
+    @property
+    def all_seeing(self) -> Viewer:
+        return frozenset(side.key for side in self.setup.sides)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self.setup.names()
+
+    def pending(self) -> tuple[Decision, ...]:
+        return tuple(
+            structs.replace(due, key=f"{due.side}:{self._answered[due.side] + 1}:{due.kind}")
+            for due in self.ruleset.pending(self.state)
+        )
+
+    def decide(
+        self, command: Command, seed: str, *, typed_dice: bool = False
+    ) -> Step[Event] | Refusal | Question:
+        """What a command would cause. Nothing changes until the step is applied."""
+        if not any(d.key == command.decision and d.side == command.side for d in self.pending()):
+            if self.over:
+                return Refusal("battle_over", "", "The battle is over. Read its report.")
+            message = "That decision is not yours to make now. Look at the battle as it stands."
+            return Refusal("stale", "", message)
+        turn = self.turn
+        dice = (
+            TypedDice(seed, turn, self._tally, command.answers, self.names)
+            if typed_dice
+            else SeededDice(seed, turn, self._tally)
+        )
+        try:
+            events = self.ruleset.decide(self.state, command, dice)
+        except Refused as stop:
+            return stop.refusal
+        except Unanswered as stop:
+            return stop.question
+        return Step(turn, command, tuple(events), tuple(dice.throws))
+
+    def apply(self, step: Step[Event]) -> None:
+        for event in step.events:
+            self.ruleset.apply(self.state, event)
+        self._answered[step.command.side] += 1
+        self._tally.update(throw.key.rpartition("/")[0] for throw in step.throws)
+
+    def view(self, viewer: Viewer) -> Any:
+        return self.ruleset.view(self.state, viewer)
+
+    def offers(self, decision: Decision) -> Sequence[Offer]:
+        return self.ruleset.offers(self.view(frozenset({decision.side})), decision)
+
+    def picture(self, viewer: Viewer) -> Picture:
+        return self.ruleset.picture(self.view(viewer))
+
+    def report(self) -> Report:
+        return self.ruleset.report(self.setup, self.state)
+
+    def digest(self) -> str:
+        """A hash of the state, the same in every process."""
+        return hashlib.sha256(msgspec.json.encode(self.state, order="deterministic")).hexdigest()
+
+    def snapshot(self) -> bytes:
+        return msgspec.json.encode((self.state, self._answered, self._tally))
+
+    def restore(self, snapshot: bytes) -> None:
+        """Raises msgspec.DecodeError for a snapshot of another version: replay instead."""
+        shape = tuple[self.ruleset.state_type, dict[str, int], dict[str, int]]  # type: ignore[name-defined]
+        self.state, answered, tally = msgspec.json.decode(snapshot, type=shape)
+        self._answered, self._tally = Counter(answered), Counter(tally)
+
+
+def events_shown(steps: Iterable[Step[Event]], viewer: Viewer) -> list[Event]:
+    """The viewer's own log. Its length is the viewer's cursor."""
+    shown = (event.shown_to(viewer) for step in steps for event in step.events)
+    return [event for event in shown if event is not None]
+
+
+def account(setup: Setup, steps: Iterable[Step[Event]], viewer: Viewer) -> list[Line]:
+    names = setup.names()
+    lines = (event.tell(names) for event in events_shown(steps, viewer))
+    return [line for line in lines if line is not None]
+
+
+@cache
+def step_type(ruleset: Ruleset[Any]) -> Any:
+    """The type to give msgspec when reading this ruleset's steps back."""
+    return Step[reduce(or_, ruleset.event_types)]  # type: ignore[misc]

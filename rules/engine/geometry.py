@@ -1,0 +1,45 @@
+"""Points and bearings. North is up: x runs east, y runs south, bearings turn clockwise."""
+
+import math
+from collections.abc import Iterable
+
+Point = tuple[float, float]
+
+# Limits are inclusive, so a measurement may exceed one by this much rounding error.
+SLACK = 1e-6
+
+
+def bearing(origin: Point, target: Point) -> float:
+    return math.degrees(math.atan2(target[0] - origin[0], origin[1] - target[1])) % 360
+
+
+def angle_between(first: float, second: float) -> float:
+    """The smaller angle between two bearings, 0 to 180."""
+    return abs((first - second + 180) % 360 - 180)
+
+
+def offset(origin: Point, heading: float, distance: float) -> Point:
+    angle = math.radians(heading)
+    return origin[0] + distance * math.sin(angle), origin[1] - distance * math.cos(angle)
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def centre(points: Iterable[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+def rounded(point: Point) -> Point:
+    """Stored positions are rounded, so that a battle is the same on every platform."""
+    return round(point[0], 3) + 0.0, round(point[1], 3) + 0.0
+
+
+def distance_to_segment(point: Point, start: Point, end: Point) -> float:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    if dx == dy == 0:
+        return math.dist(point, start)
+    share = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy)
+    return math.dist(point, between(start, end, min(1.0, max(0.0, share))))

@@ -1,0 +1,122 @@
+"""The after-action report: all that a campaign learns from a battle, however it was fought."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+from rules.engine.setup import Document, Setup, UnitSetup
+from rules.engine.troops import Confidence
+
+REPORT_FORMAT = 1
+
+
+class Fate(StrEnum):
+    SURVIVED = "survived"
+    KNOCKED_OUT = "knocked out"  # a vehicle's wreck, which might be salvaged
+    DESTROYED = "destroyed"  # a catastrophic kill
+    LOST = "lost"  # an infantry team
+    ABANDONED = "abandoned"
+    SURRENDERED = "surrendered"
+
+
+class ElementReport(Document, frozen=True, kw_only=True):
+    key: str
+    fate: Fate = Fate.SURVIVED
+    damage: tuple[str, ...] = ()  # all its lasting damage, old and new
+    stranded: bool = False  # it survived but cannot leave the field by itself
+    kills: tuple[str, ...] = ()  # the elements that it put out of the battle
+
+
+class UnitReport(Document, frozen=True, kw_only=True):
+    key: str
+    elements: tuple[ElementReport, ...]
+    confidence: Confidence
+    leadership: int
+    fought: bool = True  # a reserve that never came did not
+    routed: bool = False  # at any time, even if it rallied
+    leader_lost: bool = False
+    used_ammunition: bool = False  # fired anything that spends an ammunition load
+    munitions_spent: dict[str, int] = {}
+    objectives_taken: int = 0
+
+
+class SideReport(Document, frozen=True, kw_only=True):
+    key: str
+    units: tuple[UnitReport, ...]
+    objective_value: int = 0
+
+
+class ObjectiveReport(Document, frozen=True, kw_only=True):
+    name: str
+    value: int
+    holder: str | None
+
+
+class Report(Document, frozen=True, kw_only=True):
+    format: int = REPORT_FORMAT
+    sides: tuple[SideReport, ...]
+    winner: str | None
+    holds_field: str | None
+    turns: int
+    reason: str  # why it ended so, as a sentence
+    objectives: tuple[ObjectiveReport, ...] = ()
+
+    @property
+    def units(self) -> tuple[UnitReport, ...]:
+        return tuple(unit for side in self.sides for unit in side.units)
+
+    @property
+    def elements(self) -> tuple[ElementReport, ...]:
+        return tuple(element for unit in self.units for element in unit.elements)
+
+
+def report_faults(setup: Setup, report: Report) -> list[str]:
+    """Every way in which a report disagrees with its set-up. Missing data is never a loss."""
+    names = setup.names()
+    faults = list(_roll_call("the battle", setup.sides, report.sides, names))
+    reported = {side.key: side for side in report.sides}
+    for side in setup.sides:
+        if side.key not in reported:
+            continue
+        faults += _roll_call(side.name, side.units, reported[side.key].units, names)
+        units = {unit.key: unit for unit in reported[side.key].units}
+        for unit in side.units:
+            if unit.key in units:
+                faults += _unit_faults(unit, units[unit.key], names)
+    for title, key in (("winner", report.winner), ("holder of the field", report.holds_field)):
+        if key is not None and key not in {side.key for side in setup.sides}:
+            faults.append(f'The {title}, "{key}", did not fight in this battle.')
+    return faults + list(_kill_faults(report, names))
+
+
+def _roll_call(
+    where: str, expected: Iterable[object], reported: Iterable[object], names: dict[str, str]
+) -> Iterator[str]:
+    wanted = [getattr(entry, "key") for entry in expected]  # noqa: B009
+    counts = Counter(getattr(entry, "key") for entry in reported)  # noqa: B009
+    for key in wanted:
+        if counts[key] != 1:
+            fault = "lists twice" if counts[key] else "leaves out"
+            yield f"The report {fault} {names[key]}."
+    for key in sorted(counts.keys() - set(wanted)):
+        yield f'The report lists "{names.get(key, key)}", which was not part of {where}.'
+
+
+def _unit_faults(unit: UnitSetup, reported: UnitReport, names: dict[str, str]) -> Iterator[str]:
+    yield from _roll_call(unit.name, unit.elements, reported.elements, names)
+    if not 1 <= reported.leadership <= 3:
+        yield f"{unit.name} cannot have leadership {reported.leadership}."
+    for munition, spent in reported.munitions_spent.items():
+        carried = unit.munitions.get(munition, 0)
+        if not 0 <= spent <= carried:
+            yield f"{unit.name} cannot have fired {spent} {munition}: it had {carried}."
+
+
+def _kill_faults(report: Report, names: dict[str, str]) -> Iterator[str]:
+    fallen = {element.key for element in report.elements if element.fate is not Fate.SURVIVED}
+    claims = Counter(kill for element in report.elements for kill in element.kills)
+    for key, count in claims.items():
+        if key not in fallen:
+            yield f"{names.get(key, key)} is claimed as a kill but was not lost."
+        elif count > 1:
+            yield f"{names.get(key, key)} is claimed as a kill {count} times."

@@ -1,0 +1,36 @@
+"""The rulesets that this installation can play."""
+
+from functools import cache
+from typing import Any
+
+from rules.engine.ruleset import Ruleset
+
+DEFAULT_RULESET = "dirtside"
+
+_added: dict[str, Ruleset[Any]] = {}
+
+
+class UnknownRulesetError(LookupError):
+    pass
+
+
+@cache
+def _built_in() -> dict[str, Ruleset[Any]]:
+    from rules.dirtside.ruleset import Dirtside  # noqa: PLC0415 - only those who play pay for it
+
+    return {ruleset.key: ruleset for ruleset in (Dirtside(),)}
+
+
+def rulesets() -> dict[str, Ruleset[Any]]:
+    return _built_in() | _added
+
+
+def register_ruleset(ruleset: Ruleset[Any]) -> None:
+    """Plug in a ruleset from outside this package."""
+    _added[ruleset.key] = ruleset
+
+
+def ruleset_named(key: str) -> Ruleset[Any]:
+    if found := _added.get(key.lower()) or _built_in().get(key.lower()):
+        return found
+    raise UnknownRulesetError(f'There is no ruleset "{key}". Choose from: {", ".join(rulesets())}.')
