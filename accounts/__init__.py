@@ -1,0 +1,1 @@
+"""People, what they may see, their invitations and their API tokens."""

@@ -1,0 +1,1 @@
+"""A battle's log, seats, pages, API and off-table tasks."""

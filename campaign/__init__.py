@@ -1,0 +1,1 @@
+"""The war between battles: designs, forces, logistics and history."""

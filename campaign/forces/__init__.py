@@ -1,0 +1,1 @@
+"""Combat groups, units and elements."""

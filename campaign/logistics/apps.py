@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class LogisticsConfig(AppConfig):
+    name = "campaign.logistics"

@@ -1,0 +1,1 @@
+"""Campaigns, factions and linked battles."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class WarConfig(AppConfig):
+    name = "campaign.war"

@@ -1,0 +1,43 @@
+"""The API's one error shape."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+
+from core.errors import RefusedError
+
+
+def error_body(code: str, message: str, field: str | None = None) -> dict[str, Any]:
+    problem = {"code": code, "message": message, "field": field}
+    return {**problem, "problems": [problem]}
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, RefusedError):
+        return Response(error_body(error.code, error.message, error.field), status=error.status)
+    if isinstance(error, Http404):
+        # One wording, so that what is hidden cannot be told from what does not exist.
+        error = exceptions.NotFound()
+    elif isinstance(error, PermissionDenied):
+        error = exceptions.PermissionDenied(*error.args[:1])
+    response = views.exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.APIException):
+        problems = list(_problems(error.detail, ()))
+        response.data = {**problems[0], "problems": problems}
+    return response
+
+
+def _problems(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, Any]]:
+    """Flatten nested validation errors, naming each field like `units.2.name`."""
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _problems(inner, path if name == "non_field_errors" else (*path, str(name)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _problems(inner, path if isinstance(inner, str) else (*path, str(index)))
+    else:
+        yield {"code": detail.code, "message": str(detail), "field": ".".join(path) or None}

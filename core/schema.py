@@ -1,0 +1,32 @@
+"""What the OpenAPI schema says of every endpoint."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from rest_framework import serializers
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    code = serializers.CharField(help_text="Stable, for programs.")
+    message = serializers.CharField(help_text="A sentence for a person.")
+    field = serializers.CharField(allow_null=True, help_text="The input at fault, if one is.")
+
+
+class ErrorSerializer(ProblemSerializer):
+    """The first thing wrong with a request, and under `problems` all of them."""
+
+    problems = ProblemSerializer(many=True)
+
+
+class Schema(AutoSchema):
+    """Documents the error shape on each operation."""
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation is not None:
+            error = self.resolve_serializer(ErrorSerializer(), "response")
+            operation["responses"]["4XX"] = {
+                "description": "The request was refused, and nothing changed.",
+                "content": {"application/json": {"schema": error.ref}},
+            }
+        return operation

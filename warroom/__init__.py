@@ -1,0 +1,1 @@
+"""Warroom: the site, its settings and its command line."""

@@ -1,0 +1,33 @@
+"""Every route. An app's pages are named `label:name`, and its endpoints `api:label:name`."""
+
+from django.urls import URLPattern, URLResolver, include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from warroom.home import home
+
+APPS = [
+    "accounts",
+    "battles",
+    "campaign.designs",
+    "campaign.forces",
+    "campaign.logistics",
+    "campaign.war",
+    "campaign.history",
+]
+
+
+def _routes(module: str) -> list[URLPattern | URLResolver]:
+    return [path("", include((f"{app}.{module}", app.rpartition(".")[2]))) for app in APPS]
+
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    *_routes("api_urls"),
+]
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("api/v1/", include((api, "api"))),
+    *_routes("urls"),
+]
