@@ -1,0 +1,168 @@
+"""Exact odds, found by putting every possible roll and draw through the rules of a battle."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from math import comb, prod
+
+from msgspec import Struct
+
+from rules.dirtside import weapons
+from rules.dirtside.chits import NUMERIC, STANDARD_POT, Against, Draw, harm_done
+from rules.dirtside.design.spec import Gun
+from rules.dirtside.equipment import Artillery, Coating, Grade, Missile, Munition
+from rules.dirtside.hit import Cover, beats, gun_aim, gun_defence, missile_defence
+from rules.dirtside.nerve import levels_lost
+from rules.engine.decisions import Refused
+from rules.engine.dice import Die
+from rules.engine.troops import Quality
+
+NEVER = Fraction(0)
+CERTAIN = Fraction(1)
+
+
+class Odds(Struct, frozen=True):
+    """Of a whole attack. Damage of any kind counts only targets that are not knocked out."""
+
+    hit: Fraction = CERTAIN
+    knocked_out: Fraction = NEVER
+    damaged: Fraction = NEVER
+    immobilised: Fraction = NEVER
+    systems_down: Fraction = NEVER
+    firer_systems_down: Fraction = NEVER
+
+
+class ConfidenceOdds(Struct, frozen=True):
+    holds: Fraction
+    drops_one: Fraction
+    drops_two: Fraction
+
+
+def shot_odds(
+    gun: Gun,
+    fire_control: Grade,
+    inches: float,
+    signature: int,
+    armour: int,
+    coating: Coating = Coating.NONE,
+    *,
+    covers: Iterable[Cover] = (),
+    moving: bool = False,
+    damaged: bool = False,
+) -> Odds:
+    """One barrel's shot at a vehicle. Raises Refused for a shot that the rules forbid."""
+    limits = weapons.range_limits(gun)
+    if not limits:
+        sizes = ", ".join(map(str, weapons.RANGE_LIMITS[gun.type]))
+        message = f"There is no {gun.name}. The {gun.type} is made in classes {sizes}."
+        raise Refused("no_such_gun", "DS-3.2", message)
+    band = weapons.band_at(gun, inches)
+    if band is None:
+        message = f'The {gun.name} reaches {limits[-1]}", and the target is at {inches:g}".'
+        raise Refused("out_of_range", "DS-7.2", message)
+    aim = gun_aim(fire_control, band, signature, moving=moving, damaged=damaged)
+    validity = weapons.gun_validity(gun, aim.band, coating)
+    draw = Draw(gun.size, validity, Against.ARMOUR, armour, by_vehicle=True)
+    return attack_odds(aim.die, gun_defence(signature, covers).dice, draw)
+
+
+def missile_odds(
+    missile: Missile,
+    guidance: Grade,
+    ecm: Grade,
+    pds: Grade,
+    armour: int,
+    coating: Coating = Coating.NONE,
+) -> Odds:
+    """One missile from a vehicle, with no area defence in its way."""
+    if guidance is Grade.NONE:
+        raise Refused("no_guidance", "DS-7.8", "Guidance is basic, enhanced or superior.")
+    validity = weapons.warhead_validity(coating)
+    draw = Draw(weapons.MISSILE_CHITS[missile], validity, Against.ARMOUR, armour, by_vehicle=True)
+    return attack_odds(guidance.die, missile_defence(ecm, pds).dice, draw)
+
+
+def artillery_odds(
+    artillery: Artillery,
+    guns: int,
+    munition: Munition,
+    armour: int,
+    *,
+    converged: bool,
+    dug_in: bool = False,
+) -> Odds:
+    """One vehicle in the beaten zone."""
+    if munition not in (Munition.HEF, Munition.MAK):
+        raise Refused("no_draw", "DS-9.9", "Only HEF and MAK draw chits against armour.")
+    validity = weapons.shell_validity(munition, team=False, dug_in=dug_in)
+    if validity is None:
+        return Odds()
+    chits = weapons.shell_chits(artillery, team=False)
+    one = draw_odds(Draw(chits, validity, Against.ARMOUR, armour))
+    draws = guns if converged else 1
+    survives = (1 - one.knocked_out) ** draws
+
+    def at_least_once(chance: Fraction) -> Fraction:
+        return survives - (1 - one.knocked_out - chance) ** draws
+
+    lesser = (one.damaged, one.immobilised, one.systems_down)
+    return Odds(CERTAIN, 1 - survives, *map(at_least_once, lesser))
+
+
+def confidence_odds(quality: Quality, leadership: int, threat: int) -> ConfidenceOdds:
+    die = quality.die
+    lost = Counter(levels_lost(score, leadership, threat) for score in range(1, die + 1))
+    return ConfidenceOdds(*(Fraction(lost[levels], die) for levels in range(3)))
+
+
+@cache
+def attack_odds(die: Die | None, opposing: tuple[Die, ...], draw: Draw) -> Odds:
+    """An opposed roll and then a draw. With no die, the attack needs no roll to hit."""
+    hit = CERTAIN if die is None else hit_chance(die, opposing)
+    drawn = draw_odds(draw)
+    return Odds(*(hit * getattr(drawn, name) for name in Odds.__struct_fields__))
+
+
+@cache
+def hit_chance(die: Die, opposing: tuple[Die, ...]) -> Fraction:
+    scores = product(*(range(1, sides + 1) for sides in (die, *opposing)))
+    return Fraction(sum(beats(score, rest) for score, *rest in scores), die * prod(opposing))
+
+
+@cache
+def draw_odds(draw: Draw) -> Odds:
+    """From the standard pot."""
+    ways: Counter[str] = Counter()
+    for chits, count in _hands(list(_distinct_chits(draw, STANDARD_POT).items()), draw.count):
+        harm = harm_done(draw, chits)
+        for outcome in _OUTCOMES:
+            ways[outcome] += count * getattr(harm, outcome)
+    hands = comb(sum(STANDARD_POT.values()), draw.count)
+    return Odds(CERTAIN, *(Fraction(ways[outcome], hands) for outcome in _OUTCOMES))
+
+
+_OUTCOMES = ("killed", "damaged", "immobilised", "systems_down", "firer_down")
+
+
+def _distinct_chits(draw: Draw, mix: Mapping[str, int]) -> Counter[str]:
+    """The pot, with one chit standing for all that are worth the same in this draw."""
+    stand_ins: dict[float, str] = {}
+    pot: Counter[str] = Counter()
+    for chit, count in mix.items():
+        pot[stand_ins.setdefault(draw.validity.value(chit), chit) if chit in NUMERIC else chit] += (
+            count
+        )
+    return pot
+
+
+def _hands(pot: list[tuple[str, int]], size: int) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Each different hand, and in how many ways it can be drawn."""
+    if size == 0:
+        yield (), 1
+    elif pot:
+        (chit, held), *rest = pot
+        for taken in range(min(held, size) + 1):
+            for hand, ways in _hands(rest, size - taken):
+                yield (chit,) * taken + hand, ways * comb(held, taken)
