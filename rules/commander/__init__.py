@@ -1,0 +1,1 @@
+"""Computer players, and the loop in which they fight a battle."""
