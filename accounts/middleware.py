@@ -12,7 +12,7 @@ from accounts.models import User
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
     """Every page needs a signed-in user, unless its view is marked `@login_not_required`."""
 
-    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:  # type: ignore[override]
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
         redirect = super().process_view(request, *view)
         if redirect and request.headers.get("HX-Request"):
             # Otherwise a live page whose session ends would swap the sign-in form into itself.

@@ -1,4 +1,5 @@
 """The real settings, with a throw-away data folder and no slow safety."""
+# ruff: noqa: E402
 
 import atexit
 import os

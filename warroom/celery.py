@@ -39,7 +39,7 @@ if settings.REDIS_URL:
     )
 else:
     app.conf.update(
-        broker_url="memory://",
+        broker_url="memory://localhost/",
         broker_transport_options={"polling_interval": 0.05},
         worker_enable_remote_control=False,
         worker_prefetch_multiplier=0,

@@ -6,6 +6,7 @@ from typing import Any
 
 import dj_database_url
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from warroom.datafolder import data_folder, secret_key
@@ -103,9 +104,13 @@ DATABASES: dict[str, Any] = {
     }
 }
 if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(
-        database_url, conn_max_age=60, conn_health_checks=True
-    )
+    try:
+        DATABASES["default"] = dj_database_url.parse(
+            database_url, conn_max_age=60, conn_health_checks=True
+        )
+    except ValueError:
+        message = "DATABASE_URL should look like postgres://user:password@host:5432/name"
+        raise ImproperlyConfigured(message) from None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -3,6 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from warroom.health import healthz
 from warroom.home import home
 
 APPS = [
@@ -28,6 +29,7 @@ api = [
 
 urlpatterns = [
     path("", home, name="home"),
+    path("healthz", healthz, name="healthz"),
     path("api/v1/", include((api, "api"))),
     *_routes("urls"),
 ]

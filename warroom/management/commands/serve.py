@@ -1,0 +1,107 @@
+"""Start the site and its background worker."""
+
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from django.core.wsgi import get_wsgi_application
+from filelock import FileLock, Timeout
+from waitress.server import create_server
+
+from accounts.services import site_is_empty
+from warroom.listening import host_names, listen, site_url
+from warroom.management.base import DatabaseCommand, whole_number
+from warroom.worker.supervisor import worker_running
+
+THREADS = 8
+LARGEST_REQUEST = 64 * 2**20
+
+
+class Command(DatabaseCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add a war in progress, once")
+        parser.add_argument(
+            "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
+        )
+        parser.add_argument(
+            "--port",
+            type=whole_number(0, 65535),
+            default=8000,
+            help="the port to listen on, or 0 for any free one (default: 8000)",
+        )
+        parser.add_argument(
+            "--no-worker",
+            action="store_true",
+            help="leave jobs to Celery workers that run elsewhere (needs REDIS_URL)",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["no_worker"] and not settings.REDIS_URL:
+            raise CommandError("--no-worker needs REDIS_URL, or no job would ever run.")
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            stack.enter_context(_sole_server())
+            listener = stack.enter_context(listen(options["host"], options["port"]))
+            settings.ALLOWED_HOSTS += host_names(options["host"])
+            if not options["no_worker"]:
+                stack.enter_context(worker_running())
+            accounts = self._install_demo() if options["demo"] else []
+            server = create_server(
+                get_wsgi_application(),
+                sockets=[listener],
+                threads=THREADS,
+                max_request_body_size=LARGEST_REQUEST,
+                # Behind an HTTPS proxy, Django must see its X-Forwarded-Proto.
+                clear_untrusted_proxy_headers=not settings.HTTPS,
+            )
+            import_module(settings.ROOT_URLCONF)  # So that the first page is as quick as the rest.
+            self._announce(listener, accounts)
+            server.run()
+
+    def _install_demo(self) -> list[dict[str, str]]:
+        from warroom.demo.install import demo_install
+
+        if not self.as_json:
+            self.stdout.write("Preparing the demo war. The first time, it has battles to fight.")
+            self.stdout.flush()
+        return [
+            {"role": account.role, "username": account.username, "password": account.password}
+            for account in demo_install()
+        ]
+
+    def _announce(self, listener: socket.socket, accounts: list[dict[str, str]]) -> None:
+        url = site_url(listener)
+        lines = [f"Warroom is running at {url}", f"Its data is in {settings.DATA_DIR}", ""]
+        if accounts:
+            rows = [{"role": "To be", "username": "sign in as", "password": "with"}, *accounts]
+            widths = {key: max(len(row[key]) for row in rows) + 3 for key in rows[0]}
+            table = ("".join(row[key].ljust(widths[key]) for key in row) for row in rows)
+            lines += [*(f"  {line.rstrip()}" for line in table), ""]
+        elif site_is_empty():
+            lines += ["Open that address to make the first account.", ""]
+        data = {"url": url, "data": str(settings.DATA_DIR), "accounts": accounts}
+        self.report(data, *lines, "Press Ctrl-C to stop.")
+        self.stdout.flush()
+
+
+@contextmanager
+def _sole_server() -> Iterator[None]:
+    """The system drops this lock when its holder dies, so a crash never leaves it stuck."""
+    lock = FileLock(settings.DATA_DIR / "serve.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CommandError(
+            f"The data folder {settings.DATA_DIR} is already being served. "
+            "Stop that server, or choose another folder with --data."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
