@@ -9,6 +9,8 @@ from rest_framework.test import APIClient
 
 from tests.support.programs import NEEDED_BY_MARKER
 
+pytest_plugins = ["tests.support.browser", "tests.support.servers"]
+
 PASSWORD = "grav-tank-7"
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

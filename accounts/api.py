@@ -1,0 +1,94 @@
+"""The API for one's own account."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts import invitations, services
+from accounts.access import signed_in
+from accounts.forms import time_zone_choices
+from accounts.models import ApiToken, Invitation, User
+
+
+class MeSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ["uuid", "username", "display_name", "time_zone"]
+        read_only_fields = ["username"]
+
+    def validate_time_zone(self, zone: str) -> str:
+        if zone not in dict(time_zone_choices()):
+            raise serializers.ValidationError("Use a time zone name such as Europe/London.")
+        return zone
+
+
+class ApiTokenSerializer(serializers.ModelSerializer[ApiToken]):
+    class Meta:
+        model = ApiToken
+        fields = ["uuid", "name", "read_only", "created_at"]
+        read_only_fields = ["created_at"]
+
+
+class NewApiTokenSerializer(serializers.Serializer[Any]):
+    token = ApiTokenSerializer()
+    secret = serializers.CharField(help_text="Shown this once.")
+
+
+class InvitationAcceptedSerializer(serializers.Serializer[Any]):
+    url = serializers.CharField(help_text="The page of what was joined.")
+
+
+class Me(APIView):
+    serializer_class = MeSerializer
+
+    def get(self, request: Request) -> Response:
+        """Who you are signed in as."""
+        return Response(MeSerializer(signed_in(request)).data)
+
+    def patch(self, request: Request) -> Response:
+        """Change your name or time zone."""
+        changes = MeSerializer(signed_in(request), data=request.data, partial=True)
+        changes.is_valid(raise_exception=True)
+        services.profile_update(signed_in(request), **changes.validated_data)
+        return self.get(request)
+
+
+class Tokens(generics.ListAPIView[ApiToken]):
+    """Your personal API tokens."""
+
+    queryset = ApiToken.objects.none()
+    serializer_class = ApiTokenSerializer
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return signed_in(self.request).api_tokens.all()
+
+    @extend_schema(responses={201: NewApiTokenSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a personal API token."""
+        wanted = ApiTokenSerializer(data=request.data)
+        wanted.is_valid(raise_exception=True)
+        token, secret = services.token_create(signed_in(request), **wanted.validated_data)
+        made = NewApiTokenSerializer({"token": token, "secret": secret})
+        return Response(made.data, status.HTTP_201_CREATED)
+
+
+class Token(APIView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, uuid: str) -> Response:
+        """Revoke a personal API token."""
+        services.token_revoke(get_object_or_404(signed_in(request).api_tokens, uuid=uuid))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class InvitationAccept(APIView):
+    @extend_schema(request=None, responses=InvitationAcceptedSerializer)
+    def post(self, request: Request, token: str) -> Response:
+        """Accept an invitation, named by the last part of its link."""
+        invitation = get_object_or_404(Invitation, token=token)
+        return Response({"url": invitations.invitation_accept(invitation, signed_in(request))})

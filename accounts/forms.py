@@ -1,0 +1,76 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.validators import UnicodeUsernameValidator
+
+from accounts.models import User
+
+PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
+
+
+@cache
+def time_zone_choices() -> list[tuple[str, str]]:
+    places = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
+    return [(zone, zone.replace("_", " ").replace("/", " / ")) for zone in ["UTC", *places]]
+
+
+class SignInForm(auth_forms.AuthenticationForm):
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": "That username and password do not match an account.",
+    }
+
+
+class ProfileForm(forms.Form):
+    display_name = forms.CharField(
+        label="Name", max_length=60, required=False, help_text="What the other players see."
+    )
+    time_zone = forms.ChoiceField(
+        choices=time_zone_choices, initial="UTC", help_text="Times are shown in this zone."
+    )
+
+
+class SignUpForm(ProfileForm):
+    username = auth_forms.UsernameField(
+        max_length=40,
+        validators=[UnicodeUsernameValidator(message="Use only letters, digits and . _ - + @")],
+        help_text="For signing in. No spaces.",
+    )
+    password = forms.CharField(
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text=PASSWORD_HELP,
+    )
+    password_again = forms.CharField(
+        strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    field_order = ["username", "display_name", "password", "password_again", "time_zone"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.is_bound:
+            self.fields["time_zone"].widget.attrs["data-guess-time-zone"] = True
+
+    def clean(self) -> None:
+        again = self.cleaned_data.pop("password_again", None)
+        if again and again != self.cleaned_data.get("password", again):
+            self.add_error("password_again", "The two passwords differ.")
+
+
+class PasswordChangeForm(auth_forms.PasswordChangeForm):
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].label = "New password again"
+        self.fields["new_password2"].help_text = ""
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="Token name", max_length=60, help_text="What it is for.")
+    read_only = forms.BooleanField(label="Read-only", required=False)

@@ -1,0 +1,131 @@
+"""Signing in and up, the profile, and the page behind an invitation link."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse, reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from accounts import forms, invitations, services
+from accounts.access import signed_in
+from accounts.models import Invitation, User
+from core.errors import RefusedError
+from core.pages import refusals_on
+
+
+class SignIn(auth_views.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = forms.SignInForm
+    redirect_authenticated_user = True
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if services.site_is_empty():
+            return redirect("accounts:sign_up")
+        return super().get(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(can_sign_up=services.sign_up_is_open(), **kwargs)
+
+
+class PasswordChange(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
+    template_name = "accounts/password.html"
+    form_class = forms.PasswordChangeForm
+    success_url = reverse_lazy("accounts:profile")
+    success_message = "Your password has been changed."
+
+
+@login_not_required
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("home")
+    if not services.sign_up_is_open():
+        message = "This site is by invitation only. Ask an umpire for a link."
+        raise RefusedError("invitation_only", message, status=403)
+    form = forms.SignUpForm(_posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            login(request, services.user_create(**form.cleaned_data))
+            onward = request.GET.get("next", "")
+            is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+            return redirect(onward if is_ours else "home")
+    context = {"form": form, "is_first": services.site_is_empty()}
+    return render(request, "accounts/sign_up.html", context)
+
+
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    """Opening the link changes nothing, since chat programs open links to preview them."""
+    invitation = get_object_or_404(Invitation, token=token)
+    user = request.user if isinstance(request.user, User) else None
+    if user and (request.method == "POST" or invitation.acceptances.filter(user=user).exists()):
+        return redirect(invitations.invitation_accept(invitation, user))
+    if obstacle := invitations.invitation_obstacle(invitation):
+        context = {"obstacle": obstacle}
+        return render(request, "accounts/invitation_closed.html", context, status=obstacle.status)
+    form = forms.SignUpForm(_posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            with transaction.atomic():
+                newcomer = services.user_create(**form.cleaned_data)
+                landing_url = invitations.invitation_accept(invitation, newcomer)
+            login(request, newcomer)
+            return redirect(landing_url)
+    offer = invitations.invitation_description(invitation)
+    return render(
+        request,
+        "accounts/invitation.html",
+        {"invitation": invitation, "offer": offer, "form": form},
+    )
+
+
+def profile(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    initial = {"display_name": user.display_name, "time_zone": user.time_zone}
+    form = forms.ProfileForm(_posted(request), initial=initial)
+    if form.is_valid():
+        services.profile_update(user, **form.cleaned_data)
+        messages.success(request, "Your profile has been saved.")
+        return redirect("accounts:profile")
+    return render(request, "accounts/profile.html", {"form": form})
+
+
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form, secret = forms.TokenForm(_posted(request)), None
+    if form.is_valid():
+        with refusals_on(form):
+            _, secret = services.token_create(user, **form.cleaned_data)
+            form = forms.TokenForm()
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": user.api_tokens.all(),
+        "example_url": request.build_absolute_uri(reverse("api:accounts:me")),
+    }
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def token_revoke(request: HttpRequest, uuid: str) -> HttpResponse:
+    if token := signed_in(request).api_tokens.filter(uuid=uuid).first():
+        services.token_revoke(token)
+        messages.success(request, f"The token {token} no longer works.")
+    return redirect("accounts:tokens")
+
+
+def _posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None

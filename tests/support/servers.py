@@ -1,0 +1,95 @@
+"""Fixtures that start servers on free loopback ports, and stop them afterwards."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+from uuid import uuid4
+
+import pytest
+
+from tests.support import programs
+from tests.support.site import Site, eventually
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """`serve("--demo")` starts a site. A second call uses the same data folder."""
+    sites = []
+
+    def start(*arguments, **options):
+        sites.append(Site(tmp_path, *arguments, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.stop()
+
+
+class Redis:
+    def __init__(self, folder):
+        self.port, self._folder = free_port(), folder
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self._process = subprocess.Popen(
+            [programs.redis_server(), *options], cwd=self._folder, stdout=subprocess.DEVNULL
+        )
+        eventually(lambda: is_listening(self.port))
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    server = Redis(tmp_path)
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL of a PostgreSQL server, without a database's name."""
+    tools, port = Path(programs.initdb()).resolve().parent, free_port()
+    folder = Path(tempfile.mkdtemp(prefix="warroom-postgres-"))
+    # PostgreSQL will not run as root.
+    user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+    if user:
+        shutil.chown(folder, user)
+
+    def run(tool, *arguments):
+        command = [tools / tool, "-D", folder / "data", *arguments]
+        subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
+
+    run("initdb", "--auth=trust", "--no-sync", "--username=warroom", "-E", "UTF8", "--no-locale")
+    run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+    yield f"postgres://warroom@127.0.0.1:{port}"
+    run("pg_ctl", "stop", "-m", "immediate")
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """An empty database, for DATABASE_URL."""
+    import psycopg
+
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return f"{postgres_server}/{name}"
