@@ -1,0 +1,61 @@
+"""How a campaign or a league takes part in its battles. It registers in `AppConfig.ready()`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Q
+
+from accounts.access import Standing
+from accounts.models import User
+from battles.models import Battle
+from rules.engine.report import Report
+
+
+@dataclass(frozen=True)
+class Crumb:
+    label: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A template to include in a battle's page. It finds `context` as `panel`."""
+
+    template: str
+    context: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """The way back from a battle's page, and what its owner adds to that page."""
+
+    crumbs: Sequence[Crumb] = ()
+    panels: Sequence[Panel] = ()
+
+
+Listener = Callable[[Battle, Report], object]
+Surrounder = Callable[[Battle, Standing], Surroundings | None]
+Lister = Callable[[User], Q]
+
+listeners: list[Listener] = []
+surrounders: list[Surrounder] = []
+listers: list[Lister] = []
+
+
+def register_listener(listener: Listener) -> None:
+    """Hear of every battle that finishes, once, in the transaction that stores its report."""
+    if listener not in listeners:
+        listeners.append(listener)
+
+
+def register_surroundings(surrounder: Surrounder) -> None:
+    """Add to the pages of your battles. Return None for a battle that is not yours."""
+    if surrounder not in surrounders:
+        surrounders.append(surrounder)
+
+
+def register_lister(lister: Lister) -> None:
+    """Give a filter for the battles to which your access resolver admits a user."""
+    if lister not in listers:
+        listers.append(lister)

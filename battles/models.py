@@ -1,0 +1,221 @@
+"""A stored battle: its set-up, who sits at it, and the log from which its state is rebuilt.
+
+The engine's documents are kept as JSON text. PostgreSQL's own JSON type reorders keys, and a
+battle must replay the same on every database.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from core.models import UUIDModel
+from rules.engine.decisions import Command, Question
+from rules.engine.report import Report
+from rules.engine.ruleset import Ruleset
+from rules.engine.setup import Setup
+from rules.registry import ruleset_named
+
+
+class Mode(models.TextChoices):
+    AUTOMATIC = "automatic"
+    ONLINE = "online"
+    TABLE_SIDE = "table-side", "Table-side"
+    REPORT_ONLY = "report only", "Report only"
+
+
+class Status(models.TextChoices):
+    READY = "ready", "Ready to fight"
+    UNDER_WAY = "under way", "Under way"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+LIVE = (Status.READY, Status.UNDER_WAY)
+
+
+class Battle(UUIDModel):
+    title = models.CharField(max_length=200)
+    ruleset = models.CharField(max_length=40)
+    mode = models.CharField(max_length=20, choices=Mode)
+    status = models.CharField(max_length=20, choices=Status, default=Status.READY)
+    sides = models.JSONField(help_text="Each side's key and name, for lists.")
+    setup_json = models.TextField()
+    umpire = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Of a battle that belongs to no campaign.",
+    )
+
+    seed = models.CharField(max_length=200)
+    seed_hash = models.CharField(max_length=64)
+    typed_dice = models.BooleanField(default=False)
+    keeps_secrets = models.BooleanField(
+        default=True, help_text="The seed and the all-seeing view stay closed after the end."
+    )
+
+    scope = models.CharField(max_length=100, help_text="Of its jobs.")
+    timeline = models.CharField(max_length=100, blank=True)
+
+    sequence = models.PositiveIntegerField(default=0, help_text="Of the last entry in its log.")
+    turn = models.PositiveIntegerField(default=0)
+    report_json = models.TextField(blank=True)
+    winner = models.CharField(max_length=100, blank=True)
+    digest = models.CharField(
+        max_length=64, blank=True, help_text="Of the final state, if the engine reached one."
+    )
+    why_abandoned = models.TextField(blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="battle_reported_when_finished",
+                condition=Q(status__in=LIVE, report_json="")
+                | (Q(status=Status.FINISHED) & ~Q(report_json=""))
+                | Q(status=Status.ABANDONED),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("battles:detail", args=[self.uuid])
+
+    @cached_property
+    def setup(self) -> Setup:
+        """It holds every side's secrets."""
+        return msgspec.json.decode(self.setup_json, type=Setup)
+
+    @property
+    def report(self) -> Report | None:
+        """It holds every side's secrets."""
+        return msgspec.json.decode(self.report_json, type=Report) if self.report_json else None
+
+    @property
+    def rules(self) -> Ruleset[Any]:
+        return ruleset_named(self.ruleset)
+
+    @property
+    def side_names(self) -> dict[str, str]:
+        return {side["key"]: side["name"] for side in self.sides}
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in LIVE
+
+    @property
+    def is_open(self) -> bool:
+        """Whoever may see the battle may see all of it, and its seed."""
+        return not self.is_live and not self.keeps_secrets
+
+
+class Seat(models.Model):
+    """A place on one side. Several players may share a side; the computer's seat has no user."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="seats")
+    side = models.CharField(max_length=100)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="seat_once", fields=["battle", "side", "user"]),
+            models.UniqueConstraint(
+                name="seat_one_computer", fields=["battle", "side"], condition=Q(user=None)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user or 'The computer'} for {self.side}"
+
+
+class Sender(models.TextChoices):
+    PLAYER = "player"
+    COMPUTER = "computer"
+    STAFF = "staff"
+
+
+class LogEntry(models.Model):
+    """One accepted command and all that it caused. Entries are only ever added."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)
+    sequence = models.PositiveIntegerField()
+    key = models.CharField(max_length=300, help_text="Makes a repeated command harmless.")
+    turn = models.PositiveIntegerField()
+    sender = models.CharField(max_length=10, choices=Sender)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    step_json = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "log entries"
+        constraints = [
+            models.UniqueConstraint(name="log_in_sequence", fields=["battle", "sequence"]),
+            models.UniqueConstraint(name="log_key_once", fields=["battle", "key"]),
+            models.CheckConstraint(
+                name="log_names_the_player",
+                condition=Q(sender=Sender.PLAYER, user__isnull=False)
+                | (~Q(sender=Sender.PLAYER) & Q(user=None)),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Step {self.sequence}"
+
+
+class PendingCommand(models.Model):
+    """A command that waits for a typed die or a declared fact, with its answers so far."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="pending_commands")
+    decision = models.CharField(max_length=250)
+    command_json = models.TextField()
+    question_json = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="pending_command_once", fields=["battle", "decision"])
+        ]
+
+    def __str__(self) -> str:
+        return self.question.field.label
+
+    @property
+    def command(self) -> Command:
+        return msgspec.json.decode(self.command_json, type=Command)
+
+    @property
+    def question(self) -> Question:
+        return msgspec.json.decode(self.question_json, type=Question)
+
+
+class Snapshot(models.Model):
+    """The compressed state after one entry of the log. Any snapshot may be thrown away."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="snapshots", db_index=False)
+    sequence = models.PositiveIntegerField()
+    state = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="snapshot_once", fields=["battle", "sequence"])]
+
+    def __str__(self) -> str:
+        return f"After step {self.sequence}"
+
+
+def as_json(document: object) -> str:
+    return msgspec.json.encode(document).decode()

@@ -1,0 +1,99 @@
+"""A battle's background work: the whole fight, a computer seat's moves, an off-table request."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from battles.door import OvertakenError, steps_submit
+from battles.log import Position, position_of
+from battles.models import Battle, Mode
+from battles.selectors import computer_sides
+from battles.services import COMPUTER_JOB, FIGHT_JOB, STAFF_JOB, battle_lock
+from core.errors import RefusedError
+from jobs import registry
+from jobs.lease import Run, StaleError
+from jobs.models import Queue
+from rules.commander.autoplay import AutoplayError, computer_commanders, play_turn, staff_step
+
+logger = logging.getLogger(__name__)
+
+
+def register_jobs() -> None:
+    registry.register(
+        FIGHT_JOB, title="Fight a battle", compute=_fight, commit=_saved, queue=Queue.LONG
+    )
+    registry.register(COMPUTER_JOB, title="The computer's move", compute=_move, commit=_saved)
+    registry.register(STAFF_JOB, title="Off-table request", compute=_battle, commit=_answer)
+
+
+def _battle(run: Run) -> Battle:
+    return Battle.objects.get(uuid=run.payload["battle"])
+
+
+def _fight(run: Run) -> None:
+    """Play every side and the staff. Another attempt carries on from the last turn saved."""
+    battle = _battle(run)
+    limit = battle.setup.scenario.turn_limit
+    while battle.is_live:
+        position = position_of(battle)
+        with suppress(OvertakenError):
+            while _play_and_save(run, position, staff=True):
+                run.progress((battle.turn - 1) / limit, f"Turn {battle.turn}")
+            return
+        battle.refresh_from_db()
+
+
+def _move(run: Run) -> None:
+    """Play the computer's seats until it is a player's go, or the staff's."""
+    battle = _battle(run)
+    while battle.is_live and battle.mode != Mode.AUTOMATIC:
+        position = position_of(battle)
+        with suppress(OvertakenError):
+            while _play_and_save(run, position, staff=False):
+                pass
+            return
+        battle.refresh_from_db()
+    raise StaleError("The battle went on without this move.")
+
+
+def _play_and_save(run: Run, position: Position, *, staff: bool) -> bool:
+    """Play to the end of the game turn at most. Says whether there was anything to play."""
+    battle = position.battle
+    everyone = computer_commanders(battle.rules, battle.setup, battle.seed)
+    commanders = {side: everyone[side] for side in computer_sides(battle)}
+    with _failing_discreetly(battle):
+        steps = play_turn(position.game, battle.seed, commanders, staff=staff)
+    if steps:
+        with run.saving():
+            steps_submit(position, steps)
+    return bool(steps)
+
+
+def _saved(run: Run, result: None) -> None:
+    """The work was saved as it went."""
+
+
+def _answer(run: Run, battle: Battle) -> None:
+    battle_lock(battle)
+    if not battle.is_live or battle.mode == Mode.AUTOMATIC:
+        raise StaleError("The battle went on without this request.")
+    position = position_of(battle)
+    for due in position.game.pending():
+        if due.key == run.payload["decision"]:
+            with _failing_discreetly(battle):
+                step = staff_step(position.game, due, battle.seed)
+            position.game.apply(step)
+            steps_submit(position, [step])
+            return
+    raise StaleError("This request is no longer waiting for an answer.")
+
+
+@contextmanager
+def _failing_discreetly(battle: Battle) -> Iterator[None]:
+    """The computer's complaint quotes its order, which is a secret of its side."""
+    try:
+        yield
+    except AutoplayError:
+        logger.exception("The computer is stuck in battle %s", battle.uuid)
+        message = "The computer found no legal way to go on. The server's log has the details."
+        raise RefusedError("computer_stuck", message) from None

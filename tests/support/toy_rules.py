@@ -1,0 +1,411 @@
+"""A second ruleset, tiny but honest, to prove that nothing above the engine needs Dirtside.
+
+Nobody moves. Each turn every unit fires, shells or holds. A firing element rolls its quality die
+against a D6, and a hit draws a chit: red knocks out, yellow damages, green does nothing. Shelling
+spends a marker and draws counter-battery fire. From turn 2 a reserve arrives on a 4 or more.
+"""
+
+from itertools import zip_longest
+
+from msgspec import Struct, structs
+
+from rules.engine.battlefield import Battlefield
+from rules.engine.decisions import (
+    Control,
+    Decision,
+    Field,
+    Offer,
+    Option,
+    Question,
+    Refused,
+    Unanswered,
+)
+from rules.engine.dice import Die, Roll
+from rules.engine.events import Event
+from rules.engine.picture import (
+    Line,
+    Picture,
+    Piece,
+    ShownChit,
+    ShownDice,
+    Symbol,
+    Tone,
+    UnitStatus,
+)
+from rules.engine.report import ElementReport, Fate, Report, SideReport, UnitReport
+from rules.engine.setup import Posting, TableKind
+from rules.engine.troops import Confidence, Quality
+from rules.engine.workshop import Kind, Profile, SpecError
+
+POT = ("red", "red", "yellow", "green")
+REACH = 30
+ARRIVES_ON = 4
+PROFILES = {
+    "tank": Profile(Kind.VEHICLE, Symbol.ARMOUR, 100, "A toy tank", burns_fuel=True),
+    "rifles": Profile(Kind.TEAM, Symbol.INFANTRY, 20, "Toy soldiers"),
+    "gun": Profile(Kind.VEHICLE, Symbol.ARTILLERY, 150, "A toy gun", False, "light", ("shell",), 3),
+}
+
+
+class Toy(Struct):
+    key: str
+    name: str
+    symbol: Symbol
+    at: tuple[float, float]
+    facing: float
+    damage: tuple[str, ...]
+    fallen: bool = False
+    kills: tuple[str, ...] = ()
+
+
+class Troop(Struct):
+    key: str
+    side: str
+    name: str
+    quality: Quality
+    leadership: int
+    confidence: Confidence
+    posting: Posting
+    munitions: dict[str, int]
+    toys: list[Toy]
+    fired: bool = False
+
+    @property
+    def standing(self):
+        return [toy for toy in self.toys if not toy.fallen]
+
+
+class Due(Struct, frozen=True):
+    side: str
+    kind: str
+    unit: str
+
+
+class State(Struct):
+    battlefield: Battlefield
+    declared: bool
+    last_turn: int
+    troops: dict[str, Troop]
+    queue: list[Due]
+    turn: int = 0
+
+
+class Public(Event, frozen=True):
+    def shown_to(self, viewer):
+        return self
+
+
+class Private(Event, frozen=True):
+    side: str
+
+    def shown_to(self, viewer):
+        return self if self.side in viewer else None
+
+
+class TurnBegan(Public, frozen=True, tag="turn began"):
+    turn: int
+
+    def tell(self, names):
+        return Line(f"Turn {self.turn}", Tone.TURN)
+
+
+class Answered(Event, frozen=True, tag="answered"):
+    """The decision at the head of the queue is done with."""
+
+
+class Held(Private, frozen=True, tag="held"):
+    unit: str
+    password: str = ""
+
+    def tell(self, names):
+        return Line(f"{names[self.unit]} holds. {self.password}".strip(), side=self.side)
+
+
+class Shot(Public, frozen=True, tag="shot"):
+    side: str
+    firer: str | None  # none: a shell from off the table
+    target: str
+    rolls: tuple[Roll, Roll]
+    chit: str
+
+    def tell(self, names):
+        result = {"red": "knocks out", "yellow": "damages", "green": "dents", "": "misses"}
+        harmful = self.chit in ("red", "yellow")
+        return Line(
+            f"{names.get(self.firer, 'A shell')} {result[self.chit]} {names[self.target]}.",
+            Tone.HARM if harmful else Tone.PLAIN,
+            self.side,
+            "TOY-1",
+            (ShownDice("Firer", self.rolls[:1]), ShownDice("Target", self.rolls[1:])),
+            (ShownChit("1", self.chit, harmful),) if self.chit else (),
+            ("Green chits do not count.",) if self.chit else (),
+        )
+
+
+class Shelled(Private, frozen=True, tag="shelled"):
+    unit: str
+    munition: str
+    enemy: str
+
+    def tell(self, names):
+        return Line(f"{names[self.unit]} fires a {self.munition}.", side=self.side)
+
+
+class CounterBattery(Public, frozen=True, tag="counter-battery"):
+    milestone = "counter-battery mission"
+    side: str
+    roll: Roll
+
+    def tell(self, names):
+        text = f"{names[self.side]} search for the enemy's guns, in vain."
+        return Line(text, Tone.OFF_TABLE, self.side, "TOY-2", (ShownDice("Radar", (self.roll,)),))
+
+
+class ReserveCalled(Event, frozen=True, tag="reserve called"):
+    milestone = "reinforcement roll"
+    side: str
+    unit: str
+    roll: Roll
+
+    def shown_to(self, viewer):
+        return self if self.side in viewer or self.roll.score >= ARRIVES_ON else None
+
+    def tell(self, names):
+        text = f"{names[self.unit]} {'arrives' if self.roll.score >= ARRIVES_ON else 'is late'}."
+        return Line(text, Tone.OFF_TABLE, self.side, "TOY-3", (ShownDice("Staff", (self.roll,)),))
+
+
+class ToyWorkshop:
+    def profile(self, spec):
+        if spec.get("toy") not in PROFILES:
+            raise SpecError("That is not a toy.")
+        return PROFILES[spec["toy"]]
+
+    def library(self):
+        return {f"Toy {name}": {"toy": name} for name in PROFILES}
+
+    def marker_points(self, munition, gun_class, guns):
+        return 10 * guns
+
+
+class ToyCommander:
+    """Attacks the first target on offer."""
+
+    def choose(self, view, decision):
+        offer = TOY.offers(view, decision)[0]
+        return offer.order | {field.name: field.options[0].value for field in offer.fields}
+
+
+class ToyRuleset:
+    key = "toy"
+    title = "Toy soldiers"
+    state_type = State
+    event_types = (TurnBegan, Answered, Held, Shot, Shelled, CounterBattery, ReserveCalled)
+    workshop = ToyWorkshop()
+
+    def begin(self, setup):
+        troops = {
+            unit.key: Troop(
+                *(unit.key, side.key, unit.name, unit.quality, unit.leadership, unit.confidence),
+                *(unit.posting, dict(unit.munitions), list(self._line_up(setup, side, unit))),
+            )
+            for side in setup.sides
+            for unit in side.units
+        }
+        scenario, declared = setup.scenario, setup.table is TableKind.DECLARED
+        state = State(scenario.battlefield, declared, scenario.turn_limit, troops, [])
+        self.apply(state, TurnBegan(1))
+        return state
+
+    def _line_up(self, setup, side, unit):
+        edge = setup.scenario.role(side.role).baseline
+        along = (side.units.index(unit) + 1) / (len(side.units) + 1)
+        for place, element in enumerate(unit.elements):
+            symbol = self.workshop.profile(setup.designs[element.design].spec).symbol
+            at = setup.scenario.battlefield.point_from(edge, 6.0 + 3 * place, along)
+            yield Toy(element.key, element.name, symbol, at, edge.inward, element.damage)
+
+    def turn(self, state):
+        return state.turn
+
+    def pending(self, state):
+        return [
+            Decision(due.side, due.kind, f"Decide: {due.kind}.", staff=due.kind != "orders")
+            for due in state.queue[:1]
+        ]
+
+    def decide(self, state, command, dice):
+        due = state.queue[0]
+        if due.kind == "reinforcement":
+            events = [ReserveCalled(due.side, due.unit, dice.roll(Die.D6, due.unit, "arrival"))]
+        elif due.kind == "counter-battery":
+            events = [CounterBattery(due.side, dice.roll(Die.D8, due.side, "radar"))]
+        else:
+            events = self._obey(state, state.troops[due.unit], command, dice)
+        turn_ends = len(state.queue) == 1 and not any(isinstance(e, Shelled) for e in events)
+        if turn_ends and state.turn < state.last_turn:
+            events.append(TurnBegan(state.turn + 1))
+        return [Answered(), *events]
+
+    def _obey(self, state, troop, command, dice):
+        order = command.order
+        if order.get("action") == "hold":
+            return [Held(troop.side, troop.key, str(order.get("password", "")))]
+        if order.get("action") != "fire" or not troop.standing:
+            raise Refused("no_such_action", "TOY-0", "Fire with a unit that can, or hold.")
+        target = next((t for t in _targets(state, troop) if t.key == order.get("target")), None)
+        if target is None:
+            raise Refused("no_target", "TOY-1", "Fire at an enemy unit that is on the table.")
+        if state.declared:
+            _declare_range(command.answers)
+        events, firers = [], [toy.key for toy in troop.standing]
+        if troop.posting is Posting.OFF_TABLE:
+            if not _munition(troop):
+                raise Refused("no_shells", "TOY-2", "The battery has nothing left to fire.")
+            events, firers = [Shelled(troop.side, troop.key, _munition(troop), target.side)], [None]
+        for firer, victim in zip(firers, target.standing, strict=False):
+            actor = firer or troop.key
+            attack = dice.roll(troop.quality.die, actor, "to hit")
+            defence = dice.roll(Die.D6, victim.key, "to dodge")
+            chit = dice.draw(POT, 1, actor, "damage")[0] if attack.score > defence.score else ""
+            events.append(Shot(troop.side, firer, victim.key, (attack, defence), chit))
+        return events
+
+    def apply(self, state, event):
+        match event:
+            case Answered():
+                state.queue.pop(0)
+            case TurnBegan():
+                state.turn, state.queue = event.turn, _order_of_play(state, event.turn)
+            case Shelled():
+                state.troops[event.unit].munitions[event.munition] -= 1
+                state.queue.insert(0, Due(event.enemy, "counter-battery", ""))
+            case ReserveCalled() if event.roll.score >= ARRIVES_ON:
+                state.troops[event.unit].posting = Posting.TABLE
+            case Shot():
+                _land(state, event)
+
+    def view(self, state, viewer):
+        troops = {
+            key: troop if troop.side in viewer else structs.replace(troop, munitions={})
+            for key, troop in state.troops.items()
+            if troop.side in viewer or troop.posting is Posting.TABLE
+        }
+        queue = [due for due in state.queue if due.side in viewer]
+        return structs.replace(state, troops=troops, queue=queue)
+
+    def offers(self, view, decision):
+        hold = Offer("Hold", {"action": "hold"})
+        if decision.staff:
+            return [Offer("Resolve", {"action": "resolve"})]
+        troop = view.troops[view.queue[0].unit]
+        targets = tuple(Option(target.key, target.name) for target in _targets(view, troop))
+        armed = troop.posting is Posting.TABLE or _munition(troop)
+        if not (targets and armed and troop.standing):
+            return [hold]
+        aim = Field(Control.UNIT, "target", "Target", targets)
+        return [Offer("Fire", {"action": "fire"}, (aim,)), hold]
+
+    def picture(self, view):
+        troops = view.troops.values()
+        units = [
+            UnitStatus(t.key, t.side, t.name, t.quality, t.leadership, t.confidence) for t in troops
+        ]
+        pieces = [
+            Piece(
+                *(toy.key, troop.key, troop.side, toy.name, toy.symbol),
+                toy.at if troop.posting is Posting.TABLE and not view.declared else None,
+                *(toy.facing, toy.damage, toy.fallen),
+            )
+            for troop in troops
+            for toy in troop.toys
+        ]
+        return Picture(view.turn, view.battlefield, tuple(units), tuple(pieces), ())
+
+    def report(self, setup, state):
+        sides = tuple(
+            SideReport(key=side.key, units=tuple(_fared(state, unit) for unit in side.units))
+            for side in setup.sides
+        )
+        lost = {
+            side.key: sum(e.fate is not Fate.SURVIVED for u in side.units for e in u.elements)
+            for side in sides
+        }
+        best = [key for key, count in lost.items() if count == min(lost.values())]
+        winner = best[0] if len(best) == 1 else None
+        reason = f"{setup.names()[winner]} lost fewest." if winner else "The losses were even."
+        return Report(
+            sides=sides, winner=winner, holds_field=winner, turns=state.turn, reason=reason
+        )
+
+    def commander(self, seed):
+        return ToyCommander()
+
+
+TOY = ToyRuleset()
+
+
+def _munition(troop):
+    return next((munition for munition, left in troop.munitions.items() if left), None)
+
+
+def _targets(state, troop):
+    return [
+        other
+        for other in state.troops.values()
+        if other.side != troop.side and other.posting is Posting.TABLE and other.standing
+    ]
+
+
+def _declare_range(answers):
+    if not isinstance(answers.get("range"), int | float):
+        raise Unanswered(Question("range", Field(Control.NUMBER, "range", "How far is it?", low=0)))
+    if answers["range"] > REACH:
+        raise Refused("out_of_range", "TOY-1", f"A toy reaches {REACH} inches.")
+
+
+def _order_of_play(state, turn):
+    by_side, calls = {}, []
+    for troop in state.troops.values():
+        if troop.posting is not Posting.RESERVE:
+            by_side.setdefault(troop.side, []).append(Due(troop.side, "orders", troop.key))
+        elif turn > 1:
+            calls.append(Due(troop.side, "reinforcement", troop.key))
+    return calls + [due for rank in zip_longest(*by_side.values()) for due in rank if due]
+
+
+def _land(state, shot):
+    for troop in state.troops.values():
+        for toy in troop.toys:
+            if toy.key == shot.firer:
+                troop.fired = True
+                toy.kills += (shot.target,) if shot.chit == "red" else ()
+            elif toy.key == shot.target and shot.chit == "red":
+                toy.fallen, troop.confidence = True, troop.confidence.shifted(-1)
+            elif toy.key == shot.target and shot.chit == "yellow":
+                toy.damage = ("damaged",)
+
+
+def _fared(state, unit):
+    troop = state.troops[unit.key]
+    spent = {name: had - troop.munitions[name] for name, had in unit.munitions.items()}
+    elements = tuple(
+        ElementReport(key=toy.key, fate=_fate(toy), damage=toy.damage, kills=toy.kills)
+        for toy in troop.toys
+    )
+    return UnitReport(
+        key=unit.key,
+        elements=elements,
+        confidence=troop.confidence,
+        leadership=troop.leadership,
+        fought=troop.posting is not Posting.RESERVE,
+        routed=troop.confidence is Confidence.ROUTED,
+        used_ammunition=troop.fired,
+        munitions_spent={name: count for name, count in spent.items() if count},
+    )
+
+
+def _fate(toy):
+    if not toy.fallen:
+        return Fate.SURVIVED
+    return Fate.LOST if toy.symbol is Symbol.INFANTRY else Fate.KNOCKED_OUT
