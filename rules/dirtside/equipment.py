@@ -46,6 +46,8 @@ class Mobility(StrEnum):
     AEROSPACE = "aerospace"
 
 
+WHEELED = frozenset({Mobility.LOW_WHEELED, Mobility.HIGH_WHEELED})
+TRACKED = frozenset({Mobility.SLOW_TRACKED, Mobility.FAST_TRACKED})
 WALKERS = frozenset({Mobility.INFANTRY_WALKER, Mobility.COMBAT_WALKER, Mobility.TRANSPORT_WALKER})
 BOATS = frozenset({Mobility.BOAT, Mobility.HYDROFOIL, Mobility.AIR_CUSHION})
 AIRCRAFT = frozenset({Mobility.VTOL, Mobility.AEROSPACE})
@@ -60,6 +62,13 @@ class Duty(StrEnum):
     MONITOR = "monitor"
     LANDING_CRAFT = "landing craft"
     ASSAULT_BOAT = "assault boat"
+
+
+# The first of each is what a craft is when it names no duty.
+DUTIES: dict[Mobility, tuple[Duty, ...]] = {
+    Mobility.VTOL: (Duty.TRANSPORT, Duty.GUNSHIP),
+    **dict.fromkeys(BOATS, (Duty.GUNBOAT, Duty.MONITOR, Duty.LANDING_CRAFT, Duty.ASSAULT_BOAT)),
+}
 
 
 class Power(StrEnum):
@@ -101,6 +110,11 @@ class Artillery(StrEnum):
     MEDIUM = "medium"
     HEAVY = "heavy"
     HEAVY_ROCKET = "heavy rocket"
+
+    @property
+    def size(self) -> int:
+        """The book's class."""
+        return {Artillery.LIGHT: 2, Artillery.MEDIUM: 4}.get(self, 6)
 
 
 class Munition(StrEnum):

@@ -1,9 +1,10 @@
 """A design's specification: what it is built from. It need not be legal."""
 
 from enum import StrEnum
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rules.dirtside.equipment import (
     WALKERS,
@@ -21,6 +22,16 @@ from rules.dirtside.equipment import (
 )
 from rules.engine.workshop import Spec, SpecError
 
+# Well past anything legal: these only keep a specification within reason.
+MOST_CLASS = 12
+MOST_COUNT = 50
+MOST_PARTS = 24
+
+Class = Annotated[int, Meta(ge=1, le=MOST_CLASS)]
+Level = Annotated[int, Meta(ge=0, le=MOST_CLASS)]
+Count = Annotated[int, Meta(ge=0, le=MOST_COUNT)]
+_FEW = Meta(max_length=MOST_PARTS)
+
 
 class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
     pass
@@ -28,9 +39,9 @@ class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
 
 class Gun(Part, frozen=True):
     type: GunType
-    size: int  # the book's class
+    size: Class  # the book's class
     mount: Mount = Mount.TURRET
-    barrels: int = 1
+    barrels: Class = 1
 
     @property
     def name(self) -> str:
@@ -43,8 +54,8 @@ class Launcher(Part, frozen=True):
 
 
 class Module(Part, frozen=True):
-    size: int
-    armour: int
+    size: Class
+    armour: Level
     tread: bool = False
 
 
@@ -55,49 +66,56 @@ class Delivery(StrEnum):
 
 
 class Vehicle(Part, frozen=True, tag="vehicle", tag_field="kind"):
-    size: int
+    size: Class
     mobility: Mobility
     power: Power
-    armour: int = 0
+    armour: Level = 0
     coating: Coating = Coating.NONE
     open_top: bool = False
     amphibious: bool = False
     duty: Duty | None = None
-    modules: tuple[Module, ...] = ()  # a modular vehicle: these replace size and armour
+    modules: Annotated[tuple[Module, ...], _FEW] = ()  # if any, they replace size and armour
     cybertank: bool = False
 
-    guns: tuple[Gun, ...] = ()
-    launchers: tuple[Launcher, ...] = ()
-    extra_apsws: int = 0
+    guns: Annotated[tuple[Gun, ...], _FEW] = ()
+    launchers: Annotated[tuple[Launcher, ...], _FEW] = ()
+    extra_apsws: Count = 0
     artillery: Artillery | None = None
     towed: bool = False
-    dfo_loads: int = 0
+    dfo_loads: Count = 0
 
     fire_control: Grade = Grade.NONE
-    fire_controls: int = 1
+    fire_controls: Class = 1
     ecm: Grade = Grade.NONE
     pds: Grade = Grade.NONE
     ads: Grade = Grade.NONE
     lad: bool = False
     apfc: bool = False
-    stealth: int = 0
+    stealth: Level = 0
     backup_systems: bool = False
     cbr: Grade = Grade.NONE
     observer: bool = False
     command_centre: bool = False
 
-    infantry: int = 0  # places for line or militia teams
-    powered_infantry: int = 0
-    cargo: int = 0
-    carried_vehicles: tuple[int, ...] = ()  # the size of each
+    infantry: Count = 0  # places for line or militia teams
+    powered_infantry: Count = 0
+    cargo: Count = 0
+    carried_vehicles: Annotated[tuple[Class, ...], _FEW] = ()  # the size of each
 
     minelayer: bool = False
     engineering: bool = False
     recovery: bool = False
-    bridge: int = 0  # the class that it bears
+    bridge: Level = 0  # the class that it bears
     ambulance: bool = False
     medical_post: bool = False
     delivery: Delivery = Delivery.GROUND
+
+    @property
+    def hull_size(self) -> int:
+        """The size that holds its fittings: a modular vehicle pools its hull modules."""
+        if self.modules:
+            return sum(module.size for module in self.modules if not module.tread)
+        return self.size
 
     @property
     def basic_signature(self) -> int:

@@ -1,0 +1,62 @@
+"""Dirtside II's design system, as the rest of Warroom sees it."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+
+from rules.dirtside.design import prices
+from rules.dirtside.design.chassis import tidied
+from rules.dirtside.design.checks import DesignOptions, problems
+from rules.dirtside.design.costing import capacity, cost_lines
+from rules.dirtside.design.profile import profile
+from rules.dirtside.design.row_reader import COLUMNS, read_design
+from rules.dirtside.design.row_writer import write_design
+from rules.dirtside.design.spec import Design, read_spec, write_spec
+from rules.dirtside.equipment import Munition
+from rules.engine.workshop import NO_LIMITS, Appraisal, Limits, Profile, Spec
+from rules.sheets.table import Column, Row
+
+
+class DirtsideWorkshop:
+    def profile(self, spec: Spec) -> Profile:
+        appraisal = self.appraise(spec)
+        return profile(read_spec(spec), appraisal.points, legal=appraisal.legal)
+
+    def library(self) -> Mapping[str, Spec]:
+        return {name: write_spec(design) for name, design in shipped_designs().items()}
+
+    def marker_points(self, munition: str, gun_class: str, guns: int) -> int:
+        return prices.marker_points(Munition(munition), gun_class, guns)
+
+    def tidy(self, spec: Spec) -> Spec:
+        return write_spec(tidied(read_spec(spec)))
+
+    def appraise(self, spec: Spec, limits: Limits = NO_LIMITS) -> Appraisal:
+        design = read_spec(spec)
+        lines = cost_lines(design)
+        used = sum(line.capacity for line in lines)
+        broken = problems(design, used, DesignOptions(**limits.options))
+        return Appraisal(lines, capacity(design), broken)
+
+    def columns(self) -> Sequence[Column]:
+        return COLUMNS
+
+    def read_row(self, row: Row) -> Spec | None:
+        design = read_design(row)
+        return design and write_spec(design)
+
+    def write_row(self, spec: Spec) -> Mapping[str, str | int]:
+        return write_design(read_spec(spec))
+
+
+@cache
+def shipped_designs() -> Mapping[str, Design]:
+    text = files(__package__).joinpath("library.csv").read_text()
+    designs = {}
+    for number, cells in enumerate(csv.DictReader(text.splitlines()), start=2):
+        row = Row(number, cells)
+        design = read_design(row)
+        assert design, row.faults
+        designs[cells["name"]] = design
+    return designs

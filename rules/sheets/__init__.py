@@ -1,0 +1,1 @@
+"""Spreadsheets as people really save them, in and out, as CSV and xlsx."""
