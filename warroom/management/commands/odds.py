@@ -34,7 +34,9 @@ _LABELS = {
 
 class Command(WarroomCommand):
     def add_arguments(self, parser: CommandParser) -> None:
-        kinds = parser.add_subparsers(dest="kind", required=True)
+        kinds = parser.add_subparsers(
+            dest="kind", required=True, metavar="shot|missile|artillery|confidence"
+        )
         _shot_arguments(kinds.add_parser("shot", help="a gun against a vehicle"))
         _missile_arguments(kinds.add_parser("missile", help="a guided missile against a vehicle"))
         _artillery_arguments(kinds.add_parser("artillery", help="one vehicle in the beaten zone"))
