@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
@@ -29,6 +30,13 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
         problems = list(_problems(error.detail, ()))
         response.data = {**problems[0], "problems": problems}
     return response
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """The site's 404, so that a mistyped API address is answered in JSON too."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse(error_body("not_found", "Not found."), status=404)
+    return defaults.page_not_found(request, exception)
 
 
 def _problems(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, Any]]:

@@ -62,7 +62,7 @@ def _set_up_django(arguments: list[str]) -> None:
     parser.add_argument("--data", nargs="?")
     if folder := parser.parse_known_args(arguments)[0].data:
         os.environ["WARROOM_DATA"] = folder
-    os.environ["DJANGO_SETTINGS_MODULE"] = "warroom.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = os.environ.get("WARROOM_SETTINGS", "warroom.settings")
     try:
         django.setup()
     except ImproperlyConfigured as error:

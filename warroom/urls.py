@@ -33,3 +33,5 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     *_routes("urls"),
 ]
+
+handler404 = "core.api.not_found"

@@ -32,6 +32,7 @@ class WorkerProcess:
             env={
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(_import_path()),
+                "CELERY_SKIP_CHECKS": "1",  # They load every page, which a worker never shows.
                 "WARROOM_DATA": str(settings.DATA_DIR),
                 WORKER_NAME_VARIABLE: self.name,
             },

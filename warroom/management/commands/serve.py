@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
@@ -44,7 +43,8 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["no_worker"] and not settings.REDIS_URL:
             raise CommandError("--no-worker needs REDIS_URL, or no job would ever run.")
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as stack:
             stack.enter_context(_sole_server())
             listener = stack.enter_context(listen(options["host"], options["port"]))
