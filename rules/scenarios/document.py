@@ -20,7 +20,7 @@ _STRING_OR_SLIP = re.compile(
 
 
 def parse(data: bytes) -> dict[str, Any]:
-    text = re.sub(r"\r+\n?", "\n", _decoded(data))
+    text = re.sub(r"\r\r?\n|\r", "\n", _decoded(data))
     try:
         return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text))
     except RecursionError:

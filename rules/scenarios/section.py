@@ -43,6 +43,13 @@ def is_number(value: object) -> bool:
     return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
+def _unquoted(value: Any) -> Any:
+    """A number in quotation marks can only mean that number."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}(\.[0-9]+)?\s*", value):
+        return float(value)
+    return value
+
+
 class Section:
     """A field with a fault is noted in `faults` and reads as its default."""
 
@@ -95,7 +102,7 @@ class Section:
         return default or ""
 
     def whole(self, name: str, default: int, least: int, most: int) -> int:
-        value = self.value(name)
+        value = _unquoted(self.value(name))
         if is_number(value) and least <= value <= most and value == int(value):
             return int(value)
         if value is not None:
@@ -103,7 +110,7 @@ class Section:
         return default
 
     def number(self, name: str, default: float, least: float, most: float) -> float:
-        value = self.value(name)
+        value = _unquoted(self.value(name))
         if is_number(value) and least <= value <= most:
             return float(value)
         if value is not None:

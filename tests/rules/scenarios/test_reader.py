@@ -116,12 +116,19 @@ def shouted(text):
         FILE.replace('"Oak Troop"', "“Oak Troop”"),
         FILE.replace("turn_limit = 6", "turn-limit = 6.0").replace("off table", "off-table"),
         FILE.replace("[10, 20]]", "[10, 20], [10, 10]]"),
+        FILE.replace("leadership = 1", 'leadership = "1"'),
         shouted(FILE),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     assert read(saved) == read(FILE)
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n", "\r\r\n"])
+def test_paragraphs_survive_any_line_ending(ending):
+    text = re.sub("briefing = .*", 'briefing = """One.\n\nTwo."""', FILE)
+    assert read(text.replace("\n", ending)).scenario.briefing == "One.\n\nTwo."
 
 
 @pytest.mark.parametrize(
