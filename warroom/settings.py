@@ -21,6 +21,8 @@ def _flag(name: str) -> bool:
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = data_folder()
 REDIS_URL = os.environ.get("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+    raise ImproperlyConfigured("REDIS_URL should look like redis://host:6379/0")
 
 DEBUG = _flag("WARROOM_DEBUG")
 # Lazy, so that a command that signs nothing creates no data folder.
@@ -159,12 +161,15 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
+LOG_LEVEL = (os.environ.get("WARROOM_LOG") or "warning").upper()
+if LOG_LEVEL not in {"DEBUG", "INFO", "WARNING", "ERROR"}:
+    raise ImproperlyConfigured("WARROOM_LOG should be debug, info, warning or error")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("WARROOM_LOG", "warning").upper()},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR"},

@@ -108,6 +108,11 @@ def test_an_unusable_data_folder_is_one_line(tmp_path):
     assert_refused(warroom("serve", "--data", "warroom.sqlite3/x", cwd=tmp_path), "Cannot write")
 
 
+@pytest.mark.parametrize("name", ["DATABASE_URL", "REDIS_URL", "WARROOM_LOG"])
+def test_a_mistyped_setting_is_one_line(name, tmp_path):
+    assert_refused(warroom("serve", cwd=tmp_path, **{name: "nonsense://"}), f"{name} should")
+
+
 def test_each_installation_keeps_a_key_of_its_own(tmp_path):
     read = secret_key.__wrapped__
     assert read(tmp_path / "a") == read(tmp_path / "a") != read(tmp_path / "b")
