@@ -1,5 +1,7 @@
 """What a battle's own seats grant, and what a standing lets someone see and do in it."""
 
+from django.core.exceptions import PermissionDenied
+
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from battles.models import Battle
@@ -20,5 +22,21 @@ def viewer_of(battle: Battle, standing: Standing) -> Viewer:
 
 def may_fight(battle: Battle, standing: Standing) -> bool:
     """Nobody but the umpire hands someone else's troops to the computer."""
-    people = set(battle.side_names) - {seat.side for seat in battle.seats.filter(user=None)}
-    return standing.is_umpire or bool(people and people <= standing.commands)
+    if standing.is_umpire or not standing.commands:
+        return standing.is_umpire
+    computer = battle.seats.filter(user=None).values_list("side", flat=True)
+    return standing.commands.union(computer).issuperset(battle.side_names)
+
+
+def may_retry(standing: Standing) -> bool:
+    return standing.is_umpire or bool(standing.commands)
+
+
+def require_may_fight(battle: Battle, standing: Standing) -> None:
+    if not may_fight(battle, standing):
+        raise PermissionDenied("Only the umpire may hand this battle to the computer.")
+
+
+def require_may_retry(standing: Standing) -> None:
+    if not may_retry(standing):
+        raise PermissionDenied("Only the umpire or a player of this battle may retry its work.")

@@ -12,12 +12,13 @@ from django.db import IntegrityError, transaction
 from msgspec import structs
 
 from accounts import access
+from accounts.access import Standing
 from accounts.models import User
 from battles.log import Position, Step, position_of, steps_of
 from battles.models import Battle, LogEntry, Mode, Sender, Status, as_json
 from battles.selectors import computer_sides
 from battles.services import battle_finish, battle_lock, jobs_ask_for
-from rules.engine.decisions import STAFF_ORDER, Command, Decision, Question, Refusal
+from rules.engine.decisions import STAFF_ORDER, Command, Question, Refusal
 
 STEPS_BETWEEN_SNAPSHOTS = 25
 
@@ -48,7 +49,8 @@ def battle_submit(
     if refusal := _closed_to(battle, command.side):
         return refusal
     position = position_of(battle)
-    if any(due.staff and due.key == command.decision for due in _due(position, command.side)):
+    own = (due for due in position.game.pending() if due.side == command.side)
+    if any(due.staff and due.key == command.decision for due in own):
         return Refusal("staff_work", "", "The staff answer this. Its result arrives by itself.")
 
     command = _with_earlier_answers(battle, command)
@@ -99,8 +101,9 @@ def steps_submit(
         jobs_ask_for(battle, game.pending())
 
 
-def _due(position: Position, side: str) -> list[Decision]:
-    return [due for due in position.game.pending() if due.side == side]
+def sides_played(battle: Battle, standing: Standing) -> frozenset[str]:
+    """The sides for which the door would now hear a command from someone of this standing."""
+    return frozenset(side for side in standing.commands if not _closed_to(battle, side))
 
 
 def _entry(battle: Battle, sequence: int, step: Step, key: str, user: User | None) -> LogEntry:

@@ -45,6 +45,7 @@ class Battle(UUIDModel):
     mode = models.CharField(max_length=20, choices=Mode)
     status = models.CharField(max_length=20, choices=Status, default=Status.READY)
     sides = models.JSONField(help_text="Each side's key and name, for lists.")
+    turn_limit = models.PositiveIntegerField()
     setup_json = models.TextField()
     umpire = models.ForeignKey(
         settings.AUTH_USER_MODEL,

@@ -71,6 +71,7 @@ def battle_create(
         ruleset=game.ruleset.key,
         mode=mode,
         sides=[{"key": side.key, "name": side.name} for side in setup.sides],
+        turn_limit=setup.scenario.turn_limit,
         setup_json=as_json(setup),
         umpire=umpire,
         seed=seed,

@@ -33,12 +33,11 @@ def _battle(run: Run) -> Battle:
 def _fight(run: Run) -> None:
     """Play every side and the staff. Another attempt carries on from the last turn saved."""
     battle = _battle(run)
-    limit = battle.setup.scenario.turn_limit
     while battle.is_live:
         position = position_of(battle)
         with suppress(OvertakenError):
             while _play_and_save(run, position, staff=True):
-                run.progress((battle.turn - 1) / limit, f"Turn {battle.turn}")
+                run.progress((battle.turn - 1) / battle.turn_limit, f"Turn {battle.turn}")
             return
         battle.refresh_from_db()
 

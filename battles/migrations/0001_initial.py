@@ -54,6 +54,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("sides", models.JSONField(help_text="Each side's key and name, for lists.")),
+                ("turn_limit", models.PositiveIntegerField()),
                 ("setup_json", models.TextField()),
                 ("seed", models.CharField(max_length=200)),
                 ("seed_hash", models.CharField(max_length=64)),

@@ -1,0 +1,1 @@
+"""The API for following and playing battles."""

@@ -1,0 +1,51 @@
+"""OpenAPI schemas read from msgspec types, so that the engine's documents are described once."""
+
+from typing import Any
+
+from msgspec import inspect
+
+Schema = dict[str, Any]
+
+_SCALARS = {
+    inspect.StrType: "string",
+    inspect.IntType: "integer",
+    inspect.FloatType: "number",
+    inspect.BoolType: "boolean",
+    inspect.DictType: "object",
+}
+
+
+def schema_of(document: type) -> Schema:
+    return _schema(inspect.type_info(document))
+
+
+def _schema(kind: inspect.Type) -> Schema:
+    match kind:
+        case inspect.StructType(array_like=True):
+            names = ", ".join(field.name for field in kind.fields)
+            return {"type": "array", "items": {}, "description": f"[{names}]"}
+        case inspect.StructType():
+            return _object(kind)
+        case inspect.UnionType():
+            others = [_schema(t) for t in kind.types if not isinstance(t, inspect.NoneType)]
+            either = others[0] if len(others) == 1 else {"oneOf": others}
+            return {**either, "nullable": True} if kind.includes_none else either
+        case inspect.ListType() | inspect.VarTupleType():
+            return {"type": "array", "items": _schema(kind.item_type)}
+        case inspect.TupleType():
+            size = len(kind.item_types)
+            items = _schema(kind.item_types[0])
+            return {"type": "array", "items": items, "minItems": size, "maxItems": size}
+        case inspect.EnumType():
+            values = [member.value for member in kind.cls]
+            return {"type": "string" if isinstance(values[0], str) else "integer", "enum": values}
+        case inspect.AnyType():
+            return {"nullable": True}
+    return {"type": _SCALARS[type(kind)]}
+
+
+def _object(kind: inspect.StructType) -> Schema:
+    properties = {field.name: _schema(field.type) for field in kind.fields}
+    omits_defaults = kind.cls.__struct_config__.omit_defaults
+    required = [field.name for field in kind.fields if field.required or not omits_defaults]
+    return {"type": "object", "properties": properties, "required": required}

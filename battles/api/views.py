@@ -1,0 +1,136 @@
+from uuid import UUID
+
+import msgspec
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts import access
+from accounts.access import Standing, signed_in
+from battles.access import require_may_fight, require_may_retry, viewer_of
+from battles.account import AccountPage, account_after
+from battles.api import documents
+from battles.api.documents import Decisions, Due, Known, Outcome, Reply
+from battles.api.schema import schema_of
+from battles.door import battle_submit, sides_played
+from battles.log import position_of
+from battles.models import Battle
+from battles.progress import Progress, progress_of
+from battles.selectors import battles_seen_by
+from battles.services import battle_fight, battle_retry
+from battles.summary import known_sides, result_of, with_planned_objectives
+from core.api import error_body
+from rules.engine.battle import account
+from rules.engine.decisions import Command, Question, Refusal
+
+
+def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
+    return access.find(request.user, Battle.objects.all(), uuid=uuid)
+
+
+def _send(document: object, code: int = status.HTTP_200_OK) -> Response:
+    return Response(msgspec.to_builtins(document), code)
+
+
+class Battles(generics.ListAPIView[Battle]):
+    """The battles that you may see, newest first."""
+
+    queryset = Battle.objects.none()
+    serializer_class = documents.BattleSerializer
+
+    def get_queryset(self) -> QuerySet[Battle]:
+        return battles_seen_by(signed_in(self.request))
+
+
+class BattleView(APIView):
+    @extend_schema(responses=documents.BattleViewSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """A battle as you may know it: the field, the forces, its progress and its result."""
+        battle, standing = _find(request, uuid)
+        viewer = viewer_of(battle, standing)
+        picture = with_planned_objectives(battle, position_of(battle).game.picture(viewer))
+        known = Known(
+            sees=sorted(viewer),
+            commands=sorted(standing.commands.intersection(battle.side_names)),
+            briefing=battle.setup.scenario.briefing,
+            progress=progress_of(battle),
+            picture=picture,
+            forces=known_sides(battle, picture, viewer),
+            result=result_of(battle),
+            seed=battle.seed if battle.is_open else None,
+        )
+        return Response(documents.BattleViewSerializer({"battle": battle, "view": known}).data)
+
+
+class Account(APIView):
+    @extend_schema(
+        parameters=[documents.AccountQuerySerializer], responses={200: schema_of(AccountPage)}
+    )
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """What you saw happen since your last cursor, with every die and chit."""
+        battle, standing = _find(request, uuid)
+        query = documents.AccountQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        viewer = viewer_of(battle, standing)
+        return _send(account_after(battle, viewer, query.validated_data["after"]))
+
+
+class PendingDecisions(APIView):
+    @extend_schema(responses={200: schema_of(Decisions)})
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """What you must decide, what is legal, and any question that your command waits on."""
+        battle, standing = _find(request, uuid)
+        sides, game = sides_played(battle, standing), position_of(battle).game
+        waiting = {each.decision: each for each in battle.pending_commands.all()}
+        decisions = []
+        for due in game.pending():
+            if due.side in sides and not due.staff:
+                begun = waiting.get(due.key)
+                command, question = (begun.command, begun.question) if begun else (None, None)
+                decisions.append(Due(due, list(game.offers(due)), command, question))
+        return _send(Decisions(decisions))
+
+
+class Commands(APIView):
+    @extend_schema(
+        request=documents.BattleCommandSerializer,
+        responses={200: schema_of(Reply), 409: documents.BattleRefusalSerializer},
+    )
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Answer a decision. After a question, send the same order again with the answer."""
+        battle, standing = _find(request, uuid)
+        sent = documents.BattleCommandSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        fields = dict(sent.validated_data)
+        key = fields.pop("key")
+        answer = battle_submit(battle, Command(**fields), key=key, user=signed_in(request))
+        if isinstance(answer, Refusal):
+            body = error_body(answer.code, answer.message) | {"rule": answer.rule}
+            return Response(body, 403 if answer.code == "not_your_side" else 409)
+        if isinstance(answer, Question):
+            return _send(Reply(Outcome.QUESTION, [], answer))
+        lines = account(battle.setup, [answer.step], viewer_of(battle, standing))
+        return _send(Reply(Outcome.REPEATED if answer.repeated else Outcome.ACCEPTED, lines))
+
+
+class Fight(APIView):
+    @extend_schema(request=None, responses={202: schema_of(Progress)})
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Hand the battle to the computer. Asking twice is harmless."""
+        battle, standing = _find(request, uuid)
+        require_may_fight(battle, standing)
+        battle_fight(battle)
+        return _send(progress_of(battle), status.HTTP_202_ACCEPTED)
+
+
+class Retry(APIView):
+    @extend_schema(request=None, responses={202: schema_of(Progress)})
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Set the battle's failed jobs going again."""
+        battle, standing = _find(request, uuid)
+        require_may_retry(standing)
+        battle_retry(battle)
+        return _send(progress_of(battle), status.HTTP_202_ACCEPTED)

@@ -1,0 +1,48 @@
+"""Finding room on the map for names and unit symbols."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+LETTER_WIDTH = 7.2
+LINE_HEIGHT = 15.0
+
+
+@dataclass(frozen=True)
+class Box:
+    x: float  # of its centre
+    y: float
+    width: float
+    height: float
+
+    def overlap(self, other: "Box") -> float:
+        across = (self.width + other.width) / 2 - abs(self.x - other.x)
+        down = (self.height + other.height) / 2 - abs(self.y - other.y)
+        return max(across, 0) * max(down, 0)
+
+
+class Room:
+    """Remembers what has been put on a sheet, and puts each new thing where it covers least."""
+
+    def __init__(self, width: float, height: float, taken: Iterable[Box] = ()) -> None:
+        self._width, self._height = width, height
+        self._taken = list(taken)
+
+    def place(self, x: float, y: float, width: float, height: float, *, gap: float = 0) -> Box:
+        """At or near a point. With a `gap`, at least that far to one side of it."""
+        dx, dy = gap + width / 2, gap + height / 2
+        ring = [(0, dy), (0, -dy), (dx, 0), (-dx, 0), (dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)]
+        offsets = [] if gap else [(0.0, 0.0)]
+        offsets += ring + [(0, far * dy) for far in (1.7, -1.7, 2.4, -2.4)]
+        near = [box for box in self._taken if abs(box.y - y) < 3 * dy + box.height + height]
+        choices = (self._inside(Box(x + right, y + down, width, height)) for right, down in offsets)
+        best = min(choices, key=lambda choice: sum(map(choice.overlap, near)))
+        self._taken.append(best)
+        return best
+
+    def place_text(self, x: float, y: float, text: str, *, gap: float = 0) -> Box:
+        return self.place(x, y, len(text) * LETTER_WIDTH, LINE_HEIGHT, gap=gap)
+
+    def _inside(self, box: Box) -> Box:
+        x = min(max(box.x, box.width / 2), self._width - box.width / 2)
+        y = min(max(box.y, box.height / 2), self._height - box.height / 2)
+        return Box(round(x, 1), round(y, 1), box.width, box.height)

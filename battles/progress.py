@@ -1,0 +1,33 @@
+"""How far a battle has got, in terms that are no secret."""
+
+from msgspec import Struct
+
+from battles.models import Battle, Mode, Status
+from battles.selectors import jobs_of
+from battles.services import FIGHT_JOB
+from jobs.models import Job, State
+
+
+class Progress(Struct, frozen=True):
+    percent: int
+    note: str
+    failed: bool  # a job has given up, and waits for someone to retry it
+
+
+def failed_job(battle: Battle) -> Job | None:
+    return jobs_of(battle).filter(state=State.FAILED).first() if battle.is_live else None
+
+
+def progress_of(battle: Battle) -> Progress:
+    if not battle.is_live:
+        return Progress(100, battle.get_status_display(), failed=False)
+    percent = 100 * max(battle.turn - 1, 0) // max(battle.turn_limit, battle.turn)
+    if failed_job(battle):
+        return Progress(percent, "Stopped", failed=True)
+    if battle.status == Status.READY:
+        return Progress(0, battle.get_status_display(), failed=False)
+    waiting = jobs_of(battle).filter(kind=FIGHT_JOB, state=State.WAITING)
+    if battle.mode == Mode.AUTOMATIC and waiting.exists():
+        return Progress(percent, "Waiting for the computer", failed=False)
+    note = f"Turn {battle.turn} of at most {battle.turn_limit}" if battle.turn else "Deploying"
+    return Progress(percent, note, failed=False)

@@ -1,0 +1,24 @@
+"""Turning a side's key into what a page shows of it."""
+
+from django import template
+
+from battles.drawing.symbols import side_number
+from battles.models import Battle
+
+register = template.Library()
+
+
+@register.filter
+def side_class(key: str | None, battle: Battle) -> str:
+    keys = list(battle.side_names)
+    return f"side-{side_number(keys.index(key))}" if key in keys else ""
+
+
+@register.filter
+def side_name(key: str | None, battle: Battle) -> str:
+    return battle.side_names.get(key or "", "")
+
+
+@register.filter
+def turn_name(number: int) -> str:
+    return f"Turn {number}" if number else "Deployment"

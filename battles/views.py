@@ -1,0 +1,151 @@
+"""A battle's pages. What they show of the battle comes from the viewer's picture and account."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts import access
+from accounts.access import Standing
+from battles import hooks
+from battles.access import may_fight, may_retry, require_may_fight, require_may_retry, viewer_of
+from battles.account import turn_account, turn_ends
+from battles.drawing.field import FieldMap
+from battles.log import position_of, steps_of
+from battles.models import Battle, Mode
+from battles.progress import Progress, failed_job, progress_of
+from battles.services import battle_fight, battle_retry
+from battles.summary import known_sides, result_of, with_planned_objectives
+from rules.engine.log import BattleLog, log_bytes
+from rules.engine.picture import Line, MarkerKind, Tone
+from rules.engine.setup import TableKind
+
+
+@require_safe
+def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """The briefing, then the progress bar, then the report."""
+    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    viewer = viewer_of(battle, standing)
+    picture = with_planned_objectives(battle, position_of(battle).game.picture(viewer))
+    context = _frame(battle, standing) | {
+        "map": FieldMap(battle.setup, picture),
+        "sides": known_sides(battle, picture, viewer),
+        "objectives": [marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE],
+        "scenario": battle.setup.scenario,
+        "result": result_of(battle),
+        "seed": battle.seed if battle.is_open else None,
+        "turns": list(turn_ends(battle)),
+    }
+    if battle.is_live:
+        context |= _live(battle, standing, progress_of(battle))
+    return render(request, "battles/detail.html", context)
+
+
+@require_safe
+def turn(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
+    """One turn's account, beside the field as that turn left it."""
+    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    viewer, ends = viewer_of(battle, standing), turn_ends(battle)
+    if number not in ends:
+        raise Http404
+    picture = position_of(battle, ends[number]).game.picture(viewer)
+    context = _frame(battle, standing) | {
+        "map": FieldMap(battle.setup, picture),
+        "turns": list(ends),
+        "number": number,
+        "earlier": max((each for each in ends if each < number), default=None),
+        "later": min((each for each in ends if each > number), default=None),
+        "passages": _passages(turn_account(battle, viewer, number, ends), number),
+    }
+    return render(request, "battles/turn.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """Polled by the battle's page. It reads neither the set-up nor the log."""
+    rows = Battle.objects.defer("setup_json", "report_json")
+    battle, standing = access.find(request.user, rows, uuid=uuid)
+    if request.GET.get("status") != battle.status:
+        return HttpResponseClientRefresh()
+    now = progress_of(battle)
+    if request.GET.get("cursor") == _cursor(now):
+        return HttpResponse(status=204)
+    return render(request, "battles/progress.html", _live(battle, standing, now))
+
+
+@require_POST
+def fight(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    require_may_fight(battle, standing)
+    battle_fight(battle)
+    return redirect(battle)
+
+
+@require_POST
+def retry(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    require_may_retry(standing)
+    battle_retry(battle)
+    return redirect(battle)
+
+
+@require_safe
+def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """The whole battle, for `warroom replay`."""
+    battle, _ = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    if not (battle.is_open and battle.digest):
+        raise Http404
+    log = BattleLog(battle.setup, battle.seed, steps_of(battle), battle.digest)
+    name = f"{slugify(battle.title) or 'battle'}.json"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(log_bytes(log), content_type="application/json", headers=headers)
+
+
+def _frame(battle: Battle, standing: Standing) -> dict[str, Any]:
+    found = [each for surround in hooks.surrounders if (each := surround(battle, standing))]
+    viewer = viewer_of(battle, standing)
+    return {
+        "battle": battle,
+        "crumbs": [crumb for each in found for crumb in each.crumbs],
+        "panels": [panel for each in found for panel in each.panels],
+        "sees_all": len(viewer) == len(battle.sides),
+        "sees_as": [name for key, name in battle.side_names.items() if key in viewer],
+        "is_mapped": battle.setup.table is TableKind.MAPPED,
+        "may_fight": battle.is_live and may_fight(battle, standing),
+    }
+
+
+def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
+    # Why a job failed may name any side's units.
+    sees_all = len(viewer_of(battle, standing)) == len(battle.sides)
+    failure = failed_job(battle) if now.failed and sees_all else None
+    return {
+        "battle": battle,
+        "progress": now,
+        "cursor": _cursor(now),
+        "is_automatic": battle.mode == Mode.AUTOMATIC,
+        "may_retry": may_retry(standing),
+        "why_failed": failure.reason if failure else "",
+    }
+
+
+def _cursor(now: Progress) -> str:
+    return slugify(now.note)
+
+
+def _passages(lines: list[Line], number: int) -> list[tuple[Line | None, list[Line]]]:
+    """Each activation's heading with the lines under it. The page's own title names the turn."""
+    passages: list[tuple[Line | None, list[Line]]] = []
+    for line in lines:
+        if line.tone is Tone.HEADING:
+            passages.append((line, []))
+        elif line != Line(f"Turn {number}", Tone.TURN):
+            if not passages:
+                passages.append((None, []))
+            passages[-1][1].append(line)
+    return passages
