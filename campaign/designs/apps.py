@@ -1,5 +1,25 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.db import connection
 
 
 class DesignsConfig(AppConfig):
     name = "campaign.designs"
+
+    def ready(self) -> None:
+        from accounts import access
+        from campaign.designs.models import Design
+        from campaign.designs.selectors import design_standing
+
+        access.register(Design, design_standing)
+
+
+def _stock_the_library(**signal: Any) -> None:
+    from campaign.designs.models import Design
+    from campaign.designs.shipped import library_sync
+    from rules.registry import rulesets
+
+    if Design._meta.db_table in connection.introspection.table_names():
+        for ruleset in rulesets():
+            library_sync(ruleset)

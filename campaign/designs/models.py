@@ -1,3 +1,4 @@
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -5,13 +6,13 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from core.models import UUIDModel
+from rules.engine.design_sheet import NAME_LENGTH, NOTES_LENGTH, DesignSheet
 from rules.engine.picture import Symbol
 from rules.engine.setup import DesignSetup
 from rules.engine.workshop import SPEC_FORMAT, Kind, Profile, Workshop
 from rules.registry import ruleset_named
 
-NAME_LENGTH = 80
-NOTES_LENGTH = 1000
+DERIVED_FIELDS = ("points", "kind", "symbol", "summary", "legal")
 KIND_NAMES = {Kind.VEHICLE: "Vehicle", Kind.TEAM: "Infantry", Kind.AIRCRAFT: "Aircraft"}
 
 
@@ -97,3 +98,24 @@ class Design(UUIDModel):
     def describe(self, profile: Profile) -> None:
         self.points, self.summary, self.legal = profile.points, profile.summary, profile.legal
         self.kind, self.symbol = profile.kind.value, profile.symbol.value
+
+
+class DesignImport(UUIDModel):
+    """A spreadsheet that has been read without fault, waiting for its owner to accept it."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    ruleset = models.CharField(max_length=32)
+    file_name = models.CharField(max_length=255)
+    sheet_json = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    applied = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    def get_absolute_url(self) -> str:
+        return reverse("designs:import_preview", args=[self.uuid])
+
+    @property
+    def sheet(self) -> DesignSheet:
+        return msgspec.convert(self.sheet_json, DesignSheet)

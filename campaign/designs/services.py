@@ -3,11 +3,13 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from accounts.models import User
-from campaign.designs.models import NAME_LENGTH, Design
+from campaign.designs.models import DERIVED_FIELDS, Design
 from campaign.designs.selectors import marks_of
 from core.errors import RefusedError
+from rules.engine.design_sheet import NAME_LENGTH
 from rules.engine.workshop import Spec, SpecError, Workshop
 from rules.registry import UnknownRulesetError, ruleset_named
+from rules.sheets.cells import cleaned
 
 
 def workshop_of(ruleset: str) -> Workshop:
@@ -27,7 +29,7 @@ def designs_freeze(designs: Iterable[Design]) -> None:
     for design in designs:
         if design.pk not in fresh:
             raise RefusedError("design_deleted", f"{design} has been deleted. Choose another.")
-        for field in ("frozen", "spec", "points", "kind", "symbol", "summary", "legal"):
+        for field in ("frozen", "spec", *DERIVED_FIELDS):
             setattr(design, field, getattr(fresh[design.pk], field))
 
 
@@ -37,7 +39,7 @@ def design_create(
 ) -> Design:
     """Sent twice, it returns the design that the first made."""
     workshop_of(ruleset)
-    design = Design(owner=owner, ruleset=ruleset.lower(), notes=notes, shared=shared)
+    design = Design(owner=owner, ruleset=ruleset.lower(), notes=cleaned(notes), shared=shared)
     design.name = _checked_name(name)
     _specify(design, spec)
     lock_library(owner)
@@ -55,7 +57,7 @@ def design_update(
 ) -> Design:
     """Returns the design itself or, if it is frozen and its spec changes, its next mark."""
     design = _locked(design)
-    name, spec = _checked_name(name), _tidied(design, spec)
+    name, spec, notes = _checked_name(name), _tidied(design, spec), cleaned(notes)
     if later := Design.objects.filter(previous=design).first():
         if (later.name, later.spec, later.notes) == (name, spec, notes):
             return later
@@ -120,7 +122,7 @@ def _locked(design: Design) -> Design:
 
 
 def _checked_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(cleaned(name).split())
     if not 0 < len(name) <= NAME_LENGTH:
         message = f"Give the design a name of up to {NAME_LENGTH} characters."
         raise RefusedError("bad_name", message, "name")

@@ -12,12 +12,20 @@ T = TypeVar("T")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2})?")
 _NOTHING = frozenset({"", "none", "no", "nil", "na", "null"})
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _LONGEST_QUOTE = 40
 _MOST_LISTED = 8
 
 
 class CellError(ValueError):
     """A cell that cannot be read. The message says what would do instead."""
+
+
+def cleaned(text: str) -> str:
+    """Trimmed, and without the characters that cannot be seen."""
+    if text.isascii() and text.isprintable():
+        return text.strip()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
 
 
 @lru_cache(maxsize=4096)

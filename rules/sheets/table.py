@@ -1,6 +1,6 @@
 """A table's columns and rows, and what can be wrong with them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -8,6 +8,9 @@ from rules.sheets.cells import CellError, means_nothing
 
 T = TypeVar("T")
 D = TypeVar("D")
+
+# A sheet's rows as they were saved, each with its number.
+Grid = Iterator[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)

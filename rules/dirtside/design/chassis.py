@@ -1,9 +1,10 @@
-"""The designs whose size and armour are not free to choose, and the one way to write each design."""
+"""The chassis whose size and armour are set, and the one way to write each design."""
 
 from msgspec.structs import replace
 
-from rules.dirtside.design.spec import Design, Gun, Team, Vehicle
+from rules.dirtside.design.spec import MOST_CLASS, Design, Gun, Team, Vehicle
 from rules.dirtside.equipment import (
+    DUTIES,
     WALKERS,
     Artillery,
     Grade,
@@ -28,6 +29,12 @@ def ambulance(mobility: Mobility) -> Vehicle:
     return Vehicle(AMBULANCE_SIZE, mobility, power, AMBULANCE_ARMOUR, ambulance=True)
 
 
+def default_mount(mobility: Mobility, gun: Gun) -> Mount:
+    """A turret, wherever one is allowed."""
+    fixed = mobility is Mobility.AEROSPACE or (mobility is Mobility.VTOL and gun.size > 1)
+    return Mount.FIXED if fixed else Mount.TURRET
+
+
 def tidied(design: Design) -> Design:
     """The same design, less every choice that makes no difference to it."""
     if isinstance(design, Team):
@@ -37,8 +44,10 @@ def tidied(design: Design) -> Design:
     if design.modules:
         largest = max(design.modules, key=lambda module: (not module.tread, module.size))
         design = replace(design, size=largest.size, armour=largest.armour)
-    if design.mobility in WALKERS:
+    if design.mobility in WALKERS and sum(gun.barrels for gun in design.guns) <= MOST_CLASS:
         design = replace(design, guns=_walker_mounts(design.guns))
+    if design.mobility in DUTIES and design.duty is DUTIES[design.mobility][0]:
+        design = replace(design, duty=None)
     if not design.guns:
         design = replace(design, fire_control=Grade.NONE, fire_controls=1)
     return design

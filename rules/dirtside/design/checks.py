@@ -9,7 +9,7 @@ from rules.dirtside.design import prices
 from rules.dirtside.design.chassis import ambulance, towed_gun
 from rules.dirtside.design.costing import capacity
 from rules.dirtside.design.spec import Delivery, Design, Gun, Team, Vehicle
-from rules.dirtside.design.words import counted
+from rules.dirtside.design.words import counted, module_name
 from rules.dirtside.equipment import (
     AIRCRAFT,
     BOATS,
@@ -150,7 +150,7 @@ def _modules(vehicle: Vehicle, options: DesignOptions) -> Problems:
             yield Problem("DS-3.14", f"module{number}_size", message)
         most = min(LARGEST_OVERSIZE, module.size + (1 if module.tread else 2))
         if module.armour > most:
-            part = f"class {module.size} {'tread' if module.tread else 'hull'} module"
+            part = f"{module_name(module)} module"
             message = f"A {part} carries armour {most} at most, not {module.armour}."
             yield Problem("DS-3.14", f"module{number}_armour", message)
 

@@ -10,6 +10,7 @@ from rules.dirtside.design.words import (
     capital,
     counted,
     launcher_name,
+    module_name,
     mount_name,
 )
 from rules.dirtside.equipment import (
@@ -89,7 +90,7 @@ def _chassis(vehicle: Vehicle) -> Lines:
     driven = 0.0
     if vehicle.modules:
         for number, module in enumerate(vehicle.modules, start=1):
-            name = f"Module {number}: class {module.size} {'tread' if module.tread else 'hull'}"
+            name = f"Module {number}: {module_name(module)}"
             yield from _module(vehicle, module, name)
             driven += _basic_points(module, vehicle.coating) * module.tread
     else:

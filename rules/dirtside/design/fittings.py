@@ -32,11 +32,11 @@ class Fitting(NamedTuple):
 
 
 class Item(NamedTuple):
-    """One entry of a list: `count` times `value` for an attribute of the design."""
+    """One entry of a list: a value for an attribute of the design, so many times."""
 
     attribute: str
     value: Any
-    count: int = 1
+    times: int = 1
     mount: Mount | None = None  # a gun's own, if it names one
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from rules.dirtside.design import spellings
-from rules.dirtside.design.chassis import ambulance, tidied, towed_gun
+from rules.dirtside.design.chassis import ambulance, default_mount, tidied, towed_gun
 from rules.dirtside.design.fittings import FITTINGS, Fitting, Item, entries, read_item
 from rules.dirtside.design.spec import (
     MOST_CLASS,
@@ -19,12 +19,10 @@ from rules.dirtside.design.spec import (
     Vehicle,
 )
 from rules.dirtside.equipment import (
-    AIRCRAFT,
     Coating,
     Grade,
     Missile,
     Mobility,
-    Mount,
     Power,
     Speciality,
     Troops,
@@ -131,16 +129,16 @@ def _fittings(row: Row) -> dict[str, Any]:
         attribute = item.attribute
         if attribute in _LISTS:
             value = item if attribute == "guns" else item.value
-            parts[attribute] = parts.get(attribute, ()) + (value,) * item.count
+            parts[attribute] = parts.get(attribute, ()) + (value,) * item.times
             if len(parts[attribute]) > MOST_PARTS:
                 row.fault(column, f"A design lists {MOST_PARTS} of a kind at most.")
                 break
         elif attribute in _COUNTS:
-            parts[attribute] = parts.get(attribute, 0) + item.count
+            parts[attribute] = parts.get(attribute, 0) + item.times
             if parts[attribute] > MOST_COUNT:
                 row.fault(column, f"{quoted(text)} makes more than {MOST_COUNT} in all.")
         elif attribute == "fire_controls":
-            parts[attribute] = item.count
+            parts[attribute] = item.times
         elif attribute not in Vehicle.__struct_fields__:
             row.fault(column, f"{quoted(text)} is for infantry, which needs the team column.")
         elif attribute in parts:
@@ -176,15 +174,11 @@ def _settle(
 
 def _mount_guns(row: Row, parts: dict[str, Any]) -> None:
     mount = row.read("mount", spellings.MOUNTS.read, None)
-
-    def mounted(item: Item) -> Mount:
-        no_turret = parts["mobility"] in AIRCRAFT and (
-            parts["mobility"] is Mobility.AEROSPACE or item.value.size > 1
-        )
-        return item.mount or mount or (Mount.FIXED if no_turret else Mount.TURRET)
-
     parts["guns"] = tuple(
-        replace(item.value, mount=mounted(item)) for item in parts.get("guns", ())
+        replace(
+            item.value, mount=item.mount or mount or default_mount(parts["mobility"], item.value)
+        )
+        for item in parts.get("guns", ())
     )
 
 
@@ -236,7 +230,7 @@ def _team(row: Row) -> Team:
             team = replace(team, **{item.attribute: item.value})
         elif item.attribute == "launchers" and item.value.missile is Missile.HEAVY:
             row.fault(column, "Infantry carry only the GMS/L (DS-3.2).")
-        elif (item.attribute, item.count, team.speciality) == ("launchers", 1, Speciality.GMS):
+        elif (item.attribute, item.times, team.speciality) == ("launchers", 1, Speciality.GMS):
             team = replace(team, guidance=item.value.guidance)
         else:
             row.fault(column, f"A {team.speciality} team cannot carry {quoted(text)}.")

@@ -1,6 +1,6 @@
 """How the parts of a design are named to people."""
 
-from rules.dirtside.design.spec import Delivery, Gun, Launcher, Team, Vehicle
+from rules.dirtside.design.spec import Delivery, Gun, Launcher, Module, Team, Vehicle
 from rules.dirtside.equipment import Coating, Mobility, Speciality
 
 SIZE_NAMES = {1: "very small", 2: "small", 3: "medium", 4: "large", 5: "very large"}
@@ -34,6 +34,10 @@ def mount_name(gun: Gun) -> str:
 
 def launcher_name(launcher: Launcher) -> str:
     return f"{launcher.missile} {launcher.guidance}"
+
+
+def module_name(module: Module) -> str:
+    return f"class {module.size} {'tread' if module.tread else 'hull'}"
 
 
 def team_name(team: Team) -> str:

@@ -6,15 +6,31 @@ from functools import cache
 from importlib.resources import files
 
 from rules.dirtside.design import prices
+from rules.dirtside.design.card import record_card
 from rules.dirtside.design.chassis import tidied
-from rules.dirtside.design.checks import DesignOptions, problems
+from rules.dirtside.design.checks import problems
 from rules.dirtside.design.costing import capacity, cost_lines
+from rules.dirtside.design.designer import sections
+from rules.dirtside.design.entries import read_entries
+from rules.dirtside.design.kill_chart import kill_chart
+from rules.dirtside.design.limits import OPTIONS, TECHNOLOGIES, banned_problems, read_options
 from rules.dirtside.design.profile import profile
 from rules.dirtside.design.row_reader import COLUMNS, read_design
 from rules.dirtside.design.row_writer import write_design
 from rules.dirtside.design.spec import Design, read_spec, write_spec
 from rules.dirtside.equipment import Munition
-from rules.engine.workshop import NO_LIMITS, Appraisal, Limits, Profile, Spec
+from rules.engine.workshop import (
+    NO_LIMITS,
+    Appraisal,
+    Entries,
+    KillChart,
+    Limits,
+    Profile,
+    RecordCard,
+    Section,
+    Spec,
+    Switch,
+)
 from rules.sheets.table import Column, Row
 
 
@@ -36,15 +52,33 @@ class DirtsideWorkshop:
         design = read_spec(spec)
         lines = cost_lines(design)
         used = sum(line.capacity for line in lines)
-        broken = problems(design, used, DesignOptions(**limits.options))
+        broken = problems(design, used, read_options(limits)) + banned_problems(design, limits)
         return Appraisal(lines, capacity(design), broken)
+
+    def design_options(self) -> Sequence[Switch]:
+        return OPTIONS
+
+    def technologies(self) -> Sequence[Switch]:
+        return TECHNOLOGIES
+
+    def designer(self, spec: Spec) -> Sequence[Section]:
+        return sections(read_spec(spec))
+
+    def read_designer(self, entries: Entries) -> Spec:
+        return write_spec(read_entries(entries))
+
+    def record_card(self, spec: Spec) -> RecordCard:
+        return record_card(read_spec(spec))
+
+    def kill_chart(self, spec: Spec, target: Spec) -> KillChart:
+        return kill_chart(read_spec(spec), read_spec(target))
 
     def columns(self) -> Sequence[Column]:
         return COLUMNS
 
     def read_row(self, row: Row) -> Spec | None:
         design = read_design(row)
-        return design and write_spec(design)
+        return None if design is None else write_spec(design)
 
     def write_row(self, spec: Spec) -> Mapping[str, str | int]:
         return write_design(read_spec(spec))

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django import template
+
+from campaign.designs.chart import plot
+from campaign.designs.models import Design
+from rules.engine.workshop import Problem
+
+register = template.Library()
+
+
+@register.inclusion_tag("designs/_record_card.html")
+def record_card(design: Design) -> dict[str, Any]:
+    """Put several in a `.record-cards` to print them two abreast."""
+    card = design.workshop.record_card(design.spec)
+    tables = [
+        (table.headings, [(row, len(table.headings) - len(row) + 1) for row in table.rows])
+        for table in card.tables
+    ]
+    return {"design": design, "card": card, "tables": tables}
+
+
+@register.inclusion_tag("designs/_kill_chart.html")
+def kill_chart(design: Design, target: Design | None) -> dict[str, Any]:
+    if target is None or target.ruleset != design.ruleset:
+        return {}
+    return {"plot": plot(design.workshop.kill_chart(design.spec, target.spec)), "target": target}
+
+
+@register.filter
+def problems(design: Design) -> tuple[Problem, ...]:
+    return () if design.legal else design.workshop.appraise(design.spec).problems
