@@ -113,6 +113,10 @@ class Battle(UUIDModel):
         return {side["key"]: side["name"] for side in self.sides}
 
     @property
+    def side_colours(self) -> dict[str, int]:
+        return {side["key"]: side["colour"] for side in self.sides}
+
+    @property
     def is_live(self) -> bool:
         return self.status in LIVE
 

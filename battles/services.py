@@ -47,6 +47,7 @@ def battle_create(
     mode: Mode = Mode.AUTOMATIC,
     seats: Mapping[str, Sequence[User]] | None = None,
     computer: Collection[str] = (),
+    colours: Mapping[str, int] | None = None,
     title: str = "",
     umpire: User | None = None,
     typed_dice: bool = False,
@@ -57,9 +58,10 @@ def battle_create(
     """Freeze a set-up as a battle.
 
     `seats` gives each side's players, and `computer` the sides that the computer plays against
-    them. An automatic battle waits for `battle_fight`; one with people starts at once.
+    them. `colours` numbers the sides as their campaign does. An automatic battle waits for
+    `battle_fight`; one with people starts at once.
     """
-    seats = seats or {}
+    seats, colours = seats or {}, colours or {}
     game = _begin(setup)
     if strangers := sorted({*seats, *computer} - game.all_seeing):
         raise RefusedError("no_such_side", f'This battle has no side "{strangers[0]}".', "seats")
@@ -70,7 +72,10 @@ def battle_create(
         title=(title or setup.scenario.title)[:200],
         ruleset=game.ruleset.key,
         mode=mode,
-        sides=[{"key": side.key, "name": side.name} for side in setup.sides],
+        sides=[
+            {"key": side.key, "name": side.name, "colour": colours.get(side.key, number)}
+            for number, side in enumerate(setup.sides, 1)
+        ],
         turn_limit=setup.scenario.turn_limit,
         setup_json=as_json(setup),
         umpire=umpire,

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
-from battles.drawing.symbols import side_number
 from battles.models import Battle
 from rules.engine.events import Viewer
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
@@ -66,7 +65,7 @@ class KnownSide(Struct, frozen=True):
     key: str
     name: str
     role: str
-    number: int  # of its colour and frame
+    colour: int
     complete: bool  # otherwise it may have units that the viewer has not seen
     units: tuple[KnownUnit, ...]
 
@@ -98,7 +97,9 @@ class Result(Struct, frozen=True):
 
 def result_of(battle: Battle) -> Result | None:
     report = battle.report
-    return report and Result(report.winner, report.holds_field, report.turns, report.reason)
+    if report is None:
+        return None
+    return Result(report.winner, report.holds_field, report.turns, report.reason)
 
 
 def with_planned_objectives(battle: Battle, picture: Picture) -> Picture:
@@ -115,13 +116,13 @@ def known_sides(battle: Battle, picture: Picture, viewer: Viewer) -> list[KnownS
     fared = {unit.key: unit for unit in report.units} if report else {}
     own = _OwnUnits(battle, picture, viewer)
     sides = []
-    for place, side in enumerate(setup.sides):
+    for side in setup.sides:
         if side.key in viewer and (report or not battle.sequence):
             units = tuple(own.unit(unit, fared.get(unit.key)) for unit in side.units)
         else:
             units = tuple(_seen_units(side, picture))
-        role, number = setup.scenario.role(side.role).name, side_number(place)
-        sides.append(KnownSide(side.key, side.name, role, number, side.key in viewer, units))
+        role, colour = setup.scenario.role(side.role).name, battle.side_colours[side.key]
+        sides.append(KnownSide(side.key, side.name, role, colour, side.key in viewer, units))
     return sides
 
 

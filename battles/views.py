@@ -17,7 +17,7 @@ from battles.access import may_fight, may_retry, require_may_fight, require_may_
 from battles.account import turn_account, turn_ends
 from battles.drawing.field import FieldMap
 from battles.log import position_of, steps_of
-from battles.models import Battle, Mode
+from battles.models import Battle, Mode, Status
 from battles.progress import Progress, failed_job, progress_of
 from battles.services import battle_fight, battle_retry
 from battles.summary import known_sides, result_of, with_planned_objectives
@@ -33,11 +33,12 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
     viewer = viewer_of(battle, standing)
     picture = with_planned_objectives(battle, position_of(battle).game.picture(viewer))
     context = _frame(battle, standing) | {
-        "map": FieldMap(battle.setup, picture),
+        "map": FieldMap(battle.setup, picture, battle.side_colours),
         "sides": known_sides(battle, picture, viewer),
         "objectives": [marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE],
         "scenario": battle.setup.scenario,
         "result": result_of(battle),
+        "verdict": _verdict(battle, standing),
         "seed": battle.seed if battle.is_open else None,
         "turns": list(turn_ends(battle)),
     }
@@ -55,7 +56,7 @@ def turn(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
         raise Http404
     picture = position_of(battle, ends[number]).game.picture(viewer)
     context = _frame(battle, standing) | {
-        "map": FieldMap(battle.setup, picture),
+        "map": FieldMap(battle.setup, picture, battle.side_colours),
         "turns": list(ends),
         "number": number,
         "earlier": max((each for each in ends if each < number), default=None),
@@ -132,6 +133,14 @@ def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
         "may_retry": may_retry(standing),
         "why_failed": failure.reason if failure else "",
     }
+
+
+def _verdict(battle: Battle, standing: Standing) -> str:
+    if battle.status == Status.ABANDONED:
+        return "Void"
+    if not battle.winner:
+        return "Draw"
+    return "Defeat" if standing.commands and battle.winner not in standing.commands else "Victory"
 
 
 def _cursor(now: Progress) -> str:

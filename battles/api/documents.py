@@ -64,6 +64,7 @@ class KnownField(serializers.Field[Known, Any, Any, Any]):
 class BattleSideSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     name = serializers.CharField()
+    colour = serializers.IntegerField(help_text="The number of its colour on pages.")
 
 
 class BattleSerializer(serializers.ModelSerializer[Battle]):

@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils.text import Truncator, capfirst, slugify
 
 from battles.drawing.labels import Box, Room
-from battles.drawing.symbols import side_number
 from rules.engine.battlefield import LINEAR, Edge, Feature, Terrain
 from rules.engine.geometry import Point, centre
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
@@ -87,9 +86,9 @@ class Baseline:
 class FieldMap:
     """Of the set-up it reads only what is public: the sides' names and the scenario."""
 
-    def __init__(self, setup: Setup, picture: Picture) -> None:
+    def __init__(self, setup: Setup, picture: Picture, colours: Mapping[str, int]) -> None:
         self._setup, self._picture = setup, picture
-        self._sides = {side.key: side_number(place) for place, side in enumerate(setup.sides)}
+        self._sides = colours
         self._side_names = {side.key: side.name for side in setup.sides}
         self._unit_names = {unit.key: unit.name for unit in picture.units}
         self.table = picture.battlefield
@@ -190,12 +189,15 @@ class FieldMap:
         for marker in self._picture.markers:
             if marker.kind is MarkerKind.OBJECTIVE and marker.label:
                 yield self._on_sheet(marker.at), marker.label, "objective", None, 16
+        named = {marker.label for marker in self._picture.markers}
         for feature in self.table.features:
+            name = "" if feature.name in named else feature.name
             height = f"▲{feature.level}" if feature.terrain in _HEIGHTS else ""
-            if text := f"{feature.name} {height}".strip():
+            if text := f"{name} {height}".strip():
                 points = feature.points
                 at = points[len(points) // 3] if feature.terrain in LINEAR else centre(points)
-                yield self._on_sheet(at), text, "ground", None, 0
+                beside = feature.terrain is Terrain.BUILDING
+                yield self._on_sheet(at), text, "ground", None, 12 if beside else 0
 
     def _on_sheet(self, point: Point) -> Point:
         return round(point[0] * self.scale, 1), round(point[1] * self.scale, 1)

@@ -7,8 +7,6 @@ from django.utils.safestring import SafeString
 
 from rules.engine.picture import Symbol
 
-SIDE_COLOURS = 8
-
 
 @dataclass(frozen=True)
 class Icon:
@@ -47,18 +45,17 @@ ICONS = {
     Symbol.BOAT: Icon("M0 0V-6", "M-9 0H9L5.5 5.5h-11z"),
 }
 
-# Each side has a shape as well as a colour.
+# Each of the colours that a side may have goes with a shape.
 FRAMES = (
     Frame("M-12-8h24v16h-24z", 1),
     Frame("M0-12.5L14 0L0 12.5L-14 0z", 0.72),
     Frame("M-13 0a13 9.5 0 1 0 26 0a13 9.5 0 1 0-26 0z", 0.85),
     Frame("M-8-9H8L14 0L8 9H-8L-14 0z", 0.85),
+    Frame("M-12 9V-5L0-13L12-5V9z", 0.9),
+    Frame("M-8-9H8L14 9H-14z", 0.8),
+    Frame("M-12-9H12V5L0 13L-12 5z", 0.9),
+    Frame("M-8-9H14L8 9H-14z", 0.8),
 )
-
-
-def side_number(place: int) -> int:
-    """The number of the colour and frame of a battle's first (0), second or later side."""
-    return place % SIDE_COLOURS + 1
 
 
 def symbol_paths(symbol: Symbol, side: int = 1) -> SafeString:

@@ -2,7 +2,6 @@
 
 from django import template
 
-from battles.drawing.symbols import side_number
 from battles.models import Battle
 
 register = template.Library()
@@ -10,8 +9,7 @@ register = template.Library()
 
 @register.filter
 def side_class(key: str | None, battle: Battle) -> str:
-    keys = list(battle.side_names)
-    return f"side-{side_number(keys.index(key))}" if key in keys else ""
+    return f"side-{battle.side_colours[key]}" if key in battle.side_colours else ""
 
 
 @register.filter

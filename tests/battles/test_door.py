@@ -1,8 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
 import pytest
-from django.db import connection
 
 from battles.door import Accepted, OvertakenError, battle_submit, steps_submit
 from battles.log import position_of, steps_of
@@ -109,26 +105,6 @@ def test_of_two_writers_at_one_sequence_the_second_stores_nothing(online):
         steps_submit(late, [step])
 
     assert everything_stored() == before
-
-
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("keys", ["aaaa", "abcd"])
-def test_racing_commands_have_one_effect(online, owner, keys):
-    shot, start = command(online, FIRE), Barrier(len(keys))
-
-    def send(key):
-        try:
-            battle = reloaded(online)
-            start.wait()
-            return battle_submit(battle, shot, key=key, user=owner)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(keys)) as pool:
-        answers = list(pool.map(send, keys))
-
-    assert sum(isinstance(each, Accepted) and not each.repeated for each in answers) == 1
-    assert online.log.count() == 1
 
 
 @pytest.fixture

@@ -15,7 +15,8 @@ TRIANGLE = ((0, 0), (10, 0), (10, 10))
 
 
 def field_map(*, features=(), pieces=(), markers=(), size=(100, 50)):
-    return FieldMap(toy_setup(), Picture(1, Battlefield(*size, features), (), pieces, markers))
+    picture = Picture(1, Battlefield(*size, features), (), pieces, markers)
+    return FieldMap(toy_setup(), picture, {"blue": 1, "red": 2})
 
 
 def drawn(symbol, side=None):
@@ -29,7 +30,7 @@ def test_every_symbol_has_a_drawing_of_its_own():
 
 
 def test_sides_differ_in_shape_as_well_as_colour():
-    assert len({drawn(Symbol.ARMOUR, side) for side in (1, 2, 3, 4)}) == 4
+    assert len({drawn(Symbol.ARMOUR, side) for side in range(1, 9)}) == 8
 
 
 def test_every_terrain_and_marker_is_drawn_and_in_the_legend():

@@ -123,6 +123,22 @@ def test_the_map_of_a_turn_shows_the_wrecks_so_far(fought, umpire, client_for):
     assert wrecks
 
 
+def test_the_stamp_is_the_readers_own(fought, owner, opponent, client_for):
+    stamps = {
+        side: re.search(r'class="stamp">(\w+)', client_for(user).get(url("detail", fought)).text)[1]
+        for side, user in (("blue", owner), ("red", opponent))
+    }
+
+    assert stamps.pop(fought.winner) == "Victory"
+    assert list(stamps.values()) == ["Defeat"]
+
+
+def test_sides_wear_the_colours_that_they_are_given(make_battle, umpire, client_for):
+    page = client_for(umpire).get(url("detail", make_battle(colours={"blue": 5, "red": 3}))).text
+
+    assert set(re.findall(r"side-(\d)", page)) == {"5", "3"}
+
+
 def test_a_player_reads_their_own_ammunition(fought, owner, client_for):
     assert "<b>Shell</b> 2 fired, 0 left" in client_for(owner).get(url("detail", fought)).text
 

@@ -5,7 +5,12 @@ import pytest
 
 from tests.support.site import ROOT, environment
 
-RACES = ["tests/jobs/test_races.py", "tests/jobs/test_runner.py", "tests/accounts/test_races.py"]
+RACES = [
+    "tests/jobs/test_races.py",
+    "tests/jobs/test_runner.py",
+    "tests/accounts/test_races.py",
+    "tests/battles/test_races.py",
+]
 
 
 @pytest.mark.postgres
