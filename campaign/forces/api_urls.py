@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaign.forces import api
+
+urlpatterns = [
+    path(
+        "campaigns/<slug:slug>/factions/<slug:key>/units/", api.RosterView.as_view(), name="roster"
+    ),
+    path("units/<uuid:uuid>/", api.UnitView.as_view(), name="unit"),
+]

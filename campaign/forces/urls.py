@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaign.forces import views
+
+urlpatterns = [
+    path("campaigns/<slug:slug>/factions/<slug:key>/", views.roster, name="roster"),
+    path("units/<uuid:uuid>/", views.unit, name="unit"),
+]

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaign.history import views
+
+urlpatterns = [
+    path("campaigns/<slug:slug>/factions/<slug:key>/rolls/", views.rolls, name="rolls"),
+]

@@ -3,3 +3,29 @@ from django.apps import AppConfig
 
 class WarConfig(AppConfig):
     name = "campaign.war"
+
+    def ready(self) -> None:
+        from accounts import access, invitations
+        from battles import hooks
+        from battles.models import Battle
+        from campaign.war import members, tasks
+        from campaign.war.access import battle_standing, battles_of, campaign_standing
+        from campaign.war.models import Campaign
+        from campaign.war.panels import battle_surroundings
+        from jobs import registry
+
+        access.register(Campaign, campaign_standing)
+        access.register(Battle, battle_standing)
+        invitations.register_purpose(
+            members.PURPOSE, describe=members.describe, accept=members.accept
+        )
+        hooks.register_listener(tasks.battle_finished)
+        hooks.register_lister(battles_of)
+        hooks.register_surroundings(battle_surroundings)
+        registry.register_timeline_check(tasks.timeline_check)
+        registry.register(
+            tasks.AFTERMATH_JOB,
+            title="Apply a battle's report",
+            compute=tasks.aftermath_find,
+            commit=tasks.aftermath_commit,
+        )

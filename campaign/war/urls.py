@@ -1,3 +1,24 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from campaign.war.views import campaigns, founding, umpire
+
+one_campaign = [
+    path("", campaigns.campaign, name="campaign"),
+    path("rules/", campaigns.rules, name="rules"),
+    path("ladder/", founding.ladder, name="ladder"),
+    path("factions/<slug:key>/muster/", founding.muster, name="muster"),
+    path("start/", founding.start, name="start"),
+    path("umpire/", umpire.desk, name="desk"),
+    path("turns/<uuid:turn>/fight/", umpire.fight, name="fight"),
+    path("end/", umpire.end, name="end"),
+    path("invitations/", umpire.invite, name="invite"),
+    path("invitations/<uuid:uuid>/revoke/", umpire.revoke, name="revoke"),
+    path("jobs/<uuid:uuid>/retry/", umpire.retry, name="retry"),
+]
+
+urlpatterns = [
+    path("campaigns/", campaigns.campaign_list, name="list"),
+    path("campaigns/new/", founding.create, name="create"),
+    path("campaigns/<slug:slug>/", include(one_campaign)),
+    path("engagements/<uuid:uuid>/aftermath/", campaigns.aftermath, name="aftermath"),
+]

@@ -1,0 +1,56 @@
+"""A unit as rosters show it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from campaign.forces.models import Unit
+from campaign.history.selectors import Tally, tallies_of
+from campaign.logistics.needs import Needs, holdings_of
+from campaign.war.models import Faction
+from campaign.war.turns import current_turn
+from rules.campaign.experience import promotion_threshold
+from rules.engine.troops import Quality
+
+
+@dataclass(frozen=True)
+class Card:
+    unit: Unit
+    tally: Tally
+    needs: Needs | None = None  # only a unit at war has stores
+
+    @property
+    def promotion_from(self) -> int | None:
+        if self.needs is None or not self.needs.settings.experience:
+            return None
+        return promotion_threshold(Quality(self.unit.quality), self.needs.settings)
+
+    @property
+    def symbol(self) -> str:
+        """That of the elements that most of its points are in."""
+        points: Counter[str] = Counter()
+        for element in self.unit.establishment:
+            points[element.design.symbol] += element.design.points
+        return (
+            "command"
+            if self.unit.is_command
+            else max(points, key=points.__getitem__, default="infantry")
+        )
+
+
+def cards_of(units: QuerySet[Unit] | list[Unit], faction: Faction | None) -> list[Card]:
+    """`units` come from `units_in_full`, and all belong to `faction`."""
+    units = list(units)
+    tallies = tallies_of(units)
+    if faction is None or faction.campaign.is_mustering:
+        return [Card(unit, tallies[unit.pk]) for unit in units]
+    settings, holdings = current_turn(faction.campaign).rules, holdings_of(faction)
+    return [
+        Card(
+            unit,
+            tallies[unit.pk],
+            Needs(unit, holdings.of(unit), settings) if unit.force.status == "approved" else None,
+        )
+        for unit in units
+    ]

@@ -1,0 +1,223 @@
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from campaign.choices import choices_of, one_of
+from campaign.designs.models import Design
+from campaign.war.models import Engagement, Faction
+from core.models import UUIDModel
+from rules.campaign.aftermath import Mettle
+from rules.engine.setup import Posting
+from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
+
+
+class Force(UUIDModel):
+    """An order of battle: a player's own, outside any campaign, or part of a faction."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        SUBMITTED = "submitted"
+        APPROVED = "approved"
+        RETURNED = "returned"
+
+    name = models.CharField(max_length=80)
+    ruleset = models.CharField(max_length=40)
+    owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="forces")
+    faction = models.ForeignKey(
+        Faction, models.PROTECT, null=True, blank=True, related_name="forces"
+    )
+    key = models.SlugField(max_length=20, default="f1", help_text="Stable within its faction.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    umpire_note = models.TextField(blank=True, help_text="Why it was returned.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["faction", "key"], name="force_key_once"),
+            models.CheckConstraint(
+                name="force_is_a_factions_or_a_players_draft",
+                condition=Q(
+                    faction__isnull=False, status__in=["draft", "submitted", "approved", "returned"]
+                )
+                | Q(owner__isnull=False, status="draft"),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CombatGroup(UUIDModel):
+    force = models.ForeignKey(Force, models.CASCADE, related_name="groups")
+    name = models.CharField(max_length=80)
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["position", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UnitStatus(models.TextChoices):
+    ACTIVE = "active"
+    DESTROYED = "destroyed"
+    UNDONE = "undone", "Undone by a rollback"
+
+
+class Unit(UUIDModel):
+    """A platoon. Once it is at war, each change to its mettle or strength goes in its history."""
+
+    force = models.ForeignKey(Force, models.CASCADE, related_name="units")
+    group = models.ForeignKey(CombatGroup, models.RESTRICT, related_name="units")
+    key = models.SlugField(max_length=20, help_text="Stable within its force; it seeds the dice.")
+    name = models.CharField(max_length=80)
+    position = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=10, choices=UnitStatus, default=UnitStatus.ACTIVE)
+    is_command = models.BooleanField(default=False)
+    posting = models.CharField(
+        max_length=10, choices=choices_of(Posting), default=Posting.TABLE.value
+    )
+
+    quality = models.CharField(
+        max_length=10, choices=choices_of(Quality), default=Quality.REGULAR.value
+    )
+    experience = models.PositiveIntegerField(default=0)
+    confidence = models.CharField(
+        max_length=10, choices=choices_of(Confidence), default=Confidence.CONFIDENT.value
+    )
+    leader = models.CharField(max_length=60, blank=True)
+    leadership = models.PositiveSmallIntegerField(default=2)
+    leader_wins = models.PositiveIntegerField(default=0)
+    replacements = models.PositiveIntegerField(default=0, help_text="Added since it last fought.")
+    diluted = models.BooleanField(default=False, help_text="They have already cost it quality.")
+
+    munitions = models.JSONField(default=dict, blank=True, help_text="A full load, in markers.")
+    auto_resupply = models.BooleanField(default=True)
+    auto_repair = models.BooleanField(default=True)
+    notes = models.TextField(blank=True)
+    engagement = models.ForeignKey(
+        Engagement,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="units",
+        help_text="The unfinished battle that it is in.",
+    )
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["force", "key"], name="unit_key_once"),
+            models.CheckConstraint(
+                name="unit_leadership_is_a_grade",
+                condition=Q(leadership__range=(BEST_LEADERSHIP, WORST_LEADERSHIP)),
+            ),
+            one_of("status", UnitStatus, "unit_status_is_known"),
+            one_of("posting", Posting, "unit_posting_is_known"),
+            one_of("quality", Quality, "unit_quality_is_known"),
+            one_of("confidence", Confidence, "unit_confidence_is_known"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forces:unit", args=[self.uuid])
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == UnitStatus.ACTIVE
+
+    @property
+    def battle_key(self) -> str:
+        """Unique in any set-up, and the same in every installation."""
+        faction = self.force.faction
+        return ".".join([*([faction.key] if faction else []), self.force.key, self.key])
+
+    @property
+    def mettle(self) -> Mettle:
+        return Mettle(
+            Quality(self.quality),
+            self.experience,
+            Confidence(self.confidence),
+            self.leadership,
+            self.leader_wins,
+        )
+
+    def elements_that_are(self, *statuses: str) -> list["Element"]:
+        """Makes no query when the elements were prefetched."""
+        return [element for element in self.elements.all() if element.status in statuses]
+
+    @property
+    def fit_elements(self) -> list["Element"]:
+        return self.elements_that_are(ElementStatus.FIT)
+
+    @property
+    def establishment(self) -> list["Element"]:
+        """One element for each place in the unit, whether it is filled or not."""
+        return self.elements_that_are(*ON_STRENGTH, ElementStatus.LOST)
+
+    @property
+    def points(self) -> int:
+        return sum(element.design.points for element in self.fit_elements)
+
+
+class ElementStatus(models.TextChoices):
+    FIT = "fit"
+    WRECK = "wreck"
+    RETURNING = "returning"
+    LOST = "lost"
+    STRUCK_OFF = "struck off", "Struck off"  # lost, and its place filled or given up
+    UNDONE = "undone", "Undone by a rollback"
+
+
+ON_STRENGTH = (ElementStatus.FIT, ElementStatus.WRECK, ElementStatus.RETURNING)
+
+
+class Element(UUIDModel):
+    """A vehicle or team. A fit one takes the field, with whatever damage it has."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="elements")
+    key = models.SlugField(max_length=20, help_text="Stable within its unit; it seeds the dice.")
+    name = models.CharField(max_length=80)
+    position = models.PositiveIntegerField(default=0)
+    design = models.ForeignKey(Design, models.PROTECT, related_name="elements")
+    status = models.CharField(max_length=10, choices=ElementStatus, default=ElementStatus.FIT)
+    damage = models.JSONField(default=list, blank=True, help_text="In the ruleset's words.")
+    captured = models.BooleanField(default=False, help_text="Taken from the enemy.")
+    returns_on = models.PositiveIntegerField(null=True, blank=True, help_text="A turn's number.")
+    carrier = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="passengers"
+    )
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            one_of("status", ElementStatus, "element_status_is_known"),
+            # A rollback frees a key, so that the same purchase made again rolls the same dice.
+            models.UniqueConstraint(
+                fields=["unit", "key"], condition=~Q(status="undone"), name="element_key_once"
+            ),
+            models.CheckConstraint(
+                name="element_returns_on_a_turn",
+                condition=Q(status="returning", returns_on__isnull=False)
+                | (~Q(status="returning") & Q(returns_on=None)),
+            ),
+            models.CheckConstraint(name="element_rides_another", condition=~Q(carrier=F("id"))),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def battle_key(self) -> str:
+        return f"{self.unit.battle_key}.{self.key}"
+
+    @property
+    def needs_repair(self) -> bool:
+        is_damaged = self.status == ElementStatus.FIT and bool(self.damage)
+        return is_damaged or self.status == ElementStatus.WRECK

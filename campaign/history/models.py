@@ -1,0 +1,124 @@
+from functools import cached_property
+from typing import ClassVar
+
+import msgspec
+from django.db import models
+
+from campaign.choices import choices_of
+from campaign.forces.models import Unit
+from campaign.records import Record, RecordQuerySet
+from campaign.war.models import Engagement, Faction, Turn
+from rules.campaign.aftermath import UnitAftermath
+from rules.engine.troops import Confidence, Quality
+
+
+class Happening(models.TextChoices):
+    MUSTER = "muster", "Mustered"
+    BATTLE = "battle"
+    KILL = "kill"
+    LOSS = "loss"
+    LEADER = "leader"
+    HONOUR = "honour"
+    PROMOTION = "promotion"
+    DEMOTION = "demotion"
+    REST = "rest"
+    REPAIR = "repair"
+    REINFORCEMENT = "reinforcement"
+    DESTRUCTION = "destruction", "Destroyed"
+    NOTE = "note"
+
+
+class HistoryEntry(Record):
+    """A line of a unit's story, and how the unit stood afterwards."""
+
+    # Only a draft can be deleted with its story: a unit at war is protected by its account.
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="history")
+    turn = models.ForeignKey(
+        Turn,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="history",
+        help_text="None for a past from before the campaign.",
+    )
+    engagement = models.ForeignKey(
+        Engagement, models.PROTECT, null=True, blank=True, related_name="history"
+    )
+    kind = models.CharField(max_length=20, choices=Happening)
+    text = models.TextField()
+    count = models.PositiveIntegerField(default=1, help_text="How many kills, losses or battles.")
+
+    strength = models.PositiveIntegerField(help_text="Elements fit to fight.")
+    damaged = models.PositiveIntegerField(help_text="How many of those are damaged.")
+    points = models.PositiveIntegerField()
+    quality = models.CharField(max_length=10, choices=choices_of(Quality))
+    experience = models.PositiveIntegerField()
+    confidence = models.CharField(max_length=10, choices=choices_of(Confidence))
+    leadership = models.PositiveSmallIntegerField()
+
+    objects: ClassVar[RecordQuerySet["HistoryEntry"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "history entries"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Roll(Record):
+    """A campaign die roll, which only its faction may see."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="rolls")
+    faction = models.ForeignKey(Faction, models.PROTECT, related_name="rolls")
+    unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="rolls")
+    subject = models.CharField(max_length=80)
+    purpose = models.CharField(max_length=80)
+    die = models.PositiveSmallIntegerField()
+    score = models.PositiveSmallIntegerField()
+    modifiers = models.JSONField(default=list, help_text="Each has a reason and an amount.")
+    needs = models.IntegerField()
+
+    objects: ClassVar[RecordQuerySet["Roll"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                name="roll_is_on_its_die",
+                condition=models.Q(score__gte=1, score__lte=models.F("die")),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.purpose}"
+
+    @property
+    def total(self) -> int:
+        return self.score + sum(int(modifier["amount"]) for modifier in self.modifiers)
+
+    @property
+    def passed(self) -> bool:
+        return self.total >= self.needs
+
+
+class Effect(Record):
+    """What applying a report did to one unit, element by element and with its rolls."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="effects")
+    engagement = models.ForeignKey(Engagement, models.PROTECT, related_name="effects")
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="effects")
+    data = models.JSONField()
+
+    objects: ClassVar[RecordQuerySet["Effect"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["engagement", "unit"], name="applied_once")]
+
+    def __str__(self) -> str:
+        return f"{self.unit} at {self.engagement}"
+
+    @cached_property
+    def aftermath(self) -> UnitAftermath:
+        return msgspec.convert(self.data, UnitAftermath)

@@ -1,0 +1,54 @@
+"""Reading the record."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet, Sum
+
+from campaign.forces.models import Unit
+from campaign.history.models import Happening, HistoryEntry, Roll
+from campaign.war.models import Faction
+
+
+@dataclass(frozen=True)
+class Tally:
+    battles: int = 0
+    kills: int = 0
+    losses: int = 0
+    honours: int = 0
+    promotions: int = 0
+
+
+_TALLIED = {
+    "battles": Happening.BATTLE,
+    "kills": Happening.KILL,
+    "losses": Happening.LOSS,
+    "honours": Happening.HONOUR,
+    "promotions": Happening.PROMOTION,
+}
+
+
+def tallies_of(units: Iterable[Unit]) -> dict[int, Tally]:
+    """By each unit's primary key, in one query."""
+    entries = HistoryEntry.objects.standing().filter(unit__in=list(units)).order_by()
+    sums = {name: Sum("count", filter=Q(kind=kind), default=0) for name, kind in _TALLIED.items()}
+    rows = entries.values_list("unit").annotate(**sums)
+    return defaultdict(Tally, {unit: Tally(*counts) for unit, *counts in rows})
+
+
+def history_of(unit: Unit) -> QuerySet[HistoryEntry]:
+    """Newest first, with what rollbacks abandoned."""
+    return (
+        HistoryEntry.objects.filter(unit=unit)
+        .select_related("turn", "engagement__battle")
+        .defer("turn__checkpoint", "turn__settings")
+        .defer("engagement__battle__setup_json", "engagement__battle__report_json")
+        .order_by("-id")
+    )
+
+
+def rolls_of(faction: Faction) -> QuerySet[Roll]:
+    """Newest first, with what rollbacks abandoned."""
+    rolls = Roll.objects.filter(faction=faction).select_related("turn", "unit")
+    return rolls.defer("turn__checkpoint", "turn__settings").order_by("-id")

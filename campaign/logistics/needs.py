@@ -1,0 +1,120 @@
+"""What a unit holds, and what it lacks. Nothing here queries a unit from `units_at_war`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from campaign.forces.models import Element, ElementStatus, Unit
+from campaign.logistics.models import Account, Holding
+from campaign.war.models import Faction
+from rules.campaign import stores
+from rules.campaign.experience import Dilution, dilution
+from rules.campaign.salvage import repair_spares, replacement_price
+from rules.campaign.settings import Settings
+from rules.campaign.stores import Appetite, Stock
+from rules.engine.troops import Quality
+
+
+def appetite_of(elements: list[Element]) -> Appetite:
+    profiles = {design: design.profile for design in {element.design for element in elements}}
+    return Appetite.of(profiles[element.design] for element in elements)
+
+
+def spares_to_repair(element: Element, settings: Settings) -> int:
+    return repair_spares(
+        element.design.points,
+        wreck=element.status == ElementStatus.WRECK,
+        captured=element.captured,
+        settings=settings,
+    )
+
+
+def dilution_by(unit: Unit, newcomers: int, settings: Settings) -> Dilution:
+    """What this many more replacements would do. They cost one level at most between battles."""
+    if unit.diluted:
+        return Dilution.NONE
+    strength = len(unit.elements_that_are(ElementStatus.FIT, ElementStatus.RETURNING)) + newcomers
+    return dilution(Quality(unit.quality), unit.replacements + newcomers, strength, settings)
+
+
+@dataclass(frozen=True)
+class Gauge:
+    store: str
+    held: int
+    full: int
+
+    @property
+    def label(self) -> str:
+        return stores.store_label(self.store)
+
+    @property
+    def is_short(self) -> bool:
+        return self.held < self.full
+
+
+@dataclass(frozen=True)
+class Quote:
+    """An element, and the spares to repair it or the requisition to replace it."""
+
+    element: Element
+    cost: int
+
+
+@dataclass(frozen=True)
+class Needs:
+    unit: Unit
+    held: Stock
+    settings: Settings
+
+    @cached_property
+    def appetite(self) -> Appetite:
+        return appetite_of(self.unit.fit_elements)
+
+    @cached_property
+    def full_load(self) -> dict[str, int]:
+        return self.appetite.full_load(dict(sorted(self.unit.munitions.items())), self.settings)
+
+    @cached_property
+    def lacking(self) -> dict[str, int]:
+        return stores.lacking(self.full_load, self.held)
+
+    @property
+    def gauges(self) -> list[Gauge]:
+        carried = {**self.full_load, **self.held}
+        return [Gauge(s, self.held.get(s, 0), self.full_load.get(s, 0)) for s in carried]
+
+    @cached_property
+    def repairs(self) -> list[Quote]:
+        broken = [element for element in self.unit.elements.all() if element.needs_repair]
+        return [Quote(element, spares_to_repair(element, self.settings)) for element in broken]
+
+    @cached_property
+    def vacancies(self) -> list[Quote]:
+        lost = self.unit.elements_that_are(ElementStatus.LOST)
+        return [Quote(e, replacement_price(e.design.points, self.settings)) for e in lost]
+
+    @property
+    def dilutions(self) -> dict[str, int]:
+        """The fewest replacements that would bring a test, and a drop in quality."""
+        counts = range(len(self.vacancies), 0, -1)
+        return {dilution_by(self.unit, count, self.settings).value: count for count in counts}
+
+
+@dataclass(frozen=True)
+class Holdings:
+    depot: dict[str, int]
+    by_unit: dict[int, dict[str, int]]
+
+    def of(self, unit: Unit) -> dict[str, int]:
+        return self.by_unit.get(unit.pk, {})
+
+
+def holdings_of(faction: Faction) -> Holdings:
+    """All of a faction's stores, in one query."""
+    rows = Holding.objects.filter(account__faction=faction, quantity__gt=0)
+    depot: dict[str, int] = {}
+    by_unit: dict[int, dict[str, int]] = defaultdict(dict)
+    columns = ("account__kind", "account__unit", "store", "quantity")
+    for kind, unit, store, quantity in rows.values_list(*columns):
+        (depot if kind == Account.Kind.DEPOT else by_unit[unit])[store] = quantity
+    return Holdings(depot, dict(by_unit))

@@ -1,0 +1,102 @@
+"""What is waiting for someone, across all their campaigns, in a fixed number of queries."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+
+from accounts.models import User
+from campaign.forces.models import Force, UnitStatus
+from campaign.forces.selectors import units_in_full
+from campaign.logistics.models import Holding
+from campaign.logistics.needs import Needs
+from campaign.war.models import Campaign, Engagement, Membership, Turn
+from jobs.models import Job, State
+
+
+@dataclass(frozen=True)
+class Errand:
+    campaign: Campaign
+    tone: str
+    text: str
+    action: str
+    url: str
+
+
+def errands_of(user: User) -> list[Errand]:
+    open_wars = user.memberships.exclude(campaign__status=Campaign.Status.FINISHED)
+    memberships = list(open_wars.select_related("campaign", "faction").order_by("-id"))
+    desk = _Desk(memberships)
+    return [errand for membership in memberships for errand in desk.errands(membership)]
+
+
+class _Desk:
+    def __init__(self, memberships: list[Membership]) -> None:
+        campaigns = [membership.campaign for membership in memberships]
+        turns = Turn.objects.filter(campaign__in=campaigns, abandoned=False)
+        later = turns.filter(campaign=OuterRef("campaign"), number__gt=OuterRef("number"))
+        turns = turns.exclude(Exists(later)).select_related("rung")
+        self._turns = {t.campaign_id: t for t in turns.defer("checkpoint", "rung__scenario")}
+        fighting = Engagement.objects.filter(turn__in=self._turns.values(), applied_at=None)
+        self._battles = dict(fighting.values_list("turn__campaign", "battle__uuid"))
+        failed = Job.objects.filter(scope__in=[c.scope for c in campaigns], state=State.FAILED)
+        self._failed = Counter(failed.values_list("scope", flat=True))
+        forces = Force.objects.filter(faction__campaign__in=campaigns)
+        self._armed = {
+            *forces.filter(status=Force.Status.APPROVED).values_list("faction", flat=True)
+        }
+        self._needs = self._needs_by_faction([m.faction_id for m in memberships if m.faction_id])
+
+    def errands(self, membership: Membership) -> Iterator[Errand]:
+        campaign, faction = membership.campaign, membership.faction
+        home, rung = campaign.get_absolute_url(), self._turns[campaign.pk].rung
+        is_umpire = membership.role == Membership.Role.UMPIRE
+        if is_umpire and self._failed[campaign.scope]:
+            yield Errand(campaign, "bad", "Background work has failed.", "See why", home)
+        if campaign.is_mustering:
+            if faction and faction.pk not in self._armed:
+                yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
+            if is_umpire:
+                yield Errand(campaign, "signal", "The war is waiting to start.", "Set it up", home)
+        elif battle := self._battles.get(campaign.pk):
+            url = reverse("battles:detail", args=[battle])
+            yield Errand(campaign, "info", f"{rung} is being fought.", "Watch", url)
+        else:
+            if faction and (wants := _wants(self._needs[faction.pk])):
+                url = reverse("logistics:supply", args=[campaign.slug, faction.key])
+                yield Errand(campaign, "warn", f"Before {rung}: {wants}.", "See to it", url)
+            if is_umpire:
+                yield Errand(campaign, "signal", f"{rung} is ready to fight.", "Go to it", home)
+
+    def _needs_by_faction(self, factions: list[int]) -> dict[int, list[Needs]]:
+        held: dict[int, dict[str, int]] = defaultdict(dict)
+        holdings = Holding.objects.filter(account__faction__in=factions)
+        for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
+            held[pk][store] = quantity
+        units = units_in_full().filter(force__faction__in=factions, account__isnull=False)
+        needs = defaultdict(list)
+        for unit in units.filter(status=UnitStatus.ACTIVE):
+            if faction := unit.force.faction:
+                settings = self._turns[faction.campaign_id].rules
+                needs[faction.pk].append(Needs(unit, held[unit.pk], settings))
+        return needs
+
+
+def _wants(units: list[Needs]) -> str:
+    short = [needs.unit.name for needs in units if needs.lacking]
+    broken = [repair.element.name for needs in units for repair in needs.repairs]
+    lost = [vacancy.element.name for needs in units for vacancy in needs.vacancies]
+    clauses = (
+        _clause(short, "is short of stores", "units are short of stores"),
+        _clause(broken, "needs repair", "vehicles need repair"),
+        _clause(lost, "has not been replaced", "losses have not been replaced"),
+    )
+    return ", ".join(filter(None, clauses))
+
+
+def _clause(names: list[str], one: str, many: str) -> str:
+    if len(names) > 1:
+        return f"{len(names)} {many}"
+    return f"{names[0]} {one}" if names else ""

@@ -1,0 +1,159 @@
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from campaign.war.founding import MOST_POINTS, MOST_RUNGS, Command, FactionPlan
+from campaign.war.models import Campaign, Faction, Rung, Turn
+from campaign.war.rollback import LONGEST_REASON
+from rules.campaign.ladder import LADDERS, RungPlan
+from rules.campaign.settings import PRESETS, SETTINGS, Settings
+from rules.scenarios import scenarios
+
+OWN_LADDER = "own"
+SPARE_RUNGS = 2
+
+
+class CampaignForm(forms.Form):
+    uuid = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
+    name = forms.CharField(label="Name of the campaign", max_length=80)
+    first = forms.CharField(label="First faction", max_length=60, help_text="It attacks first.")
+    first_command = forms.ChoiceField(label="Commanded by", choices=Command.choices)
+    second = forms.CharField(label="Second faction", max_length=60)
+    second_command = forms.ChoiceField(label="Commanded by", choices=Command.choices)
+    ladder = forms.ChoiceField(
+        label="Each result picks the next battle. You can change any ladder before the start.",
+        choices=[
+            *((key, f"{plan.title}: {plan.summary}") for key, plan in LADDERS.items()),
+            (OWN_LADDER, "My own: lay out the battles on the next page"),
+        ],
+        initial=next(iter(LADDERS)),
+        widget=forms.RadioSelect,
+    )
+    preset = forms.ChoiceField(
+        label="You can change every number later.",
+        choices=[(key, f"{preset.title}: {preset.summary}") for key, preset in PRESETS.items()],
+        initial=next(iter(PRESETS)),
+        widget=forms.RadioSelect,
+    )
+    points_limit = forms.IntegerField(
+        label="Points for each force", initial=4000, min_value=1, max_value=MOST_POINTS
+    )
+
+    def plan(self) -> dict[str, Any]:
+        """The arguments of `campaign_create`."""
+        data = self.cleaned_data
+        ladder = LADDERS.get(data["ladder"])
+        return {
+            "uuid": data["uuid"],
+            "name": data["name"],
+            "factions": [FactionPlan(data[n], data[f"{n}_command"]) for n in ("first", "second")],
+            "ladder": ladder.rungs if ladder else [RungPlan("", "meeting-engagement", 1, 2)],
+            "settings": PRESETS[data["preset"]].settings,
+            "points_limit": data["points_limit"],
+        }
+
+
+class FactionForm(forms.Form):
+    name = forms.CharField(label="Another faction", max_length=60)
+    command = forms.ChoiceField(label="Commanded by", choices=Command.choices)
+
+
+class RungForm(forms.Form):
+    LINKS = {
+        "on_win": "If the attacker wins",
+        "on_draw": "If drawn",
+        "on_loss": "If the defender wins",
+    }
+
+    def __init__(
+        self, *args: Any, campaign: Campaign, factions: Sequence[Faction], rows: int, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        titles = [
+            (s.scenario.key, s.scenario.title) for s in scenarios() if s.ruleset == campaign.ruleset
+        ]
+        sides = [(faction.number, faction.name) for faction in factions]
+        links = [("", "The war ends"), *((n, f"Battle {n}") for n in range(1, rows + 1))]
+        self.fields["scenario"] = forms.ChoiceField(
+            choices=[("", "No battle"), *titles], required=False
+        )
+        self.fields["title"] = forms.CharField(label="Name", max_length=80, required=False)
+        self.fields["attacker"] = forms.TypedChoiceField(choices=sides, coerce=int, initial=1)
+        self.fields["defender"] = forms.TypedChoiceField(choices=sides, coerce=int, initial=2)
+        for name, label in self.LINKS.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=label, choices=links, coerce=int, empty_value=None, required=False
+            )
+
+
+class BaseLadderForms(forms.BaseFormSet[RungForm]):
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        return {**super().get_form_kwargs(index), "rows": self.total_form_count()}
+
+    def clean(self) -> None:
+        rows = self._rows()
+        for number, row in rows.items():
+            for link in (row.get(name) for name in RungForm.LINKS):
+                if link and link not in rows:
+                    raise ValidationError(
+                        f"Battle {number} leads to battle {link}, which has no scenario."
+                    )
+
+    def plans(self) -> list[RungPlan]:
+        """The rows that have a scenario, numbered again without the gaps."""
+        rows = self._rows()
+        numbers = {old: new for new, old in enumerate(rows, 1)}
+        return [
+            RungPlan(**{**row, **{name: numbers.get(row[name]) for name in RungForm.LINKS}})
+            for row in rows.values()
+        ]
+
+    def _rows(self) -> dict[int, dict[str, Any]]:
+        rows = {number: form.cleaned_data for number, form in enumerate(self.forms, 1)}
+        return {number: row for number, row in rows.items() if row.get("scenario")}
+
+
+LadderForms = forms.formset_factory(
+    RungForm, BaseLadderForms, extra=SPARE_RUNGS, max_num=MOST_RUNGS, absolute_max=MOST_RUNGS
+)
+
+
+def rung_as_typed(rung: Rung) -> dict[str, Any]:
+    links = {name: getattr(rung, name) for name in RungForm.LINKS}
+    return {
+        "title": rung.title,
+        "scenario": rung.scenario_key,
+        "attacker": rung.attacker.number,
+        "defender": rung.defender.number,
+        **{name: link and link.number for name, link in links.items()},
+    }
+
+
+class RulesForm(forms.Form):
+    def __init__(self, *args: Any, settings: Settings, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for setting in SETTINGS:
+            field: forms.Field = forms.BooleanField(required=False)
+            if setting.bounds:
+                field = forms.IntegerField(min_value=setting.bounds[0], max_value=setting.bounds[1])
+            field.label, field.initial = setting.title, getattr(settings, setting.name)
+            self.fields[setting.name] = field
+
+    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        grouped = groupby(SETTINGS, lambda setting: setting.section)
+        return [(title, [self[each.name] for each in settings]) for title, settings in grouped]
+
+
+class RollbackForm(forms.Form):
+    turn = forms.UUIDField()
+    reason = forms.CharField(max_length=LONGEST_REASON, help_text="Every member can read it.")
+
+    def __init__(self, *args: Any, turns: Sequence[Turn], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [(turn.uuid, f"Battle {turn.number}: {turn.rung}") for turn in turns]
+        self.fields["turn"].label = "Go back to before"
+        self.fields["turn"].widget = forms.Select(choices=choices)

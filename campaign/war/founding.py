@@ -1,0 +1,189 @@
+"""Setting a campaign up: its factions, its ladder and its rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from uuid import UUID, uuid4
+
+import msgspec
+from django.db import IntegrityError, models, transaction
+from django.utils.text import slugify
+
+from accounts.models import User
+from campaign.war.models import MOST_FACTIONS, Campaign, Faction, Membership, new_seed
+from campaign.war.turns import campaign_lock, require_mustering, require_unfinished
+from core.errors import RefusedError
+from rules.campaign.ladder import RungPlan, unreachable
+from rules.campaign.settings import Settings
+from rules.engine.setup import Scenario
+from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
+from rules.scenarios import ScenarioError, scenario_named
+
+MOST_RUNGS = 40
+MOST_POINTS = 1_000_000
+RESERVED_SLUGS = {"new"}
+
+
+class Command(models.TextChoices):
+    PLAYER = "player", "A player, whom I will invite"
+    UMPIRE = "umpire", "Me"
+    COMPUTER = "computer", "The computer"
+
+
+@dataclass(frozen=True)
+class FactionPlan:
+    name: str
+    command: str = Command.PLAYER
+
+
+def built_in_scenario(key: str) -> Scenario:
+    return scenario_named(key).scenario
+
+
+@transaction.atomic
+def campaign_create(
+    *,
+    umpire: User,
+    name: str,
+    factions: Sequence[FactionPlan],
+    ladder: Sequence[RungPlan],
+    settings: Settings | None = None,
+    ruleset: str = DEFAULT_RULESET,
+    points_limit: int = 4000,
+    seed: str = "",
+    uuid: UUID | None = None,
+    find_scenario: Callable[[str], Scenario] = built_in_scenario,
+) -> Campaign:
+    """Asked again with the same `uuid`, it gives the campaign that it made before."""
+    User.objects.select_for_update(no_key=True).get(pk=umpire.pk)
+    if made := Campaign.objects.filter(uuid=uuid).first() if uuid else None:
+        if made.memberships.filter(user=umpire, role=Membership.Role.UMPIRE).exists():
+            return made
+        uuid = None
+    try:
+        ruleset = ruleset_named(ruleset).key
+    except UnknownRulesetError as error:
+        raise RefusedError("unknown_ruleset", str(error), "ruleset") from None
+    if len(factions) < 2:
+        raise RefusedError("too_few_factions", "A war needs at least two factions.", "factions")
+    campaign = Campaign(
+        uuid=uuid or uuid4(),
+        name=name,
+        ruleset=ruleset,
+        settings=msgspec.to_builtins(settings or Settings()),
+        points_limit=points_limit,
+        seed=seed or new_seed(),
+    )
+    _save_with_a_free_slug(campaign)
+    campaign.memberships.create(user=umpire, role=Membership.Role.UMPIRE)
+    campaign.turns.create(number=0, timeline=campaign.timeline, settings=campaign.settings)
+    for plan in factions:
+        faction_add(campaign, plan)
+    ladder_lay(campaign, ladder, find_scenario)
+    return campaign
+
+
+@transaction.atomic
+def faction_add(campaign: Campaign, plan: FactionPlan) -> Faction:
+    campaign_lock(campaign)
+    require_mustering(campaign)
+    others = list(campaign.factions.all())
+    if len(others) == MOST_FACTIONS:
+        message = f"A campaign has at most {MOST_FACTIONS} factions."
+        raise RefusedError("too_many_factions", message, "factions")
+    if any(other.name.casefold() == plan.name.casefold() for other in others):
+        message = f"Two factions cannot both be called {plan.name}."
+        raise RefusedError("faction_name_taken", message, "factions")
+    number, key = len(others) + 1, slugify(plan.name)[:50]
+    while not key or key in {other.key for other in others}:
+        key = f"{key or 'faction'}-{number}"
+    faction = campaign.factions.create(
+        number=number, key=key, name=plan.name, is_computer=plan.command == Command.COMPUTER
+    )
+    if plan.command == Command.UMPIRE:
+        free_umpire = campaign.memberships.filter(role=Membership.Role.UMPIRE, faction=None)
+        if not free_umpire.update(faction=faction):
+            raise RefusedError("already_playing", "You can command only one faction.", "factions")
+    return faction
+
+
+@transaction.atomic
+def ladder_lay(
+    campaign: Campaign,
+    plans: Sequence[RungPlan],
+    find_scenario: Callable[[str], Scenario] = built_in_scenario,
+) -> None:
+    """Replace the ladder, before the war starts."""
+    campaign_lock(campaign)
+    require_mustering(campaign)
+    factions = list(campaign.factions.all())
+    _check_ladder(tuple(plans), len(factions))
+    campaign.rungs.update(on_win=None, on_draw=None, on_loss=None)
+    campaign.rungs.all().delete()
+    rungs = {}
+    for number, plan in enumerate(plans, 1):
+        try:
+            scenario = find_scenario(plan.scenario)
+        except ScenarioError as error:
+            raise _bad_ladder(f"Battle {number}: {' '.join(error.faults)}") from None
+        rungs[number] = campaign.rungs.create(
+            number=number,
+            title=plan.title or scenario.title,
+            scenario_key=scenario.key,
+            scenario_title=scenario.title,
+            scenario=msgspec.to_builtins(scenario),
+            attacker=factions[plan.attacker - 1],
+            defender=factions[plan.defender - 1],
+        )
+    for rung, plan in zip(rungs.values(), plans, strict=True):
+        links = (plan.on_win, plan.on_draw, plan.on_loss)
+        rung.on_win, rung.on_draw, rung.on_loss = (rungs.get(link or 0) for link in links)
+        rung.save()
+
+
+@transaction.atomic
+def campaign_set_rules(campaign: Campaign, settings: Settings) -> None:
+    """A turn that has opened keeps its rules, so a change applies from the next."""
+    turn = campaign_lock(campaign)
+    require_unfinished(campaign)
+    campaign.settings = msgspec.to_builtins(settings)
+    campaign.save(update_fields=["settings"])
+    if campaign.is_mustering:
+        turn.settings = campaign.settings
+        turn.save(update_fields=["settings"])
+
+
+def _check_ladder(plans: tuple[RungPlan, ...], factions: int) -> None:
+    if not 1 <= len(plans) <= MOST_RUNGS:
+        raise _bad_ladder(f"A ladder has from 1 to {MOST_RUNGS} battles.")
+    for number, plan in enumerate(plans, 1):
+        if not (1 <= plan.attacker <= factions and 1 <= plan.defender <= factions):
+            raise _bad_ladder(f"Battle {number} names a faction that this campaign lacks.")
+        if plan.attacker == plan.defender:
+            raise _bad_ladder(f"In battle {number}, a faction attacks itself.")
+        for link in (plan.on_win, plan.on_draw, plan.on_loss):
+            if link is not None and not 1 <= link <= len(plans):
+                raise _bad_ladder(f"Battle {number} leads to battle {link}, which is not there.")
+    if orphans := unreachable(plans):
+        raise _bad_ladder(f"No result leads to battle {orphans[0]}. Link it, or remove it.")
+
+
+def _bad_ladder(message: str) -> RefusedError:
+    return RefusedError("bad_ladder", message, "ladder")
+
+
+def _save_with_a_free_slug(campaign: Campaign) -> None:
+    stem = slugify(campaign.name)[:80] or "campaign"
+    taken = {*Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
+    for number in count(1):
+        campaign.slug = stem if number == 1 else f"{stem}-{number}"
+        if campaign.slug in taken | RESERVED_SLUGS:
+            continue
+        try:
+            with transaction.atomic():
+                campaign.save()
+        except IntegrityError:
+            if not Campaign.objects.filter(slug=campaign.slug).exists():
+                raise
+        else:
+            return

@@ -1,0 +1,68 @@
+"""Joining a campaign, by an invitation link."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.invitations import invitation_create, invitations_open
+from accounts.models import Invitation, User
+from campaign.war.models import Campaign, Faction, Membership
+from campaign.war.turns import campaign_lock, require_unfinished
+from core.errors import RefusedError
+
+PURPOSE = "campaign"
+
+
+def campaign_invite(campaign: Campaign, faction: Faction | None, *, by: User) -> Invitation:
+    """A link that seats one player, or, with no faction, admits any number of spectators."""
+    if faction:
+        require_unfinished(campaign)
+    return invitation_create(
+        purpose=PURPOSE,
+        target=str(campaign.uuid),
+        created_by=by,
+        details={"faction": faction.key if faction else ""},
+        single_use=faction is not None,
+    )
+
+
+def invitations_to(campaign: Campaign) -> QuerySet[Invitation]:
+    return invitations_open(PURPOSE, str(campaign.uuid))
+
+
+@transaction.atomic
+def campaign_join(campaign: Campaign, user: User, faction: Faction | None) -> None:
+    """A player who joins the computer's faction takes it over."""
+    campaign_lock(campaign)
+    spectator = {"role": Membership.Role.SPECTATOR}
+    membership, _ = campaign.memberships.get_or_create(user=user, defaults=spectator)
+    if faction is None or membership.faction == faction:
+        return
+    if membership.faction:
+        message = f"You already command {membership.faction}, so you cannot also join {faction}."
+        raise RefusedError("already_playing", message, status=409)
+    if membership.role == Membership.Role.SPECTATOR:
+        membership.role = Membership.Role.PLAYER
+    membership.faction = faction
+    membership.save()
+    faction.is_computer = False
+    faction.save(update_fields=["is_computer"])
+
+
+def describe(invitation: Invitation) -> str:
+    campaign, faction = _invited_to(invitation)
+    return f"command {faction} in {campaign}" if faction else f"watch {campaign}"
+
+
+def accept(invitation: Invitation, user: User) -> str:
+    campaign, faction = _invited_to(invitation)
+    if faction and campaign.memberships.filter(user=user, role=Membership.Role.UMPIRE).exists():
+        # Trying out a link must not use it up, or take away the umpire's view of the war.
+        message = "You umpire this campaign. Send this link to the player that it is for."
+        raise RefusedError("own_invitation", message, status=409)
+    campaign_join(campaign, user, faction)
+    return campaign.get_absolute_url()
+
+
+def _invited_to(invitation: Invitation) -> tuple[Campaign, Faction | None]:
+    campaign = Campaign.objects.get(uuid=invitation.target)
+    return campaign, campaign.factions.filter(key=invitation.details["faction"]).first()

@@ -1,0 +1,288 @@
+import hmac
+import secrets
+from functools import cached_property
+
+import msgspec
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from battles.models import Battle
+from campaign.choices import choices_of
+from core.models import UUIDModel
+from rules.campaign.ladder import Outcome
+from rules.campaign.settings import Settings
+from rules.engine.dice import SeededDice
+from rules.engine.setup import Scenario
+from rules.engine.workshop import Workshop
+from rules.registry import ruleset_named
+
+MOST_FACTIONS = 8
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+class Campaign(UUIDModel):
+    class Status(models.TextChoices):
+        MUSTERING = "mustering"
+        RUNNING = "running", "Under way"
+        FINISHED = "finished"
+
+    name = models.CharField(max_length=80)
+    slug = models.SlugField(max_length=90, unique=True)
+    ruleset = models.CharField(max_length=40)
+    settings = models.JSONField(help_text="The rules for turns yet to open.")
+    seed = models.CharField(max_length=100, default=new_seed, help_text="Secret.")
+    points_limit = models.PositiveIntegerField(default=4000, help_text="For each force.")
+    status = models.CharField(max_length=12, choices=Status, default=Status.MUSTERING)
+    timeline = models.PositiveIntegerField(default=1, help_text="Each rollback starts another.")
+    ending = models.CharField(max_length=300, blank=True, help_text="Why the war is over.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(
+                name="campaign_has_an_ending_once_finished",
+                condition=(Q(status="finished") & ~Q(ending=""))
+                | Q(status__in=["mustering", "running"], ending=""),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("war:campaign", args=[self.slug])
+
+    @property
+    def rules(self) -> Settings:
+        return msgspec.convert(self.settings, Settings)
+
+    @property
+    def workshop(self) -> Workshop:
+        return ruleset_named(self.ruleset).workshop
+
+    @property
+    def scope(self) -> str:
+        """The name under which its jobs are filed."""
+        return f"campaign:{self.uuid}"
+
+    @property
+    def is_mustering(self) -> bool:
+        return self.status == self.Status.MUSTERING
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+
+class Faction(UUIDModel):
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="factions")
+    number = models.PositiveSmallIntegerField(help_text="Its place in lists, and its colour.")
+    key = models.SlugField(max_length=60, help_text="Its side's key in every battle.")
+    name = models.CharField(max_length=60)
+    is_computer = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], name="faction_key_once"),
+            models.UniqueConstraint(fields=["campaign", "number"], name="faction_number_once"),
+            models.CheckConstraint(
+                name="faction_number_has_a_colour", condition=Q(number__range=(1, MOST_FACTIONS))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forces:roster", args=[self.campaign.slug, self.key])
+
+
+class Membership(UUIDModel):
+    """An umpire may also have a faction; a player must, and a spectator cannot."""
+
+    class Role(models.TextChoices):
+        UMPIRE = "umpire"
+        PLAYER = "player"
+        SPECTATOR = "spectator"
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="memberships")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    faction = models.ForeignKey(
+        Faction, models.PROTECT, null=True, blank=True, related_name="memberships"
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="member_once"),
+            models.CheckConstraint(
+                name="membership_role_fits_faction",
+                condition=Q(role="umpire")
+                | Q(role="player", faction__isnull=False)
+                | Q(role="spectator", faction=None),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+
+class Rung(UUIDModel):
+    """A battle of a ladder or tree. Results are the attacker's; no next rung ends the war."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="rungs")
+    number = models.PositiveSmallIntegerField()
+    title = models.CharField(max_length=80)
+    scenario_key = models.CharField(max_length=120)
+    scenario_title = models.CharField(max_length=120)
+    scenario = models.JSONField(help_text="Frozen when the ladder is laid.")
+    attacker = models.ForeignKey(Faction, models.PROTECT, related_name="+")
+    defender = models.ForeignKey(Faction, models.PROTECT, related_name="+")
+    on_win = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    on_draw = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    on_loss = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="rung_number_once"),
+            models.CheckConstraint(name="rung_has_two_sides", condition=~Q(attacker=F("defender"))),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @cached_property
+    def terms(self) -> Scenario:
+        return msgspec.convert(self.scenario, Scenario)
+
+    @property
+    def branches(self) -> list[tuple[str, "Rung | None"]]:
+        """Where each result leads, in words."""
+        if self.on_win_id == self.on_draw_id == self.on_loss_id:
+            return [("Whoever wins", self.on_win)]
+        return [
+            (f"If {self.attacker} wins", self.on_win),
+            ("If it is drawn", self.on_draw),
+            (f"If {self.defender} wins", self.on_loss),
+        ]
+
+    def after(self, outcome: Outcome) -> "Rung | None":
+        following: Rung | None = getattr(self, f"on_{outcome}")
+        return following
+
+
+class Turn(UUIDModel):
+    """Turn 0 is the muster. Everything that happens belongs to a turn, and so to a timeline."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="turns")
+    number = models.PositiveIntegerField()
+    timeline = models.PositiveIntegerField()
+    abandoned = models.BooleanField(default=False, help_text="Undone by a rollback.")
+    rung = models.ForeignKey(Rung, models.PROTECT, null=True, blank=True, related_name="turns")
+    settings = models.JSONField(help_text="A turn keeps the rules that it opened with.")
+    checkpoint = models.JSONField(default=dict, help_text="Every unit as the turn opened. Secret.")
+    opened_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "number"], condition=Q(abandoned=False), name="turn_stands_once"
+            ),
+            models.UniqueConstraint(
+                fields=["campaign", "timeline", "number"], name="turn_once_a_timeline"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Turn {self.number}" if self.number else "Muster"
+
+    @cached_property
+    def rules(self) -> Settings:
+        return msgspec.convert(self.settings, Settings)
+
+    def dice(self) -> SeededDice:
+        return SeededDice(self.campaign.seed, self.number)
+
+    def battle_seed(self, key: str) -> str:
+        """Opening it tells nothing of the campaign's seed. A battle fought again after a rollback
+        gets new dice, since its players have seen the old ones."""
+        name = f"battle/{self.timeline}/{self.number}/{key}"
+        return hmac.new(self.campaign.seed.encode(), name.encode(), "sha256").hexdigest()[:32]
+
+
+class Rollback(UUIDModel):
+    """The public record of going back to the start of a turn."""
+
+    turn = models.OneToOneField(Turn, models.PROTECT, related_name="rollback")
+    reason = models.CharField(max_length=300)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(name="rollback_has_a_reason", condition=~Q(reason=""))
+        ]
+
+    def __str__(self) -> str:
+        return f"Rollback to turn {self.turn.number}"
+
+
+class Engagement(UUIDModel):
+    """A battle's place in a campaign."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="engagements")
+    key = models.CharField(max_length=60, help_text="Stable within its turn; it seeds the battle.")
+    title = models.CharField(max_length=120)
+    battle = models.OneToOneField(Battle, models.PROTECT, related_name="engagement")
+    applied_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["turn", "key"], name="engagement_once")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def winner(self) -> Faction | None:
+        winners = (p.faction for p in self.participants.all() if p.outcome == Outcome.WIN)
+        return next(winners, None)
+
+
+class Participant(UUIDModel):
+    """One faction's part in an engagement. Its result is filled in when the report is applied."""
+
+    engagement = models.ForeignKey(Engagement, models.PROTECT, related_name="participants")
+    faction = models.ForeignKey(Faction, models.PROTECT, related_name="participations")
+    outcome = models.CharField(max_length=5, choices=choices_of(Outcome), blank=True)
+    victory_points = models.PositiveIntegerField(default=0)
+    points_destroyed = models.PositiveIntegerField(default=0)
+    points_lost = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["engagement", "faction"], name="takes_part_once"),
+            models.CheckConstraint(
+                name="participant_outcome_is_known",
+                condition=Q(outcome__in=["", *(outcome.value for outcome in Outcome)]),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.faction} at {self.engagement}"

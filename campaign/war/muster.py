@@ -1,0 +1,64 @@
+"""Bringing forces into a war."""
+
+from django.db import transaction
+
+from campaign.forces.models import Force
+from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
+from campaign.forces.selectors import next_key, units_at_war
+from campaign.history.models import Happening
+from campaign.history.services import Line, history_record
+from campaign.logistics.ledger import Books
+from campaign.logistics.models import Cause
+from campaign.logistics.needs import Needs
+from campaign.war.models import Campaign, Faction
+from campaign.war.turns import campaign_lock, require_mustering
+from core.errors import RefusedError
+
+
+def ready_made_named(campaign: Campaign, key: str) -> ReadyMade:
+    forces = ready_made_forces(campaign.ruleset)
+    if key.lower() not in forces:
+        message = f'There is no ready-made force "{key}". Choose from: {", ".join(forces)}.'
+        raise RefusedError("no_such_force", message, "force")
+    return forces[key.lower()]
+
+
+@transaction.atomic
+def force_muster(faction: Faction, source: ReadyMade) -> Force:
+    """Give a faction a ready-made force, approved. It takes the place of any chosen before."""
+    campaign = faction.campaign
+    campaign_lock(campaign)
+    require_mustering(campaign)
+    if source.points > campaign.points_limit:
+        limit = campaign.points_limit
+        message = f"That force is worth {source.points:,} points, and the limit is {limit:,}."
+        raise RefusedError("over_the_limit", message, "force")
+    faction.forces.filter(owner=None).delete()
+    force = faction.forces.create(
+        name=faction.name,
+        ruleset=campaign.ruleset,
+        key=next_key("f", faction.forces.values_list("key", flat=True)),
+        status=Force.Status.APPROVED,
+    )
+    force_fill(force, source, campaign.seed)
+    return force
+
+
+@transaction.atomic
+def force_commission(force: Force) -> None:
+    """Issue an approved force's full loads and open its units' histories, once.
+
+    Before the war starts this does nothing, since `campaign_start` commissions every force.
+    """
+    faction = force.faction
+    assert faction is not None
+    turn = campaign_lock(faction.campaign)
+    if not faction.campaign.is_running:
+        return
+    books = Books(turn, faction)
+    for unit in units_at_war(faction).filter(force=force, account=None):
+        full_load = Needs(unit, {}, turn.rules).full_load
+        books.move(books.home, books.of(unit), full_load, Cause.MUSTER)
+        under = f", under {unit.leader}" if unit.leader else ""
+        text = f"Joined {faction} as a {unit.quality} unit{under}."
+        history_record(unit, turn, Line(Happening.MUSTER, text))

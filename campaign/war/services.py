@@ -1,0 +1,186 @@
+"""A linked campaign from its start to its end: fight, apply the report, keep up, fight again."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from battles.models import Battle, Status
+from battles.services import battle_create, battle_fight, battle_open
+from campaign.forces.models import Force, Unit, UnitStatus
+from campaign.forces.selectors import units_at_war
+from campaign.logistics.ledger import Books
+from campaign.logistics.models import Cause
+from campaign.war.aftermath import Reckoning
+from campaign.war.checkpoints import checkpoint_take
+from campaign.war.lineup import setup_for
+from campaign.war.models import Campaign, Engagement, Faction, Rung, Turn
+from campaign.war.muster import force_commission
+from campaign.war.selectors import scores_of
+from campaign.war.turns import campaign_lock, require_running, require_unfinished
+from campaign.war.upkeep import faction_upkeep
+from core.errors import RefusedError
+from rules.campaign.ladder import Outcome
+from rules.campaign.stores import starting_stock
+
+LINKED_BATTLE = "linked"
+
+
+@transaction.atomic
+def campaign_start(campaign: Campaign) -> None:
+    """Issue stores and open turn 1. Asking again does nothing."""
+    muster = campaign_lock(campaign)
+    require_unfinished(campaign)
+    if campaign.is_running:
+        return
+    factions = list(campaign.factions.all())
+    if unready := [faction.name for faction in factions if not units_at_war(faction).exists()]:
+        message = (
+            f"Every faction needs an approved force first. Still without: {', '.join(unready)}."
+        )
+        raise RefusedError("no_force", message, status=409)
+    placed = {pk for pair in campaign.rungs.values_list("attacker", "defender") for pk in pair}
+    if idle := [faction.name for faction in factions if faction.pk not in placed]:
+        message = f"The ladder has no battle for {' or '.join(idle)}. Add one first."
+        raise RefusedError("no_battle", message, status=409)
+    campaign.status = Campaign.Status.RUNNING
+    campaign.save(update_fields=["status"])
+    for faction in factions:
+        books, stock = (
+            Books(muster, faction),
+            starting_stock(faction.memberships.count(), muster.rules),
+        )
+        books.move(books.home, books.depot, stock, Cause.MUSTER)
+        for force in faction.forces.filter(status=Force.Status.APPROVED):
+            force_commission(force)
+    _turn_open(campaign, 1, campaign.rungs.earliest("number"))
+
+
+@transaction.atomic
+def campaign_fight(campaign: Campaign, turn: UUID | None = None) -> Battle:
+    """Make this turn's battle from the units as they now stand, and have the computer fight it.
+
+    Naming the `turn` makes a repeated request give the same battle, however late it comes.
+    """
+    now = campaign_lock(campaign)
+    made = Engagement.objects.filter(turn__campaign=campaign, turn__uuid=turn or now.uuid).first()
+    if made and turn:
+        return made.battle
+    require_running(campaign)
+    if turn and turn != now.uuid:
+        message = "The campaign has moved on since then. Look at the next battle again."
+        raise RefusedError("stale_turn", message, "turn", status=409)
+    if made:
+        return made.battle
+    battle = engagement_create(now).battle
+    battle_fight(battle)
+    return battle
+
+
+def engagement_create(turn: Turn) -> Engagement:
+    """Freeze the turn's battle, and commit its units to it. The caller holds the lock."""
+    rung = turn.rung
+    assert rung is not None
+    armies = {
+        faction: [unit for unit in units_at_war(faction) if unit.fit_elements]
+        for faction in (rung.attacker, rung.defender)
+    }
+    battle = battle_create(
+        setup_for(rung, armies, turn.rules),
+        seed=turn.battle_seed(LINKED_BATTLE),
+        scope=turn.campaign.scope,
+        timeline=str(turn.uuid),
+        colours={faction.key: faction.number for faction in armies},
+    )
+    engagement = turn.engagements.create(key=LINKED_BATTLE, title=rung.title, battle=battle)
+    for faction, units in armies.items():
+        engagement.participants.create(faction=faction)
+        Unit.objects.filter(pk__in=[unit.pk for unit in units]).update(engagement=engagement)
+    return engagement
+
+
+@transaction.atomic
+def report_apply(engagement: Engagement) -> bool:
+    """Apply a finished battle's report, do the upkeep and open the next turn: all, or none of it.
+
+    False if there is nothing to apply, because it has been done already or rolled back.
+    """
+    campaign = engagement.turn.campaign
+    turn = campaign_lock(campaign)
+    engagement = Engagement.objects.select_related("battle").get(pk=engagement.pk)
+    report = engagement.battle.report
+    if engagement.applied_at or engagement.battle.status != Status.FINISHED or report is None:
+        return False
+    Reckoning(engagement, turn, report).apply()
+    engagement.applied_at = timezone.now()
+    engagement.save(update_fields=["applied_at"])
+    outcomes = {each.faction_id: Outcome(each.outcome) for each in engagement.participants.all()}
+    _turn_close(turn, outcomes)
+    return True
+
+
+@transaction.atomic
+def campaign_end(campaign: Campaign) -> None:
+    """End the war on the umpire's word. Asking again does nothing."""
+    turn = campaign_lock(campaign)
+    if campaign.is_finished:
+        return
+    require_running(campaign)
+    if unfinished := turn.engagements.filter(applied_at=None).first():
+        message = f"{unfinished} is still being fought. Wait for its report, or roll it back."
+        raise RefusedError("battle_under_way", message, status=409)
+    _finish(campaign, "The umpire called an end.")
+
+
+def _turn_close(turn: Turn, outcomes: dict[int, Outcome]) -> None:
+    campaign, fought = turn.campaign, turn.rung
+    assert fought is not None
+    rung = fought.after(outcomes[fought.attacker_id])
+    if rung is None:
+        _finish(campaign, "The last battle has been fought.")
+    elif turn.number >= campaign.rules.turn_limit:
+        _finish(campaign, f"Time ran out with battle {turn.number}.")
+    else:
+        factions = list(campaign.factions.all())
+        for faction in factions:
+            faction_upkeep(turn, faction, outcomes.get(faction.pk, Outcome.DRAW))
+        out = [faction for faction in factions if _is_out(faction)]
+        if rung := _past_walkovers(rung, out):
+            _turn_open(campaign, turn.number + 1, rung)
+        else:
+            _finish(campaign, f"Nothing is left of {' or '.join(map(str, out))}.", out)
+
+
+def _is_out(faction: Faction) -> bool:
+    return not units_at_war(faction).filter(status=UnitStatus.ACTIVE).exists()
+
+
+def _past_walkovers(rung: Rung | None, out: list[Faction]) -> Rung | None:
+    """A faction with no units loses its battles unfought."""
+    passed = set()
+    while rung and rung not in passed:
+        if rung.attacker not in out and rung.defender not in out:
+            return rung
+        passed.add(rung)
+        rung = rung.after(Outcome.LOSS if rung.attacker in out else Outcome.WIN)
+    return None
+
+
+def _turn_open(campaign: Campaign, number: int, rung: Rung) -> None:
+    campaign.turns.create(
+        number=number,
+        timeline=campaign.timeline,
+        rung=rung,
+        settings=campaign.settings,
+        checkpoint=checkpoint_take(campaign),
+    )
+
+
+def _finish(campaign: Campaign, why: str, out: list[Faction] | None = None) -> None:
+    scores = [score for score in scores_of(campaign) if score.faction not in (out or ())]
+    leaders = [score.faction for score in scores if score.rank == scores[0].rank]
+    verdict = f"Victory goes to {leaders[0]}." if len(leaders) == 1 else "The war is drawn."
+    campaign.status, campaign.ending = Campaign.Status.FINISHED, f"{verdict} {why}"[:300]
+    campaign.save(update_fields=["status", "ending"])
+    for battle in Battle.objects.filter(engagement__turn__campaign=campaign).only("pk"):
+        battle_open(battle)

@@ -1,0 +1,106 @@
+"""The pages that every member sees."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts import access
+from accounts.access import Role, Standing, signed_in
+from campaign.forces.models import Force
+from campaign.forces.ready_made import ready_made_forces
+from campaign.paging import page_of
+from campaign.war import selectors
+from campaign.war.access import find_campaign, may_muster, one_or_404
+from campaign.war.forms import RulesForm
+from campaign.war.founding import campaign_set_rules
+from campaign.war.members import invitations_to
+from campaign.war.models import Campaign, Engagement, Faction
+from campaign.war.panels import aftermath_context
+from campaign.war.turns import current_turn
+from core.pages import refusals_on
+from rules.campaign.settings import Settings
+
+BATTLES_A_PAGE = 15
+
+
+def campaign_list(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, selectors.memberships_of(signed_in(request)))
+    return render(request, "war/list.html", {"page": page})
+
+
+def campaign(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug)
+    factions, turn = selectors.factions_of(campaign), current_turn(campaign)
+    rungs = selectors.rungs_of(campaign)
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "turn": turn,
+        "factions": factions,
+        "rungs": rungs,
+    }
+    if campaign.is_mustering:
+        context |= _muster(campaign, factions, standing)
+    else:
+        context |= {
+            "scores": selectors.scores_of(campaign, factions),
+            "page": page_of(request, selectors.engagements_of(campaign), BATTLES_A_PAGE),
+            "rollback": selectors.turns_of(campaign)
+            .filter(pk=turn.pk, rollback__isnull=False)
+            .first(),
+        }
+    if campaign.is_running:
+        context["next"] = next(rung for rung in rungs if rung.pk == turn.rung_id)
+        context["fighting"] = turn.engagements.values_list("battle__uuid", flat=True).first()
+    if standing.is_umpire:
+        names = {faction.key: faction.name for faction in factions}
+        context["failed_jobs"] = selectors.failed_jobs(campaign)
+        context["invitations"] = [
+            (
+                each,
+                names.get(each.details["faction"]),
+                request.build_absolute_uri(each.get_absolute_url()),
+            )
+            for each in invitations_to(campaign)
+        ]
+    return render(request, "war/campaign.html", context)
+
+
+def _muster(campaign: Campaign, factions: list[Faction], standing: Standing) -> dict[str, Any]:
+    approved = Force.objects.filter(faction__campaign=campaign, status=Force.Status.APPROVED)
+    armed = set(approved.values_list("faction", flat=True))
+    forces = ready_made_forces(campaign.ruleset).values()
+    return {
+        "musters": [(f, f.pk in armed, may_muster(f, standing)) for f in factions],
+        "ready_made": [force for force in forces if force.points <= campaign.points_limit],
+        "all_armed": len(armed) == len(factions),
+    }
+
+
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    is_post = request.method == "POST"
+    campaign, standing = find_campaign(request, slug, *([Role.UMPIRE] if is_post else []))
+    form = RulesForm(request.POST if is_post else None, settings=campaign.rules)
+    if form.is_valid():
+        with refusals_on(form):
+            campaign_set_rules(campaign, Settings(**form.cleaned_data))
+            when = "" if campaign.is_mustering else " They apply once the next battle is over."
+            messages.success(request, f"Saved the rules.{when}")
+            return redirect(request.path)
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "form": form,
+        "is_pending": current_turn(campaign).rules != campaign.rules,
+    }
+    return render(request, "war/rules.html", context)
+
+
+def aftermath(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """The panel of a battle's page, which asks again until the report has been applied."""
+    engagement = one_or_404(Engagement.objects.select_related("turn__campaign"), uuid=uuid)
+    standing = access.require(request.user, engagement.turn.campaign)
+    return render(request, "war/aftermath.html", {"panel": aftermath_context(engagement, standing)})

@@ -1,0 +1,1 @@
+"""The rules between battles, as pure functions of a campaign's settings and dice."""

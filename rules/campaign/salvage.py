@@ -1,0 +1,70 @@
+"""What becomes of each element when the shooting stops, and what it costs to mend."""
+
+from enum import StrEnum
+
+from rules.campaign.rolls import Roller
+from rules.campaign.settings import Settings, share
+from rules.engine.report import ElementReport, Fate
+from rules.engine.workshop import Kind
+
+
+class Ground(StrEnum):
+    """Who holds the field, as one side sees it."""
+
+    HELD = "held"
+    LOST = "lost"
+    CONTESTED = "contested"
+
+
+class Sequel(StrEnum):
+    KEPT = "kept"
+    SALVAGED = "salvaged"  # a wreck that can be rebuilt
+    RETURNING = "returning"  # a team that will find its way back
+    CAPTURED = "captured"
+    LOST = "lost"
+
+
+def ground_for(side: str, holds_field: str | None) -> Ground:
+    if holds_field is None:
+        return Ground.CONTESTED
+    return Ground.HELD if holds_field == side else Ground.LOST
+
+
+def sequel(
+    element: ElementReport, kind: Kind, ground: Ground, settings: Settings, roller: Roller
+) -> Sequel:
+    if not settings.salvage:
+        return Sequel.KEPT if element.fate is Fate.SURVIVED else Sequel.LOST
+    match element.fate:
+        case Fate.SURVIVED if element.stranded and ground is Ground.LOST and kind is not Kind.TEAM:
+            towed = roller.passes("towing away", settings.tow_needs)
+            return Sequel.KEPT if towed else Sequel.CAPTURED
+        case Fate.SURVIVED:
+            return Sequel.KEPT
+        case Fate.ABANDONED:
+            return Sequel.CAPTURED if ground is Ground.LOST else Sequel.KEPT
+        case Fate.KNOCKED_OUT if kind is Kind.VEHICLE:
+            return _wreck(ground, settings, roller)
+        case Fate.LOST if roller.passes("return to the unit", settings.team_returns_needs):
+            return Sequel.RETURNING
+    return Sequel.LOST
+
+
+def _wreck(ground: Ground, settings: Settings, roller: Roller) -> Sequel:
+    if ground is Ground.CONTESTED:
+        return Sequel.LOST
+    needs = settings.holder_wreck_needs if ground is Ground.HELD else settings.loser_wreck_needs
+    if roller.passes("salvage", needs):
+        return Sequel.SALVAGED
+    if ground is Ground.LOST and roller.passes("salvage by the enemy", settings.enemy_wreck_needs):
+        return Sequel.CAPTURED
+    return Sequel.LOST
+
+
+def repair_spares(points: int, *, wreck: bool, captured: bool, settings: Settings) -> int:
+    spares = share(points, settings.wreck_percent if wreck else settings.repair_percent)
+    return spares * (settings.captured_factor if captured else 1)
+
+
+def replacement_price(points: int, settings: Settings) -> int:
+    return share(points, settings.replacement_percent)
