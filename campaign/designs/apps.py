@@ -2,6 +2,7 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 
 class DesignsConfig(AppConfig):
@@ -13,6 +14,7 @@ class DesignsConfig(AppConfig):
         from campaign.designs.selectors import design_standing
 
         access.register(Design, design_standing)
+        post_migrate.connect(_stock_the_library, sender=self)
 
 
 def _stock_the_library(**signal: Any) -> None:

@@ -6,6 +6,8 @@ from typing import Any
 from rules.engine.decisions import Control, Field
 from rules.engine.workshop import Appraisal, Entries, Problem, Spec, SpecError, Workshop
 
+_SHORT, _LONG = 10, 16  # characters
+
 
 @dataclass(frozen=True)
 class ShownField:
@@ -16,6 +18,13 @@ class ShownField:
     @property
     def is_number(self) -> bool:
         return self.field.control is Control.NUMBER
+
+    @property
+    def width(self) -> str:
+        """Enough for its longest option."""
+        longest = max((len(option.label) for option in self.field.options), default=_SHORT)
+        is_short = max(longest, len(self.field.label)) <= _SHORT
+        return "short" if is_short else "long" if longest > _LONG else ""
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,8 @@ def bench_for(workshop: Workshop, spec: Spec) -> Bench:
 
 def bench_from(workshop: Workshop, entries: Entries) -> Bench:
     """An entry that cannot be read is shown as typed, and the rest are costed without it."""
-    readable, unread = dict(entries), []
+    readable = dict(entries)
+    unread: list[Problem] = []
     while True:
         try:
             return _bench(workshop, workshop.read_designer(readable), entries, unread)

@@ -1,5 +1,6 @@
 """Lays a kill chart out for drawing as SVG."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
@@ -41,8 +42,9 @@ def percent(chance: Fraction) -> str:
     return "under 1%" if 0 < chance < Fraction(1, 200) else f"{float(chance):.0%}"
 
 
-def plot(chart: KillChart) -> Plot:
-    steps = [step for curve in chart.curves for step in curve.steps]
+def plot(chart: KillChart, beside: Iterable[KillChart] = ()) -> Plot:
+    """On the same scales as the charts that it stands beside."""
+    steps = [step for each in (chart, *beside) for curve in each.curves for step in curve.steps]
     reaches = _scale(max((step.reach for step in steps), default=1), _REACH_STEPS)
     chances = _scale(100 * max((float(step.chance) for step in steps), default=1), _CHANCE_STEPS)
 

@@ -31,6 +31,7 @@ def _facts(design: Design) -> dict[str, str]:
     )
     room = {"Capacity": f"{appraisal.capacity_used} of {appraisal.capacity}"}
     return {
+        "In brief": design.summary,
         "Points": str(design.points),
         "Legal": "Yes" if design.legal else "No",
         **(room if appraisal.capacity else {}),

@@ -53,10 +53,6 @@ class DesignForm(forms.Form):
     )
     shared = forms.BooleanField(label="Share it: everyone here can see and copy it", required=False)
 
-    def clean_notes(self) -> str:
-        notes: str = self.cleaned_data["notes"]
-        return notes.replace("\r\n", "\n")
-
 
 class ImportForm(forms.Form):
     ruleset = forms.ChoiceField(choices=ruleset_choices, initial=DEFAULT_RULESET)

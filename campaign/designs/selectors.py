@@ -9,7 +9,7 @@ from campaign.designs.models import Design
 from campaign.designs.shipped import library_sync
 from rules.engine.workshop import Kind
 
-SORTS = (("", "By name"), ("points", "Cheapest first"), ("-points", "Dearest first"))
+SORTS = (("", "Name"), ("points", "Cheapest"), ("-points", "Dearest"))
 
 _MOST_WORDS = 10
 _MOST_TARGETS = 300

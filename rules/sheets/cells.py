@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
-_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"\+?\d{1,9}(?:[.,]0{1,2}|(?:[.,]\d{1,9})?[eE]\+?0?\d)?")
 _NOTHING = frozenset({"", "none", "no", "nil", "na", "null"})
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff]")
 _LONGEST_QUOTE = 40
@@ -45,9 +45,10 @@ def quoted(text: str) -> str:
 
 def whole_number(text: str, low: int, high: int) -> int:
     found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", text).strip())
-    if not found or not low <= int(found[1]) <= high:
+    number = float(found[0].replace(",", ".")) if found else None
+    if number is None or not number.is_integer() or not low <= number <= high:
         raise CellError(f"{quoted(text)} is not a whole number from {low} to {high}.")
-    return int(found[1])
+    return int(number)
 
 
 class Vocabulary(Generic[T]):

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
@@ -21,10 +22,17 @@ def record_card(design: Design) -> dict[str, Any]:
 
 
 @register.inclusion_tag("designs/_kill_chart.html")
-def kill_chart(design: Design, target: Design | None) -> dict[str, Any]:
+def kill_chart(
+    design: Design, target: Design | None, beside: Iterable[Design] = ()
+) -> dict[str, Any]:
     if target is None or target.ruleset != design.ruleset:
         return {}
-    return {"plot": plot(design.workshop.kill_chart(design.spec, target.spec)), "target": target}
+    chart, *others = (
+        design.workshop.kill_chart(each.spec, target.spec)
+        for each in (design, *beside)
+        if each.ruleset == target.ruleset
+    )
+    return {"plot": plot(chart, others), "target": target}
 
 
 @register.filter

@@ -17,9 +17,14 @@ PAGE_SIZE = 100
 
 @require_safe
 def library(request: HttpRequest) -> HttpResponse:
+    # Designs that were ticked before this search stay at the head of the list.
+    kept = ticked(request)
+    page = Paginator(listed(request), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "form": SearchForm(request.GET),
-        "page": Paginator(listed(request), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
+        "kept": kept,
+        "designs": [*kept, *(design for design in page if design not in kept)],
         "rulesets": ruleset_choices(),
     }
     return render(request, "designs/library.html", context)

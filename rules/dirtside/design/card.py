@@ -16,7 +16,15 @@ from rules.dirtside.design.words import (
     module_name,
     size_name,
 )
-from rules.dirtside.equipment import Artillery, Coating, Grade, Mobility, Munition, Power
+from rules.dirtside.equipment import (
+    Artillery,
+    Coating,
+    Grade,
+    Mobility,
+    Munition,
+    Power,
+    Speciality,
+)
 from rules.dirtside.hit import MODULAR_SIGNATURE, gun_aim, gun_defence
 from rules.dirtside.mobility import base_movement
 from rules.dirtside.weapons import Band, Shelter
@@ -26,7 +34,12 @@ from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 CardRow = tuple[CardCell, ...]
 
 _ORDINARY_SIGNATURE = 3
-_GUN_HEADINGS = ("Weapon", *(band.title for band in Band), "On infantry")
+_GUN_HEADINGS = ("Weapon", *(band.title for band in Band), "Infantry")
+_TEAM_DUTY = {
+    Speciality.LAD: "local air defence for its own unit",
+    Speciality.OBSERVER: "calls artillery fire as an observer",
+    Speciality.ENGINEER: "clears mines and demolishes",
+}
 _COVERS = (Shelter.OPEN, Shelter.SOFT, Shelter.DUG_IN)
 _COVER_HEADINGS = ("In the open", "Soft cover", "Dug in, town")
 
@@ -75,14 +88,12 @@ def _vehicle_stats(vehicle: Vehicle) -> Iterator[Stat]:
         yield Stat("Move", str(moves))
     if vehicle.power is not Power.NONE:
         yield Stat("Power", vehicle.power.value)
-    die = gun_defence(target_signature(vehicle)).dice[0].name
-    if vehicle.modules:
-        yield Stat("Target die", die)
-    else:
+    if not vehicle.modules:
         basic = f" (basic {vehicle.basic_signature})" if vehicle.stealth else ""
-        yield Stat("Signature", f"{vehicle.signature}{basic}: {die}")
         yield Stat("Front armour", armour_name(vehicle.armour, vehicle.coating))
         yield Stat("Side, rear, top", armour_name(max(0, vehicle.armour - 1), vehicle.coating))
+        yield Stat("Signature", f"{vehicle.signature}{basic}")
+    yield Stat("Target die", gun_defence(target_signature(vehicle)).dice[0].name)
     if vehicle.fire_control is not Grade.NONE:
         several = f" × {vehicle.fire_controls}" if vehicle.fire_controls > 1 else ""
         yield Stat("Fire control", capital(vehicle.fire_control) + several)
@@ -180,6 +191,8 @@ def _artillery(piece: Artillery) -> CardTable:
 
 
 def _team_notes(team: Team) -> Iterator[str]:
+    if duty := _TEAM_DUTY.get(team.speciality):
+        yield duty
     if not armoury(team):
         yield "close-defence weapons only: no ranged fire on ground targets"
 

@@ -41,6 +41,8 @@ def tidied(design: Design) -> Design:
         guidance = design.guidance if design.speciality is Speciality.GMS else Grade.BASIC
         iavrs = design.iavrs or design.speciality is not Speciality.RIFLE
         return replace(design, guidance=guidance, iavrs=iavrs)
+    if design.ambulance:
+        design = replace(design, power=ambulance(design.mobility).power)
     if design.modules:
         largest = max(design.modules, key=lambda module: (not module.tread, module.size))
         design = replace(design, size=largest.size, armour=largest.armour)

@@ -106,7 +106,7 @@ def _ambulance(vehicle: Vehicle) -> Problems:
     if vehicle.mobility not in prices.AMBULANCE_POINTS:
         message = "An ambulance is wheeled, tracked, GEV, grav or VTOL."
         yield Problem("DS-13.4", "mobility", message)
-    elif replace(vehicle, delivery=Delivery.GROUND, power=proper.power) != proper:
+    elif replace(vehicle, delivery=Delivery.GROUND) != proper:
         message = (
             f"An ambulance is bought complete: size {proper.size}, armour {proper.armour}, "
             "and no other equipment."

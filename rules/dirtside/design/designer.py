@@ -36,13 +36,14 @@ MOST_STEALTH = 4
 
 
 class Build(StrEnum):
-    VEHICLE = "vehicle, aircraft or boat"
+    VEHICLE = "vehicle"
     TEAM = "infantry team"
     TOWED = "towed gun"
     MODULAR = "modular vehicle"
     AMBULANCE = "ambulance"
 
 
+_BUILDS = dict.fromkeys(Build, "") | {Build.VEHICLE: "Vehicle, aircraft or boat"}
 _GUNS = [f"{gun}/{size}" for gun, sizes in RANGE_LIMITS.items() for size in sizes]
 _SYSTEM_GRADES = [grade for grade in Grade if grade is not Grade.NONE]
 _SIZES = {size: f"{size}: {size_name(size)}" for size in range(1, LARGEST_OVERSIZE + 1)}
@@ -71,7 +72,7 @@ def build_of(design: Design) -> Build:
 def sections(design: Design) -> tuple[Section, ...]:
     build = build_of(design)
     first = (
-        _choice("kind", "Type", build, Build),
+        _choice("kind", "Type", build, _BUILDS),
         _choice("delivery", "Arrives", design.delivery, _DELIVERY),
     )
     if isinstance(design, Team):

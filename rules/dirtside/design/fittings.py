@@ -192,7 +192,7 @@ def _advice(entry: _Entry) -> str:
     nearest = FITTINGS.nearest(entry.name)
     if nearest and entry.after and FITTINGS.read(nearest).form is Form.GUN:
         return f'Did you mean "{nearest}/{entry.after[-1][:2]}"?'
-    first, *rest = entry.name.split() or [""]
-    if rest and FITTINGS.find(first) and (grade := GRADES.nearest(rest[-1], 0.7)):
-        return f'Did you mean "{FITTINGS.name(FITTINGS.read(first))} {grade}"?'
+    name, _, last_word = entry.name.rpartition(" ")
+    if (fitting := FITTINGS.find(name)) and (grade := GRADES.nearest(last_word, 0.7)):
+        return f'Did you mean "{FITTINGS.name(fitting)} {grade}"?'
     return FITTINGS.advice(entry.name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from rules.dirtside.design import spellings
 from rules.dirtside.design.chassis import ambulance, default_mount, tidied, towed_gun
@@ -103,10 +103,10 @@ def _vehicle(row: Row) -> Vehicle | None:
     if modules := row.read("modules", _modules, ()):
         parts |= {"modules": modules, "size": modules[0].size}
     elif parts.get("towed") and "artillery" in parts:
-        parts = asdict(towed_gun(parts["artillery"])) | parts
+        parts = _hull_of(towed_gun(parts["artillery"])) | parts
     elif parts.get("ambulance"):
         mobility = spellings.MOBILITIES.find(row.text("mobility")) or Mobility.STATIC
-        parts = asdict(ambulance(mobility)) | {"mobility": None} | parts
+        parts = _hull_of(ambulance(mobility)) | {"mobility": None} | parts
     # What a special chassis settles may be left out.
     for column, parse, stand_in in (
         ("size", _size, 1),
@@ -121,6 +121,10 @@ def _vehicle(row: Row) -> Vehicle | None:
     _read_systems(row, parts)
     _mount_guns(row, parts)
     return None if row.faults else Vehicle(**parts)
+
+
+def _hull_of(vehicle: Vehicle) -> dict[str, Any]:
+    return {name: getattr(vehicle, name) for name in ("size", "mobility", "power", "armour")}
 
 
 def _fittings(row: Row) -> dict[str, Any]:
