@@ -16,9 +16,11 @@ class UnknownRulesetError(LookupError):
 
 @cache
 def _built_in() -> dict[str, Ruleset[Any]]:
-    from rules.dirtside.ruleset import Dirtside  # noqa: PLC0415 - only those who play pay for it
+    # Imported late, so that only those who play wait for the geometry libraries to load.
+    from rules.commander.dirtside.commander import DirtsideCommander
+    from rules.dirtside.ruleset import Dirtside
 
-    return {ruleset.key: ruleset for ruleset in (Dirtside(),)}
+    return {ruleset.key: ruleset for ruleset in (Dirtside(DirtsideCommander),)}
 
 
 def rulesets() -> dict[str, Ruleset[Any]]:

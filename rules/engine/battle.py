@@ -28,7 +28,7 @@ from rules.engine.setup import Setup, check_setup
 
 STEP_FORMAT = 1
 
-EventT = TypeVar("EventT", bound=Event, covariant=True)  # noqa: PLC0105
+EventT = TypeVar("EventT", bound=Event, covariant=True)
 
 
 class Step(Struct, Generic[EventT], frozen=True):
@@ -123,7 +123,9 @@ class Battle:
 
     def digest(self) -> str:
         """A hash of the state, the same in every process."""
-        return hashlib.sha256(msgspec.json.encode(self.state, order="deterministic")).hexdigest()
+        # Read back through its type first, or 30 and 30.0 would hash differently.
+        state = msgspec.json.decode(msgspec.json.encode(self.state), type=self.ruleset.state_type)
+        return hashlib.sha256(msgspec.json.encode(state, order="deterministic")).hexdigest()
 
     def snapshot(self) -> bytes:
         return msgspec.json.encode((self.state, self._answered, self._tally))

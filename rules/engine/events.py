@@ -20,10 +20,10 @@ class Event(Struct, frozen=True, tag_field="type", omit_defaults=True):
     # Set on the events that a campaign counts: "counter-battery mission", "reinforcement roll".
     milestone: ClassVar[str] = ""
 
-    def shown_to(self, viewer: Viewer) -> Self | None:  # noqa: ARG002
+    def shown_to(self, viewer: Viewer) -> Self | None:
         return None
 
-    def tell(self, names: Names) -> Line | None:  # noqa: ARG002
+    def tell(self, names: Names) -> Line | None:
         """Its line in the account, if it deserves one."""
         return None
 

@@ -42,6 +42,8 @@ class Ruleset(Protocol[StateT]):
     @property
     def workshop(self) -> Workshop: ...
 
+    def __hash__(self) -> int: ...
+
     def begin(self, setup: Setup) -> StateT:
         """The state before any event. Raises SetupError."""
 

@@ -159,4 +159,6 @@ def check_setup(setup: Setup) -> None:
         for element in unit.elements:
             claim(element.key)
             if element.design not in setup.designs:
-                raise SetupError(f'{element.name} is built to "{element.design}", which is missing.')
+                raise SetupError(
+                    f'{element.name} is built to "{element.design}", which is missing.'
+                )

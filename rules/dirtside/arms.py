@@ -1,0 +1,109 @@
+"""The weapon systems that an element can fire, each under the name that a shot gives."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from functools import cache
+
+from msgspec import Struct, structs
+
+from rules.dirtside import weapons
+from rules.dirtside.design.spec import Design, Gun, Launcher, Team, Vehicle
+from rules.dirtside.equipment import AIRCRAFT, WALKERS, Grade, Missile, Mount, Speciality
+
+ALL_ROUND = 360
+HALF_ROUND = 180
+FRONT_ARC = 60
+FIXED_ARC = 30
+
+
+class System(StrEnum):
+    GUN = "gun"
+    MISSILE = "missile"
+    APSW = "APSW"
+    RIFLES = "rifles"
+    IAVR = "IAVR"
+
+
+class Arms(Struct, frozen=True, omit_defaults=True):
+    """One system: like guns in a multiple mount, or like launchers in a salvo, count as one."""
+
+    name: str
+    system: System
+    reach: int
+    arc: int = ALL_ROUND
+    barrels: int = 1
+    gun: Gun | None = None
+    fire_control: Grade = Grade.NONE
+    launchers: tuple[Launcher, ...] = ()
+    module: int | None = None  # where it sits in a modular vehicle
+
+    @property
+    def fixed(self) -> bool:
+        return self.system is System.GUN and self.arc == FIXED_ARC
+
+
+ADS = "ADS"
+APSW = Arms("APSW", System.APSW, weapons.APSW_RANGE)
+IAVR = Arms("IAVR", System.IAVR, weapons.IAVR_RANGE)
+
+
+@cache
+def armoury(design: Design) -> Mapping[str, Arms]:
+    if isinstance(design, Team):
+        return {arms.name: arms for arms in _team_arms(design)}
+    fitted = [*_guns(design), *_missiles(design)]
+    if design.ads is not Grade.NONE:
+        fitted.append(_gun(ADS, weapons.ADS_GROUND_GUN, ALL_ROUND, 1, design.ads))
+    if not design.towed:
+        fitted.append(structs.replace(APSW, barrels=1 + design.extra_apsws))
+    if hulls := [index for index, module in enumerate(design.modules) if not module.tread]:
+        # Systems are dealt out to the hull modules in turn.
+        fitted = [structs.replace(a, module=hulls[n % len(hulls)]) for n, a in enumerate(fitted)]
+    return {arms.name: arms for arms in fitted}
+
+
+def _team_arms(team: Team) -> Iterator[Arms]:
+    if team.speciality is Speciality.RIFLE:
+        yield Arms("rifles", System.RIFLES, weapons.RIFLE_RANGE[team.troops])
+        if team.iavrs:
+            yield IAVR
+    elif team.speciality is Speciality.APSW:
+        yield APSW
+    elif team.speciality is Speciality.GMS:
+        yield _salvo((Launcher(Missile.LIGHT, team.guidance),), ALL_ROUND)
+
+
+def _guns(vehicle: Vehicle) -> Iterator[Arms]:
+    mounts: dict[tuple[str, int], list[Gun]] = {}
+    for gun in vehicle.guns:
+        if weapons.range_limits(gun):
+            mounts.setdefault((gun.name, _arc(vehicle, gun)), []).append(gun)
+    names = [name for name, _ in mounts]
+    for (name, arc), guns in mounts.items():
+        title = name if names.count(name) == 1 else f"{name} ({guns[0].mount})"
+        yield _gun(title, guns[0], arc, sum(gun.barrels for gun in guns), vehicle.fire_control)
+
+
+def _gun(name: str, gun: Gun, arc: int, barrels: int, fire_control: Grade) -> Arms:
+    return Arms(name, System.GUN, weapons.range_limits(gun)[-1], arc, barrels, gun, fire_control)
+
+
+def _arc(vehicle: Vehicle, gun: Gun) -> int:
+    if vehicle.mobility in WALKERS or gun.mount is Mount.RESTRICTED:
+        return HALF_ROUND
+    if gun.mount is Mount.FIXED:
+        return FIXED_ARC
+    return HALF_ROUND if vehicle.mobility in AIRCRAFT else ALL_ROUND
+
+
+def _missiles(vehicle: Vehicle) -> Iterator[Arms]:
+    arc = FIXED_ARC if vehicle.mobility in AIRCRAFT else ALL_ROUND
+    for missile in Missile:
+        if launchers := tuple(each for each in vehicle.launchers if each.missile is missile):
+            yield _salvo(launchers, arc)
+
+
+def _salvo(launchers: tuple[Launcher, ...], arc: int) -> Arms:
+    missile = launchers[0].missile
+    reach = weapons.MISSILE_RANGE[missile]
+    return Arms(missile.value, System.MISSILE, reach, arc, launchers=launchers)

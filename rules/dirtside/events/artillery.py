@@ -1,0 +1,124 @@
+"""Calls for fire, fire missions and counter-battery work."""
+
+from rules.dirtside.equipment import Munition
+from rules.dirtside.events.base import Confided, Public, UnitEvent, shown, unit_name
+from rules.dirtside.orders import Sheaf
+from rules.dirtside.procedures import Mission, Zone
+from rules.dirtside.state import State
+from rules.engine.dice import Roll
+from rules.engine.events import Names
+from rules.engine.picture import Line, Tone
+
+
+def _mission_name(munition: Munition | None) -> str:
+    return "harassing fire" if munition is None else munition.value
+
+
+class FireCalled(UnitEvent, frozen=True, tag="fire_called"):
+    """It does not name the caller, who may be the unit's leader."""
+
+    roll: Roll
+    zone: Zone | None  # none: the call failed
+    reasons: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.amend_side(self.side, impact=self.zone)
+
+    def tell(self, names: Names) -> Line:
+        outcome = "impact markers go down" if self.zone else "the call does not get through"
+        text = f"{self.who(names)} calls for artillery: {outcome}."
+        dice = shown("Call", self.roll)
+        return Line(text, side=self.side, rule="DS-9.5", dice=dice, reasons=self.reasons)
+
+
+class MissionLaid(Confided, frozen=True, tag="mission_laid"):
+    mission: Mission
+
+    def apply(self, state: State) -> None:
+        state.missions[self.side] = self.mission
+
+    def tell(self, names: Names) -> Line:
+        battery, munition = unit_name(names, self.mission.battery), self.mission.munition
+        return Line(
+            f"{battery} loads for {_mission_name(munition)}.", side=self.side, rule="DS-9.6"
+        )
+
+
+class CancellationRolled(Public, frozen=True, tag="cancellation_rolled"):
+    side: str
+    roll: Roll
+    cancelled: bool
+
+    def tell(self, names: Names) -> Line:
+        outcome = "the guns hold their fire" if self.cancelled else "the word comes too late"
+        text = f"{names[self.side]} tries to cancel its fire mission: {outcome}."
+        return Line(text, side=self.side, rule="DS-9.7", dice=shown("Call", self.roll))
+
+
+class ImpactCleared(Public, frozen=True, tag="impact_cleared"):
+    side: str
+
+    def apply(self, state: State) -> None:
+        state.amend_side(self.side, impact=None)
+        state.missions.pop(self.side, None)
+
+
+class MissionFired(UnitEvent, frozen=True, tag="mission_fired"):
+    munition: Munition | None
+    sheaf: Sheaf
+    guns: int
+
+    def apply(self, state: State) -> None:
+        shots = state.units[self.unit].missions_from_spot + 1
+        state.amend_unit(self.unit, fired_mission_in=state.turn, missions_from_spot=shots)
+        if self.munition:
+            held = state.secrets[self.unit].munitions
+            state.amend_secrets(
+                self.unit, munitions={**held, self.munition.value: held[self.munition] - 1}
+            )
+
+    def tell(self, names: Names) -> Line:
+        sheaf = "a converged" if self.sheaf is Sheaf.CONVERGED else "an open"
+        guns = f"{self.guns} gun{'s' * (self.guns > 1)}"
+        what = self.munition.value if self.munition else "to harass"
+        text = f"{self.who(names)} fires {what}, in {sheaf} sheaf of {guns}."
+        return Line(text, Tone.OFF_TABLE, self.side, "DS-9.3")
+
+
+class ShotFell(UnitEvent, frozen=True, tag="shot_fell"):
+    caught: int
+
+    def tell(self, names: Names) -> Line:
+        caught = {0: "nothing is", 1: "one element is"}.get(
+            self.caught, f"{self.caught} elements are"
+        )
+        text = f"The shells of {self.who(names)} land: {caught} in the beaten zone."
+        return Line(text, Tone.OFF_TABLE, self.side, "DS-9.4")
+
+
+class RadarRolled(UnitEvent, frozen=True, tag="radar_rolled"):
+    milestone = "counter-battery mission"
+    target: str
+    roll: Roll
+    located: bool
+    reasons: tuple[str, ...]
+
+    def tell(self, names: Names) -> Line:
+        verb = "locates" if self.located else "fails to locate"
+        return Line(
+            f"Counter-battery: the radar of {self.who(names)} {verb} {unit_name(names, self.target)}.",
+            Tone.OFF_TABLE,
+            self.side,
+            "DS-9.12",
+            shown("Radar", self.roll),
+            reasons=self.reasons,
+        )
+
+
+class Relocated(UnitEvent, frozen=True, tag="relocated"):
+    def apply(self, state: State) -> None:
+        state.amend_unit(self.unit, missions_from_spot=0)
+
+    def tell(self, names: Names) -> Line:
+        text = f"{self.who(names)} takes up new firing positions."
+        return Line(text, side=self.side, rule="DS-9.12")

@@ -1,0 +1,228 @@
+"""Shots, draws from the pot, and what they do."""
+
+from rules.dirtside.chits import Against, Draw, Harm, shown_chits
+from rules.dirtside.events.base import UnitEvent, shown
+from rules.dirtside.nerve import Effectiveness
+from rules.dirtside.pieces import Mode
+from rules.dirtside.state import State
+from rules.engine.dice import Roll
+from rules.engine.events import Names
+from rules.engine.picture import Line, Tone
+from rules.engine.report import Fate
+
+
+class ShotRolled(UnitEvent, frozen=True, tag="shot_rolled"):
+    firer: str
+    weapon: str
+    target: str
+    rolls: tuple[Roll, ...]
+    opposing: tuple[Roll, ...]
+    hits: int
+    reasons: tuple[str, ...]
+    rule: str
+
+    def tell(self, names: Names) -> Line:
+        outcome = {0: "a miss", 1: "a hit"}.get(self.hits, f"{self.hits} hits")
+        return Line(
+            f"{names[self.firer]} fires its {self.weapon} at {names[self.target]}: {outcome}.",
+            side=self.side,
+            rule=self.rule,
+            dice=shown("Firer", *self.rolls) + shown("Target", *self.opposing),
+            reasons=self.reasons,
+        )
+
+
+class ShotWasted(UnitEvent, frozen=True, tag="shot_wasted"):
+    firer: str
+    target: str
+    why: str
+    rule: str
+
+    def tell(self, names: Names) -> Line:
+        text = f"{names[self.firer]}'s fire at {names[self.target]} does no harm: {self.why}."
+        return Line(text, side=self.side, rule=self.rule)
+
+
+class EffectivenessRolled(UnitEvent, frozen=True, tag="effectiveness_rolled"):
+    roll: Roll
+    result: Effectiveness
+    reasons: tuple[str, ...]
+
+    def tell(self, names: Names) -> Line:
+        text = f"The fire of {self.who(names)} is {self.result}."
+        dice = shown("Effectiveness", self.roll)
+        return Line(text, side=self.side, rule="DS-8.2", dice=dice, reasons=self.reasons)
+
+
+class InterceptionRolled(UnitEvent, frozen=True, tag="interception_rolled"):
+    ads: str
+    firer: str
+    roll: Roll
+    opposing: Roll
+    stopped: bool
+    reasons: tuple[str, ...]
+
+    def tell(self, names: Names) -> Line:
+        verb = "shoots down" if self.stopped else "misses"
+        return Line(
+            f"{names[self.ads]} {verb} a missile from {names[self.firer]}.",
+            side=self.side,
+            rule="DS-7.9",
+            dice=shown("ADS", self.roll) + shown("Missile", self.opposing),
+            reasons=self.reasons,
+        )
+
+
+class SplashRolled(UnitEvent, frozen=True, tag="splash_rolled"):
+    element: str
+    roll: Roll
+    needs: int
+    hit: bool
+
+    def tell(self, names: Names) -> Line:
+        return Line(
+            f"The salvo {'also catches' if self.hit else 'spares'} {names[self.element]}.",
+            side=self.side,
+            rule="DS-7.7",
+            dice=shown("Splash", self.roll),
+            reasons=(f"Hit on {self.needs} or more",),
+        )
+
+
+class ChitsDrawn(UnitEvent, frozen=True, tag="chits_drawn"):
+    """The unit is the target's."""
+
+    target: str
+    cause: str  # such as "HKP/3"
+    by: str | None  # the element that is credited
+    draw: Draw
+    chits: tuple[str, ...]
+    harm: Harm
+    reasons: tuple[str, ...]
+    rule: str
+    module: int | None = None
+
+    def tell(self, names: Names) -> Line:
+        harm, team = self.harm, self.draw.against is Against.TEAM
+        effects = {
+            "the firer's systems fail, and the shot is lost": harm.firer_down,
+            "blown apart": harm.catastrophic,
+            "lost" if team else "knocked out": harm.killed and not harm.catastrophic,
+            "damaged": harm.damaged,
+            "immobilised": harm.immobilised,
+            "systems down": harm.systems_down,
+        }
+        outcome = ", ".join(effect for effect, holds in effects.items() if holds)
+        measure = "armour" if self.draw.against is Against.ARMOUR else "a kill number of"
+        counted = (
+            f"Counts {self.draw.validity}: {harm.total:g} against {measure} {self.draw.resistance}"
+        )
+        source = f" from {names[self.by]}" if self.by else ""
+        part = "" if self.module is None else f" (module {self.module + 1})"
+        return Line(
+            f"{self.cause}{source} on {names[self.target]}{part}: {outcome or 'no effect'}.",
+            Tone.HARM if outcome else Tone.PLAIN,
+            self.side,
+            self.rule,
+            chits=shown_chits(self.draw, self.chits, harm),
+            reasons=self.reasons if harm.firer_down else (*self.reasons, counted),
+        )
+
+
+class Harmed(UnitEvent, frozen=True, tag="harmed"):
+    """An element's markers after a hit that it survived."""
+
+    element: str
+    casualty: bool
+    damaged: bool
+    immobilised: bool
+    systems_down: bool
+    mode: Mode
+    modules_damaged: tuple[int, ...] = ()
+    modules_lost: tuple[int, ...] = ()
+
+    def apply(self, state: State) -> None:
+        state.amend_element(
+            self.element,
+            casualty=self.casualty,
+            damaged=self.damaged,
+            immobilised=self.immobilised,
+            systems_down=self.systems_down,
+            mode=self.mode,
+            modules_damaged=self.modules_damaged,
+            modules_lost=self.modules_lost,
+        )
+
+
+class Killed(UnitEvent, frozen=True, tag="killed"):
+    element: str
+    fate: Fate
+    by: str | None = None
+    how: str = ""  # said only when no draw has told it already
+    rule: str = ""
+
+    def apply(self, state: State) -> None:
+        state.amend_element(
+            self.element, fate=self.fate, killed_by=self.by, casualty=True, mode=Mode.GROUNDED
+        )
+
+    def tell(self, names: Names) -> Line | None:
+        if not self.how:
+            return None
+        return Line(f"{names[self.element]} {self.how}.", Tone.HARM, self.side, self.rule)
+
+
+class PassengerRolled(UnitEvent, frozen=True, tag="passenger_rolled"):
+    element: str
+    roll: Roll
+    dies_on: int
+    lost: bool
+
+    def tell(self, names: Names) -> Line:
+        return Line(
+            f"{names[self.element]}, riding in it, {'is lost' if self.lost else 'survives'}.",
+            Tone.HARM if self.lost else Tone.PLAIN,
+            self.side,
+            "DS-8.16",
+            shown("Passenger", self.roll),
+            reasons=(f"Lost on {self.dies_on} or more",),
+        )
+
+
+class SystemsFailed(UnitEvent, frozen=True, tag="systems_failed"):
+    element: str
+
+    def apply(self, state: State) -> None:
+        state.amend_element(self.element, systems_down=True)
+
+
+class RepairRolled(UnitEvent, frozen=True, tag="repair_rolled"):
+    element: str
+    roll: Roll
+    needs: int
+    repaired: bool
+
+    def apply(self, state: State) -> None:
+        state.amend_element(self.element, systems_down=not self.repaired)
+
+    def tell(self, names: Names) -> Line:
+        outcome = "gets its systems back" if self.repaired else "still has its systems down"
+        return Line(
+            f"{names[self.element]} {outcome}.",
+            side=self.side,
+            rule="DS-7.13",
+            dice=shown("Repair", self.roll),
+            reasons=(f"Needs {self.needs} or more",),
+        )
+
+
+class SensorsSwitched(UnitEvent, frozen=True, tag="sensors_switched"):
+    element: str
+    active: bool
+
+    def apply(self, state: State) -> None:
+        state.amend_element(self.element, sensors=self.active)
+
+    def tell(self, names: Names) -> Line:
+        text = f"{names[self.element]} switches its sensors {'on' if self.active else 'off'}."
+        return Line(text, side=self.side, rule="DS-4.9")

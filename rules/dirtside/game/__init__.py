@@ -1,0 +1,1 @@
+"""The rules of play, a chapter or a procedure to a module."""

@@ -1,0 +1,64 @@
+"""Whether an element may take a combat action, and the record that it has."""
+
+from collections.abc import Iterable
+
+from msgspec import structs
+
+from rules.dirtside.equipment import Grade
+from rules.dirtside.events.fire import SensorsSwitched
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.orders import SwitchSensors
+from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Acting
+from rules.engine.decisions import Refused
+
+
+def check_can_act(scene: Scene, element: Element) -> None:
+    unit, effort = scene.state.units[element.unit], scene.effort(element)
+    activation = scene.state.activations.get(element.unit)
+    if element.systems_down:
+        message = f"{element.name} has its systems down. It may only move until they are repaired."
+        raise Refused("systems_down", "DS-7.6", message)
+    if effort.acted:
+        message = f"{element.name} has taken its one combat action. Move it, or use another."
+        raise Refused("has_acted", "DS-4.6", message)
+    if unit.evading:
+        message = f"{unit.name} is evading, and cannot fight until it is next activated."
+        raise Refused("evading", "DS-6.4", message)
+    if element.wading:
+        message = f"{element.name} is wading. It must come ashore before it can fight."
+        raise Refused("wading", "DS-6.6", message)
+    if effort.travelled:
+        message = f"{element.name} has travelled, run or waded, so cannot fight until next turn."
+        raise Refused("travel_mode", "DS-6.1", message)
+    if activation and activation.no_actions:
+        message = f"{unit.name} has spent its combat action on an assault. It may still move."
+        raise Refused("assault_failed", "DS-8.4", message)
+
+
+def spend_action(
+    play: Play, unit: str, elements: Iterable[Element], *, steady: Iterable[str] = ()
+) -> None:
+    """An element that moved before its action cannot move again after it."""
+    efforts = {}
+    for element in elements:
+        effort = play.effort(element)
+        efforts[element.key] = structs.replace(
+            effort, acted=True, halted=effort.halted or effort.moved, steady=element.key in steady
+        )
+    play.note_efforts(unit, efforts)
+
+
+def check_sensors(scene: Scene, acting: Acting, order: SwitchSensors) -> Element:
+    (element,) = scene.members(acting.unit, [order.element])
+    if not (element.exposed and element.vehicle and element.vehicle.ads is not Grade.NONE):
+        message = f"{element.name} has no area defence system to switch. Choose an ADS vehicle."
+        raise Refused("no_ads", "DS-4.9", message)
+    check_can_act(scene, element)
+    return element
+
+
+def switch_sensors(play: Play, acting: Acting, order: SwitchSensors) -> None:
+    element = check_sensors(play, acting, order)
+    spend_action(play, acting.unit, [element])
+    play.emit(SensorsSwitched(acting.unit, element.key, not element.sensors))

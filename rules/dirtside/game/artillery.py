@@ -1,0 +1,204 @@
+"""Calling for fire, firing the mission, and counter-battery work."""
+
+from rules.dirtside import hit
+from rules.dirtside.equipment import Grade, Speciality
+from rules.dirtside.events import artillery as events
+from rules.dirtside.game import activation, batteries, bombardment, hidden
+from rules.dirtside.game.actions import check_can_act, spend_action
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.orders import CallFire, CancelFire, CounterBattery, Relocate, Resolve, Sheaf
+from rules.dirtside.pieces import Element, Place, Unit
+from rules.dirtside.procedures import Acting, Choosing, Falling, Locating, Mission, Zone
+from rules.dirtside.state import State
+from rules.engine.decisions import Refused
+from rules.engine.dice import Die
+from rules.engine.geometry import Point, rounded
+from rules.engine.troops import Confidence
+
+LEADER_DIE = {1: Die.D10, 2: Die.D8, 3: Die.D6}
+CALL_NEEDS = {Place.TABLE: 4, Place.OFF_TABLE: 6}
+RADAR_NEEDS = 6
+
+
+def call_die(state: State, element: Element) -> Die | None:
+    """None if the element is neither an observer nor its unit's leader."""
+    team, vehicle = element.team, element.vehicle
+    if (team and team.speciality is Speciality.OBSERVER) or (vehicle and vehicle.observer):
+        return Die.D12
+    leads = state.leader(element.unit) == element.key
+    return LEADER_DIE[state.units[element.unit].leadership] if leads else None
+
+
+def _zone(scene: Scene, battery: Unit, guns: list[Element], at: Point | None, sheaf: Sheaf) -> Zone:
+    line: float | None = scene.state.sides[battery.side].role.baseline.inward
+    if battery.place is Place.TABLE:
+        line = scene.table.line_of_fire(guns, at)
+    if line is None:
+        message = (
+            f"That is outside the front 180° of {battery.name}. Turn the guns, or aim elsewhere."
+        )
+        raise Refused("out_of_arc", "DS-3.8", message)
+    axis = line + 90 if sheaf is Sheaf.ACROSS else line
+    return Zone(at and rounded(at), axis, batteries.sheaf_length(sheaf, len(guns)))
+
+
+def check_call(scene: Scene, acting: Acting, order: CallFire) -> Mission:
+    state = scene.state
+    (observer,) = scene.members(acting.unit, [order.observer])
+    check_can_act(scene, observer)
+    die = call_die(state, observer)
+    if die is None or state.units[acting.unit].confidence is Confidence.ROUTED:
+        message = "Only an observer, or the leader of a unit that is not Routed, can call for fire."
+        raise Refused("not_observer", "DS-9.5", message)
+    if acting.side in state.missions:
+        raise Refused(
+            "mission_pending", "DS-9.6", "A fire mission is on its way. Wait for it to land."
+        )
+    battery = scene.own_unit(acting.side, order.battery)
+    if battery.activated:
+        message = f"{battery.name} has been activated this turn. Call another battery."
+        raise Refused("activated", "DS-9.6", message)
+    guns = batteries.check_battery(state, battery, order.munition, order.sheaf)
+    if not scene.table.sees_aim(scene.standpoint(observer), order.at):
+        message = f'{observer.name} cannot see that point within 60". Aim at one that it can see.'
+        raise Refused("no_sight", "DS-9.5", message)
+    zone = _zone(scene, battery, guns, order.at, order.sheaf)
+    return Mission(battery.key, order.munition, order.sheaf, zone, die)
+
+
+def call(play: Play, acting: Acting, order: CallFire) -> None:
+    mission = check_call(play, acting, order)
+    spend_action(play, acting.unit, [play.state.elements[order.observer]])
+    die, place = mission.call_die or Die.D6, play.state.units[mission.battery].place
+    roll = play.dice.roll(die, acting.unit, "call for fire")
+    heard = roll.score >= CALL_NEEDS[place]
+    caller = (
+        "Observer" if die is Die.D12 else f"Grade {play.state.units[acting.unit].leadership} leader"
+    )
+    reasons = (f"{caller}: {die.name}", f"Guns {place}: needs {CALL_NEEDS[place]} or more")
+    play.emit(events.FireCalled(acting.unit, roll, mission.zone if heard else None, reasons))
+    if heard:
+        play.emit(events.MissionLaid(acting.side, mission))
+
+
+def lapse_if_silenced(play: Play, side: str) -> None:
+    """The enemy's activation may have put the battery out of action."""
+    if mission := play.state.missions.get(side):
+        battery = play.state.units[mission.battery]
+        try:
+            batteries.check_battery(play.state, battery, mission.munition, mission.sheaf)
+        except Refused:
+            play.emit(events.ImpactCleared(side))
+        else:
+            if battery.activated:
+                play.emit(events.ImpactCleared(side))
+
+
+def check_cancel(scene: Scene, pending: Choosing, _order: CancelFire) -> Mission:
+    if pending.side not in scene.state.missions:
+        raise Refused(
+            "no_mission", "DS-9.7", "You have no fire mission to cancel. Activate a unit."
+        )
+    return scene.state.missions[pending.side]
+
+
+def cancel(play: Play, pending: Choosing, order: CancelFire) -> None:
+    mission = check_cancel(play, pending, order)
+    activation.begin(play, mission.battery)
+    roll = play.dice.roll(mission.call_die or Die.D6, pending.side, "cancelling fire")
+    cancelled = roll.score >= CALL_NEEDS[play.state.units[mission.battery].place]
+    play.emit(events.CancellationRolled(pending.side, roll, cancelled))
+    if cancelled:
+        play.emit(events.ImpactCleared(pending.side))
+    else:
+        fire_mission(play, mission)
+
+
+def fire_mission(play: Play, mission: Mission) -> None:
+    """The marker is spent now. Off-table shot then falls as the staff's work."""
+    battery = play.state.units[mission.battery]
+    guns = batteries.working_guns(play.state, battery.key)
+    hidden.reveal(play, battery.key)
+    spend_action(play, battery.key, guns)
+    play.emit(events.MissionFired(battery.key, mission.munition, mission.sheaf, len(guns)))
+    if mission.against is None:
+        mission = bombardment.sighted(play, mission)
+    if battery.place is Place.TABLE:
+        bombardment.land(play, mission)
+    else:
+        play.push(Falling(battery.side, mission))
+
+
+def fall(play: Play, pending: Falling, _order: Resolve) -> None:
+    play.pop()
+    bombardment.land(play, pending.mission)
+
+
+def check_counter_battery(scene: Scene, acting: Acting, order: CounterBattery) -> Mission:
+    state, battery = scene.state, scene.state.units[acting.unit]
+    guns = batteries.check_battery(state, battery, order.munition, order.sheaf)
+    if batteries.best_radar(state, acting.unit) is Grade.NONE:
+        message = f"{battery.name} has no working counter-battery radar. Use an observer instead."
+        raise Refused("no_radar", "DS-9.12", message)
+    for gun in guns:
+        check_can_act(scene, gun)
+        if scene.effort(gun).moved:
+            raise Refused(
+                "has_moved", "DS-9.1", "Artillery cannot fire after moving. Fire first next time."
+            )
+    target = scene.enemy_unit(acting.side, order.target)
+    if target.fired_mission_in != state.turn or not target.missions_from_spot:
+        message = "Only a battery that has fired this turn, and not moved since, can be located."
+        raise Refused("not_located", "DS-9.12", message)
+    if target.place is Place.OFF_TABLE:
+        return Mission(battery.key, order.munition, order.sheaf, Zone(None), against=target.key)
+    at = scene.table.centre([scene.standpoint(each) for each in state.members(target.key)])
+    zone = _zone(scene, battery, guns, at, order.sheaf)
+    return Mission(battery.key, order.munition, order.sheaf, zone, against=target.key)
+
+
+def counter_battery(play: Play, acting: Acting, order: CounterBattery) -> None:
+    mission = check_counter_battery(play, acting, order)
+    spend_action(play, acting.unit, batteries.working_guns(play.state, acting.unit))
+    if play.state.units[acting.unit].place is Place.OFF_TABLE:
+        play.pop()  # it fires or moves, never both
+    play.push(Locating(acting.side, bombardment.sighted(play, mission)))
+
+
+def locate(play: Play, pending: Locating, _order: Resolve) -> None:
+    play.pop()
+    mission = pending.mission
+    target = play.state.units[mission.against or ""]
+    radar, careless = (
+        batteries.best_radar(play.state, mission.battery),
+        target.missions_from_spot > 1,
+    )
+    roll = play.dice.roll(
+        radar.die.shifted(careless) or radar.die, mission.battery, "counter-battery radar"
+    )
+    reasons = (
+        f"{radar.capitalize()} radar: {radar.die.name}",
+        *[f"Target fired again from one spot: {hit.step_words(1)}"] * careless,
+        f"Needs {RADAR_NEEDS} or more",
+    )
+    if located := roll.score >= RADAR_NEEDS:
+        hidden.reveal(play, mission.battery)
+    play.emit(events.RadarRolled(mission.battery, target.key, roll, located, reasons))
+    if located:
+        fire_mission(play, mission)
+
+
+def check_relocate(scene: Scene, acting: Acting, _order: Relocate) -> None:
+    unit = scene.state.units[acting.unit]
+    guns = batteries.working_guns(scene.state, acting.unit)
+    if unit.place is not Place.OFF_TABLE:
+        raise Refused("on_table", "DS-9.1", f"{unit.name} is on the table. Give it a route.")
+    if any(gun.immobilised for gun in guns):
+        message = f"{unit.name} has an immobilised gun, so cannot change its position."
+        raise Refused("immobile", "DS-9.12", message)
+
+
+def relocate(play: Play, acting: Acting, order: Relocate) -> None:
+    check_relocate(play, acting, order)
+    play.pop()
+    play.emit(events.Relocated(acting.unit))

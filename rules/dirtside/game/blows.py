@@ -1,0 +1,90 @@
+"""What each weapon draws when it strikes: how many chits, which colours, against what."""
+
+from rules.dirtside import weapons
+from rules.dirtside.arms import Arms, System
+from rules.dirtside.chits import Against, Draw, Validity
+from rules.dirtside.design.spec import Gun, Vehicle
+from rules.dirtside.equipment import GunType
+from rules.dirtside.game.damage import (
+    Blow,
+    Face,
+    anti_personnel_draw,
+    armour_of,
+    face_hit,
+    shelter_of,
+)
+from rules.dirtside.game.play import Scene
+from rules.dirtside.pieces import Element
+from rules.dirtside.weapons import Band
+
+# Troops do not trust an APFC belt, so it is switched off while any are this close.
+APFC_SAFETY = 2
+
+
+def blow_from(
+    scene: Scene, firer: Element, arms: Arms, target: Element, band: Band, module: int | None = None
+) -> Blow:
+    vehicle = target.vehicle
+    if arms.gun:
+        if vehicle is None:
+            return _gun_on_team(arms.name, arms.gun, target)
+        validity = weapons.gun_validity(arms.gun, band, vehicle.coating)
+        cracked = arms.gun.type is GunType.SLAM and vehicle.open_top
+        face = Face.OPEN_TOP if cracked else face_hit(scene, firer, target, vehicle)
+        why = f"{band.title} range"
+        return _on_armour(firer, arms.name, arms.gun.size, validity, vehicle, face, module, why)
+    if vehicle and arms.system is System.MISSILE:
+        count = weapons.MISSILE_CHITS[arms.launchers[0].missile]
+        validity = weapons.warhead_validity(vehicle.coating)
+        face = face_hit(scene, firer, target, vehicle)
+        return _on_armour(firer, arms.name, count, validity, vehicle, face, module)
+    if vehicle and arms.system is System.IAVR:
+        return iavr_blow(scene, firer, target, vehicle, module)
+    count = weapons.firefight_chits(firer.team) if firer.team else weapons.APSW_CHITS
+    return small_arms_blow(scene, firer, target, arms.name, count)
+
+
+def _gun_on_team(name: str, gun: Gun, target: Element) -> Blow:
+    count, validity = weapons.chits_on_infantry(gun), weapons.validity_on_infantry(gun)
+    reasons = ("Guns need no roll to hit infantry, whatever its cover",)
+    return Blow(anti_personnel_draw(count, validity, target), name, "DS-8.13", reasons)
+
+
+def _on_armour(
+    firer: Element,
+    name: str,
+    count: int,
+    validity: Validity,
+    vehicle: Vehicle,
+    face: Face,
+    module: int | None,
+    *reasons: str,
+) -> Blow:
+    armour = armour_of(vehicle, face, module)
+    draw = Draw(count, validity, Against.ARMOUR, armour, by_vehicle=firer.vehicle is not None)
+    return Blow(draw, name, "DS-7.4", (*reasons, f"Strikes the {face}"), module)
+
+
+def iavr_blow(
+    scene: Scene, firer: Element, target: Element, vehicle: Vehicle, module: int | None = None
+) -> Blow:
+    apfc = apfc_active(scene, target)
+    face = face_hit(scene, firer, target, vehicle)
+    validity = weapons.iavr_validity(vehicle.coating, apfc=apfc)
+    draw = Draw(weapons.IAVR_CHITS, validity, Against.ARMOUR, armour_of(vehicle, face, module))
+    reasons = (f"Strikes the {face}", *["Its APFC is active"] * apfc)
+    return Blow(draw, "IAVR", "DS-8.12", reasons, module)
+
+
+def small_arms_blow(scene: Scene, firer: Element, target: Element, name: str, count: int) -> Blow:
+    shelter = shelter_of(scene, target, firer)
+    draw = anti_personnel_draw(count, weapons.FIREFIGHT_VALIDITY[shelter], target)
+    cause = name[0].upper() + name[1:]
+    return Blow(draw, cause, "DS-8.3" if target.team else "DS-8.14", (f"Target {shelter}",))
+
+
+def apfc_active(scene: Scene, element: Element) -> bool:
+    if not (element.vehicle and element.vehicle.apfc) or element.systems_down or element.airborne:
+        return False
+    friends = [other for other in scene.state.in_view(element.side) if other.team]
+    return not scene.table.near(element, friends, APFC_SAFETY)

@@ -1,0 +1,158 @@
+"""Which rule answers which order, and running the stack on to the next decision."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+
+from rules.dirtside import orders as o
+from rules.dirtside import procedures as p
+from rules.dirtside.game import (
+    actions,
+    activation,
+    area_defence,
+    artillery,
+    assault,
+    charge,
+    deployment,
+    marching,
+    moves,
+    objectives,
+    opportunity,
+    regrouping,
+    stances,
+    transport,
+    turns,
+    victory,
+    volley,
+    withdrawal,
+)
+from rules.dirtside.game.play import Play, Scene
+from rules.engine.decisions import OrderData, Refused
+
+Check = Callable[[Scene, Any, Any], object]
+CarryOut = Callable[[Play, Any, Any], None]
+
+# For each decision, its orders: the check that tells whether one is legal (if it can be illegal),
+# and the rule that carries it out, which runs the check itself.
+RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]] = {
+    p.Opening: {o.Resolve: (None, deployment.open_battle)},
+    p.Placing: {o.PlaceObjective: (objectives.check_placing, objectives.place)},
+    p.Deploying: {
+        o.Deploy: (deployment.check_deploy, deployment.deploy),
+        o.HoldBack: (deployment.check_waiting, deployment.hold_back),
+        o.PlaceDummy: (deployment.check_dummy, deployment.place_dummy),
+        o.Ready: (deployment.check_ready, deployment.ready),
+    },
+    p.Arriving: {o.Resolve: (None, deployment.roll_arrival)},
+    p.Initiative: {o.ChooseFirst: (None, turns.choose_first)},
+    p.Choosing: {
+        o.Activate: (turns.check_activate, turns.activate),
+        o.Rally: (turns.check_rally, turns.rally),
+        o.Pass: (turns.check_pass, turns.pass_activation),
+        o.StopForTurn: (turns.check_stop, turns.stop),
+        o.CancelFire: (artillery.check_cancel, turns.cancel_fire),
+        o.DeclareEnd: (victory.check_declare_end, victory.declare_end),
+    },
+    p.Acting: {
+        o.Move: (moves.check_move, moves.move),
+        o.Fire: (volley.check_fire, volley.fire),
+        o.ChangeMode: (stances.check_mode, stances.change_mode),
+        o.PopUp: (stances.check_pop_up, stances.pop_up),
+        o.TakePosture: (stances.check_posture, stances.take_posture),
+        o.Load: (transport.check_load, transport.load),
+        o.Unload: (transport.check_unload, transport.unload),
+        o.SwitchSensors: (actions.check_sensors, actions.switch_sensors),
+        o.Split: (regrouping.check_split, regrouping.split),
+        o.Regroup: (regrouping.check_regroup, regrouping.regroup),
+        o.Assault: (charge.check_assault, charge.declare),
+        o.CallFire: (artillery.check_call, artillery.call),
+        o.CounterBattery: (artillery.check_counter_battery, artillery.counter_battery),
+        o.Relocate: (artillery.check_relocate, artillery.relocate),
+        o.End: (None, withdrawal.end_activation),
+    },
+    p.Opportunity: {
+        o.Fire: (opportunity.check_fire, opportunity.fire),
+        o.HoldFire: (None, opportunity.hold_fire),
+    },
+    p.Intercepting: {o.Intercept: (area_defence.check_intercept, area_defence.intercept)},
+    p.Charging: {o.Move: (charge.check_charge, charge.charge), o.End: (None, charge.abort)},
+    p.Melee: {o.Fight: (assault.check_fight, assault.fight), o.FallBack: (None, assault.fall_back)},
+    p.Overrun: {
+        o.FollowThrough: (None, assault.follow_through),
+        o.End: (None, assault.hold_position),
+    },
+    p.Locating: {o.Resolve: (None, artillery.locate)},
+    p.Falling: {o.Resolve: (None, artillery.fall)},
+}
+
+# Procedures that need nobody's decision.
+RESUME: dict[type[p.Procedure], Callable[[Play, Any], None]] = {
+    p.Turns: turns.proceed,
+    p.TurnStart: turns.start_turn,
+    p.Closing: activation.close,
+    p.Moving: marching.resume,
+    p.Firing: volley.resume,
+    p.Assaulting: assault.proceed,
+}
+
+# Decisions that can lose their point before they are made. Each says whether it withdrew itself.
+LAPSE: dict[type[p.Waiting], Callable[[Play, Any], bool]] = {
+    p.Placing: objectives.stop_if_placed,
+    p.Deploying: deployment.stop_if_deployed,
+    p.Acting: activation.stop_if_helpless,
+    p.Opportunity: opportunity.withdraw_if_moot,
+    p.Intercepting: area_defence.drop_those_stopped,
+}
+
+_AnyOrder: Any = reduce(
+    or_, {o.Concede: None, **{kind: None for r in RULES.values() for kind in r}}
+)
+
+
+def read_order(data: OrderData) -> o.Order:
+    try:
+        order: o.Order = msgspec.convert(data, _AnyOrder)
+    except msgspec.ValidationError as error:
+        raise Refused("malformed", "", f"That order cannot be read: {error}.") from error
+    return order
+
+
+def write_order(order: o.Order) -> OrderData:
+    data: OrderData = msgspec.json.decode(msgspec.json.encode(order))
+    return data
+
+
+def _rule(pending: p.Waiting, order: o.Order) -> tuple[Check | None, CarryOut]:
+    if isinstance(order, o.Concede) and not pending.staff:
+        return None, victory.concede
+    rules = RULES[type(pending)]
+    if type(order) not in rules:
+        actions_now = ", ".join(str(kind.__struct_config__.tag).replace("_", " ") for kind in rules)
+        raise Refused(
+            "not_now", "DS-4.5", f"That cannot be done now. {pending.prompt} ({actions_now})."
+        )
+    return rules[type(order)]
+
+
+def is_legal(scene: Scene, pending: p.Waiting, order: o.Order) -> bool:
+    try:
+        check, _ = _rule(pending, order)
+        if check:
+            check(scene, pending, order)
+    except Refused:
+        return False
+    return True
+
+
+def carry_out(play: Play, pending: p.Waiting, order: o.Order) -> None:
+    _, rule = _rule(pending, order)
+    rule(play, pending, order)
+    while play.state.stack:
+        top = play.state.stack[-1]
+        if not isinstance(top, p.Waiting):
+            RESUME[type(top)](play, top)
+        elif type(top) not in LAPSE or not LAPSE[type(top)](play, top):
+            return

@@ -1,0 +1,312 @@
+"""Declaring a shot: whether it is legal, and with which dice."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rules.dirtside import hit, weapons
+from rules.dirtside.arms import ADS, ALL_ROUND, FRONT_ARC, Arms, System, armoury
+from rules.dirtside.design.spec import Gun, Vehicle
+from rules.dirtside.equipment import AIRCRAFT, BOATS, Grade, GunType
+from rules.dirtside.game import morale
+from rules.dirtside.game.actions import check_can_act
+from rules.dirtside.game.damage import armour_rating, standing_modules
+from rules.dirtside.game.play import Scene
+from rules.dirtside.game.routes import full_move
+from rules.dirtside.hit import Cover
+from rules.dirtside.orders import Fire, Shot
+from rules.dirtside.pieces import Element, Mode, Posture
+from rules.dirtside.procedures import Attack, Volley
+from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.weapons import Band, Shelter
+from rules.engine.decisions import Refused
+from rules.engine.troops import Confidence
+
+SMALL_ARMS = (System.RIFLES, System.APSW)
+_POSTURE_COVER = {Posture.HULL_DOWN: Cover.HULL_DOWN, Posture.TURRET_DOWN: Cover.TURRET_DOWN}
+
+
+def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = False) -> Volley:
+    """All of a unit's shots are declared before any is resolved."""
+    side = scene.state.units[unit].side
+    firers = {e.key: e for e in scene.members(unit, dict.fromkeys(s.element for s in order.shots))}
+    _check_one_system_each(firers, order.shots)
+    attacks: list[Attack] = []
+    for shot in order.shots:
+        firer = firers[shot.element]
+        check_can_fire(scene, firer)
+        arms = ready_arms(scene, firer, shot.weapon)
+        target = scene.enemy_element(side, shot.target)
+        attacks += aim(
+            scene,
+            firer,
+            arms,
+            target,
+            then_move=order.then_move and not opportunity,
+            opportunity=opportunity,
+            module=shot.module,
+        )
+    return Volley(unit, tuple(attacks))
+
+
+def _check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) -> None:
+    for key, count in Counter(shot.element for shot in shots).items():
+        firer = firers[key]
+        most = firer.vehicle.fire_controls if firer.vehicle else 1
+        different = len({shot.weapon for shot in shots if shot.element == key})
+        if count > most or different < count:
+            systems = "one weapon system" if most == 1 else f"{most} different weapon systems"
+            message = f"{firer.name} can fire {systems} in an action. Leave out the other shots."
+            raise Refused("one_system", "DS-4.6", message)
+
+
+def check_can_fire(scene: Scene, firer: Element) -> None:
+    check_can_act(scene, firer)
+    unit = scene.state.units[firer.unit]
+    if firer.posture is Posture.TURRET_DOWN:
+        message = f"{firer.name} is turret down. Bring it up to hull down before it fires."
+        raise Refused("turret_down", "DS-7.3", message)
+    if unit.confidence is Confidence.ROUTED and morale.is_infantry(scene.state, unit.key):
+        raise Refused("routed", "DS-5.2", f"{unit.name} is Routed and will not fire. Rally it.")
+    if firer.carrier:
+        carrier = scene.state.elements[firer.carrier]
+        vehicle = carrier.vehicle
+        armoured = vehicle and vehicle.armour > 0 and vehicle.mobility not in AIRCRAFT | BOATS
+        if not (firer.team and armoured and carrier.exposed):
+            message = f"Only troops in an APC or MICV can fire as passengers. Unload {firer.name}."
+            raise Refused("passenger", "DS-8.17", message)
+        if scene.effort(carrier).travelled or scene.state.units[carrier.unit].evading:
+            message = f"{carrier.name} is in travel mode, so its passengers cannot fire this turn."
+            raise Refused("travel_mode", "DS-6.1", message)
+
+
+def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
+    carried = armoury(firer.design)
+    arms = next((each for name, each in carried.items() if name.lower() == weapon.lower()), None)
+    if arms is None:
+        choice = f"Choose from: {', '.join(carried)}." if carried else "It has no ranged weapon."
+        raise Refused("no_such_weapon", "DS-4.6", f'{firer.name} has no "{weapon}". {choice}')
+    if arms.module in firer.modules_lost:
+        message = f"{firer.name} lost its {arms.name} with the module. Fire another weapon."
+        raise Refused("module_lost", "DS-3.15", message)
+    if arms.name == ADS and firer.sensors:
+        message = f"{firer.name} cannot fire on the ground with its sensors on. Switch them off."
+        raise Refused("sensors_on", "DS-4.9", message)
+    if arms.fixed and scene.effort(firer).moved:
+        message = f"The {arms.name} of {firer.name} is fixed. Fire it before moving or turning."
+        raise Refused("fixed_after_move", "DS-4.6", message)
+    empty = scene.state.secrets[firer.unit].out_of_ammunition
+    if empty and arms.system in (System.MISSILE, System.IAVR):
+        message = f"{firer.name} is out of ammunition, so has no missiles or IAVRs. Use its guns."
+        raise Refused("out_of_ammunition", "CA-23", message)
+    if firer.carrier and arms.system not in SMALL_ARMS:
+        message = (
+            f"Passengers can fire only small arms. Unload {firer.name} to use its {arms.name}."
+        )
+        raise Refused("passenger", "DS-8.17", message)
+    return arms
+
+
+def aim(
+    scene: Scene,
+    firer: Element,
+    arms: Arms,
+    target: Element,
+    *,
+    then_move: bool = False,
+    opportunity: bool = False,
+    module: int | None = None,
+) -> tuple[Attack, ...]:
+    """The attacks that a fit firer's ready weapon would make. Raises Refused."""
+    _check_suitable(scene, firer, arms, target)
+    origin = scene.standpoint(firer)
+    if arms.gun and target.vehicle:
+        band = scene.table.band(origin, target, weapons.range_limits(arms.gun))
+        if band is None:
+            raise _out_of_range(firer, arms, target, arms.reach, "DS-7.2")
+        _check_line(scene, origin, arms, target)
+        covers = () if target.vehicle.modules else _cover(scene, firer, target, opportunity)
+        moving = then_move or _moves_over_half(scene, firer)
+        return (_gun_attack(scene, firer, arms, target, Band(band), covers, moving, module),)
+    reach, rule = _reach(firer, arms)
+    if not scene.table.within(origin, target, reach):
+        raise _out_of_range(firer, arms, target, reach, rule)
+    _check_line(scene, origin, arms, target)
+    if arms.system is System.MISSILE and target.vehicle:
+        return tuple(_missiles(firer, arms, target, target.vehicle))
+    return (Attack(firer.key, arms.name, target.key),)
+
+
+def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -> None:
+    if target.mode is Mode.HIGH:
+        message = f"{target.name} is flying high, out of reach of direct fire. Pick another target."
+        raise Refused("flying_high", "DS-6.5", message)
+    if target.team and arms.system in (System.MISSILE, System.IAVR):
+        raise _useless_on_infantry(arms)
+    if target.vehicle and arms.system in SMALL_ARMS and armour_rating(target.vehicle) > 0:
+        message = f"Small arms cannot hurt {target.name}, which is armoured. Use a heavier weapon."
+        raise Refused("armoured", "DS-8.14", message)
+    if target.vehicle and firer.carrier:
+        message = "Passengers' fire can only pin infantry. Unload them to fire on a vehicle."
+        raise Refused("passenger", "DS-8.17", message)
+    unit = scene.state.units[firer.unit]
+    provoked = unit.attacked_by.get(target.unit, -1) >= max(scene.state.turn - 1, 0)
+    if unit.confidence is Confidence.ROUTED and not provoked:
+        message = f"{unit.name} is Routed. It fires only at a unit that has just attacked it."
+        raise Refused("routed", "DS-5.2", message)
+
+
+def _reach(firer: Element, arms: Arms) -> tuple[int, str]:
+    """Of anything but a gun fired at a vehicle."""
+    if arms.gun is None:
+        rules = {System.MISSILE: "DS-7.8", System.IAVR: "DS-8.12"}
+        return arms.reach, rules.get(arms.system, "DS-8.1")
+    reach = weapons.range_on_infantry(arms.gun, damaged=_damaged(firer, arms))
+    if reach is None:
+        raise _useless_on_infantry(arms)
+    return reach, "DS-8.13"
+
+
+def _check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> None:
+    if not scene.table.sees(origin, target):
+        message = f"{origin.name} cannot see {target.name}. Move, or pick another target."
+        raise Refused("no_sight", "DS-1.3", message)
+    arc = FRONT_ARC if arms.fixed and scene.state.house_rules.wide_fixed_arc else arms.arc
+    if arc < ALL_ROUND and not scene.table.in_arc(origin, target, arc):
+        message = f"{target.name} is outside the {arc}° arc of that {arms.name}. Turn to face it."
+        raise Refused("out_of_arc", "DS-3.6", message)
+
+
+def _gun_attack(
+    scene: Scene,
+    firer: Element,
+    arms: Arms,
+    target: Element,
+    band: Band,
+    covers: Sequence[Cover],
+    moving: bool,
+    module: int | None,
+) -> Attack:
+    signature = signature_of(target)
+    empty = scene.state.secrets[firer.unit].out_of_ammunition and spends_ammunition(arms)
+    sights = hit.gun_aim(
+        arms.fire_control,
+        band,
+        signature,
+        moving=moving,
+        damaged=_damaged(firer, arms),
+        out_of_ammunition=empty,
+    )
+    if module is not None and (band is not Band.CLOSE or module not in standing_modules(target)):
+        message = "Only a standing module, at Close range, can be picked. Leave it to chance."
+        raise Refused("module", "DS-3.15", message)
+    defence = hit.gun_defence(signature, covers)
+    reasons = sights.reasons + defence.reasons
+    return Attack(
+        firer.key,
+        arms.name,
+        target.key,
+        sights.die,
+        defence.dice,
+        sights.band,
+        band,
+        module,
+        reasons,
+    )
+
+
+def _missiles(firer: Element, arms: Arms, target: Element, vehicle: Vehicle) -> Iterator[Attack]:
+    defence = hit.missile_defence(Grade.NONE if target.sensors else vehicle.ecm, vehicle.pds)
+    for launcher in arms.launchers:
+        die = launcher.guidance.die
+        reasons = (f"{launcher.guidance.capitalize()} guidance: {die.name}", *defence.reasons)
+        yield Attack(firer.key, arms.name, target.key, die, defence.dice, reasons=reasons)
+
+
+def signature_of(target: Element) -> int:
+    vehicle = target.vehicle
+    if vehicle is None:
+        return 1
+    if vehicle.modules:
+        return hit.MODULAR_SIGNATURE
+    return vehicle.basic_signature + 1 if target.sensors else vehicle.signature
+
+
+def _cover(scene: Scene, firer: Element, target: Element, opportunity: bool) -> tuple[Cover, ...]:
+    """Only the best counts, so the table is asked no more than it must be."""
+    if (
+        target.posture is not Posture.NONE
+        and not firer.airborne
+        and scene.table.across_crest(firer, target)
+    ):
+        return (_POSTURE_COVER[target.posture],)
+    if target.dug_in:
+        return (Cover.DUG_IN,)
+    if scene.state.units[target.unit].evading and target.mobile:
+        return (Cover.EVADING,)
+    if opportunity:
+        return (Cover.POP_UP if target.popped_up else Cover.OPPORTUNITY,)
+    sheltered = not target.airborne and scene.table.shelter(target, firer) is not Shelter.OPEN
+    return (Cover.SOFT,) if sheltered else ()
+
+
+def _moves_over_half(scene: Scene, firer: Element) -> bool:
+    """A routed unit that fires in its own activation is about to run."""
+    fleeing = (
+        scene.state.units[firer.unit].confidence is Confidence.ROUTED
+        and firer.unit in scene.state.activations
+        and firer.mobile
+    )
+    return fleeing or scene.effort(firer).spent > full_move(scene, firer) / 2 + TOLERANCE
+
+
+def _damaged(firer: Element, arms: Arms) -> bool:
+    return firer.damaged or arms.module in firer.modules_damaged
+
+
+def spends_ammunition(arms: Arms) -> bool:
+    return not (isinstance(arms.gun, Gun) and arms.gun.type is GunType.HEL)
+
+
+def _out_of_range(firer: Element, arms: Arms, target: Element, reach: int, rule: str) -> Refused:
+    message = (
+        f'{target.name} is beyond the {reach}" that {firer.name} can reach with its {arms.name}.'
+    )
+    return Refused("out_of_range", rule, f"{message} Get closer, or pick another target.")
+
+
+def _useless_on_infantry(arms: Arms) -> Refused:
+    message = f"That {arms.name} cannot fire on infantry. Use an APSW, or pick a vehicle."
+    return Refused("not_on_infantry", "DS-8.13", message)
+
+
+def possible_shots(
+    scene: Scene,
+    firers: Sequence[Element],
+    targets: Sequence[Element],
+    *,
+    then_move: bool = False,
+    opportunity: bool = False,
+) -> Iterator[tuple[Shot, tuple[Attack, ...]]]:
+    """Every legal shot of these firers at these targets."""
+    table = scene.table
+    for firer in firers:
+        carried = armoury(firer.design)
+        origin = scene.standpoint(firer)
+        reach = max((arms.reach for arms in carried.values()), default=0)
+        seen = [t for t in targets if table.within(origin, t, reach) and table.sees(origin, t)]
+        if not seen:
+            continue
+        for name in carried:
+            try:
+                check_can_fire(scene, firer)
+                arms = ready_arms(scene, firer, name)
+            except Refused:
+                continue
+            for target in seen:
+                try:
+                    attacks = aim(
+                        scene, firer, arms, target, then_move=then_move, opportunity=opportunity
+                    )
+                except Refused:
+                    continue
+                yield Shot(firer.key, name, target.key), attacks

@@ -1,0 +1,179 @@
+"""The game turn: who starts, whose activation it is, passing, and the turn's end."""
+
+from rules.dirtside.events import sequence as events
+from rules.dirtside.events.bookkeeping import NextSide
+from rules.dirtside.events.morale import PanicEnded
+from rules.dirtside.game import (
+    activation,
+    artillery,
+    deployment,
+    hidden,
+    morale,
+    victory,
+    willingness,
+)
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.orders import Activate, CancelFire, ChooseFirst, Pass, Rally, StopForTurn
+from rules.dirtside.pieces import Place, Unit
+from rules.dirtside.procedures import Acting, Choosing, Initiative, Turns, TurnStart
+from rules.dirtside.state import State
+from rules.engine.decisions import Refused
+from rules.engine.dice import Die
+
+
+def unactivated(state: State, side: str) -> list[Unit]:
+    return [unit for unit in state.fielded(side) if not unit.activated]
+
+
+def _apparent(scene: Scene, side: str, units: list[Unit]) -> int:
+    """Sides count what both can see: a hidden marker is a unit, and a silent battery is not."""
+    return sum(unit.known for unit in units) + len(hidden.markers_of(scene, side))
+
+
+def proceed(play: Play, _turns: Turns) -> None:
+    state = play.state
+    if victory.end_if_spent(play):
+        return
+    if state.next_side:
+        for side in (state.next_side, state.enemy_of(state.next_side)):
+            artillery.lapse_if_silenced(play, side)
+            if state.sides[side].stopped:
+                continue
+            if unactivated(state, side):
+                play.push(Choosing(side))
+                return
+            play.emit(events.Stopped(side))
+    if state.turn >= state.scenario.turn_limit:
+        victory.end_at_turn_limit(play)
+        return
+    play.emit(events.TurnBegan(state.turn + 1))
+    play.push(TurnStart())
+    for side in reversed(state.sides):
+        deployment.call_reserves(play, side)
+
+
+def start_turn(play: Play, _start: TurnStart) -> None:
+    play.pop()
+    state = play.state
+    counts = {
+        side: _apparent(play, side, [u for u in state.fielded(side) if u.place is Place.TABLE])
+        for side in state.sides
+    }
+    if state.house_rules.roll_for_initiative:
+        play.emit(events.FirstChosen(_roll_off(play)))
+    elif len(set(counts.values())) == 1:
+        play.push(Initiative(_roll_off(play)))
+    else:
+        play.push(Initiative(min(counts, key=counts.__getitem__)))
+
+
+def _roll_off(play: Play) -> str:
+    while True:
+        rolls = {side: play.dice.roll(Die.D6, side, "initiative") for side in play.state.sides}
+        play.emit(events.InitiativeRolled(rolls))
+        if len({roll.score for roll in rolls.values()}) > 1:
+            return max(rolls, key=lambda side: rolls[side].score)
+
+
+def choose_first(play: Play, pending: Initiative, order: ChooseFirst) -> None:
+    if order.first not in play.state.sides:
+        raise Refused("no_such_side", "DS-4.5", "Choose one of the two sides to go first.")
+    play.pop()
+    play.emit(events.FirstChosen(order.first, pending.side))
+
+
+def _check_no_mission(state: State, side: str, unit: str | None = None) -> None:
+    mission = state.missions.get(side)
+    if mission and mission.battery != unit:
+        name = state.units[mission.battery].name
+        message = f"You have called for fire. Activate {name} now, or try to cancel the mission."
+        raise Refused("mission_due", "DS-9.6", message)
+
+
+def _check_fresh(scene: Scene, side: str, key: str) -> Unit:
+    unit = scene.own_unit(side, key)
+    if unit.place not in (Place.TABLE, Place.OFF_TABLE):
+        raise Refused("not_fielded", "DS-4.5", f"{unit.name} is {unit.place}. Choose another unit.")
+    if unit.activated:
+        message = f"{unit.name} has been activated this turn. Choose another unit."
+        raise Refused("activated", "DS-4.5", message)
+    return unit
+
+
+def _hand_over(play: Play, side: str) -> None:
+    play.pop()
+    play.emit(NextSide(play.state.enemy_of(side)))
+
+
+def check_activate(scene: Scene, pending: Choosing, order: Activate) -> Unit:
+    _check_no_mission(scene.state, pending.side, order.unit)
+    return _check_fresh(scene, pending.side, order.unit)
+
+
+def activate(play: Play, pending: Choosing, order: Activate) -> None:
+    unit = check_activate(play, pending, order)
+    _hand_over(play, pending.side)
+    activation.begin(play, unit.key)
+    if unit.panicked:
+        play.emit(PanicEnded(unit.key))
+        return
+    activation.repair_systems(play, unit.key)
+    mission = play.state.missions.get(pending.side)
+    if unit.place is Place.TABLE or not mission:
+        play.push(Acting(pending.side, unit.key))
+    if mission:
+        artillery.fire_mission(play, mission)
+
+
+def cancel_fire(play: Play, pending: Choosing, order: CancelFire) -> None:
+    artillery.check_cancel(play, pending, order)
+    _hand_over(play, pending.side)
+    artillery.cancel(play, pending, order)
+
+
+def check_rally(scene: Scene, pending: Choosing, order: Rally) -> Unit:
+    _check_no_mission(scene.state, pending.side)
+    unit = _check_fresh(scene, pending.side, order.unit)
+    morale.check_rally(scene, unit)
+    return unit
+
+
+def rally(play: Play, pending: Choosing, order: Rally) -> None:
+    unit = check_rally(play, pending, order)
+    _hand_over(play, pending.side)
+    activation.begin(play, unit.key, "is rallied")
+    morale.roll_rally(play, unit, morale.check_rally(play, unit))
+
+
+def check_pass(scene: Scene, pending: Choosing, _order: Pass) -> None:
+    state, side = scene.state, pending.side
+    _check_no_mission(state, side)
+    enemy = state.enemy_of(side)
+    own, theirs = (_apparent(scene, key, unactivated(state, key)) for key in (side, enemy))
+    if own >= theirs or state.sides[enemy].stopped:
+        message = (
+            "You may pass only with fewer unactivated units than the enemy. Activate one, or stop."
+        )
+        raise Refused("cannot_pass", "DS-4.5", message)
+
+
+def pass_activation(play: Play, pending: Choosing, order: Pass) -> None:
+    check_pass(play, pending, order)
+    _hand_over(play, pending.side)
+    play.emit(events.Passed(pending.side))
+
+
+def check_stop(scene: Scene, pending: Choosing, _order: StopForTurn) -> None:
+    _check_no_mission(scene.state, pending.side)
+    for unit in unactivated(scene.state, pending.side):
+        if willingness.must_withdraw(scene, unit.key):
+            message = (
+                f"{unit.name} is {unit.confidence.capitalize()}. Activate it or rally it first."
+            )
+            raise Refused("forced_move", "DS-5.2", message)
+
+
+def stop(play: Play, pending: Choosing, order: StopForTurn) -> None:
+    check_stop(play, pending, order)
+    _hand_over(play, pending.side)
+    play.emit(events.Stopped(pending.side))

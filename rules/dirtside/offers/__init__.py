@@ -1,0 +1,46 @@
+"""The legal answers to each decision, from the deciding side's view.
+
+Each is a candidate that has passed the very check that the order will meet.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rules.dirtside import procedures as p
+from rules.dirtside.game.play import Scene
+from rules.dirtside.offers import combat, manoeuvre, sequence
+from rules.dirtside.offers.menu import Menu
+from rules.dirtside.state import State
+from rules.engine.decisions import STAFF_ORDER, Offer
+
+_BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], ...]] = {
+    p.Placing: (sequence.placing,),
+    p.Deploying: (sequence.deploying,),
+    p.Initiative: (sequence.initiative,),
+    p.Choosing: (sequence.choosing,),
+    p.Acting: (
+        combat.firing,
+        manoeuvre.moving,
+        manoeuvre.stances,
+        manoeuvre.transport,
+        combat.assaulting,
+        combat.artillery,
+        sequence.reorganising,
+        sequence.ending,
+    ),
+    p.Opportunity: (combat.opportunity,),
+    p.Intercepting: (combat.intercepting,),
+    p.Charging: (manoeuvre.charging,),
+    p.Melee: (combat.melee,),
+    p.Overrun: (combat.overrun,),
+}
+
+
+def offers_in(view: State) -> list[Offer]:
+    pending = view.stack[-1] if view.stack else None
+    if not isinstance(pending, p.Waiting):
+        return []
+    if pending.staff:
+        return [Offer(pending.prompt, STAFF_ORDER)]
+    menu = Menu(Scene(view), pending)
+    return [offer for build in _BUILDERS[type(pending)] for offer in build(menu)]

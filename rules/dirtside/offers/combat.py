@@ -1,0 +1,140 @@
+"""Offers to fire, to assault, and to use artillery."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from rules.dirtside import orders as o
+from rules.dirtside import procedures as p
+from rules.dirtside.arms import System, armoury
+from rules.dirtside.equipment import Munition
+from rules.dirtside.game import batteries, shots, turns
+from rules.dirtside.game import opportunity as opportunities
+from rules.dirtside.game.artillery import call_die
+from rules.dirtside.game.charge import on_the_ground
+from rules.dirtside.offers.menu import Menu, offer, option
+from rules.dirtside.pieces import Element
+from rules.dirtside.state import State
+from rules.engine.decisions import Control, Field, Offer
+
+Possible = Sequence[tuple[o.Shot, tuple[p.Attack, ...]]]
+
+
+def _volley(
+    state: State, label: str, possible: Possible, *, then_move: bool = False
+) -> Iterator[Offer]:
+    """A vehicle with a fire control for every weapon may pick a target for each."""
+    options = []
+    for shot, _ in possible:
+        firer, target = state.elements[shot.element], state.elements[shot.target]
+        apart = firer.vehicle is not None and firer.vehicle.fire_controls >= len(
+            armoury(firer.design)
+        )
+        group = f"{firer.key}/{shot.weapon}" if apart else firer.key
+        options.append(option(shot, f"{firer.name}: {shot.weapon} at {target.name}", group))
+    if options:
+        field = Field(Control.CHOICE, "shots", "Shots", tuple(options), many=True)
+        yield offer(label, o.Fire((), then_move), field)
+
+
+def firing(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    scene, state, unit = menu.scene, menu.state, menu.pending.unit
+    if state.activations[unit].fired:
+        return
+    firers = [element for element in state.members(unit) if element.placed]
+    targets = scene.enemies(menu.pending.side)
+    possible = list(shots.possible_shots(scene, firers, targets))
+    yield from _volley(state, "Fire", possible)
+    if any(_aims_before_moving(menu, state.elements[shot.element], shot) for shot, _ in possible):
+        hasty = list(shots.possible_shots(scene, firers, targets, then_move=True))
+        yield from _volley(state, "Fire, then move over half", hasty, then_move=True)
+
+
+def _aims_before_moving(menu: Menu[p.Acting], firer: Element, shot: o.Shot) -> bool:
+    gun = armoury(firer.design)[shot.weapon].system is System.GUN
+    return gun and firer.mobile and not menu.scene.effort(firer).moved
+
+
+def opportunity(menu: Menu[p.Opportunity]) -> Iterator[Offer]:
+    scene, state = menu.scene, menu.state
+    targets = state.exposed(menu.pending.unit)
+    for unit in opportunities.watchers(scene, menu.pending.side):
+        possible = list(
+            shots.possible_shots(scene, state.exposed(unit.key), targets, opportunity=True)
+        )
+        yield from _volley(state, f"Fire with {unit.name}", possible)
+    yield from menu.plain("Wait another inch", o.HoldFire(whole_move=False))
+    yield from menu.plain("Let it finish its move", o.HoldFire())
+
+
+def intercepting(menu: Menu[p.Intercepting]) -> Iterator[Offer]:
+    missiles = tuple(menu.pending.missiles)
+    counts = range(len(missiles), -1, -1)
+    candidates = (
+        (f"{n} of {len(missiles)}" if n else "None", o.Intercept(missiles[:n])) for n in counts
+    )
+    name = menu.state.elements[menu.pending.ads].name
+    yield from menu.pick(f"Engage with {name}", Control.CHOICE, "missiles", "Missiles", candidates)
+
+
+def assaulting(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    """Only against units that a double move might reach."""
+    state, pending = menu.state, menu.pending
+
+    def might_reach(unit: str, target: str) -> bool:
+        pairs = ((a, b) for a in on_the_ground(state, unit) for b in on_the_ground(state, target))
+        return any(menu.scene.table.within(a, b, 2 * a.movement + 2) for a, b in pairs if a.team)
+
+    for target in state.fielded(state.enemy_of(pending.side)):
+        if might_reach(pending.unit, target.key):
+            yield from menu.plain(f"Assault {target.name}", o.Assault(target.key))
+            friends = [
+                u for u in turns.unactivated(state, pending.side) if might_reach(u.key, target.key)
+            ]
+            partners = [u for u in friends if menu.legal(o.Assault(target.key, (u.key,)))]
+            if partners:
+                options = tuple(option(unit.key, unit.name) for unit in partners)
+                field = Field(Control.UNIT, "partners", "Together with", options, many=True)
+                yield offer(
+                    f"Make a combined assault on {target.name}", o.Assault(target.key), field
+                )
+
+
+def melee(menu: Menu[p.Melee]) -> Iterator[Offer]:
+    yield from menu.plain("Fight", o.Fight())
+    yield from menu.plain("Fall back", o.FallBack())
+
+
+def overrun(menu: Menu[p.Overrun]) -> Iterator[Offer]:
+    yield from menu.plain("Follow through", o.FollowThrough())
+    yield from menu.plain("Hold the position", o.End())
+
+
+def _missions() -> Iterator[tuple[str, Munition | None, o.Sheaf]]:
+    for munition in (*batteries.SHELLS, None):
+        for sheaf in o.Sheaf:
+            yield f"{munition or 'harassing fire'}, {sheaf}", munition, sheaf
+
+
+def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    state, side, unit = menu.state, menu.pending.side, menu.pending.unit
+    yield from menu.plain("Move to new firing positions", o.Relocate())
+    if batteries.working_guns(state, unit):
+        fired = [each for each in state.fielded(state.enemy_of(side)) if each.missions_from_spot]
+        for label, munition, sheaf in _missions() if fired else ():
+            targets = ((each.name, o.CounterBattery(each.key, munition, sheaf)) for each in fired)
+            yield from menu.pick(
+                f"Counter-battery: {label}", Control.UNIT, "target", "Target", targets
+            )
+    observers = [e for e in state.members(unit) if e.placed and call_die(state, e)]
+    aims = {state.units[enemy.unit].name: enemy.at for enemy in menu.scene.enemies(side)}
+    guns = [
+        each for each in turns.unactivated(state, side) if batteries.working_guns(state, each.key)
+    ]
+    for observer, battery in product(observers, guns):
+        for label, munition, sheaf in _missions():
+            calls = (
+                (name, o.CallFire(observer.key, battery.key, at, munition, sheaf))
+                for name, at in aims.items()
+            )
+            title = f"{observer.name} calls {battery.name}: {label}"
+            yield from menu.pick(title, Control.TEMPLATE, "at", "Aim", calls)

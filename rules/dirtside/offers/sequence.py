@@ -1,0 +1,92 @@
+"""Offers for setting up, for choosing a unit, and for reorganising or ending its activation."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from rules.dirtside import orders as o
+from rules.dirtside import procedures as p
+from rules.dirtside.game import deployment, objectives, turns, willingness
+from rules.dirtside.offers.menu import Menu
+from rules.dirtside.state import State
+from rules.engine.decisions import Control, Offer
+from rules.engine.geometry import Point, rounded
+from rules.engine.setup import TableKind
+
+ALONG_THE_BASELINE = (0.5, 0.3, 0.7, 0.1, 0.9)
+
+
+def place_name(at: Point | None) -> str:
+    return "On the table" if at is None else f'{at[0]:.0f}" east, {at[1]:.0f}" south'
+
+
+def placing(menu: Menu[p.Placing]) -> Iterator[Offer]:
+    spots = list(objectives.legal_spots(menu.scene, menu.pending))
+    for value in sorted(
+        {each.value or 0 for each in objectives.unplaced(menu.state, menu.pending.side)}
+    ):
+        candidates = ((place_name(at), o.PlaceObjective(at, value)) for at in spots)
+        yield from menu.pick(
+            f"Place a marker worth {value}", Control.POINT, "at", "Where", candidates
+        )
+
+
+def _deployment_spots(state: State, side: str) -> list[Point | None]:
+    if state.table is TableKind.DECLARED:
+        return [None]
+    field, baseline = state.scenario.battlefield, state.sides[side].role.baseline
+    depth = deployment.zone_depth(state, side)
+    depths = (0.9 * depth, 0.5 * depth) if deployment.prepared(state, side) else (depth / 2,)
+    return [rounded(field.point_from(baseline, *at)) for at in product(depths, ALONG_THE_BASELINE)]
+
+
+def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
+    state, side = menu.state, menu.pending.side
+    spots = _deployment_spots(state, side)
+    for unit in deployment.waiting(state, side):
+        mounted = any(element.carrier for element in state.members(unit.key))
+        prepared = deployment.prepared(state, side)
+        found = []
+        for dismounted, dug_in, hidden in product(
+            *[(False, True)[: 1 + can] for can in (mounted, prepared, prepared)]
+        ):
+            how = ", dismounted" * dismounted + ", dug in" * dug_in + ", hidden" * hidden
+            orders = (
+                o.Deploy(unit.key, at, dismounted=dismounted, dug_in=dug_in, hidden=hidden)
+                for at in spots
+            )
+            candidates = ((place_name(order.at), order) for order in orders)
+            found += menu.pick(f"Deploy {unit.name}{how}", Control.POINT, "at", "Where", candidates)
+        yield from found or menu.plain(f"Hold {unit.name} back", o.HoldBack(unit.key))
+    dummies = ((place_name(at), o.PlaceDummy(at)) for at in spots)
+    yield from menu.pick("Place a dummy marker", Control.POINT, "at", "Where", dummies)
+    yield from menu.plain("Finish deploying", o.Ready())
+
+
+def initiative(menu: Menu[p.Initiative]) -> Iterator[Offer]:
+    sides = ((side.name, o.ChooseFirst(side.key)) for side in menu.state.sides.values())
+    yield from menu.pick("Choose who goes first", Control.CHOICE, "first", "First", sides)
+
+
+def choosing(menu: Menu[p.Choosing]) -> Iterator[Offer]:
+    units = turns.unactivated(menu.state, menu.pending.side)
+    yield from menu.pick(
+        "Activate", Control.UNIT, "unit", "Unit", ((u.name, o.Activate(u.key)) for u in units)
+    )
+    yield from menu.pick(
+        "Rally", Control.UNIT, "unit", "Unit", ((u.name, o.Rally(u.key)) for u in units)
+    )
+    yield from menu.plain("Try to cancel the fire mission", o.CancelFire())
+    yield from menu.plain("Pass", o.Pass())
+    yield from menu.plain("Activate nothing more this turn", o.StopForTurn())
+    yield from menu.plain("Declare the end of the battle", o.DeclareEnd())
+
+
+def reorganising(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    yield from menu.plain("Split the infantry from their vehicles", o.Split())
+    others = ((u.name, o.Regroup(u.key)) for u in turns.unactivated(menu.state, menu.pending.side))
+    yield from menu.pick("Regroup", Control.UNIT, "join", "With", others)
+
+
+def ending(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    forced = willingness.must_withdraw(menu.scene, menu.pending.unit)
+    yield from menu.plain("Withdraw" if forced else "End the activation", o.End())

@@ -1,0 +1,214 @@
+"""Everything that a player can tell a Dirtside battle."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rules.dirtside.equipment import Munition
+from rules.dirtside.pieces import Mode, Posture
+from rules.engine.battlefield import Terrain
+
+# The bounds keep infinities, NaNs and absurdly long lists out of the geometry.
+Inches = Annotated[float, Meta(ge=-1000, le=1000)]
+Spot = tuple[Inches, Inches]
+Bearing = Annotated[float, Meta(ge=-360, le=720)]
+FEW = Meta(max_length=200)
+
+
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Order(Data, frozen=True, tag_field="action"):
+    pass
+
+
+class Stretch(Data, frozen=True):
+    """Part of a move, as measured on a real table."""
+
+    terrain: Terrain
+    inches: Annotated[float, Meta(gt=0, le=1000)]
+    fringe: bool = False  # only into the edge of a wood, or onto the shore
+
+
+class Route(Data, frozen=True):
+    """Through `points` on a mapped table, or over `stretches` on a declared one."""
+
+    element: str
+    points: Annotated[tuple[Spot, ...], FEW] = ()
+    stretches: Annotated[tuple[Stretch, ...], FEW] = ()
+    facing: Bearing | None = None  # at the end; with none, the way it was going
+    leaves: bool = False  # it ends at the baseline, and leaves the table
+
+
+class Shot(Data, frozen=True):
+    element: str
+    weapon: str
+    target: str
+    module: int | None = None  # the module aimed at, from Close range
+
+
+class Sheaf(StrEnum):
+    CONVERGED = "converged"
+    ALONG = "open, along the line of fire"
+    ACROSS = "open, across the line of fire"
+
+
+class Resolve(Order, frozen=True, tag="resolve"):
+    """The staff's order."""
+
+
+class Concede(Order, frozen=True, tag="concede"):
+    pass
+
+
+class PlaceObjective(Order, frozen=True, tag="place_objective"):
+    at: Spot
+    value: int | None = None  # which of the markers drawn; with none, the next
+
+
+class Deploy(Order, frozen=True, tag="deploy"):
+    unit: str
+    at: Spot | None = None  # the unit forms up around it
+    positions: dict[str, Spot] = {}  # or stands exactly so
+    facing: Bearing | None = None
+    dismounted: bool = False
+    dug_in: bool = False
+    hidden: bool = False
+    leaders: Annotated[tuple[str, ...], FEW] = ()  # the leader and successors; else drawn by lot
+
+
+class HoldBack(Order, frozen=True, tag="hold_back"):
+    unit: str
+
+
+class PlaceDummy(Order, frozen=True, tag="place_dummy"):
+    at: Spot | None = None
+
+
+class Ready(Order, frozen=True, tag="ready"):
+    pass
+
+
+class ChooseFirst(Order, frozen=True, tag="choose_first"):
+    first: str
+
+
+class Activate(Order, frozen=True, tag="activate"):
+    unit: str
+
+
+class Rally(Order, frozen=True, tag="rally"):
+    unit: str
+
+
+class Pass(Order, frozen=True, tag="pass"):
+    pass
+
+
+class StopForTurn(Order, frozen=True, tag="stop_for_turn"):
+    pass
+
+
+class DeclareEnd(Order, frozen=True, tag="declare_end"):
+    pass
+
+
+class Move(Order, frozen=True, tag="move"):
+    routes: Annotated[tuple[Route, ...], FEW]
+    travel: bool = False  # travel mode, or a walker's run: Easy going counts, and it cannot fire
+    evade: bool = False
+
+
+class ChangeMode(Order, frozen=True, tag="change_mode"):
+    elements: Annotated[tuple[str, ...], FEW]
+    mode: Mode
+
+
+class TakePosture(Order, frozen=True, tag="take_posture"):
+    elements: Annotated[tuple[str, ...], FEW]
+    posture: Posture
+
+
+class PopUp(Order, frozen=True, tag="pop_up"):
+    pass
+
+
+class Load(Order, frozen=True, tag="load"):
+    """A towed gun is loaded by limbering it to its tractor."""
+
+    carrier: str
+    passengers: Annotated[tuple[str, ...], FEW]
+
+
+class Unload(Order, frozen=True, tag="unload"):
+    passengers: Annotated[tuple[str, ...], FEW]
+
+
+class Fire(Order, frozen=True, tag="fire"):
+    shots: Annotated[tuple[Shot, ...], FEW]
+    then_move: bool = False  # accept the lower die, so as to move over half afterwards
+
+
+class HoldFire(Order, frozen=True, tag="hold_fire"):
+    whole_move: bool = True  # otherwise, ask again at the next inch
+
+
+class Intercept(Order, frozen=True, tag="intercept"):
+    missiles: Annotated[tuple[int, ...], FEW] = ()  # by their places in the volley
+
+
+class SwitchSensors(Order, frozen=True, tag="switch_sensors"):
+    element: str
+
+
+class Split(Order, frozen=True, tag="split"):
+    pass
+
+
+class Regroup(Order, frozen=True, tag="regroup"):
+    join: str
+
+
+class Assault(Order, frozen=True, tag="assault"):
+    target: str
+    partners: Annotated[tuple[str, ...], FEW] = ()
+
+
+class Fight(Order, frozen=True, tag="fight"):
+    targets: dict[str, str] = {}  # by element; the rest spread their fire evenly
+
+
+class FallBack(Order, frozen=True, tag="fall_back"):
+    pass
+
+
+class FollowThrough(Order, frozen=True, tag="follow_through"):
+    pass
+
+
+class CallFire(Order, frozen=True, tag="call_fire"):
+    observer: str
+    battery: str
+    at: Spot | None = None
+    munition: Munition | None = None  # none: harassing fire
+    sheaf: Sheaf = Sheaf.ACROSS
+
+
+class CancelFire(Order, frozen=True, tag="cancel_fire"):
+    pass
+
+
+class CounterBattery(Order, frozen=True, tag="counter_battery"):
+    target: str
+    munition: Munition | None = None
+    sheaf: Sheaf = Sheaf.ACROSS
+
+
+class Relocate(Order, frozen=True, tag="relocate"):
+    pass
+
+
+class End(Order, frozen=True, tag="end"):
+    """Ends an activation, making any forced move; or declines a charge or a follow-through."""

@@ -1,0 +1,175 @@
+"""Elements and units as they stand in a battle.
+
+Once a unit is known, all of this is on the table for anyone to see. Its secrets are kept apart.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.dirtside.design.spec import Design, Team, Vehicle
+from rules.dirtside.equipment import Mobility
+from rules.dirtside.mobility import base_movement
+from rules.engine.geometry import Point
+from rules.engine.report import Fate
+from rules.engine.troops import Confidence, Quality
+
+
+class Mode(StrEnum):
+    GROUNDED = "grounded"
+    LOW = "low"
+    HIGH = "high"
+
+
+class Posture(StrEnum):
+    NONE = "in the open"
+    HULL_DOWN = "hull down"
+    TURRET_DOWN = "turret down"
+
+
+class Element(Struct, frozen=True, omit_defaults=True):
+    key: str
+    name: str
+    unit: str
+    side: str
+    design: Design
+    points: int
+    command: bool = False  # the force's command element
+
+    placed: bool = False  # on the table, perhaps as a passenger or a wreck
+    at: Point | None = None  # none for a passenger, and on a declared table
+    facing: float = 0
+    moves: int = 0
+    carrier: str | None = None
+    departed: bool = False
+    mode: Mode = Mode.GROUNDED
+    popped_up: bool = False
+    posture: Posture = Posture.NONE
+    dug_in: bool = False
+    wading: bool = False
+    entered_wood_at: Point | None = None
+    sensors: bool = False
+    half_move_owed: bool = False  # it loaded or unloaded in another unit's activation
+
+    fate: Fate = Fate.SURVIVED
+    killed_by: str | None = None
+    casualty: bool = False  # damaged or destroyed in this battle
+    damaged: bool = False
+    immobilised: bool = False
+    systems_down: bool = False
+    modules_damaged: tuple[int, ...] = ()
+    modules_lost: tuple[int, ...] = ()
+
+    @property
+    def team(self) -> Team | None:
+        return self.design if isinstance(self.design, Team) else None
+
+    @property
+    def vehicle(self) -> Vehicle | None:
+        return self.design if isinstance(self.design, Vehicle) else None
+
+    @property
+    def present(self) -> bool:
+        return self.fate is Fate.SURVIVED and not self.departed
+
+    @property
+    def exposed(self) -> bool:
+        """Standing on the table in its own right."""
+        return self.placed and self.carrier is None and self.fate is Fate.SURVIVED
+
+    @property
+    def airborne(self) -> bool:
+        return self.mode is not Mode.GROUNDED
+
+    @property
+    def mobility(self) -> Mobility | None:
+        return self.design.mobility if isinstance(self.design, Vehicle) else None
+
+    @property
+    def movement(self) -> float:
+        """Its movement factor as its damage leaves it."""
+        lost, hurt = self._treads(self.modules_lost), self._treads(self.modules_damaged)
+        if self.immobilised or lost > 1:
+            return 0
+        return base_movement(self.design) / (2 if self.damaged or lost or hurt else 1)
+
+    @property
+    def mobile(self) -> bool:
+        return self.exposed and self.movement > 0
+
+    def _treads(self, modules: tuple[int, ...]) -> int:
+        if not modules or not isinstance(self.design, Vehicle):
+            return 0
+        return sum(self.design.modules[index].tread for index in modules)
+
+
+class Place(StrEnum):
+    WAITING = "waiting to deploy"
+    TABLE = "on the table"
+    OFF_TABLE = "off table"
+    RESERVE = "in reserve"
+    HELD_BACK = "held back"
+
+
+class Unit(Struct, frozen=True, omit_defaults=True):
+    key: str
+    name: str
+    side: str
+    elements: tuple[str, ...]  # the fallen too
+    quality: Quality
+    leadership: int
+    confidence: Confidence
+    place: Place
+    fearless: bool = False  # a cybertank
+    can_panic: bool = False
+    detached_from: str | None = None
+    known: bool = False  # the enemy has seen it
+
+    activated: bool = False
+    under_fire: bool = False
+    panicked: bool = False
+    evading: bool = False
+    advanced: bool = False  # when it was last activated
+    followed_through: bool = False  # this turn
+    attacked_by: dict[str, int] = {}  # the last turn in which each enemy unit attacked it
+
+    fired_mission_in: int = 0  # the turn
+    missions_from_spot: int = 0
+
+    has_routed: bool = False
+    has_lost_leader: bool = False
+
+
+class UnitSecrets(Struct, frozen=True, omit_defaults=True):
+    side: str
+    leaders: tuple[str, ...] = ()  # its elements, in the order in which they take command
+    munitions: dict[str, int] = {}
+    out_of_ammunition: bool = False
+    out_of_fuel: bool = False
+    marker: str | None = None  # the letter under which it hides
+
+
+class Objective(Struct, frozen=True, omit_defaults=True):
+    name: str
+    at: Point | None  # none until it is placed
+    value: int | None  # none in the view of a side that has not seen it
+    known_to: tuple[str, ...] = ()
+    drawn_by: str | None = None
+    holder: str | None = None
+    taken_by: tuple[str, ...] = ()  # every unit that has taken it
+
+
+class HiddenMarker(Struct, frozen=True, omit_defaults=True):
+    """A hidden unit or a dummy: the marker does not say which."""
+
+    letter: str
+    side: str
+    at: Point | None
+    shown: bool = False  # markers go down together, when their side has deployed
+
+
+class Works(Struct, frozen=True):
+    """A dug-in position. It outlasts the unit that it was dug for."""
+
+    at: Point | None
+    dug_for: str

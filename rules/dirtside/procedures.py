@@ -1,0 +1,263 @@
+"""Procedures in progress. They wait on the state's stack as plain data, the latest on top."""
+
+from enum import StrEnum
+from typing import ClassVar
+
+from msgspec import Struct
+
+from rules.dirtside.equipment import Munition
+from rules.dirtside.orders import Sheaf
+from rules.dirtside.weapons import Band
+from rules.engine.dice import Die
+from rules.engine.geometry import Point
+
+
+class Plain(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Effort(Plain, frozen=True):
+    """What one element has done in this activation."""
+
+    spent: float = 0  # movement factors
+    moved: bool = False
+    acted: bool = False
+    halted: bool = False  # it may move no further
+    steady: bool = False  # it fired at the full die, so may move only half
+    travelled: bool = False  # it used travel mode or waded, so may take no action
+
+
+class Nerve(StrEnum):
+    UNTESTED = "untested"
+    WILLING = "willing"
+    WILL_NOT_ADVANCE = "will not advance"
+    WILL_NOT_MOVE = "will not move"
+
+
+class Activation(Plain, frozen=True):
+    unit: str
+    side: str
+    efforts: dict[str, Effort] = {}
+    under_fire: bool = False  # when it began
+    was_advancing: bool = False
+    nerve: Nerve = Nerve.UNTESTED
+    in_formation: bool | None = None  # when it first came to move
+    fired: bool = False
+    no_actions: bool = False  # after a failed assault
+    repulsed: bool = False  # it fell back from its assault, so ends Under Fire
+    unwatched: bool = False  # the enemy has let the present move pass
+    sprayed: tuple[str, ...] = ()  # teams that an APFC has fired on
+    toward: Point | None = None  # the objective of a follow-through
+
+    def effort(self, element: str) -> Effort:
+        return self.efforts.get(element, NO_EFFORT)
+
+
+NO_EFFORT = Effort()
+
+
+class Waypoint(Plain, frozen=True, array_like=True):
+    inch: int  # the step of the move in which it is reached
+    at: Point | None
+    facing: float
+    spent: float
+
+
+class Track(Plain, frozen=True):
+    """A legal route, priced."""
+
+    element: str
+    waypoints: tuple[Waypoint, ...]
+    leaves: bool = False
+    wades: bool = False
+    ends_wading: bool = False
+    enters_wood_at: Point | None = None
+
+
+class Attack(Plain, frozen=True):
+    """A declared shot, with its dice settled. Each missile of a salvo is an attack."""
+
+    firer: str
+    weapon: str
+    target: str
+    die: Die | None = None  # none: it needs no roll to hit
+    opposing: tuple[Die, ...] = ()
+    band: Band = Band.CLOSE  # as it counts for colours
+    true_band: Band = Band.CLOSE
+    module: int | None = None
+    reasons: tuple[str, ...] = ()
+
+
+class Volley(Plain, frozen=True):
+    unit: str
+    attacks: tuple[Attack, ...]
+    intercepted: tuple[int, ...] = ()
+
+
+class Zone(Plain, frozen=True):
+    """A beaten zone: all within two inches of a line through `at`."""
+
+    at: Point | None
+    axis: float = 0
+    length: float = 0
+
+
+class Mission(Plain, frozen=True):
+    battery: str
+    munition: Munition | None
+    sheaf: Sheaf
+    zone: Zone
+    call_die: Die | None = None  # a cancellation rolls it again
+    against: str | None = None  # the battery that a counter-battery mission is aimed at
+    caught: tuple[str, ...] = ()  # the elements in the zone, once nothing can move out of it
+
+
+class Procedure(Plain, frozen=True, tag_field="procedure"):
+    pass
+
+
+class Waiting(Procedure, frozen=True):
+    """A procedure that needs a decision. Its tag is the decision's kind."""
+
+    staff: ClassVar[bool] = False
+    prompt: ClassVar[str]
+    side: str
+
+
+class Opening(Waiting, frozen=True, tag="opening"):
+    staff = True
+    prompt = "Draw the objective markers"
+
+
+class Placing(Waiting, frozen=True, tag="objectives"):
+    prompt = "Place an objective marker"
+
+
+class Deploying(Waiting, frozen=True, tag="deployment"):
+    prompt = "Deploy your units"
+
+
+class Arriving(Waiting, frozen=True, tag="reinforcement roll"):
+    staff = True
+    prompt = "Roll for reinforcements"
+
+
+class Turns(Procedure, frozen=True, tag="turns"):
+    """The bottom of the stack: it starts each turn and hands out its activations."""
+
+
+class TurnStart(Procedure, frozen=True, tag="turn start"):
+    pass
+
+
+class Initiative(Waiting, frozen=True, tag="initiative"):
+    prompt = "Choose who activates first"
+
+
+class Choosing(Waiting, frozen=True, tag="activation"):
+    prompt = "Choose a unit to activate"
+
+
+class Acting(Waiting, frozen=True, tag="orders"):
+    prompt = "Give the unit its orders"
+    unit: str
+
+
+class Closing(Procedure, frozen=True, tag="closing"):
+    unit: str
+
+
+class Moving(Procedure, frozen=True, tag="moving"):
+    """Elements move together, an inch at a time. The tracks hold what is still to come."""
+
+    unit: str
+    tracks: tuple[Track, ...]
+    forced: bool = False
+    charging: bool = False
+    passed: dict[str, tuple[Point, ...]] = {}  # the last stretch, whose effects are still due
+
+
+class Opportunity(Waiting, frozen=True, tag="opportunity fire"):
+    prompt = "An enemy unit is on the move: fire on it, or hold fire"
+    unit: str
+
+
+class Firing(Procedure, frozen=True, tag="firing"):
+    volley: Volley
+
+
+class Intercepting(Waiting, frozen=True, tag="area defence"):
+    prompt = "Missiles are incoming: choose which to engage"
+    ads: str
+    missiles: dict[int, Attack]  # those that it covers, by their places in the volley
+
+
+class Charging(Waiting, frozen=True, tag="charge"):
+    prompt = "Make the assault's double move"
+    unit: str
+    target: str
+
+
+class Stage(StrEnum):
+    CHARGE = "charge"
+    ROUND = "round"
+
+
+class Assaulting(Procedure, frozen=True, tag="assault"):
+    attackers: tuple[str, ...]
+    defender: str
+    stage: Stage = Stage.CHARGE
+    round: int = 0
+    strengths: dict[str, int] = {}  # at first contact
+    losses: dict[str, int] = {}
+    weakened: bool = False  # one of the attacking units has withdrawn
+    targets: dict[str, str] = {}
+    giving_way: str | None = None  # the side that has chosen to fall back
+
+
+class Melee(Waiting, frozen=True, tag="close assault"):
+    prompt = "Close assault: fight, or fall back"
+    units: tuple[str, ...]
+    enemies: tuple[str, ...]
+
+
+class Overrun(Waiting, frozen=True, tag="follow-through"):
+    prompt = "The position is taken: follow through, or hold it"
+    unit: str
+    threat: int
+
+
+class Locating(Waiting, frozen=True, tag="counter-battery mission"):
+    staff = True
+    prompt = "Locate the enemy battery"
+    mission: Mission
+
+
+class Falling(Waiting, frozen=True, tag="fall of shot"):
+    staff = True
+    prompt = "Resolve the fall of shot"
+    mission: Mission
+
+
+AnyProcedure = (
+    Opening
+    | Placing
+    | Deploying
+    | Arriving
+    | Turns
+    | TurnStart
+    | Initiative
+    | Choosing
+    | Acting
+    | Closing
+    | Moving
+    | Opportunity
+    | Firing
+    | Intercepting
+    | Charging
+    | Assaulting
+    | Melee
+    | Overrun
+    | Locating
+    | Falling
+)

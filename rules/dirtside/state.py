@@ -1,0 +1,110 @@
+"""A battle's state. A side's view has the same shape, less what that side may not know."""
+
+from typing import Any
+
+from msgspec import Struct, structs
+
+from rules.dirtside.options import HouseRules
+from rules.dirtside.pieces import Element, HiddenMarker, Objective, Place, Unit, UnitSecrets, Works
+from rules.dirtside.procedures import Activation, AnyProcedure, Mission, Zone
+from rules.engine.setup import Role, Scenario, TableKind
+
+
+class Side(Struct, frozen=True, omit_defaults=True):
+    key: str
+    name: str
+    role: Role
+    stopped: bool = False  # it activates nothing more this turn
+    command_lost_in: int | None = None
+    impact: Zone | None = None  # its impact markers
+
+
+class Ending(Struct, frozen=True):
+    winner: str | None
+    holds_field: str | None
+    reason: str
+
+
+class State(Struct, kw_only=True):
+    scenario: Scenario
+    house_rules: HouseRules
+    table: TableKind
+    sides: dict[str, Side]
+    units: dict[str, Unit]
+    elements: dict[str, Element]
+    turn: int = 0
+    next_side: str | None = None
+    objectives: tuple[Objective, ...] = ()
+    markers: dict[str, HiddenMarker] = {}
+    works: tuple[Works, ...] = ()
+    ending: Ending | None = None
+
+    # Each of these is known only to the side that it belongs to.
+    secrets: dict[str, UnitSecrets] = {}
+    missions: dict[str, Mission] = {}  # called and not yet fired, by side
+    activations: dict[str, Activation] = {}
+    ammunition_used: frozenset[str] = frozenset()  # by these elements
+    stack: list[AnyProcedure] = []
+
+    def fork(self) -> "State":
+        """A copy to work on. What the containers hold is frozen, so it can be shared."""
+        containers = {
+            name: value.copy()
+            for name in self.__struct_fields__
+            if isinstance(value := getattr(self, name), dict | list)
+        }
+        return structs.replace(self, **containers)
+
+    def enemy_of(self, side: str) -> str:
+        return next(key for key in self.sides if key != side)
+
+    def members(self, unit: str) -> list[Element]:
+        """The unit's elements that are still in the battle."""
+        elements = (self.elements[key] for key in self.units[unit].elements)
+        return [element for element in elements if element.present]
+
+    def exposed(self, unit: str) -> list[Element]:
+        return [element for element in self.members(unit) if element.exposed]
+
+    def mobile(self, unit: str) -> list[Element]:
+        return [element for element in self.members(unit) if element.mobile]
+
+    def passengers(self, carrier: str) -> list[Element]:
+        return [e for e in self.elements.values() if e.carrier == carrier and e.present]
+
+    def fielded(self, side: str) -> list[Unit]:
+        """The side's units that are on the table or behind it, and have elements left."""
+        return [
+            unit
+            for unit in self.units.values()
+            if unit.side == side
+            and unit.place in (Place.TABLE, Place.OFF_TABLE)
+            and any(self.elements[key].present for key in unit.elements)
+        ]
+
+    def in_view(self, side: str | None = None) -> list[Element]:
+        """The elements, of one side or both, that everyone can see standing on the table."""
+        return [
+            element
+            for element in self.elements.values()
+            if side in (None, element.side) and element.exposed and self.units[element.unit].known
+        ]
+
+    def leader(self, unit: str) -> str | None:
+        return next((key for key in self.secrets[unit].leaders if self.elements[key].present), None)
+
+    def amend_element(self, key: str, /, **changes: Any) -> None:
+        self.elements[key] = structs.replace(self.elements[key], **changes)
+
+    def amend_unit(self, key: str, /, **changes: Any) -> None:
+        self.units[key] = structs.replace(self.units[key], **changes)
+
+    def amend_secrets(self, unit: str, /, **changes: Any) -> None:
+        self.secrets[unit] = structs.replace(self.secrets[unit], **changes)
+
+    def amend_side(self, key: str, /, **changes: Any) -> None:
+        self.sides[key] = structs.replace(self.sides[key], **changes)
+
+    def amend_objective(self, index: int, /, **changes: Any) -> None:
+        amended = structs.replace(self.objectives[index], **changes)
+        self.objectives = (*self.objectives[:index], amended, *self.objectives[index + 1 :])

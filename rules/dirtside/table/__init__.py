@@ -1,0 +1,1 @@
+"""The table: whatever a rule needs to know about distance, sight and ground."""

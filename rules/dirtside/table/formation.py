@@ -1,0 +1,74 @@
+"""Unit integrity, and standing a unit's elements on a mapped table."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from rules.dirtside.pieces import Element
+from rules.engine.geometry import SLACK, Point, offset, rounded
+
+VEHICLE_GAP = 3
+TEAM_GAP = 2
+CARRIER_GAP = 10
+SPACING = 1.5
+
+Standing = Sequence[tuple[Element, Point]]
+
+
+def integrity_gap(first: Element, second: Element) -> int:
+    if first.team and second.team:
+        return TEAM_GAP
+    vehicle = first.vehicle or second.vehicle
+    carries = vehicle is not None and vehicle.infantry + vehicle.powered_infantry > 0
+    return CARRIER_GAP if carries and (first.team or second.team) else VEHICLE_GAP
+
+
+def straggle(standing: Standing) -> float:
+    """By how many inches the elements fail to form a chain. Teams must also form their own."""
+    return _stretch(standing) + _stretch([entry for entry in standing if entry[0].team])
+
+
+def _stretch(standing: Standing) -> float:
+    """The excess of the tightest chain through them all, by Prim's method."""
+    if not standing:
+        return 0
+    (element, at), *rest = standing
+    loose = [(math.inf, other, spot) for other, spot in rest]
+    total = 0.0
+    while loose:
+        loose = [
+            (min(excess, math.dist(at, spot) - integrity_gap(element, other)), other, spot)
+            for excess, other, spot in loose
+        ]
+        excess, element, at = loose.pop(min(range(len(loose)), key=lambda n: loose[n][0]))
+        total += excess if excess > SLACK else 0
+    return total
+
+
+def form_line(
+    elements: Sequence[Element],
+    around: Point,
+    facing: float,
+    fits: Callable[[Element, Point], bool],
+) -> list[Point] | None:
+    """Line abreast where the ground allows, teams in the middle, and always within integrity."""
+    width = max(3, math.ceil(math.sqrt(len(elements))) + 1)
+    spots = list(_ranks(around, facing, width))
+    stood: dict[str, tuple[Element, Point]] = {}
+    for element in sorted(elements, key=lambda each: each.team is None):
+        links = [(spot, integrity_gap(element, other)) for other, spot in stood.values()]
+        for spot in spots:
+            linked = not links or any(math.dist(spot, at) <= gap for at, gap in links)
+            if linked and fits(element, spot):
+                stood[element.key] = element, spot
+                spots.remove(spot)
+                break
+        else:
+            return None
+    return [stood[element.key][1] for element in elements]
+
+
+def _ranks(around: Point, facing: float, width: int) -> Iterator[Point]:
+    outward = sorted(range(-width, width + 1), key=abs)
+    for rank in outward:
+        middle = offset(around, facing, rank * SPACING)
+        yield from (rounded(offset(middle, facing + 90, file * SPACING)) for file in outward)

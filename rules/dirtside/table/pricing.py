@@ -1,0 +1,119 @@
+"""What the ground along a route costs an element, and how far along it the element can go."""
+
+import math
+from collections.abc import Sequence
+from itertools import takewhile
+
+from rules.dirtside.design.spec import Design
+from rules.dirtside.equipment import BOATS
+from rules.dirtside.mobility import WOODS, Going, can_beach, going
+from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.table.ground import EDGE_DEPTH, Patch, Span
+from rules.engine.geometry import Point
+
+# Positions are rounded to a thousandth of an inch, so a measured move may be a hair over.
+TOLERANCE = 0.01
+# "The way it came": how near to where it entered a wood's edge an element must leave it.
+SAME_WAY = 0.5
+
+
+def in_fringe(design: Design, patch: Patch) -> bool:
+    """Barred ground that may just be entered: the edge of a wood, or a beach."""
+    if going(design, patch.terrains) is not Going.IMPASSABLE:
+        return False
+    if getattr(design, "mobility", None) in BOATS:
+        return patch.shore and can_beach(design)
+    return not patch.inside and going(design, patch.terrains - WOODS) is not Going.IMPASSABLE
+
+
+def can_stand(design: Design, patch: Patch) -> bool:
+    return going(design, patch.terrains) is not Going.IMPASSABLE or in_fringe(design, patch)
+
+
+def going_over(element: Element, patch: Patch) -> Going:
+    if element.mode is Mode.HIGH:
+        return Going.EASY
+    return (
+        Going.NORMAL if in_fringe(element.design, patch) else going(element.design, patch.terrains)
+    )
+
+
+class Course:
+    """A route's ground, as one element finds it."""
+
+    def __init__(self, element: Element, spans: Sequence[Span], *, travel: bool = False) -> None:
+        self.spans = [span for span in spans if span.inches > TOLERANCE / 10]
+        self.inches = sum(span.inches for span in spans)
+        self.goings = [going_over(element, span.patch) for span in self.spans]
+        self.barred_by: Patch | None = None
+        self.enters_fringe_at: Point | None = None
+        self.passable = self._passable(element)
+        self._runs: list[tuple[float, float]] = []
+        for span, found in zip(self.spans, self.goings, strict=True):
+            rate = found.value if travel else max(found.value, Going.NORMAL.value)
+            merged = self._runs.pop()[0] if self._runs and self._runs[-1][1] == rate else 0
+            self._runs.append((merged + span.inches, rate))
+
+    @property
+    def open(self) -> bool:
+        return self.barred_by is None
+
+    def cost(self, inches: float = math.inf) -> float:
+        """In movement factors, of the first so many inches."""
+        total = 0.0
+        for length, rate in self._runs:
+            if inches <= TOLERANCE / 10:
+                break
+            total += _price(min(length, inches), rate)
+            inches -= length
+        return total
+
+    def reach(self, factors: float) -> float:
+        """How many inches these factors buy, stopping at barred ground."""
+        went = 0.0
+        for length, rate in self._runs:
+            if _price(length, rate) > factors:
+                bought = max(factors, 0) / rate
+                went += math.floor(bought + TOLERANCE) if rate == Going.DIFFICULT.value else bought
+                return min(went, self.passable)
+            factors -= _price(length, rate)
+            went += length
+        return self.passable
+
+    def _passable(self, element: Element) -> float:
+        """A fringe may be left at the start of a move or entered at its end, an inch at most."""
+        fringe = [in_fringe(element.design, span.patch) for span in self.spans]
+        leaving = len(list(takewhile(bool, fringe)))
+        if leaving == len(fringe) and element.entered_wood_at is None:
+            leaving = 0
+        if leaving and not self._leaves_the_way_it_came(element, leaving):
+            self.barred_by = self.spans[0].patch
+            return 0
+        went, depth = 0.0, None
+        for index, span in enumerate(self.spans):
+            entering = fringe[index] and index >= leaving
+            if entering and depth is None:
+                depth, self.enters_fringe_at = 0.0, span.start
+            if self.goings[index] is Going.IMPASSABLE or (depth is not None and not entering):
+                self.barred_by = span.patch if depth is None else self.spans[index - 1].patch
+                return max(went - TOLERANCE, 0)
+            if depth is not None:
+                if depth + span.inches > EDGE_DEPTH + TOLERANCE:
+                    self.barred_by = span.patch
+                    return went + EDGE_DEPTH - depth - TOLERANCE
+                depth += span.inches
+            went += span.inches
+        return self.inches
+
+    def _leaves_the_way_it_came(self, element: Element, leaving: int) -> bool:
+        if leaving == len(self.spans):
+            return False
+        way_out, way_in = self.spans[leaving].start, element.entered_wood_at
+        inches = sum(span.inches for span in self.spans[:leaving])
+        same_way = way_in is None or way_out is None or math.dist(way_in, way_out) <= SAME_WAY
+        return same_way and inches <= EDGE_DEPTH + SAME_WAY
+
+
+def _price(inches: float, rate: float) -> float:
+    """Difficult going is bought in whole inches."""
+    return (math.ceil(inches - TOLERANCE) if rate == Going.DIFFICULT.value else inches) * rate

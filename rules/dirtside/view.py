@@ -1,0 +1,45 @@
+"""What a viewer may know of a battle. Anything that is not copied here stays secret."""
+
+from msgspec import structs
+
+from rules.dirtside.pieces import Objective
+from rules.dirtside.procedures import Waiting
+from rules.dirtside.state import State
+from rules.engine.events import Viewer
+
+
+def view_of(state: State, viewer: Viewer) -> State:
+    units = {key: unit for key, unit in state.units.items() if unit.known or unit.side in viewer}
+    elements = {key: element for key, element in state.elements.items() if element.unit in units}
+    top = state.stack[-1] if state.stack else None
+    return State(
+        scenario=state.scenario,
+        house_rules=state.house_rules,
+        table=state.table,
+        sides=state.sides.copy(),
+        units=units,
+        elements=elements,
+        turn=state.turn,
+        next_side=state.next_side,
+        objectives=tuple(_objective(state, each, viewer) for each in state.objectives),
+        markers={
+            letter: marker
+            for letter, marker in sorted(state.markers.items())
+            if marker.shown or marker.side in viewer
+        },
+        works=tuple(each for each in state.works if each.dug_for in units),
+        ending=state.ending,
+        secrets={key: each for key, each in state.secrets.items() if each.side in viewer},
+        missions={side: each for side, each in state.missions.items() if side in viewer},
+        activations={key: each for key, each in state.activations.items() if each.side in viewer},
+        stack=[top] if isinstance(top, Waiting) and top.side in viewer else [],
+    )
+
+
+def _objective(state: State, objective: Objective, viewer: Viewer) -> Objective:
+    face_up = (
+        state.ending or len(objective.known_to) == len(state.sides) or viewer >= state.sides.keys()
+    )
+    if face_up or not viewer.isdisjoint(objective.known_to):
+        return objective
+    return structs.replace(objective, value=None)
