@@ -1,13 +1,33 @@
-"""The computer commander: it fires when it can, and otherwise makes for an objective."""
+"""The computer commander for Dirtside II. See docs/commander.md."""
 
+from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
+from rules.commander.dirtside import activation, assault, deployment, gunnery, sequence
+from rules.commander.dirtside.situation import Situation
 from rules.commander.random import filled_in
+from rules.dirtside import procedures as p
+from rules.dirtside.game.dispatch import is_legal, write_order
 from rules.dirtside.offers import offers_in
+from rules.dirtside.orders import Order
 from rules.dirtside.state import State
 from rules.engine.decisions import Decision, OrderData
+from rules.engine.setup import TableKind
 
-PREFERRED = ("counter_battery", "fire", "call_fire", "activate", "deploy", "move", "end")
+# Each adviser suggests orders, the best first. The engine's own checks say which are legal.
+_ADVISERS: dict[type[p.Procedure], Callable[[Situation, Any], Iterator[Order]]] = {
+    p.Placing: deployment.place_objective,
+    p.Deploying: deployment.deploy,
+    p.Initiative: sequence.initiative,
+    p.Choosing: sequence.next_activation,
+    p.Acting: activation.orders_for,
+    p.Opportunity: gunnery.interrupt,
+    p.Intercepting: gunnery.intercept,
+    p.Charging: assault.charge,
+    p.Melee: assault.melee,
+    p.Overrun: assault.overrun,
+}
 
 
 class DirtsideCommander:
@@ -15,8 +35,13 @@ class DirtsideCommander:
         self.seed = seed
 
     def choose(self, view: State, decision: Decision) -> OrderData:
-        offers = offers_in(view)
-        if any(e.moved for a in view.activations.values() for e in a.efforts.values()):
-            offers = [o for o in offers if o.order["action"] != "move"] or offers
-        liked = (o for action in PREFERRED for o in offers if o.order["action"] == action)
-        return filled_in(next(liked, offers[0]), Random(f"{self.seed}/{decision.key}"))
+        chance = Random(f"{self.seed}/{decision.key}")
+        pending = view.stack[-1]
+        adviser = _ADVISERS.get(type(pending))
+        # A declared table has no positions to reason about.
+        if adviser and isinstance(pending, p.Waiting) and view.table is TableKind.MAPPED:
+            situation = Situation(view, decision.side, chance)
+            for order in adviser(situation, pending):
+                if is_legal(situation, pending, order):
+                    return write_order(order)
+        return filled_in(chance.choice(offers_in(view)), chance)

@@ -1,0 +1,179 @@
+"""Calling for fire, cancelling it, and the duel between batteries."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rules.commander.dirtside.firepower import effect, odds_on_team
+from rules.commander.dirtside.gunnery import best_salvo
+from rules.commander.dirtside.situation import Body, Situation, nearest, worth
+from rules.dirtside import odds, weapons
+from rules.dirtside.design.spec import Design, Team
+from rules.dirtside.equipment import Artillery, Grade, Munition
+from rules.dirtside.game import batteries, turns
+from rules.dirtside.game.artillery import CALL_NEEDS, call_die
+from rules.dirtside.game.damage import Face, armour_of
+from rules.dirtside.orders import CallFire, CounterBattery, Order, Sheaf
+from rules.dirtside.pieces import Element, Unit
+from rules.dirtside.procedures import Mission, Zone
+from rules.dirtside.table.mapped import in_zone, spot
+from rules.engine.geometry import Point, bearing, centre, rounded
+
+# What a marker must promise early in the battle. By the last turn there is no point in saving it.
+MARKER_WORTH = 90
+# A unit that has not activated will probably drive out from under the impact marker.
+STAYS = 0.45
+PINNED_WORTH = 6
+SHAKEN_WORTH = 0.1  # of a team under shellfire, for the test that its unit must take
+
+
+class Call(Struct, frozen=True):
+    order: CallFire
+    worth: float
+
+
+def calls(sit: Situation, body: Body) -> Iterator[Order]:
+    """An observer calls for fire when that promises more than its own shot."""
+    for call in sorted(possible_calls(sit, body), key=lambda each: -each.worth)[:4]:
+        observer = sit.state.elements[call.order.observer]
+        if call.worth > best_salvo(sit, [observer], sit.targets).worth:
+            yield call.order
+
+
+def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
+    state = sit.state
+    ready = [u for u in turns.unactivated(state, sit.side) if batteries.working_guns(state, u.key)]
+    if sit.side in state.missions or not ready:
+        return
+    for observer in body.members:
+        die = call_die(state, observer)
+        if die is None or sit.effort(observer).acted:
+            continue
+        for at in _aims(sit, sit.standpoint(observer)):
+            for battery in ready:
+                heard = (die + 1 - CALL_NEEDS[battery.place]) / die
+                if found := _best_mission(sit, battery, at):
+                    promise, munition, sheaf = found
+                    order = CallFire(observer.key, battery.key, at, munition, sheaf)
+                    yield Call(order, promise * heard)
+
+
+def _aims(sit: Situation, observer: Element) -> Iterator[Point]:
+    for foe in sit.foes:
+        if not foe.lead.airborne:
+            places = rounded(centre(map(spot, foe.teams or foe.standing))), foe.at
+            nearer = spot(nearest(spot(observer), foe.standing))
+            seen = (at for at in (*places, nearer) if sit.table.sees_aim(observer, at))
+            if at := next(seen, None):
+                yield at
+
+
+def _best_mission(
+    sit: Situation, battery: Unit, at: Point
+) -> tuple[float, Munition | None, Sheaf] | None:
+    guns = batteries.working_guns(sit.state, battery.key)
+    line = sit.role.baseline.inward
+    if battery.key in sit.friends:
+        line = bearing(centre(map(spot, guns)), at)
+    shells = _shells(sit, battery)
+    price = MARKER_WORTH * min((sit.turns_left - 1) / 5, 1)
+    # Harassing fire is free, but shows the guns to a radar for little gain.
+    harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
+    missions: list[tuple[float, Munition | None, Sheaf]] = []
+    for sheaf in Sheaf:
+        zone = Zone(
+            at, line + 90 * (sheaf is Sheaf.ACROSS), batteries.sheaf_length(sheaf, len(guns))
+        )
+        caught = _caught(sit, zone)
+        for munition in shells:
+            promise = _promise(sit, guns, munition, sheaf, caught)
+            missions += [(promise, munition, sheaf)] if promise > price else []
+        if harasses and sheaf is not Sheaf.CONVERGED:
+            promise = _promise(sit, guns, None, sheaf, caught)
+            missions += [(promise, None, sheaf)] if promise > 0 else []
+    return max(missions, key=lambda mission: mission[0], default=None)
+
+
+def _shells(sit: Situation, battery: Unit) -> list[Munition]:
+    held = sit.state.secrets[battery.key].munitions
+    return [munition for munition in batteries.SHELLS if held.get(munition)]
+
+
+def _is_hunted(sit: Situation) -> bool:
+    units = sit.state.fielded(sit.enemy)
+    return any(batteries.best_radar(sit.state, unit.key) is not Grade.NONE for unit in units)
+
+
+def _caught(sit: Situation, zone: Zone) -> list[Element]:
+    reach, middle = zone.length / 2 + 2.1, spot(zone)
+    return [
+        element
+        for body in (*sit.foes, *sit.friends.values())
+        for element in body.standing
+        if math.dist(middle, at := spot(element)) <= reach
+        and not element.airborne
+        and in_zone(zone, at)
+    ]
+
+
+def _promise(
+    sit: Situation,
+    guns: Sequence[Element],
+    munition: Munition | None,
+    sheaf: Sheaf,
+    caught: Sequence[Element],
+) -> float:
+    """The worth that the enemy can expect to lose, less thrice that of any friends."""
+    calibre = batteries.calibre(guns[0]) or Artillery.LIGHT
+    draws = len(guns) if sheaf is Sheaf.CONVERGED else 1
+    total = 0.0
+    for target in caught:
+        if munition is None:
+            loss = PINNED_WORTH * bool(target.team)
+        else:
+            harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
+            loss = worth(target) * (harm + SHAKEN_WORTH * bool(target.team))
+        if target.side == sit.side:
+            total -= 3 * loss + PINNED_WORTH
+        else:
+            pinned = sit.state.units[target.unit].activated or target.dug_in or target.team
+            total += loss * (1 if pinned or not target.mobile else STAYS)
+    return total
+
+
+@lru_cache(4096)
+def _shell_effect(
+    calibre: Artillery, draws: int, munition: Munition, target: Design, dug_in: bool
+) -> float:
+    if not isinstance(target, Team):
+        top = armour_of(target, Face.OPEN_TOP if target.open_top else Face.TOP)
+        return effect(
+            odds.artillery_odds(calibre, draws, munition, top, converged=True, dug_in=dug_in)
+        )
+    validity = weapons.shell_validity(munition, team=True, dug_in=dug_in)
+    if validity is None:
+        return 0
+    chits = weapons.shell_chits(calibre, team=True)
+    return 1 - (1 - effect(odds_on_team(chits, validity, target))) ** draws
+
+
+def is_wasted(sit: Situation, mission: Mission) -> bool:
+    """The enemy has left the beaten zone, or friends have entered it."""
+    guns = batteries.working_guns(sit.state, mission.battery)
+    caught = _caught(sit, mission.zone)
+    return not guns or _promise(sit, guns, mission.munition, mission.sheaf, caught) <= 0
+
+
+def counter_battery(sit: Situation, battery: Unit) -> Iterator[Order]:
+    """Against any battery that has fired this turn and has not moved since."""
+    state = sit.state
+    if batteries.best_radar(state, battery.key) is Grade.NONE:
+        return
+    guns = len(batteries.working_guns(state, battery.key))
+    for target in state.fielded(sit.enemy):
+        located = target.fired_mission_in == state.turn and target.missions_from_spot
+        if guns and located and batteries.working_guns(state, target.key):
+            for munition in reversed(_shells(sit, battery)):
+                yield CounterBattery(target.key, munition, Sheaf.CONVERGED)

@@ -1,0 +1,143 @@
+"""Placing objectives, and setting a force out on the table."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant
+from rules.dirtside.equipment import BOATS, Mobility
+from rules.dirtside.game import batteries, deployment, objectives
+from rules.dirtside.orders import Deploy, HoldBack, Order, PlaceDummy, PlaceObjective, Ready
+from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Deploying, Placing
+from rules.dirtside.table.mapped import EYE_HEIGHT, spot
+from rules.dirtside.table.pricing import can_stand, in_fringe
+from rules.engine.geometry import Point, offset, rounded
+
+ELBOW_ROOM = 6
+COVERING_RANGE = 12
+PLACES_WEIGHED = 24
+
+
+def place_objective(sit: Situation, pending: Placing) -> Iterator[Order]:
+    """The most valuable markers go nearest home, on ground that anything can reach."""
+    best = max(each.value or 0 for each in objectives.unplaced(sit.state, sit.side))
+
+    def remoteness(at: Point) -> float:
+        home = abs(sit.field.from_edge(at, sit.role.baseline) - 15)
+        return home + 10 * len(sit.ground.patch_at(at).terrains) + sit.chance.uniform(0, 8)
+
+    yield PlaceObjective(min(objectives.legal_spots(sit, pending), key=remoteness), best)
+
+
+def deploy(sit: Situation, _pending: Deploying) -> Iterator[Order]:
+    """Infantry first, since they stand on the objectives and the rest fit in around them."""
+    state = sit.state
+    waiting = deployment.waiting(state, sit.side)
+    if not waiting:
+        yield from map(PlaceDummy, _hiding_places(sit))
+        yield Ready()
+        return
+    unit = min(waiting, key=lambda each: _kind(state.members(each.key)))
+    members = state.members(unit.key)
+    if deployment.prepared(state, sit.side):
+        grounded = all(each.mobility not in BOATS | {Mobility.VTOL} for each in members)
+        for at in _defensive_places(sit, members):
+            for hidden in (grounded, False):
+                yield Deploy(unit.key, at, dismounted=grounded, dug_in=grounded, hidden=hidden)
+    yield from (Deploy(unit.key, at) for at in _start_line(sit, members))
+    yield HoldBack(unit.key)
+
+
+def _fights(members: Sequence[Element]) -> bool:
+    return any(map(combatant, members)) and not any(map(batteries.calibre, members))
+
+
+def _kind(members: Sequence[Element]) -> int:
+    if not _fights(members):
+        return 2
+    return 0 if any(each.team for each in members) else 1
+
+
+def _crowding(sit: Situation, at: Point) -> float:
+    return sum(max(ELBOW_ROOM - math.dist(at, body.at), 0) for body in sit.friends.values())
+
+
+def _neediest(sit: Situation, attended: float, *, by_infantry: bool = False) -> Point:
+    """The objective with the most value for each friendly unit already near it."""
+
+    def need(entry: tuple[Point, float]) -> float:
+        at, value = entry
+        friends = [b for b in sit.friends.values() if b.fights and (b.teams or not by_infantry)]
+        near = sum(math.dist(body.at, at) <= attended for body in friends)
+        forward = 1 + sit.field.from_edge(at, sit.role.baseline) / 100
+        return (value + 1) * forward * sit.chance.uniform(0.9, 1.1) / (1 + 3 * near)
+
+    entries = [(spot(each), each.value or USUAL_OBJECTIVE) for each in sit.objectives]
+    middle = sit.field.width / 2, sit.field.depth / 2
+    return max(entries, key=need)[0] if entries else middle
+
+
+def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
+    """Fighters start at the front of the zone, with a good way to an objective."""
+    field, baseline = sit.field, sit.role.baseline
+    lead = next(each for each in members if each.carrier is None)
+    goal = spot(sit.chance.choice(sit.objectives)) if sit.objectives else _neediest(sit, 0)
+    distances = sit.atlas.distances(lead.design, goal)
+    depth = 5.0 if _fights(members) else 2.5
+    places = [rounded(field.point_from(baseline, depth, n / 24)) for n in range(2, 23)]
+
+    def drawback(at: Point) -> float:
+        exposure = sum(_in_sight(sit, at, foe.at) for foe in sit.foes if foe.fights)
+        journey = min(distances.at(at), 500) * _fights(members)
+        shy = 2 if _fights(members) else 10
+        return journey + 3 * _crowding(sit, at) + shy * exposure + sit.chance.uniform(0, 3)
+
+    return sorted(places, key=drawback)
+
+
+def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]:
+    """Infantry stand on an objective, guns cover one, and the rest lie out of sight behind."""
+    kind = _kind(members)
+    post = _neediest(sit, 2 if kind == 0 else COVERING_RANGE, by_infantry=kind == 0)
+    inward = sit.role.baseline.inward
+    middle = offset(post, inward, -(0, 3, 14)[kind])
+    around = (offset(middle, turn, far) for far in (3, 6, 9) for turn in range(0, 360, 45))
+    sheltered = [at for at in sit.atlas.sheltered_spots if math.dist(at, middle) <= COVERING_RANGE]
+    sheltered = sit.chance.sample(sheltered, min(len(sheltered), PLACES_WEIGHED))
+    approaches = [post, *(offset(post, inward + t, far) for far in (10, 20) for t in (-35, 0, 35))]
+    approaches = [at for at in map(rounded, approaches) if sit.field.holds(at)]
+    observes = kind == 2 and not any(map(batteries.calibre, members))
+
+    def merit(at: Point) -> float:
+        view = sum(_in_sight(sit, at, approach) for approach in approaches)
+        wanted = 3 * view if kind < 2 else min(view, 2) if observes else -3 * view
+        return wanted - math.dist(at, middle) * (3 if kind == 0 else 0.5) - 2 * _crowding(sit, at)
+
+    places = [at for at in (post, *sheltered, *map(rounded, around)) if _suits(sit, members, at)]
+    ranked = sorted(places, key=merit, reverse=True)
+    return [post, *ranked] if kind == 0 and not _crowding(sit, post) > 3 else ranked
+
+
+def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:
+    depth = deployment.zone_depth(sit.state, sit.side)
+    if not sit.field.holds(at) or sit.field.from_edge(at, sit.role.baseline) > depth:
+        return False
+    patch = sit.ground.patch_at(at)
+    designs = [each.design for each in members]
+    return not patch.inside and all(
+        can_stand(d, patch) and not in_fringe(d, patch) for d in designs
+    )
+
+
+def _in_sight(sit: Situation, first: Point, second: Point) -> bool:
+    ground = sit.ground
+    heights = (ground.level_at(at) + EYE_HEIGHT for at in (first, second))
+    return ground.clear(first, next(heights), second, next(heights))
+
+
+def _hiding_places(sit: Situation) -> list[Point]:
+    """Where a real unit might be: in cover, near an objective."""
+    post = _neediest(sit, COVERING_RANGE)
+    markers = [spot(marker) for marker in sit.state.markers.values()]
+    free = (at for at in sit.atlas.sheltered_spots if all(math.dist(at, m) > 4 for m in markers))
+    return sorted(free, key=lambda at: math.dist(at, post) + sit.chance.uniform(0, 6))[:40]

@@ -1,0 +1,114 @@
+"""What one design can expect to do to another, for weighing places where nobody stands yet."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from rules.commander.dirtside.situation import Body, worth
+from rules.dirtside import odds, weapons
+from rules.dirtside.arms import Arms, System, armoury
+from rules.dirtside.chits import KILL_NUMBER, Against, Draw, Validity
+from rules.dirtside.design.spec import Design, Team, Vehicle
+from rules.dirtside.game.damage import armour_rating
+from rules.dirtside.hit import MODULAR_SIGNATURE, Cover
+from rules.dirtside.pieces import Element, Posture
+from rules.dirtside.weapons import Shelter
+from rules.engine.decisions import Refused
+
+_SHELTER = {None: Shelter.OPEN, Cover.DUG_IN: Shelter.DUG_IN}
+
+
+@lru_cache(4096)
+def effect(chances: odds.Odds) -> float:
+    """The share of its worth that a target can expect to lose."""
+    lesser = 0.35 * chances.damaged + 0.25 * (chances.immobilised + chances.systems_down)
+    return float(chances.knocked_out) + lesser
+
+
+def cover_of(element: Element) -> Cover | None:
+    """What an element carries with it, whatever the ground."""
+    if element.dug_in:
+        return Cover.DUG_IN
+    return None if element.posture is Posture.NONE else Cover.HULL_DOWN
+
+
+def volley_worth(
+    firer: Body,
+    target: Body,
+    inches: float,
+    cover: Cover | None,
+    *,
+    moving: bool = False,
+    moved: bool = False,
+) -> float:
+    """The worth that the target can expect to lose to one volley."""
+    reach, total = math.ceil(inches), 0.0
+    kinds = {element.design: worth(element) for element in target.standing}
+    for design, count in firer.designs.items():
+        total += count * max(
+            expected(design, kind, reach, cover, moving, moved) * value
+            for kind, value in kinds.items()
+        )
+    return min(total, target.worth)
+
+
+@lru_cache(1 << 16)
+def expected(
+    firer: Design,
+    target: Design,
+    inches: int,
+    cover: Cover | None = None,
+    moving: bool = False,
+    moved: bool = False,
+) -> float:
+    """The effect of the firer's best weapon. A fixed gun cannot fire once it has `moved`."""
+    best = 0.0
+    for arms in armoury(firer).values():
+        if inches <= arms.reach and not (moved and arms.fixed):
+            with suppress(Refused):
+                chances = (
+                    _on_team(firer, arms, target, inches, cover)
+                    if isinstance(target, Team)
+                    else _on_vehicle(arms, target, inches, cover, moving=moving)
+                )
+                best = max(best, 1 - math.prod(1 - effect(each) for each in chances))
+    return best
+
+
+def _on_vehicle(
+    arms: Arms, target: Vehicle, inches: int, cover: Cover | None, *, moving: bool
+) -> Iterator[odds.Odds]:
+    armour = armour_rating(target), target.coating
+    if arms.gun:
+        signature = MODULAR_SIGNATURE if target.modules else target.signature
+        covers = [cover] if cover else []
+        shot = odds.shot_odds(
+            arms.gun, arms.fire_control, inches, signature, *armour, covers=covers, moving=moving
+        )
+        yield from [shot] * arms.barrels
+    for each in arms.launchers:
+        yield odds.missile_odds(each.missile, each.guidance, target.ecm, target.pds, *armour)
+    if arms.system is System.IAVR:
+        validity = weapons.iavr_validity(target.coating, apfc=target.apfc)
+        yield odds.draw_odds(Draw(weapons.IAVR_CHITS, validity, Against.ARMOUR, armour[0]))
+
+
+def _on_team(
+    firer: Design, arms: Arms, target: Team, inches: int, cover: Cover | None
+) -> list[odds.Odds]:
+    if arms.gun and inches <= (weapons.range_on_infantry(arms.gun) or -1):
+        count, validity = (
+            weapons.chits_on_infantry(arms.gun),
+            weapons.validity_on_infantry(arms.gun),
+        )
+    elif arms.system in (System.RIFLES, System.APSW):
+        count = weapons.firefight_chits(firer) if isinstance(firer, Team) else weapons.APSW_CHITS
+        validity = weapons.FIREFIGHT_VALIDITY[_SHELTER.get(cover, Shelter.SOFT)]
+    else:
+        return []
+    return [odds_on_team(count, validity, target)] * arms.barrels
+
+
+def odds_on_team(count: int, validity: Validity, target: Team) -> odds.Odds:
+    return odds.draw_odds(Draw(count, validity, Against.TEAM, KILL_NUMBER[target.troops]))

@@ -1,0 +1,151 @@
+"""Choosing targets by exact odds and by threat, and answering the enemy's moves and missiles."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from msgspec import Struct
+
+from rules.commander.dirtside.firepower import cover_of, effect, expected
+from rules.commander.dirtside.situation import Body, Situation, worth
+from rules.commander.dirtside.tasks import Duty, tasks_of
+from rules.dirtside import hit, odds
+from rules.dirtside.arms import armoury
+from rules.dirtside.game import opportunity, shots
+from rules.dirtside.game.area_defence import ads_grade
+from rules.dirtside.game.blows import blow_from
+from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
+from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Attack, Intercepting, Opportunity
+from rules.dirtside.table.mapped import gap, spot
+from rules.engine.dice import Die
+
+# Fire that kills nobody still pins infantry down.
+PINNING = 0.01
+# A unit with somewhere to go gives up its move only for a volley worth this share of itself.
+WORTH_STOPPING_FOR = 0.2
+WORTH_A_SHOT = 0.02
+AMBUSH_RANGE = 8
+
+
+class Salvo(Struct, frozen=True):
+    shots: tuple[Shot, ...] = ()
+    worth: float = 0  # what the enemy can expect to lose
+
+
+class _Chance(Struct, frozen=True):
+    shot: Shot
+    effect: float
+    priority: float
+
+
+def best_salvo(
+    sit: Situation,
+    firers: Sequence[Element],
+    targets: Sequence[Element],
+    *,
+    then_move: bool = False,
+    interrupting: bool = False,
+) -> Salvo:
+    """Shots are picked one by one, each counting on what the earlier ones will have left."""
+    possible = shots.possible_shots(
+        sit, firers, targets, then_move=then_move, opportunity=interrupting
+    )
+    elements = sit.state.elements
+    by_key = {firer.key: firer for firer in firers}
+    chances = []
+    for shot, attacks in possible:
+        firer, target = by_key[shot.element], elements[shot.target]
+        if harm := _effect(sit, firer, target, attacks):
+            chances.append(_Chance(shot, harm, priority(sit, firer, target)))
+    left: dict[str, float] = defaultdict(lambda: 1.0)
+    picked: list[Shot] = []
+    total = 0.0
+    while chances:
+        best = max(chances, key=lambda each: each.effect * each.priority * left[each.shot.target])
+        picked.append(best.shot)
+        total += best.effect * left[best.shot.target] * worth(elements[best.shot.target])
+        left[best.shot.target] *= 1 - best.effect
+        chances = [each for each in chances if _still_free(by_key, each.shot, picked)]
+    return Salvo(tuple(picked), total)
+
+
+def _still_free(firers: dict[str, Element], shot: Shot, picked: Sequence[Shot]) -> bool:
+    vehicle = firers[shot.element].vehicle
+    used = [each.weapon for each in picked if each.element == shot.element]
+    return shot.weapon not in used and len(used) < (vehicle.fire_controls if vehicle else 1)
+
+
+def _effect(sit: Situation, firer: Element, target: Element, attacks: Sequence[Attack]) -> float:
+    pinning = PINNING if target.team else 0
+    if firer.carrier:
+        return 0 if sit.state.units[target.unit].under_fire else pinning
+    arms = armoury(firer.design)[attacks[0].weapon]
+    draw = blow_from(sit, firer, arms, target, attacks[0].band).draw
+    each = (effect(odds.attack_odds(attack.die, attack.opposing, draw)) for attack in attacks)
+    return 1 - (1 - pinning) * math.prod(1 - harm for harm in each) ** arms.barrels
+
+
+def priority(sit: Situation, firer: Element, target: Element) -> float:
+    """The greatest threat to the firer first; then the activated, and the near (DS-4.8).
+
+    The exposed need no favour here, since the odds against them are better.
+    """
+    origin = sit.standpoint(firer)
+    inches = gap(origin, target)
+    danger = expected(target.design, origin.design, math.ceil(inches), cover_of(origin))
+    threat = 0 if target.systems_down else 3 * danger * worth(origin)
+    in_the_way = any(math.dist(spot(target), spot(each)) <= 2 for each in sit.objectives)
+    prize = worth(target) * (1.5 if in_the_way else 0.5)
+    noticed = 1.1 if sit.state.units[target.unit].activated else 1
+    return (threat + prize) * noticed / (1 + inches / 200)
+
+
+def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
+    activation = sit.state.activations.get(body.key)
+    if activation and activation.fired:
+        return Salvo()
+    return best_salvo(sit, body.members, sit.targets, then_move=then_move)
+
+
+def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:
+    """Opportunity fire costs a unit its move, so it is mostly for those that hold their ground."""
+    movers = sit.state.exposed(pending.unit)
+    tasks = tasks_of(sit)
+    volleys = []
+    lying_in_wait = False
+    for unit in opportunity.watchers(sit, sit.side):
+        body = sit.friends.get(unit.key)
+        if body is None or tasks[unit.key].duty is Duty.GO_HOME or _is_called_on(sit, body):
+            continue
+        holding = tasks[unit.key].settled(body)
+        salvo = best_salvo(sit, body.standing, movers, interrupting=True)
+        if salvo.worth > body.worth * (WORTH_A_SHOT if holding else WORTH_STOPPING_FOR):
+            volleys.append(salvo)
+        close = any(math.dist(body.at, spot(mover)) <= AMBUSH_RANGE for mover in movers)
+        lying_in_wait |= holding and close
+    for salvo in sorted(volleys, key=lambda each: -each.worth):
+        yield Fire(salvo.shots)
+    yield HoldFire(whole_move=not lying_in_wait)
+
+
+def _is_called_on(sit: Situation, body: Body) -> bool:
+    return body.is_battery and any(sit.state.secrets[body.key].munitions.values())
+
+
+def intercept(sit: Situation, pending: Intercepting) -> Iterator[Order]:
+    """Engage the number of missiles that saves most, since each extra one lowers the die."""
+    elements, missiles = sit.state.elements, pending.missiles
+    ranked = sorted(missiles, key=lambda index: -worth(elements[missiles[index].target]))
+    grade = ads_grade(elements[pending.ads])
+
+    def saved(count: int) -> float:
+        die = hit.interception_die(grade, count) or Die.D4
+        return sum(
+            float(odds.hit_chance(die, (missile.die or Die.D4,))) * worth(elements[missile.target])
+            for missile in map(missiles.__getitem__, ranked[:count])
+        )
+
+    counts = takewhile(lambda n: hit.interception_die(grade, n), range(1, len(ranked) + 1))
+    yield Intercept(tuple(ranked[: max(counts, key=saved, default=0)]))

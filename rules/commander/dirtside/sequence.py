@@ -1,0 +1,144 @@
+"""Which unit to activate next, and when to rally, wait, give up or end the battle."""
+
+from collections.abc import Iterator
+
+from rules.commander.dirtside import artillery, stances, transport
+from rules.commander.dirtside.firepower import cover_of, volley_worth
+from rules.commander.dirtside.situation import Body, Situation, combatant
+from rules.commander.dirtside.tasks import Duty, tasks_of
+from rules.dirtside.game import batteries, turns, willingness
+from rules.dirtside.game.artillery import call_die
+from rules.dirtside.game.morale import at_worst
+from rules.dirtside.orders import (
+    Activate,
+    CancelFire,
+    ChooseFirst,
+    Concede,
+    DeclareEnd,
+    Order,
+    Pass,
+    Rally,
+    StopForTurn,
+)
+from rules.dirtside.pieces import Place, Unit
+from rules.dirtside.procedures import Choosing, Initiative
+from rules.dirtside.table.mapped import in_zone, spot
+from rules.engine.troops import Confidence
+
+# How pressing an activation is, on the scale of the points that a volley can expect to destroy.
+UNDER_THE_GUNS = 1000
+COUNTER_BATTERY = 400
+PRESSING = 25
+OBSERVING = 12
+ROUTINE = 5
+CHORES = 1
+IDLE = 0
+HIGHEST_OBJECTIVE = 3
+
+
+def initiative(sit: Situation, _pending: Initiative) -> Iterator[Order]:
+    """With nothing to shoot at, it is better to see the enemy's move first."""
+    eager = any(_firepower(sit, body) > PRESSING for body in sit.friends.values())
+    yield ChooseFirst(sit.side if eager else sit.enemy)
+
+
+def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
+    if _is_won(sit):
+        yield DeclareEnd()
+    if _is_lost(sit):
+        yield Concede()
+    if mission := sit.state.missions.get(sit.side):
+        if artillery.is_wasted(sit, mission):
+            yield CancelFire()
+        yield Activate(mission.battery)
+    fresh = turns.unactivated(sit.state, sit.side)
+    ranked = sorted(((_urgency(sit, unit), unit) for unit in fresh), key=lambda each: -each[0])
+    for urgency, unit in ranked:
+        if urgency < PRESSING:
+            yield Pass()
+        if urgency == IDLE:
+            # Units that are not activated keep their opportunity fire, and stay hidden.
+            yield StopForTurn()
+        if _needs_rallying(sit, unit, urgency):
+            yield Rally(unit.key)
+        yield Activate(unit.key)
+
+
+def _is_won(sit: Situation) -> bool:
+    """Ahead for certain; or probably ahead, and too weak to do better."""
+    ours, theirs = (sum(b.worth for b in bodies) for bodies in (sit.friends.values(), sit.foes))
+    return sit.lead(unseen=HIGHEST_OBJECTIVE) > 0 or (sit.lead(unseen=2) > 0 and ours < theirs)
+
+
+def _is_lost(sit: Situation) -> bool:
+    """Behind, with nothing left that is built to fight. Giving up saves the rest."""
+    coming = (Place.TABLE, Place.RESERVE)
+    units = (u for u in sit.state.units.values() if u.side == sit.side and u.place in coming)
+    fighters = (each for unit in units for each in sit.state.members(unit.key) if combatant(each))
+    raid = sit.role.must_withdraw or sit.enemy_role.must_withdraw
+    outgunned = any(foe.fights and foe.steady for foe in sit.foes)
+    return not raid and outgunned and sit.lead() < 0 and not any(fighters)
+
+
+def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
+    body = sit.friends.get(unit.key)
+    if unit.confidence is Confidence.CONFIDENT or urgency >= COUNTER_BATTERY:
+        return False
+    if body is None:
+        return urgency <= CHORES
+    task = tasks_of(sit)[unit.key]
+    if not body.steady:
+        return (
+            task.duty is not Duty.GO_HOME
+            or unit.confidence is Confidence.ROUTED
+            or (willingness.must_withdraw(sit, unit.key))
+        )
+    return task.settled(body) and urgency < PRESSING
+
+
+def _urgency(sit: Situation, unit: Unit) -> float:
+    if any(artillery.counter_battery(sit, unit)):
+        return COUNTER_BATTERY
+    body = sit.friends.get(unit.key)
+    if body is None or batteries.working_guns(sit.state, unit.key):
+        # Guns come last, so that they can be called on until then.
+        in_danger = body and (_is_under_the_guns(sit, body) or sit.foes_within(body.at, 14))
+        if in_danger:
+            return PRESSING
+        return CHORES if unit.missions_from_spot or _has_chores(sit, unit) else IDLE
+    if _is_under_the_guns(sit, body):
+        return UNDER_THE_GUNS
+    task = tasks_of(sit)[unit.key]
+    urgency = _firepower(sit, body) if body.steady else 0
+    if not task.settled(body):
+        urgency += ROUTINE + PRESSING * (task.duty is Duty.TAKE and task.inches_from(body) < 8)
+    if any(call_die(sit.state, each) for each in body.members) and (not body.fights or not urgency):
+        urgency += OBSERVING * any(artillery.possible_calls(sit, body))
+    chores = _has_chores(sit, unit) or any(stances.sensors(sit, body))
+    return urgency + CHORES * (chores or transport.wants_out(sit, body, task))
+
+
+def _has_chores(sit: Situation, unit: Unit) -> bool:
+    """Some things mend only when the unit is activated."""
+    members = sit.state.members(unit.key)
+    limbered = any(batteries.calibre(each) and each.carrier for each in members)
+    upset = unit.under_fire or unit.panicked or (unit.known and at_worst(unit, Confidence.SHAKEN))
+    return upset or limbered or any(each.systems_down for each in members)
+
+
+def _is_under_the_guns(sit: Situation, body: Body) -> bool:
+    zone = sit.state.sides[sit.enemy].impact
+    caught = (each for each in body.mobile if zone and in_zone(zone, spot(each)))
+    return any(not each.airborne and not each.dug_in for each in caught)
+
+
+def _firepower(sit: Situation, body: Body) -> float:
+    """Roughly, what the unit's best volley is worth from where it stands."""
+    return max(
+        (
+            volley_worth(body, foe, body.gap(foe), cover_of(foe.lead))
+            for foe in sit.foes
+            if any(sit.table.sees(own, foe.lead) for own in (body.lead, body.standing[-1]))
+        ),
+        default=0,
+    )

@@ -1,0 +1,138 @@
+"""A side's view of the battle, arranged as a commander thinks of it: unit by unit."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+
+from rules.commander.dirtside.atlas import atlas_of
+from rules.dirtside.arms import System, armoury
+from rules.dirtside.design.spec import Design
+from rules.dirtside.equipment import Mobility, Speciality
+from rules.dirtside.game import batteries, routes
+from rules.dirtside.game.play import Scene
+from rules.dirtside.pieces import Element, Objective, Place, Unit
+from rules.dirtside.state import State
+from rules.dirtside.table.ground import ground_of
+from rules.dirtside.table.mapped import spot
+from rules.engine.geometry import Point, centre
+from rules.engine.troops import Confidence
+
+# Any element can hold ground, so even the cheapest is worth this much more than its points.
+HOLDING_WORTH = 30
+USUAL_OBJECTIVE = 12 / 7  # near the mean of the markers
+
+
+def worth(element: Element) -> float:
+    return (element.points + HOLDING_WORTH) * (2 if element.command else 1)
+
+
+def combatant(element: Element) -> bool:
+    """It is built to fight in the line, and not to command, shell, observe or carry stores."""
+    vehicle = element.vehicle
+    if vehicle is None:
+        return element.team is not None and element.team.speciality is not Speciality.OBSERVER
+    armed = bool(vehicle.guns or vehicle.launchers)
+    return armed and not vehicle.artillery and not vehicle.command_centre
+
+
+def has_missiles(element: Element) -> bool:
+    return any(arms.system is System.MISSILE for arms in armoury(element.design).values())
+
+
+def nearest(point: Point, elements: Sequence[Element]) -> Element:
+    return min(elements, key=lambda element: math.dist(point, spot(element)))
+
+
+class Body:
+    """A unit that stands on the table."""
+
+    def __init__(self, state: State, unit: Unit, standing: list[Element]) -> None:
+        self.unit, self.key = unit, unit.key
+        self.standing = standing
+        self.members = state.members(unit.key)
+        self.teams = [element for element in standing if element.team]
+        self.mobile = [element for element in standing if element.mobile]
+        # The unit goes at the pace of its troops on foot, and by the ways that they can take.
+        body = [team for team in self.teams if team.mobile] or self.mobile or standing
+        self.lead = nearest(centre(map(spot, body)), body)
+        self.at = spot(self.lead)
+        self.worth = sum(map(worth, self.members))
+
+    @cached_property
+    def designs(self) -> Counter[Design]:
+        """Of the elements that can fire."""
+        return Counter(element.design for element in self.standing if not element.systems_down)
+
+    @cached_property
+    def fights(self) -> bool:
+        return any(map(combatant, self.members)) and not self.is_battery
+
+    @property
+    def is_battery(self) -> bool:
+        return any(map(batteries.calibre, self.members))
+
+    @property
+    def riders(self) -> list[Element]:
+        return [element for element in self.members if element.carrier]
+
+    @property
+    def flies(self) -> bool:
+        return self.lead.mobility is Mobility.VTOL
+
+    @property
+    def steady(self) -> bool:
+        return self.unit.confidence.rank > Confidence.BROKEN.rank
+
+    def gap(self, other: "Body") -> float:
+        return math.dist(self.at, other.at)
+
+
+class Situation(Scene):
+    def __init__(self, view: State, side: str, chance: Random) -> None:
+        super().__init__(view)
+        self.side, self.enemy = side, view.enemy_of(side)
+        self.role, self.enemy_role = view.sides[side].role, view.sides[self.enemy].role
+        self.field = view.scenario.battlefield
+        self.ground = ground_of(self.field)
+        self.atlas = atlas_of(self.ground)
+        self.chance = chance
+
+    @cached_property
+    def friends(self) -> dict[str, Body]:
+        return {body.key: body for body in self._bodies(self.side)}
+
+    @cached_property
+    def foes(self) -> list[Body]:
+        return self._bodies(self.enemy)
+
+    @cached_property
+    def targets(self) -> list[Element]:
+        return [element for foe in self.foes for element in foe.standing]
+
+    @cached_property
+    def objectives(self) -> list[Objective]:
+        return [objective for objective in self.state.objectives if objective.at]
+
+    @property
+    def turns_left(self) -> int:
+        """Counting this one."""
+        return self.state.scenario.turn_limit - self.state.turn + 1
+
+    def lead(self, unseen: float = USUAL_OBJECTIVE) -> float:
+        """How far the side is ahead, if each objective that it has not seen is worth so much."""
+        signs = {self.side: 1, self.enemy: -1, None: 0}
+        return sum(signs[each.holder] * (each.value or unseen) for each in self.objectives)
+
+    def pace(self, body: Body) -> float:
+        movers = [team for team in body.teams if team.mobile] or body.mobile
+        return min((routes.full_move(self, element) for element in movers), default=0)
+
+    def foes_within(self, at: Point, inches: float) -> list[Body]:
+        return [foe for foe in self.foes if math.dist(at, foe.at) <= inches]
+
+    def _bodies(self, side: str) -> list[Body]:
+        units = (u for u in self.state.units.values() if u.side == side and u.place is Place.TABLE)
+        standing = ((unit, self.state.exposed(unit.key)) for unit in units)
+        return [Body(self.state, unit, elements) for unit, elements in standing if elements]

@@ -1,0 +1,207 @@
+"""The plan of battle: where each unit is to go, and why. It is made afresh for each decision."""
+
+import math
+from collections import Counter
+from enum import Enum, auto
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
+from rules.dirtside.game import victory
+from rules.dirtside.pieces import Objective
+from rules.dirtside.table.mapped import spot
+from rules.engine.geometry import Point, centre, offset
+
+# Goals that move are rounded to this, so that their distance maps can be used again.
+COARSE = 4
+THREAT_RANGE = 24
+SUPPORT_DISTANCE = 12
+# Turns in hand on the way home, against damage and crews that will not move under fire.
+HOMEWARD_MARGIN = 1.6
+
+
+class Duty(Enum):
+    STAY = auto()
+    TAKE = auto()
+    HOLD = auto()
+    HUNT = auto()
+    SUPPORT = auto()
+    JOIN = auto()
+    GO_HOME = auto()
+
+
+class Task(Struct, frozen=True):
+    duty: Duty
+    goal: Goal | None = None
+    slack: float = 0  # anywhere this near the goal will do
+    haste: float = 0  # the share of its worth that the unit will risk for a full move's progress
+
+    def inches_from(self, body: Body) -> float:
+        """To a goal on the table, as the crow flies."""
+        return math.dist(body.at, self.goal) if isinstance(self.goal, tuple) else 0
+
+    def settled(self, body: Body) -> bool:
+        waits = self.duty in (Duty.STAY, Duty.HOLD, Duty.SUPPORT)
+        return waits and self.inches_from(body) <= self.slack + 1
+
+
+STAY = Task(Duty.STAY)
+
+
+@lru_cache(maxsize=1)
+def tasks_of(sit: Situation) -> dict[str, Task]:
+    bodies = sit.friends.values()
+    tasks = {body.key: task for body in bodies if (task := _overriding(sit, body))}
+    fighters = [body for body in bodies if body.key not in tasks and body.fights]
+    # With the line gone, whoever is left must take its place.
+    fighters = fighters or [b for b in bodies if b.key not in tasks and not b.is_battery]
+    tasks |= _share_out(sit, fighters)
+    front = [body.at for body in fighters if body.key in tasks]
+    for body in bodies:
+        if body.key not in tasks:
+            tasks[body.key] = _hunt(sit, body) if body.fights else _support(sit, body, front)
+    return tasks
+
+
+def _overriding(sit: Situation, body: Body) -> Task | None:
+    if not body.mobile:
+        return STAY
+    if sit.role.must_withdraw and _time_to_go(sit, body):
+        return Task(Duty.GO_HOME, sit.role.baseline, haste=1.5)
+    if not body.steady:
+        return STAY
+    if host := host_for(sit, body):
+        return Task(Duty.JOIN, host.at, slack=1, haste=0.3)
+    return None
+
+
+def _time_to_go(sit: Situation, body: Body) -> bool:
+    """A raider leaves once it has won enough, or while there is just time to get home."""
+    carriers = [element for element in body.mobile if element.vehicle]
+    lead = carriers[0] if carriers else body.lead
+    pace = min(each.movement for each in carriers) if carriers else sit.pace(body)
+    turns = sit.atlas.distances(lead.design, sit.role.baseline).at(body.at) / pace
+    if turns > sit.turns_left + 1:
+        return False
+    owed = victory.still_to_withdraw(sit.state, sit.side)
+    won = sit.lead(unseen=2) > 0 or all(each.holder == sit.side for each in sit.objectives)
+    late = turns + HOMEWARD_MARGIN + bool(body.teams) >= sit.turns_left
+    return bool(owed) and (late or not body.steady or (won and bool(sit.objectives)))
+
+
+def host_for(sit: Situation, body: Body) -> Body | None:
+    """The stronger unit of its own kind, close by, that a shaken remnant should join."""
+    remnant = 3 * len(body.members) <= len(body.unit.elements)
+    if not remnant or not body.fights or body.lead.dug_in or sit.role.must_withdraw:
+        return None
+    hosts = [
+        other
+        for other in sit.friends.values()
+        if other.fights
+        and len(other.members) > len(body.members)
+        and other.lead.mobility == body.lead.mobility
+        and body.gap(other) <= sit.pace(body)
+    ]
+    return min(hosts, key=body.gap, default=None)
+
+
+def _share_out(sit: Situation, bodies: list[Body]) -> dict[str, Task]:
+    """The best pairing of unit and objective first. Each unit sent makes the next less needed."""
+    bids = [
+        (merit, body, index)
+        for index, objective in enumerate(sit.objectives)
+        if (need := _need(sit, objective))
+        for body in bodies
+        if (merit := need * _fitness(sit, body, objective))
+    ]
+    opposed = [len(sit.foes_within(spot(each), 8)) for each in sit.objectives]
+    sent: Counter[int] = Counter()
+    tasks = {}
+    while bids:
+        _, body, index = max(bids, key=lambda b: b[0] / (1 + 3 * sent[b[2]] / (1 + opposed[b[2]])))
+        sent[index] += 1
+        tasks[body.key] = _task_at(sit, body, sit.objectives[index])
+        bids = [bid for bid in bids if bid[1] is not body]
+    return tasks
+
+
+def _need(sit: Situation, objective: Objective) -> float:
+    value = objective.value or USUAL_OBJECTIVE
+    holder = objective.holder
+    if holder and sit.state.sides[holder].role.must_withdraw:
+        return 0
+    if holder != sit.side:
+        return value
+    threatened = any(foe.mobile for foe in sit.foes_within(spot(objective), THREAT_RANGE))
+    if sit.role.defends:
+        return value * (0.9 if threatened else 0.5)
+    return value * (0.3 if threatened else 0.03)
+
+
+def _turns_to(sit: Situation, body: Body, goal: Point) -> float:
+    """Troops on foot count on their carriers, if that is quicker."""
+    movers = [(body.lead, sit.pace(body), 0)]
+    if body.teams:
+        carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
+        movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
+    return min(
+        delay + sit.atlas.distances(element.design, goal).at(body.at) / pace
+        for element, pace, delay in movers
+    )
+
+
+def _fitness(sit: Situation, body: Body, objective: Objective) -> float:
+    at = spot(objective)
+    turns = _turns_to(sit, body, at)
+    if turns == math.inf or (body.flies and not body.riders):
+        return 0
+    fitness = 1 / (1.5 + turns)
+    if objective.holder == sit.side:
+        return fitness * (3 if body.lead.dug_in and math.dist(body.at, at) <= 12 else 1)
+    if turns > sit.turns_left:
+        fitness /= 20
+    held_on_foot = any(foe.teams for foe in sit.foes_within(at, 3))
+    return fitness * (1.5 if held_on_foot and (body.teams or body.riders) else 1)
+
+
+def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
+    at = spot(objective)
+    turns = _turns_to(sit, body, at)
+    if objective.holder == sit.side:
+        if body.lead.dug_in:
+            return STAY
+        stands_on_it = body.teams or body.riders or sit.turns_left <= 2
+        return Task(Duty.HOLD, at, slack=0.5 if stands_on_it else 7, haste=0.15)
+    if body.lead.dug_in and turns > sit.turns_left:
+        return STAY
+    turns_left = sit.turns_left / (2 if sit.role.must_withdraw else 1)
+    haste = 0.12 + 0.6 * min((turns + 1) / turns_left, 1) ** 2
+    # Vehicles alone stand off from infantry, beyond the reach of their anti-armour rockets.
+    held_on_foot = any(foe.teams for foe in sit.foes_within(at, 2))
+    stands_off = held_on_foot and not (body.teams or body.riders)
+    return Task(Duty.TAKE, at, slack=7 if stands_off else 0, haste=haste)
+
+
+def _hunt(sit: Situation, body: Body) -> Task:
+    prey = [foe.at for foe in sit.foes]
+    prey += [spot(marker) for marker in sit.state.markers.values() if marker.side == sit.enemy]
+    if not prey or (body.lead.dug_in and body.teams):
+        return STAY
+    at = min(prey, key=lambda each: math.dist(each, body.at))
+    slack = 24 if body.flies else 3 if body.teams else 10
+    return Task(Duty.HUNT, _coarse(sit, at), slack, haste=0.12)
+
+
+def _support(sit: Situation, body: Body, front: list[Point]) -> Task:
+    """Headquarters and the like follow behind the line. Guns reach the whole table as it is."""
+    if body.lead.dug_in or body.is_battery or not front:
+        return STAY
+    behind = offset(centre(front), sit.role.baseline.inward, -SUPPORT_DISTANCE)
+    return Task(Duty.SUPPORT, _coarse(sit, behind), slack=8, haste=0.05)
+
+
+def _coarse(sit: Situation, at: Point) -> Point:
+    x, y = (round(inches / COARSE) * COARSE for inches in at)
+    return float(min(max(x, 0), sit.field.width)), float(min(max(y, 0), sit.field.depth))

@@ -1,0 +1,206 @@
+"""Routes: one element's way round barred ground, and a unit's move in formation."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.situation import Body, Situation
+from rules.dirtside.equipment import Mobility
+from rules.dirtside.game import routes
+from rules.dirtside.orders import Route
+from rules.dirtside.pieces import Element
+from rules.dirtside.table import formation
+from rules.dirtside.table.mapped import spot
+from rules.dirtside.table.paths import course_through, cut_short
+from rules.dirtside.table.pricing import can_stand, in_fringe
+from rules.engine.battlefield import Edge
+from rules.engine.geometry import Point, bearing, offset, rounded
+
+Way = tuple[Point, ...]  # the points after the start
+
+TEAM_SPACING = 1.3
+VEHICLE_SPACING = 2.2
+# A straight line is taken in place of a winding one if it costs at most this much more.
+SHORT_CUT = 0.4
+NEAR_ENOUGH = 0.3
+
+
+def movers_of(sit: Situation, body: Body) -> list[Element]:
+    """Those with movement left, the lead first. A VTOL must take off before it can move."""
+    able = [e for e in body.mobile if e.airborne or e.mobility is not Mobility.VTOL]
+    able = [element for element in able if routes.factors_left(sit, element) > NEAR_ENOUGH]
+    return sorted(able, key=lambda element: element is not body.lead)
+
+
+def way_out(sit: Situation, element: Element) -> Way:
+    """The first step of an element that must back out of the edge of a wood."""
+    at = spot(element)
+    if not in_fringe(element.design, sit.ground.patch_at(at)):
+        return ()
+    if (entry := element.entered_wood_at) and entry != at:
+        steps = [offset(entry, bearing(at, entry), 0.2)]
+    else:
+        steps = [offset(at, heading, far) for far in (0.7, 1.3) for heading in range(0, 360, 30)]
+    for step in filter(sit.field.holds, map(rounded, steps)):
+        if not in_fringe(element.design, sit.ground.patch_at(step)):
+            return (step,)
+    return ()
+
+
+def way_toward(sit: Situation, element: Element, goal: Goal, factors: float) -> Way:
+    """The cheapest way, for at least so many factors, with its needless corners cut."""
+    out = way_out(sit, element)
+    start = out[-1] if out else spot(element)
+    distances = sit.atlas.distances(element.design, goal)
+    nodes = distances.way_from(start, factors)
+    if nodes and not isinstance(goal, Edge) and math.dist(nodes[-1], goal) < 2 * sit.atlas.across:
+        nodes.append(goal)
+    points = [start, *nodes]
+
+    def straightened(first: int, last: int) -> Way:
+        if last - first > 1:
+            course = course_through(sit.ground, element, (points[first], points[last]))
+            winding = distances.at(points[first]) - distances.at(points[last])
+            if not course.open or course.enters_fringe_at or course.cost() > winding + SHORT_CUT:
+                middle = (first + last) // 2
+                return straightened(first, middle) + straightened(middle, last)
+        return (points[last],)
+
+    return out + (straightened(0, len(nodes)) if nodes else ())
+
+
+def end_of(element: Element, way: Way) -> Point:
+    return way[-1] if way else spot(element)
+
+
+def afforded(
+    sit: Situation, element: Element, way: Way, *, travel: bool = False, charging: bool = False
+) -> Way:
+    route = Route(element.key, way)
+    return routes.as_far_as_it_can(sit, element, route, travel=travel, charging=charging).points
+
+
+def in_formation(
+    sit: Situation, movers: Sequence[Element], way: Way, facing: float, *, travel: bool
+) -> Iterator[tuple[Route, ...]]:
+    """The lead takes the way and the rest fall in beside it. It waits for any who cannot."""
+    lead = movers[0]
+    line = (spot(lead), *way)
+    inches = course_through(sit.ground, lead, line).inches
+    ragged = []
+    for share in (1, 0.75, 0.5, 0.25):
+        part = way if share == 1 else cut_short(line, inches * share)
+        ways = _falling_in(sit, movers, part, facing, travel=travel)
+        ends = [(element, end_of(element, ways[element.key])) for element in movers]
+        moves = tuple(Route(key, each, facing=facing) for key, each in ways.items() if each)
+        if formation.straggle(ends) == 0:
+            yield moves
+        else:
+            ragged.append(moves)
+    yield from ragged
+
+
+def _falling_in(
+    sit: Situation, movers: Sequence[Element], way: Way, facing: float, *, travel: bool
+) -> dict[str, Way]:
+    lead, *rest = sorted(movers, key=lambda each: (each is not movers[0], each.team is None))
+    end = end_of(lead, way)
+    ways, stood = {lead.key: way}, [(lead, end)]
+    for element in rest:
+        tries = []
+        for place in _places(sit, element, stood, facing):
+            found = _way_to_place(sit, element, place, way, travel=travel)
+            tries.append((_strays(element, end_of(element, found), stood), found))
+            if not tries[-1][0] or len(tries) == 3:
+                break
+        if not tries or tries[-1][0]:
+            trail = (*way_out(sit, element), spot(lead), *way)
+            found = _short_of(element, afforded(sit, element, trail, travel=travel), stood)
+            tries.append((_strays(element, end_of(element, found), stood), found))
+        ways[element.key] = min(tries, key=lambda each: each[0])[1]
+        stood.append((element, end_of(element, ways[element.key])))
+    return ways
+
+
+def _strays(element: Element, at: Point, stood: formation.Standing) -> float:
+    """By how far it would be out of touch with the others, or on top of one."""
+    loose = min(math.dist(at, to) - formation.integrity_gap(element, other) for other, to in stood)
+    return max(loose, 0) + 0.1 * any(math.dist(at, to) < 0.7 for _, to in stood)
+
+
+def _short_of(element: Element, way: Way, stood: formation.Standing) -> Way:
+    """Following in column, it stops before it runs into the one ahead."""
+    line = (spot(element), *way)
+    inches = sum(map(math.dist, line, way))
+    while way and any(math.dist(way[-1], at) < 0.8 for _, at in stood):
+        inches -= 0.9
+        way = cut_short(line, inches)
+    return way
+
+
+def _places(
+    sit: Situation, element: Element, stood: formation.Standing, facing: float
+) -> Iterator[Point]:
+    """Free places in touch with those already stood: in the lead's cover, or else abreast."""
+    spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
+    middle, at = stood[0][1], spot(element)
+    reach = spacing * len(stood) + 1
+    covered: list[Point] = []
+    if middle in sit.atlas.sheltered_spots:
+        covered = [each for each in sit.atlas.sheltered_spots if math.dist(each, middle) <= reach]
+    beside = [
+        rounded(offset(other, facing + turn, spacing))
+        for _, other in stood
+        for turn in (90, 270, 135, 225, 180)
+    ]
+
+    def awkwardness(place: Point) -> float:
+        return math.dist(place, middle) + math.dist(place, at) / 2
+
+    behind = offset(middle, facing, -spacing)
+    beside.sort(key=lambda place: awkwardness(place) - min(math.dist(place, behind), 3) / 2)
+    for place in (*sorted(covered, key=awkwardness), *beside):
+        apart = all(math.dist(place, other) >= spacing * 0.7 for _, other in stood)
+        fits = apart and sit.field.holds(place) and not _strays(element, place, stood)
+        if fits and can_stand(element.design, sit.ground.patch_at(place)):
+            yield place
+
+
+def _way_to_place(
+    sit: Situation, element: Element, place: Point, leads_way: Way, *, travel: bool
+) -> Way:
+    """Straight there, or else by the lead's turning points."""
+    out = way_out(sit, element)
+    straight = afforded(sit, element, (*out, place), travel=travel)
+    if len(leads_way) < 2 or math.dist(end_of(element, straight), place) < NEAR_ENOUGH:
+        return straight
+    winding = afforded(sit, element, (*out, *leads_way[:-1], place), travel=travel)
+    return min(straight, winding, key=lambda way: math.dist(end_of(element, way), place))
+
+
+def closing_up(sit: Situation, movers: Sequence[Element]) -> tuple[Route, ...]:
+    """Stragglers make for the lead, which waits."""
+    lead, *rest = movers
+    stood = [(lead, spot(lead))]
+    moves = []
+    for element in sorted(rest, key=lambda each: math.dist(spot(each), spot(lead))):
+        way: Way = ()
+        if _strays(element, spot(element), stood) > 0.1 or element.team:
+            whole = way_toward(sit, element, spot(lead), element.movement)
+            way = _short_of(element, afforded(sit, element, whole), stood)
+            moves += [Route(element.key, way)] if way else []
+        stood.append((element, end_of(element, way)))
+    return tuple(moves)
+
+
+def leaving(sit: Situation, movers: Sequence[Element], *, travel: bool) -> tuple[Route, ...]:
+    """Each makes its own way to the baseline, and leaves the table if it gets there."""
+    moves = []
+    for element in movers:
+        way = way_toward(sit, element, sit.role.baseline, 2 * element.movement)
+        route = Route(element.key, afforded(sit, element, way, travel=travel))
+        home = sit.field.from_edge(end_of(element, route.points), sit.role.baseline) == 0
+        moves += [structs.replace(route, leaves=home)] if route.points or home else []
+    return tuple(moves)
