@@ -42,7 +42,7 @@ def read_designs(file: Readable, workshop: Workshop, *, to_keep: bool = False) -
     table = read_table(file, sheet_columns(workshop))
     designs = []
     rows_named: dict[str, int] = {}
-    for row in table.rows:
+    for row in table:
         name = " ".join(row.require("name", str, "").split())
         if to_keep and name:
             _check_for_library(row, name, rows_named.setdefault(name.casefold(), row.number))

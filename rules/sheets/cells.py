@@ -34,6 +34,7 @@ def squash(text: str) -> str:
     return _NOT_A_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
+@lru_cache(maxsize=4096)
 def means_nothing(text: str) -> bool:
     """Whether this is one of the ways to leave a cell empty, such as a dash or `n/a`."""
     return squash(text) in _NOTHING and not text.startswith(("#", "?"))
@@ -43,6 +44,7 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}…"'
 
 
+@lru_cache(maxsize=1024)
 def whole_number(text: str, low: int, high: int) -> int:
     found = _WHOLE.fullmatch(unicodedata.normalize("NFKC", text).strip())
     number = float(found[0].replace(",", ".")) if found else None

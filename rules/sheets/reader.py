@@ -7,9 +7,18 @@ from itertools import islice
 from typing import Protocol
 
 from rules.sheets.cells import Vocabulary, cleaned, quoted
-from rules.sheets.limits import HEADER_WITHIN, MEGABYTE, MOST_BYTES, MOST_COLUMNS, MOST_ROWS
+from rules.sheets.limits import (
+    HEADER_WITHIN,
+    MEGABYTE,
+    MOST_BYTES,
+    MOST_CHARACTERS,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    MOST_SHEETS,
+)
 from rules.sheets.table import Column, Fault, Grid, Row, SheetError, Table
 from rules.sheets.text_files import SEPARATORS, csv_grid, decoded
+from rules.sheets.xlsx_reader import Workbook
 
 _ZIP = b"PK"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -22,7 +31,7 @@ class Readable(Protocol):
 
 
 def read_table(file: Readable, columns: Sequence[Column]) -> Table:
-    """Raises SheetError. Read each row's cells, then call the table's `check`."""
+    """Raises SheetError. Go through the table's rows, then call its `check`."""
     data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise SheetError(f"This file is over {MOST_BYTES // MEGABYTE} MB. Split it into parts.")
@@ -82,10 +91,10 @@ class _Headings:
 
 
 def _from_workbook(data: bytes, headings: _Headings) -> Table:
-    from rules.sheets.workbooks import Workbook  # slow to import, and CSV has no need of it
-
     book = Workbook(data)
-    found = {title: headings.find(book.grid(title)) for title in book.titles}
+    if len(book.sheets) > MOST_SHEETS:
+        raise SheetError(f"This workbook has more than {MOST_SHEETS} sheets. Save just the one.")
+    found = {title: headings.find(book.grid(title)) for title in book.sheets}
     if not found:
         raise SheetError("This workbook has no visible sheet.")
     title = max(found, key=lambda each: found[each][0])
@@ -97,7 +106,7 @@ def _from_workbook(data: bytes, headings: _Headings) -> Table:
 
 def _filled(grid: Grid) -> Iterator[tuple[int, list[str]]]:
     for number, cells in grid:
-        if any(cells) and any(texts := [cleaned(cell) for cell in cells]):
+        if any(cells) and any(texts := [cleaned(cell[: MOST_CHARACTERS + 1]) for cell in cells]):
             yield number, texts
 
 
@@ -130,4 +139,7 @@ def _row(number: int, cells: Sequence[str], places: Mapping[int, str]) -> Row | 
     if cells[0].startswith("#") and not any(cells[1:]):
         return None
     filled = {key: cells[at] for at, key in places.items() if at < len(cells) and cells[at]}
+    if max(map(len, filled.values()), default=0) > MOST_CHARACTERS:
+        message = f"A cell holds {MOST_CHARACTERS:,} characters at most."
+        raise SheetError([Fault(message, number, max(filled, key=lambda key: len(filled[key])))])
     return Row(number, filled) if filled else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from rules.sheets.cells import CellError, means_nothing
+from rules.sheets.limits import MOST_FAULTS
 
 T = TypeVar("T")
 D = TypeVar("D")
@@ -54,7 +55,7 @@ class Row:
         return self.cells.get(column, "")
 
     def has(self, column: str) -> bool:
-        return not means_nothing(self.text(column))
+        return not means_nothing(self.cells.get(column, ""))
 
     def read(self, column: str, parse: Callable[[str], T], default: D) -> T | D:
         """The cell's value; the default if it is empty, or if `parse` raises CellError."""
@@ -85,7 +86,20 @@ class Table:
     columns: tuple[str, ...]  # the keys of those that the file has
     warnings: tuple[str, ...] = ()  # what was left unread
 
+    def __iter__(self) -> Iterator[Row]:
+        """The rows, until it is clear that this is the wrong file."""
+        faults = 0
+        for row in self.rows:
+            if faults >= MOST_FAULTS:
+                row.fault("", "With so many errors above, reading stopped here.")
+                return
+            yield row
+            faults += len(row.faults)
+
     def check(self) -> None:
-        """Raise every fault that the rows have been told of."""
-        if faults := [fault for row in self.rows for fault in row.faults]:
+        """Raise every fault that the rows have been told of, in the file's order."""
+        places = {column: place for place, column in enumerate(self.columns)}
+        faults = [fault for row in self.rows for fault in row.faults]
+        if faults:
+            faults.sort(key=lambda fault: (fault.row, places.get(fault.column, -1)))
             raise SheetError(faults)

@@ -26,6 +26,6 @@ def write_table(
     cells = ([row.get(key, "") for key in keys] for row in rows)
     if form is Format.CSV:
         return csv_bytes(keys, cells)
-    from rules.sheets.workbooks import xlsx_bytes  # slow to import, and CSV has no need of it
+    from rules.sheets.xlsx_writer import xlsx_bytes  # slow to import, and CSV has no need of it
 
     return xlsx_bytes(keys, cells, title)

@@ -46,8 +46,9 @@ _COVER_HEADINGS = ("In the open", "Soft cover", "Dug in, town")
 
 def record_card(design: Design) -> RecordCard:
     arms = armoury(design).values()
+    headings = _GUN_HEADINGS if any(each.gun for each in arms) else ("Weapon", "On armour")
     tables = [
-        CardTable(_GUN_HEADINGS, tuple(row for each in arms for row in _anti_armour(each))),
+        CardTable(headings, tuple(row for each in arms for row in _anti_armour(each))),
         CardTable(("Small arms", *_COVER_HEADINGS), tuple(_small_arms(design))),
     ]
     if isinstance(design, Team):

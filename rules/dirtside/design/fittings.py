@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from rules.dirtside.design.spec import MOST_CLASS, MOST_COUNT, Delivery, Gun, Launcher
@@ -105,7 +105,7 @@ FITTINGS = Vocabulary[Fitting](
     },
 )  # fmt: skip
 
-_SEPARATOR = re.compile(r"[+;&\n]|,(?![^(]*\))|\band\b", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[+;&\n]|,(?![^(]{0,40}\))|\band\b", re.IGNORECASE)
 _TIMES = re.compile(r"^\s*(\d+)\s*[x×*]|(?:[×*]|(?<![a-z])x)\s*(\d+)\s*$")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|^\s*-\d+|[^\W\d_]+")
 _MULTIPLES = {name: barrels for barrels, name in BARREL_NAMES.items()} | {"dual": 2}
@@ -120,8 +120,9 @@ class _Entry(NamedTuple):
     mount: Mount | None
 
 
-def entries(cell: str) -> Iterator[str]:
-    return (entry.strip() for entry in _SEPARATOR.split(cell) if not means_nothing(entry.strip()))
+@lru_cache(maxsize=4096)
+def entries(cell: str) -> tuple[str, ...]:
+    return tuple(filterfalse(means_nothing, map(str.strip, _SEPARATOR.split(cell))))
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -186,6 +187,7 @@ def _mount_guns(row: Row, parts: dict[str, Any]) -> None:
     )
 
 
+@lru_cache(maxsize=256)
 def _size(text: str) -> int:
     return spellings.SIZES.find(text) or whole_number(
         re.sub(r"(?i)^(class|size)\s*", "", text), 1, MOST_CLASS
@@ -196,6 +198,7 @@ def _level(text: str) -> int:
     return whole_number(text, 0, MOST_CLASS)
 
 
+@lru_cache(maxsize=256)
 def _armour(text: str) -> tuple[int, Coating]:
     found = _ARMOUR.fullmatch(text)
     coating = found and (spellings.COATINGS.find(found[2]) if found[2] else Coating.NONE)

@@ -22,11 +22,11 @@ def phone(live_server, open_page, owner, tank):
 
 
 def test_designing_a_tank_on_a_phone_and_printing_its_card(phone):
-    tally = phone.locator(".tally")
+    tally = phone.locator(".footbar")
 
     def choose(label, option, points):
         phone.get_by_label(label, exact=True).select_option(label=option)
-        expect(tally.locator(".tally-points strong")).to_have_text(str(points))
+        expect(tally.locator(".footbar-points strong")).to_have_text(str(points))
 
     phone.goto("/designs/new/")
     phone.get_by_label("Name").fill("Badger")

@@ -121,6 +121,28 @@ def test_a_formula_reads_as_its_saved_result_or_else_as_text():
     assert cells(saved) == [{"name": "=1+1", "armour": "3", "notes": "2031-05-04"}]
 
 
+def test_shared_and_styled_text_and_errors_as_excel_saves_them():
+    rows = (
+        '<row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c><c r="XFD3" s="0"/></row>'
+        '<row r="900"><c r="B900" t="s"><v>2</v></c><c t="e"><f>Z1</f><v>#REF!</v></c></row>'
+    )
+    strings = (
+        "<si><t>name</t></si><si><t>armour</t></si><si><r><t>Big </t></r><r><t>Fox</t></r></si>"
+    )
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    link = '<Relationship Id="{0}" Type="x/{0}" Target="{0}.xml"/>'.format
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        sheets = '<sheets><sheet name="A" xmlns:r="r" r:id="worksheet"/></sheets>'
+        archive.writestr("xl/workbook.xml", f"<workbook {main}>{sheets}</workbook>")
+        links = link("worksheet") + link("sharedStrings")
+        archive.writestr("xl/_rels/workbook.xml.rels", f'<all xmlns="r">{links}</all>')
+        archive.writestr("xl/sharedStrings.xml", f"<sst {main}>{strings}</sst>")
+        archive.writestr("xl/worksheet.xml", f"<a {main}><sheetData>{rows}</sheetData></a>")
+    (row,) = table_of(stream.getvalue()).rows
+    assert (row.number, row.cells) == (900, {"name": "Big Fox", "armour": "#REF!"})
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
@@ -133,6 +155,7 @@ def test_a_formula_reads_as_its_saved_result_or_else_as_text():
         ("name,armour\nA,1\nBig, bad,2\n", "Row 3: It has more cells"),
         ('name,armour\nA,1\n"B,2\nC,3\n', "Row 3: A cell here never ends"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256)), "not a spreadsheet"),
+        (repacked(workbook(A=[]), lambda xml: b"<!DOCTYPE a []>" + xml), "cannot be opened"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
         (workbook(A=[["name", "armour"]])[:900], "cannot be opened"),
         (
@@ -149,10 +172,21 @@ def test_a_bad_file_is_refused_with_the_cause(data, message):
 def test_the_limits():
     assert len(cells("name,armour\n" + "A,1\n" * 10_000)) == 10_000
     assert "more than 10,000 rows" in refusal("name,armour\n" + "A,1\n" * 10_001)
+    assert "Row 2, column notes: A cell holds" in refusal("name,notes\nA," + "x" * 5001)
     assert "over 5 MB" in refusal(b"x" * (5 * 1024 * 1024 + 1))
     assert "more than 50 MB" in refusal(
         repacked(workbook(A=[]), lambda xml: b" " * 51 * 1024 * 1024)
     )
+
+
+def test_reading_stops_when_there_are_too_many_faults():
+    table = table_of("name,armour\n" + "A,thick\n" * 6000)
+    for row in table:
+        row.fault("armour", "Wrong.")
+    with pytest.raises(
+        SheetError, match=r"Row 5002: With so many errors above, reading stopped here\.$"
+    ):
+        table.check()
 
 
 AWKWARD = [
@@ -168,6 +202,7 @@ AWKWARD = [
     "#1",
     "two\nlines",
     "007",
+    "_x0041_",
 ]
 
 

@@ -1,10 +1,12 @@
 """Cost and check the designs in a CSV or xlsx file."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.core.management.base import CommandError, CommandParser
 
 from rules.engine.design_sheet import read_designs
@@ -22,6 +24,7 @@ class Command(WarroomCommand):
         parser.add_argument("--ruleset", default=DEFAULT_RULESET, help="default: %(default)s")
 
     def handle(self, *, file: Path, ruleset: str, **options: Any) -> None:
+        gc.disable()  # nothing here makes cycles, and looking for them takes a fifth of the time
         try:
             workshop = ruleset_named(ruleset).workshop
             with file.open("rb") as stream:
@@ -37,7 +40,7 @@ class Command(WarroomCommand):
             self.stderr.write(warning)
         costed = [_costed(each.name, workshop.appraise(each.spec)) for each in sheet.designs]
         if self.as_json:
-            self.report(costed)
+            self.stdout.write(msgspec.json.format(msgspec.json.encode(costed)).decode())
         else:
             # Plain lines: a rich table of ten thousand rows takes far longer than costing them.
             self.stdout.write("\n".join(_lines(costed)))
