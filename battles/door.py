@@ -39,7 +39,8 @@ def battle_submit(
 ) -> Accepted | Refusal | Question:
     """Judge a player's command. Sending it again under the same `key` changes nothing.
 
-    After a question, send the same order with the new answer. Earlier answers are remembered.
+    After a question, send the same order with the new answer. Earlier answers are remembered,
+    until another order is given.
     """
     battle_lock(battle)
     if command.side not in access.standing_of(user, battle).commands:
@@ -50,17 +51,18 @@ def battle_submit(
         return refusal
     position = position_of(battle)
     own = (due for due in position.game.pending() if due.side == command.side)
-    if any(due.staff and due.key == command.decision for due in own):
+    for_staff = any(due.staff and due.key == command.decision for due in own)
+    waiting = battle.pending_commands.filter(decision=command.decision).first()
+    if for_staff and waiting is None:
         return Refusal("staff_work", "", "The staff answer this. Its result arrives by itself.")
+    if waiting and waiting.command.order == command.order:
+        command = structs.replace(command, answers=waiting.command.answers | command.answers)
 
-    command = _with_earlier_answers(battle, command)
-    outcome = position.game.decide(command, battle.seed, typed_dice=battle.typed_dice)
-    if isinstance(outcome, Refusal):
-        return outcome
-    if isinstance(outcome, Question):
-        if not outcome.error:
-            waiting = {"command_json": as_json(command), "question_json": as_json(outcome)}
-            battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
+    typed_dice = battle.typed_dice and not for_staff
+    outcome = position.game.decide(command, battle.seed, typed_dice=typed_dice)
+    if isinstance(outcome, Question) and not outcome.error:
+        command_keep(battle, command, outcome)
+    if isinstance(outcome, Refusal | Question):
         return outcome
     position.game.apply(outcome)
     steps_submit(position, [outcome], key=key, user=user)
@@ -99,6 +101,12 @@ def steps_submit(
         battle_finish(battle, game.report(), digest=game.digest())
     else:
         jobs_ask_for(battle, game.pending())
+
+
+def command_keep(battle: Battle, command: Command, question: Question) -> None:
+    """Keep a command until its side answers the question."""
+    waiting = {"command_json": as_json(command), "question_json": as_json(question)}
+    battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
 
 
 def sides_played(battle: Battle, standing: Standing) -> frozenset[str]:
@@ -141,11 +149,3 @@ def _closed_to(battle: Battle, side: str) -> Refusal | None:
     if side in computer_sides(battle):
         return Refusal("computer_commands", "", "The computer commands this side.")
     return None
-
-
-def _with_earlier_answers(battle: Battle, command: Command) -> Command:
-    """Another order for the same decision starts afresh."""
-    waiting = battle.pending_commands.filter(decision=command.decision).first()
-    if waiting is None or waiting.command.order != command.order:
-        return command
-    return structs.replace(command, answers=waiting.command.answers | command.answers)

@@ -7,11 +7,11 @@ comes from the viewer's picture.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from battles.models import Battle
 from rules.engine.events import Viewer
-from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
+from rules.engine.picture import Picture, Piece, Symbol
 from rules.engine.report import ElementReport, Fate, UnitReport
 from rules.engine.setup import ElementSetup, Posting, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
@@ -102,15 +102,6 @@ def result_of(battle: Battle) -> Result | None:
     return Result(report.winner, report.holds_field, report.turns, report.reason)
 
 
-def with_planned_objectives(battle: Battle, picture: Picture) -> Picture:
-    """Until the battle opens, its objectives are only in the scenario."""
-    if battle.sequence or picture.markers:
-        return picture
-    planned = battle.setup.scenario.objectives
-    markers = (Marker(MarkerKind.OBJECTIVE, o.at, o.name, value=o.value) for o in planned)
-    return structs.replace(picture, markers=tuple(markers))
-
-
 def known_sides(battle: Battle, picture: Picture, viewer: Viewer) -> list[KnownSide]:
     setup, report = battle.setup, battle.report
     fared = {unit.key: unit for unit in report.units} if report else {}
@@ -133,10 +124,8 @@ def _seen_units(side: SideSetup, picture: Picture) -> Iterator[KnownUnit]:
     for unit in picture.units:
         if unit.side == side.key and pieces[unit.key]:
             elements = tuple(
-                KnownElement(
-                    p.key, p.name, p.symbol, p.fallen, ("lost",) if p.fallen else p.markers
-                )
-                for p in pieces[unit.key]
+                KnownElement(piece.key, piece.name, piece.symbol, piece.fallen, piece.markers)
+                for piece in pieces[unit.key]
             )
             traits = (unit.quality, unit.leadership, unit.confidence)
             yield KnownUnit(unit.key, unit.name, *traits, unit.markers, elements)

@@ -20,7 +20,7 @@ from battles.log import position_of, steps_of
 from battles.models import Battle, Mode, Status
 from battles.progress import Progress, failed_job, progress_of
 from battles.services import battle_fight, battle_retry
-from battles.summary import known_sides, result_of, with_planned_objectives
+from battles.summary import known_sides, result_of
 from rules.engine.log import BattleLog, log_bytes
 from rules.engine.picture import Line, MarkerKind, Tone
 from rules.engine.setup import TableKind
@@ -31,7 +31,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The briefing, then the progress bar, then the report."""
     battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
     viewer = viewer_of(battle, standing)
-    picture = with_planned_objectives(battle, position_of(battle).game.picture(viewer))
+    picture = position_of(battle).game.picture(viewer)
     context = _frame(battle, standing) | {
         "map": FieldMap(battle.setup, picture, battle.side_colours),
         "sides": known_sides(battle, picture, viewer),
@@ -55,13 +55,16 @@ def turn(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     if number not in ends:
         raise Http404
     picture = position_of(battle, ends[number]).game.picture(viewer)
+    lines = turn_account(battle, viewer, number, ends)
+    opening = lines.pop(0) if lines and _is_title(lines[0]) else None
     context = _frame(battle, standing) | {
         "map": FieldMap(battle.setup, picture, battle.side_colours),
+        "opening": opening,
         "turns": list(ends),
         "number": number,
         "earlier": max((each for each in ends if each < number), default=None),
         "later": min((each for each in ends if each > number), default=None),
-        "passages": _passages(turn_account(battle, viewer, number, ends), number),
+        "passages": _passages(lines),
     }
     return render(request, "battles/turn.html", context)
 
@@ -147,13 +150,17 @@ def _cursor(now: Progress) -> str:
     return slugify(now.note)
 
 
-def _passages(lines: list[Line], number: int) -> list[tuple[Line | None, list[Line]]]:
-    """Each activation's heading with the lines under it. The page's own title names the turn."""
+def _is_title(line: Line) -> bool:
+    return line.tone is Tone.TURN and not (line.dice or line.chits or line.reasons)
+
+
+def _passages(lines: list[Line]) -> list[tuple[Line | None, list[Line]]]:
+    """Each activation's heading with the lines under it."""
     passages: list[tuple[Line | None, list[Line]]] = []
     for line in lines:
         if line.tone is Tone.HEADING:
             passages.append((line, []))
-        elif line != Line(f"Turn {number}", Tone.TURN):
+        else:
             if not passages:
                 passages.append((None, []))
             passages[-1][1].append(line)

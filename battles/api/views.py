@@ -21,7 +21,7 @@ from battles.models import Battle
 from battles.progress import Progress, progress_of
 from battles.selectors import battles_seen_by
 from battles.services import battle_fight, battle_retry
-from battles.summary import known_sides, result_of, with_planned_objectives
+from battles.summary import known_sides, result_of
 from core.api import error_body
 from rules.engine.battle import account
 from rules.engine.decisions import Command, Question, Refusal
@@ -51,7 +51,7 @@ class BattleView(APIView):
         """A battle as you may know it: the field, the forces, its progress and its result."""
         battle, standing = _find(request, uuid)
         viewer = viewer_of(battle, standing)
-        picture = with_planned_objectives(battle, position_of(battle).game.picture(viewer))
+        picture = position_of(battle).game.picture(viewer)
         known = Known(
             sees=sorted(viewer),
             commands=sorted(standing.commands.intersection(battle.side_names)),
@@ -87,8 +87,8 @@ class PendingDecisions(APIView):
         waiting = {each.decision: each for each in battle.pending_commands.all()}
         decisions = []
         for due in game.pending():
-            if due.side in sides and not due.staff:
-                begun = waiting.get(due.key)
+            begun = waiting.get(due.key)
+            if due.side in sides and (begun or not due.staff):
                 command, question = (begun.command, begun.question) if begun else (None, None)
                 decisions.append(Due(due, list(game.offers(due)), command, question))
         return _send(Decisions(decisions))

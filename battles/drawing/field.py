@@ -8,7 +8,7 @@ from functools import cached_property
 
 from django.utils.text import Truncator, capfirst, slugify
 
-from battles.drawing.labels import Box, Room
+from battles.drawing.labels import Box, Crowd, Room
 from rules.engine.battlefield import LINEAR, Edge, Feature, Terrain
 from rules.engine.geometry import Point, centre
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
@@ -17,6 +17,7 @@ from rules.engine.setup import Setup
 SHEET = 1000
 GRID = 12  # in the table's units of length
 PIECE_SIZE = (28, 24)
+PIECE_SPACING = 23
 UNIT_SIZE = (66, 56)
 HIGHEST_SHADE = 4
 LONGEST_LABEL = 26
@@ -54,6 +55,7 @@ class Token:
     facing: int = 0
     fallen: bool = False
     tag: str = ""  # its markers' initials
+    truly_at: Point | None = None  # if a crowd has pushed its symbol aside
 
 
 @dataclass(frozen=True)
@@ -116,14 +118,18 @@ class FieldMap:
 
     @cached_property
     def pieces(self) -> list[Token]:
-        """Wrecks come first, so that they lie under the living."""
-        pieces = sorted(self._picture.pieces, key=lambda piece: not piece.fallen)
-        return [self._token(piece, piece.at) for piece in pieces if piece.at]
+        """The living get the best places, and are drawn last so that they lie over any wreck."""
+        crowd = Crowd(self.width, self.height, PIECE_SPACING)
+        for pin in self._landmarks:
+            crowd.add((pin.x, pin.y))
+        pieces = sorted(self._picture.pieces, key=lambda piece: piece.fallen)
+        spots = ((piece, self._on_sheet(piece.at)) for piece in pieces if piece.at)
+        return [self._token(piece, at, crowd.squeeze_in(at)) for piece, at in spots][::-1]
 
     @cached_property
     def units(self) -> list[Token]:
         """One large symbol for each unit, for a map too small to show its elements."""
-        room = Room(self.width, self.height, (Box(pin.x, pin.y, 44, 44) for pin in self.pins))
+        room = Room(self.width, self.height, (Box(pin.x, pin.y, 44, 44) for pin in self._landmarks))
         tokens = []
         for name, pieces, (x, y) in self._formations:
             box = room.place(x, y, *UNIT_SIZE)
@@ -137,7 +143,7 @@ class FieldMap:
 
     @cached_property
     def labels(self) -> list[Label]:
-        things: list[Token | Pin] = [*self.pieces, *self.pins]
+        things: list[Token | Pin] = [*self.pieces, *self._landmarks]
         room = Room(self.width, self.height, (Box(it.x, it.y, *PIECE_SIZE) for it in things))
         labels = []
         for (x, y), words, kind, side, gap in self._wanted_labels():
@@ -169,6 +175,11 @@ class FieldMap:
     @property
     def has_wrecks(self) -> bool:
         return any(piece.fallen for piece in self.pieces)
+
+    @property
+    def _landmarks(self) -> list[Pin]:
+        """The markers that nothing should cover. A dug-in position belongs under its troops."""
+        return [pin for pin in self.pins if pin.kind != slugify(MarkerKind.DUG_IN)]
 
     @cached_property
     def _formations(self) -> list[tuple[str, list[Piece], Point]]:
@@ -208,13 +219,14 @@ class FieldMap:
         points = " ".join(f"{x:g},{y:g}" for x, y in map(self._on_sheet, feature.points))
         return Ground(plain.kind, title, points, plain.is_line, plain.shade)
 
-    def _token(self, piece: Piece, at: Point) -> Token:
-        state = ["out of the battle"] if piece.fallen else piece.markers
+    def _token(self, piece: Piece, at: Point, drawn: Point) -> Token:
+        state = piece.markers or ("lost",) * piece.fallen
         owner = [self._unit_names.get(piece.unit, ""), self._side_names[piece.side]]
         title = f"{piece.name} ({', '.join(filter(None, [*owner, *state]))})"
         tag = "" if piece.fallen else " ".join(map(_initials, piece.markers))
         side, facing = self._sides[piece.side], round(piece.facing)
-        return Token(*self._on_sheet(at), piece.symbol, side, title, facing, piece.fallen, tag)
+        truly_at = None if drawn == at else at
+        return Token(*drawn, piece.symbol, side, title, facing, piece.fallen, tag, truly_at)
 
     def _pin(self, marker: Marker) -> Pin:
         title, text = marker.label or capfirst(marker.kind.value), ""

@@ -1,7 +1,12 @@
-"""Finding room on the map for names and unit symbols."""
+"""Finding room on the map for names and symbols."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
+
+from rules.engine.geometry import Point, offset
 
 LETTER_WIDTH = 7.2
 LINE_HEIGHT = 15.0
@@ -46,3 +51,37 @@ class Room:
         x = min(max(box.x, box.width / 2), self._width - box.width / 2)
         y = min(max(box.y, box.height / 2), self._height - box.height / 2)
         return Box(round(x, 1), round(y, 1), box.width, box.height)
+
+
+class Crowd:
+    """Keeps many small symbols from covering each other, moving each as little as it can."""
+
+    def __init__(self, width: float, height: float, spacing: float) -> None:
+        self._width, self._height, self._spacing = width, height, spacing
+        self._cells: dict[tuple[int, int], list[Point]] = defaultdict(list)
+
+    def add(self, point: Point) -> None:
+        self._cells[self._cell(point)].append(point)
+
+    def squeeze_in(self, point: Point) -> Point:
+        """The nearest free spot. In a real crush there is none near, and the symbol stays put."""
+        steps = product((0, 0.35, 0.7, 1.05, 1.5), range(0, 360, 30))
+        nearby = (offset(point, heading, far * self._spacing) for far, heading in steps)
+        x, y = next(filter(self._is_free, nearby), point)
+        self.add((x, y))
+        return round(x, 1), round(y, 1)
+
+    def _is_free(self, point: Point) -> bool:
+        margin = self._spacing / 2
+        if not (
+            margin <= point[0] <= self._width - margin
+            and margin <= point[1] <= self._height - margin
+        ):
+            return False
+        column, row = self._cell(point)
+        around = product(range(column - 1, column + 2), range(row - 1, row + 2))
+        others = (other for cell in around for other in self._cells.get(cell, ()))
+        return all(math.dist(point, other) >= self._spacing for other in others)
+
+    def _cell(self, point: Point) -> tuple[int, int]:
+        return int(point[0] // self._spacing), int(point[1] // self._spacing)

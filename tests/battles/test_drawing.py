@@ -1,3 +1,4 @@
+import math
 from itertools import combinations
 from xml.etree import ElementTree as ET
 
@@ -56,7 +57,7 @@ def test_low_ground_is_drawn_first_and_roads_over_rivers():
     assert titles == ["Hill, level 1", "Hill, level 2", "River", "Road"]
 
 
-@pytest.mark.parametrize(("size", "expected"), [((100, 50), (250, 100)), ((25, 50), (500, 200))])
+@pytest.mark.parametrize(("size", "expected"), [((100, 50), (250, 100)), ((40, 50), (500, 200))])
 def test_any_table_is_scaled_to_the_sheet(size, expected):
     tank = Piece("t", "u", "red", "Tank", Symbol.ARMOUR, (25, 10), 90, ("systems down",))
     rider = Piece("r", "u", "red", "Rider", Symbol.INFANTRY, None, 0)
@@ -64,6 +65,17 @@ def test_any_table_is_scaled_to_the_sheet(size, expected):
     (token,) = field_map(pieces=(tank, rider), size=size).pieces
 
     assert ((token.x, token.y), token.side, token.facing, token.tag) == (expected, 2, 90, "SD")
+
+
+def test_crowded_symbols_are_drawn_apart_and_tied_to_their_places():
+    pieces = tuple(
+        Piece(str(n), "u", "red", "Team", Symbol.INFANTRY, (50, 25), 0) for n in range(5)
+    )
+
+    tokens = field_map(pieces=pieces).pieces
+
+    assert all(math.dist((a.x, a.y), (b.x, b.y)) > 22 for a, b in combinations(tokens, 2))
+    assert {token.truly_at or (token.x, token.y) for token in tokens} == {(500, 250)}
 
 
 def test_labels_keep_apart_and_on_the_sheet():

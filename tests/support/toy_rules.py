@@ -315,7 +315,7 @@ class ToyRuleset:
             Piece(
                 *(toy.key, troop.key, troop.side, toy.name, toy.symbol),
                 toy.at if troop.posting is Posting.TABLE and not view.declared else None,
-                *(toy.facing, toy.damage, toy.fallen),
+                *(toy.facing, (_fate(toy).value,) if toy.fallen else toy.damage, toy.fallen),
             )
             for troop in troops
             for toy in troop.toys
