@@ -1,6 +1,6 @@
 """Rows that are written once and kept for good."""
 
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from django.db import models
 from django.db.models import Q
@@ -8,7 +8,10 @@ from django.utils import timezone
 
 from core.models import UUIDModel
 
-RecordT = TypeVar("RecordT", bound="Record")
+RecordT = TypeVar("RecordT", bound=models.Model)
+
+# Leaves out what a rollback abandoned.
+STANDING = Q(turn=None) | Q(turn__abandoned=False)
 
 
 class PermanentRecordError(TypeError):
@@ -17,10 +20,6 @@ class PermanentRecordError(TypeError):
 
 
 class RecordQuerySet(models.QuerySet[RecordT]):
-    def standing(self) -> Self:
-        """Without what a rollback abandoned."""
-        return self.filter(Q(turn=None) | Q(turn__abandoned=False))
-
     def update(self, **fields: Any) -> NoReturn:
         raise PermanentRecordError
 

@@ -1,5 +1,4 @@
 from functools import cached_property
-from typing import ClassVar
 
 import msgspec
 from django.db import models
@@ -56,7 +55,7 @@ class HistoryEntry(Record):
     confidence = models.CharField(max_length=10, choices=choices_of(Confidence))
     leadership = models.PositiveSmallIntegerField()
 
-    objects: ClassVar[RecordQuerySet["HistoryEntry"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+    objects = RecordQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
@@ -79,7 +78,7 @@ class Roll(Record):
     modifiers = models.JSONField(default=list, help_text="Each has a reason and an amount.")
     needs = models.IntegerField()
 
-    objects: ClassVar[RecordQuerySet["Roll"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+    objects = RecordQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
@@ -110,7 +109,7 @@ class Effect(Record):
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="effects")
     data = models.JSONField()
 
-    objects: ClassVar[RecordQuerySet["Effect"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+    objects = RecordQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from campaign.forces.models import Unit
 from campaign.history.models import Happening, HistoryEntry, Roll
+from campaign.records import STANDING
 from campaign.war.models import Faction
 
 
@@ -31,7 +32,7 @@ _TALLIED = {
 
 def tallies_of(units: Iterable[Unit]) -> dict[int, Tally]:
     """By each unit's primary key, in one query."""
-    entries = HistoryEntry.objects.standing().filter(unit__in=list(units)).order_by()
+    entries = HistoryEntry.objects.filter(STANDING, unit__in=list(units)).order_by()
     sums = {name: Sum("count", filter=Q(kind=kind), default=0) for name, kind in _TALLIED.items()}
     rows = entries.values_list("unit").annotate(**sums)
     return defaultdict(Tally, {unit: Tally(*counts) for unit, *counts in rows})

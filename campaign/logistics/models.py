@@ -1,5 +1,3 @@
-from typing import ClassVar
-
 from django.db import models
 from django.db.models import F, Q
 
@@ -90,7 +88,7 @@ class LedgerEntry(Record):
         "self", models.PROTECT, null=True, blank=True, related_name="reversal"
     )
 
-    objects: ClassVar[RecordQuerySet["LedgerEntry"]] = RecordQuerySet.as_manager()  # type: ignore[assignment]
+    objects = RecordQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

@@ -24,8 +24,8 @@ def ready_made_named(campaign: Campaign, key: str) -> ReadyMade:
 
 
 @transaction.atomic
-def force_muster(faction: Faction, source: ReadyMade) -> Force:
-    """Give a faction a ready-made force, approved. It takes the place of any chosen before."""
+def force_muster(faction: Faction, source: ReadyMade, *, replacing: bool = True) -> Force:
+    """Give a faction a ready-made force, approved, in place of any chosen before or beside it."""
     campaign = faction.campaign
     campaign_lock(campaign)
     require_mustering(campaign)
@@ -33,7 +33,8 @@ def force_muster(faction: Faction, source: ReadyMade) -> Force:
         limit = campaign.points_limit
         message = f"That force is worth {source.points:,} points, and the limit is {limit:,}."
         raise RefusedError("over_the_limit", message, "force")
-    faction.forces.filter(owner=None).delete()
+    if replacing:
+        faction.forces.filter(owner=None).delete()
     force = faction.forces.create(
         name=faction.name,
         ruleset=campaign.ruleset,

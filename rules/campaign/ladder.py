@@ -77,6 +77,18 @@ LADDERS = {
             RungPlan("The western capital", "hold-the-line", 2, 1, None, 4, 4),
         ),
     ),
+    "seesaw": LadderPlan(
+        "Seesaw",
+        "attack and counter-attack, until time runs out",
+        (
+            RungPlan("Four Ways", "meeting-engagement", 1, 2, 2, 2, 4),
+            RungPlan("The eastern marches", "border-raid", 1, 2, 3, 1, 5),
+            RungPlan("The eastern heights", "hold-the-line", 1, 2, 2, 1, 5),
+            RungPlan("The western marches", "border-raid", 2, 1, 5, 1, 6),
+            RungPlan("The fight for Kestrin", "counter-attack", 2, 1, 4, 1, 6),
+            RungPlan("The road back", "counter-attack", 1, 2, 3, 1, 1),
+        ),
+    ),
     "long-campaign": LadderPlan(
         "A long campaign",
         "seven battles, with two turning points",

@@ -1,0 +1,1 @@
+"""Wars that play themselves: the one that `serve --demo` opens on, and `warroom demo`."""
