@@ -131,7 +131,7 @@ def _promise(
     total = 0.0
     for target in caught:
         if munition is None:
-            loss = PINNED_WORTH * bool(target.team)
+            loss: float = PINNED_WORTH * bool(target.team)
         else:
             harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
             loss = worth(target) * (harm + SHAKEN_WORTH * bool(target.team))

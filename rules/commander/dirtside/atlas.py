@@ -15,7 +15,7 @@ from rules.dirtside.design.spec import Design
 from rules.dirtside.mobility import HIGH_GROUND, Going, going
 from rules.dirtside.table.ground import CONTACT, Ground
 from rules.dirtside.table.outline import polygons
-from rules.engine.battlefield import Edge
+from rules.engine.battlefield import Edge, Terrain
 from rules.engine.geometry import Point, rounded
 
 Goal = Point | Edge
@@ -23,6 +23,7 @@ Goal = Point | Edge
 # The lattice is an inch apart, unless the table is so large that it would have more nodes.
 MOST_NODES = 8_000
 CREST_SETBACK = 0.6
+RIM = 0.05
 
 
 class Atlas:
@@ -38,11 +39,20 @@ class Atlas:
             rounded((column * self.across, row * self.down))
             for row, column in product(range(-1, rows + 2), range(-1, columns + 2))
         ]
-        terrains = [ground.patch_at(n).terrains if field.holds(n) else None for n in self.nodes]
+        terrains = [self._terrains_at(node) for node in self.nodes]
         self._kinds = list(dict.fromkeys(terrains))
         self._kind_at = [self._kinds.index(terrain) for terrain in terrains]
         self.distances = lru_cache(256)(self._distances)
         self._flood = lru_cache(128)(self._flood_from)
+
+    def _terrains_at(self, node: Point) -> frozenset[Terrain] | None:
+        """The table's very rim counts as the ground just inside it, so it is no way round."""
+        field = self.ground.battlefield
+        if not field.holds(node):
+            return None
+        x = min(max(node[0], RIM), field.width - RIM)
+        y = min(max(node[1], RIM), field.depth - RIM)
+        return self.ground.patch_at((x, y)).terrains
 
     def _distances(self, design: Design, goal: Goal) -> "Distances":
         """Designs that find the same going everywhere share their work."""

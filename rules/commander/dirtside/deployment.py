@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
 
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant
 from rules.dirtside.equipment import BOATS, Mobility
@@ -13,6 +15,27 @@ from rules.dirtside.table.mapped import EYE_HEIGHT, spot
 from rules.dirtside.table.pricing import can_stand, in_fringe
 from rules.engine.geometry import Point, offset, rounded
 
+
+class Post(IntEnum):
+    """A unit's place in a defence, in the order of deployment."""
+
+    ON_THE_OBJECTIVE = 0
+    COVERING = 1
+    BEHIND = 2
+
+
+class Siting(NamedTuple):
+    setback: float  # from the objective
+    view: float  # what each approach in sight is worth
+    exposure: float  # what each part of the enemy's start line in sight costs
+    detour: float  # what each inch out of the way costs
+
+
+_SITING = {
+    Post.ON_THE_OBJECTIVE: Siting(setback=0, view=3, exposure=1, detour=3),
+    Post.COVERING: Siting(setback=3, view=3, exposure=3, detour=0.5),
+    Post.BEHIND: Siting(setback=14, view=0.5, exposure=8, detour=0.5),
+}
 ELBOW_ROOM = 6
 COVERING_RANGE = 12
 PLACES_WEIGHED = 24
@@ -37,7 +60,7 @@ def deploy(sit: Situation, _pending: Deploying) -> Iterator[Order]:
         yield from map(PlaceDummy, _hiding_places(sit))
         yield Ready()
         return
-    unit = min(waiting, key=lambda each: _kind(state.members(each.key)))
+    unit = min(waiting, key=lambda each: _post(state.members(each.key)))
     members = state.members(unit.key)
     if deployment.prepared(state, sit.side):
         grounded = all(each.mobility not in BOATS | {Mobility.VTOL} for each in members)
@@ -52,10 +75,10 @@ def _fights(members: Sequence[Element]) -> bool:
     return any(map(combatant, members)) and not any(map(batteries.calibre, members))
 
 
-def _kind(members: Sequence[Element]) -> int:
+def _post(members: Sequence[Element]) -> Post:
     if not _fights(members):
-        return 2
-    return 0 if any(each.team for each in members) else 1
+        return Post.BEHIND
+    return Post.ON_THE_OBJECTIVE if any(each.team for each in members) else Post.COVERING
 
 
 def _crowding(sit: Situation, at: Point) -> float:
@@ -97,25 +120,29 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
 
 def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Infantry stand on an objective, guns cover one, and the rest lie out of sight behind."""
-    kind = _kind(members)
-    post = _neediest(sit, 2 if kind == 0 else COVERING_RANGE, by_infantry=kind == 0)
-    inward = sit.role.baseline.inward
-    middle = offset(post, inward, -(0, 3, 14)[kind])
+    siting, inward = _SITING[_post(members)], sit.role.baseline.inward
+    on_foot = _post(members) is Post.ON_THE_OBJECTIVE
+    prize = _neediest(sit, 2 if on_foot else COVERING_RANGE, by_infantry=on_foot)
+    middle = offset(prize, inward, -siting.setback)
     around = (offset(middle, turn, far) for far in (3, 6, 9) for turn in range(0, 360, 45))
     sheltered = [at for at in sit.atlas.sheltered_spots if math.dist(at, middle) <= COVERING_RANGE]
     sheltered = sit.chance.sample(sheltered, min(len(sheltered), PLACES_WEIGHED))
-    approaches = [post, *(offset(post, inward + t, far) for far in (10, 20) for t in (-35, 0, 35))]
-    approaches = [at for at in map(rounded, approaches) if sit.field.holds(at)]
-    observes = kind == 2 and not any(map(batteries.calibre, members))
+    fan = (offset(prize, inward + turn, far) for far in (10, 20) for turn in (-35, 0, 35))
+    approaches = [at for at in (prize, *map(rounded, fan)) if sit.field.holds(at)]
+    # In view of the whole start line, a unit would take the whole of the first turn's fire.
+    start_line = [sit.field.point_from(sit.enemy_role.baseline, 5, n / 8) for n in range(1, 8)]
 
     def merit(at: Point) -> float:
-        view = sum(_in_sight(sit, at, approach) for approach in approaches)
-        wanted = 3 * view if kind < 2 else min(view, 2) if observes else -3 * view
-        return wanted - math.dist(at, middle) * (3 if kind == 0 else 0.5) - 2 * _crowding(sit, at)
+        return (
+            siting.view * sum(_in_sight(sit, at, approach) for approach in approaches)
+            - siting.exposure * sum(_in_sight(sit, at, start) for start in start_line)
+            - siting.detour * math.dist(at, middle)
+            - 2 * _crowding(sit, at)
+        )
 
-    places = [at for at in (post, *sheltered, *map(rounded, around)) if _suits(sit, members, at)]
+    places = [at for at in (prize, *sheltered, *map(rounded, around)) if _suits(sit, members, at)]
     ranked = sorted(places, key=merit, reverse=True)
-    return [post, *ranked] if kind == 0 and not _crowding(sit, post) > 3 else ranked
+    return [prize, *ranked] if on_foot and _crowding(sit, prize) <= 3 else ranked
 
 
 def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:

@@ -114,8 +114,11 @@ def _urgency(sit: Situation, unit: Unit) -> float:
         urgency += ROUTINE + PRESSING * (task.duty is Duty.TAKE and task.inches_from(body) < 8)
     if any(call_die(sit.state, each) for each in body.members) and (not body.fights or not urgency):
         urgency += OBSERVING * any(artillery.possible_calls(sit, body))
-    chores = _has_chores(sit, unit) or any(stances.sensors(sit, body))
-    return urgency + CHORES * (chores or transport.wants_out(sit, body, task))
+    urgency += PRESSING * any(stances.sensors(sit, body))
+    reshuffles = transport.wants_out(sit, body, task) or any(
+        transport.reorganising(sit, body, task)
+    )
+    return urgency + CHORES * (reshuffles or _has_chores(sit, unit))
 
 
 def _has_chores(sit: Situation, unit: Unit) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from rules.commander.dirtside.atlas import atlas_of
+from rules.commander.dirtside.atlas import Goal, atlas_of
 from rules.dirtside.arms import System, armoury
 from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility, Speciality
@@ -128,6 +128,17 @@ class Situation(Scene):
     def pace(self, body: Body) -> float:
         movers = [team for team in body.teams if team.mobile] or body.mobile
         return min((routes.full_move(self, element) for element in movers), default=0)
+
+    def turns_to(self, body: Body, goal: Goal, start: Point | None = None) -> float:
+        """For a unit that can move. Troops on foot count on their carriers, if that is quicker."""
+        movers = [(body.lead, self.pace(body), 0)]
+        if body.teams:
+            carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
+            movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
+        return min(
+            delay + self.atlas.distances(element.design, goal).at(start or body.at) / pace
+            for element, pace, delay in movers
+        )
 
     def foes_within(self, at: Point, inches: float) -> list[Body]:
         return [foe for foe in self.foes if math.dist(at, foe.at) <= inches]

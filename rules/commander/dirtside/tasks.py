@@ -8,8 +8,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.raid import homeward
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
-from rules.dirtside.game import victory
 from rules.dirtside.pieces import Objective
 from rules.dirtside.table.mapped import spot
 from rules.engine.geometry import Point, centre, offset
@@ -18,8 +18,6 @@ from rules.engine.geometry import Point, centre, offset
 COARSE = 4
 THREAT_RANGE = 24
 SUPPORT_DISTANCE = 12
-# Turns in hand on the way home, against damage and crews that will not move under fire.
-HOMEWARD_MARGIN = 1.6
 
 
 class Duty(Enum):
@@ -53,10 +51,12 @@ STAY = Task(Duty.STAY)
 @lru_cache(maxsize=1)
 def tasks_of(sit: Situation) -> dict[str, Task]:
     bodies = sit.friends.values()
-    tasks = {body.key: task for body in bodies if (task := _overriding(sit, body))}
+    tasks = dict.fromkeys(homeward(sit), Task(Duty.GO_HOME, sit.role.baseline, haste=1.5))
+    tasks |= {b.key: task for b in bodies if b.key not in tasks and (task := _overriding(sit, b))}
     fighters = [body for body in bodies if body.key not in tasks and body.fights]
-    # With the line gone, whoever is left must take its place.
-    fighters = fighters or [b for b in bodies if b.key not in tasks and not b.is_battery]
+    if not fighters and not sit.role.must_withdraw:
+        # With the line gone, whoever is left must take its place.
+        fighters = [body for body in bodies if body.key not in tasks and not body.is_battery]
     tasks |= _share_out(sit, fighters)
     front = [body.at for body in fighters if body.key in tasks]
     for body in bodies:
@@ -66,33 +66,15 @@ def tasks_of(sit: Situation) -> dict[str, Task]:
 
 
 def _overriding(sit: Situation, body: Body) -> Task | None:
-    if not body.mobile:
-        return STAY
-    if sit.role.must_withdraw and _time_to_go(sit, body):
-        return Task(Duty.GO_HOME, sit.role.baseline, haste=1.5)
-    if not body.steady:
+    if not body.mobile or not body.steady:
         return STAY
     if host := host_for(sit, body):
         return Task(Duty.JOIN, host.at, slack=1, haste=0.3)
     return None
 
 
-def _time_to_go(sit: Situation, body: Body) -> bool:
-    """A raider leaves once it has won enough, or while there is just time to get home."""
-    carriers = [element for element in body.mobile if element.vehicle]
-    lead = carriers[0] if carriers else body.lead
-    pace = min(each.movement for each in carriers) if carriers else sit.pace(body)
-    turns = sit.atlas.distances(lead.design, sit.role.baseline).at(body.at) / pace
-    if turns > sit.turns_left + 1:
-        return False
-    owed = victory.still_to_withdraw(sit.state, sit.side)
-    won = sit.lead(unseen=2) > 0 or all(each.holder == sit.side for each in sit.objectives)
-    late = turns + HOMEWARD_MARGIN + bool(body.teams) >= sit.turns_left
-    return bool(owed) and (late or not body.steady or (won and bool(sit.objectives)))
-
-
 def host_for(sit: Situation, body: Body) -> Body | None:
-    """The stronger unit of its own kind, close by, that a shaken remnant should join."""
+    """The stronger unit of its own kind, close by, that a remnant should join."""
     remnant = 3 * len(body.members) <= len(body.unit.elements)
     if not remnant or not body.fights or body.lead.dug_in or sit.role.must_withdraw:
         return None
@@ -140,21 +122,9 @@ def _need(sit: Situation, objective: Objective) -> float:
     return value * (0.3 if threatened else 0.03)
 
 
-def _turns_to(sit: Situation, body: Body, goal: Point) -> float:
-    """Troops on foot count on their carriers, if that is quicker."""
-    movers = [(body.lead, sit.pace(body), 0)]
-    if body.teams:
-        carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
-        movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
-    return min(
-        delay + sit.atlas.distances(element.design, goal).at(body.at) / pace
-        for element, pace, delay in movers
-    )
-
-
 def _fitness(sit: Situation, body: Body, objective: Objective) -> float:
     at = spot(objective)
-    turns = _turns_to(sit, body, at)
+    turns = sit.turns_to(body, at)
     if turns == math.inf or (body.flies and not body.riders):
         return 0
     fitness = 1 / (1.5 + turns)
@@ -168,7 +138,7 @@ def _fitness(sit: Situation, body: Body, objective: Objective) -> float:
 
 def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
     at = spot(objective)
-    turns = _turns_to(sit, body, at)
+    turns = sit.turns_to(body, at)
     if objective.holder == sit.side:
         if body.lead.dug_in:
             return STAY
@@ -195,8 +165,8 @@ def _hunt(sit: Situation, body: Body) -> Task:
 
 
 def _support(sit: Situation, body: Body, front: list[Point]) -> Task:
-    """Headquarters and the like follow behind the line. Guns reach the whole table as it is."""
-    if body.lead.dug_in or body.is_battery or not front:
+    """Headquarters and the like follow behind the line. Guns, and a raid's rear, stay put."""
+    if body.lead.dug_in or body.is_battery or not front or sit.role.must_withdraw:
         return STAY
     behind = offset(centre(front), sit.role.baseline.inward, -SUPPORT_DISTANCE)
     return Task(Duty.SUPPORT, _coarse(sit, behind), slack=8, haste=0.05)

@@ -171,13 +171,15 @@ def _places(
 def _way_to_place(
     sit: Situation, element: Element, place: Point, leads_way: Way, *, travel: bool
 ) -> Way:
-    """Straight there, or else by the lead's turning points."""
-    out = way_out(sit, element)
-    straight = afforded(sit, element, (*out, place), travel=travel)
-    if len(leads_way) < 2 or math.dist(end_of(element, straight), place) < NEAR_ENOUGH:
-        return straight
-    winding = afforded(sit, element, (*out, *leads_way[:-1], place), travel=travel)
-    return min(straight, winding, key=lambda way: math.dist(end_of(element, way), place))
+    """Straight there, or else by as few of the lead's turning points as will do."""
+    out, corners = way_out(sit, element), leads_way[:-1]
+    tries = []
+    for first in range(len(corners), -1, -1):
+        way = afforded(sit, element, (*out, *corners[first:], place), travel=travel)
+        tries.append((math.dist(end_of(element, way), place), way))
+        if tries[-1][0] < NEAR_ENOUGH:
+            break
+    return min(tries, key=lambda each: each[0])[1]
 
 
 def closing_up(sit: Situation, movers: Sequence[Element]) -> tuple[Route, ...]:

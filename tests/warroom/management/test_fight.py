@@ -98,7 +98,7 @@ def test_bad_input_gets_one_line(line, message, capsys):
 
 
 def test_each_fault_of_a_scenario_file_gets_a_line(tmp_path, capsys):
-    (tmp_path / "bad.toml").write_text(SKIRMISH.replace("= 2", "= -2"))
+    (tmp_path / "bad.toml").write_text(SKIRMISH.replace("= 2 ", "= -2 "))
     heading, *faults = refusal("fight bad.toml", capsys).splitlines()
     assert "bad.toml" in heading
     assert [fault.split(".")[0].strip() for fault in faults] == ["sides[1]", "sides[2]"]

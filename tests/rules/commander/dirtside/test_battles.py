@@ -1,0 +1,132 @@
+"""The commander in whole battles."""
+
+from collections import Counter
+
+import pytest
+from msgspec import structs
+
+from rules.commander.autoplay import commander_seed, computer_commanders, fight, next_step
+from rules.commander.dirtside import commander as commander_module
+from rules.commander.trials import trial
+from rules.dirtside import orders
+from rules.engine.battle import Battle
+from rules.engine.setup import Posting, TableKind
+from rules.registry import ruleset_named
+from rules.scenarios import scenario_named, scenarios
+from tests.support.musters import random_setup
+
+DIRTSIDE = ruleset_named("dirtside")
+NAMES = [setup.scenario.key for setup in scenarios()]
+
+
+@pytest.fixture
+def never_at_a_loss(monkeypatch):
+    """Fails if the commander's own advice runs out and it has to pick from the offers."""
+    monkeypatch.setattr(commander_module, "offers_in", lambda view: pytest.fail(str(view.stack)))
+
+
+def given(steps):
+    return [step.command.order for step in steps]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_scenario_is_a_real_fight_with_no_order_refused(name, never_at_a_loss):
+    battle, steps = trial(scenario_named(name), "1", strict=True)
+    assert {"move", "fire", "call_fire"} <= {order["action"] for order in given(steps)}
+    for side in battle.report().sides:
+        assert any(element.kills for unit in side.units for element in unit.elements)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_fights_any_force_on_any_table(seed, never_at_a_loss):
+    battle, _ = trial(random_setup(seed), str(seed), strict=True)
+    assert battle.over
+
+
+def test_a_defender_digs_in_on_the_objectives_hides_and_lays_dummies():
+    setup = scenario_named("border-raid")
+    battle = Battle(DIRTSIDE, setup)
+    commanders = computer_commanders(DIRTSIDE, setup, "1")
+    deployed = []
+    while not battle.turn:
+        battle.apply(step := next_step(battle, "1", commanders, strict=True))
+        deployed += [step.command.order] * (step.command.side == "garrison")
+    units = [order for order in deployed if order["action"] == "deploy"]
+    assert [(order["dug_in"], order["hidden"]) for order in units] == [(True, True)] * 4
+    posts = {objective.at for objective in setup.scenario.objectives}
+    assert len(posts & {tuple(order["at"]) for order in units}) >= 2
+    assert sum(order["action"] == "place_dummy" for order in deployed) == 2
+
+
+def test_a_battle_resumed_by_a_new_commander_goes_the_same_way():
+    setup = random_setup(5)
+    whole, steps = trial(setup, "5")
+    half = len(steps) // 2
+    resumed = Battle.replayed(DIRTSIDE, setup, steps[:half])
+    assert fight(resumed, "5") == steps[half:]
+    assert resumed.digest() == whole.digest()
+
+
+def test_what_it_cannot_see_never_changes_its_choice():
+    setup = scenario_named("border-raid")
+    raiders, garrison = setup.sides
+    units = [unit for unit in garrison.units if unit.posting is not Posting.RESERVE]
+    units = tuple(structs.replace(unit, munitions={}) for unit in units)
+    other = structs.replace(setup, sides=(raiders, structs.replace(garrison, units=units)))
+
+    def opening(setup):
+        battle = Battle(DIRTSIDE, setup)
+        commanders, steps = computer_commanders(DIRTSIDE, setup, "2"), []
+        while not battle.turn:
+            battle.apply(step := next_step(battle, "2", commanders))
+            steps += [step] * (step.command.side == "raiders")
+        return given(steps)
+
+    assert opening(other) == opening(setup)
+
+
+def test_on_a_declared_table_it_still_gives_a_legal_order():
+    setup = structs.replace(scenario_named("meeting-engagement"), table=TableKind.DECLARED)
+    battle = Battle(DIRTSIDE, setup)
+    commanders = {s.key: DIRTSIDE.commander(commander_seed("1", s.key)) for s in setup.sides}
+    while not battle.turn:
+        battle.apply(step := next_step(battle, "1", commanders, strict=True))
+    assert step.command.order["action"] == "deploy"
+
+
+def test_it_beats_the_random_commander_from_either_side():
+    setup = scenario_named("meeting-engagement")
+    for computer, at_random in (setup.sides, reversed(setup.sides)):
+        battle, _ = trial(setup, "1", [at_random.key], strict=True)
+        assert battle.report().winner == computer.key
+
+
+@pytest.mark.full
+def test_it_beats_the_random_commander_nine_times_in_ten():
+    won = Counter()
+    for setup in scenarios():
+        for computer, at_random in (setup.sides, reversed(setup.sides)):
+            for seed in range(5):
+                battle, _ = trial(setup, str(seed), [at_random.key], strict=True)
+                won[battle.report().winner == computer.key] += 1
+    assert won[True] >= 0.9 * won.total()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", NAMES)
+def test_either_side_can_win_a_scenario_and_few_are_drawn(name):
+    setup = scenario_named(name)
+    winners = Counter(trial(setup, str(seed))[0].report().winner for seed in range(20))
+    assert min(winners[side.key] for side in setup.sides) >= 3
+    assert winners[None] <= 5
+
+
+@pytest.mark.full
+def test_over_many_battles_it_gives_every_order_and_none_is_refused(never_at_a_loss):
+    setups = [*map(random_setup, range(100)), *scenarios() * 5]
+    steps = [s for n, setup in enumerate(setups) for s in trial(setup, str(n), strict=True)[1]]
+    every = {kind.__struct_config__.tag for kind in orders.Order.__subclasses__()}
+    # A side is ready by itself once its last dummy is down.
+    assert every - {order["action"] for order in given(steps)} <= {"ready"}
+    used = {name for order in given(steps) for name, value in order.items() if value}
+    assert {"travel", "evade", "then_move", "partners", "hidden", "dug_in", "missiles"} <= used
