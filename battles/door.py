@@ -51,17 +51,14 @@ def battle_submit(
         return refusal
     position = position_of(battle)
     own = (due for due in position.game.pending() if due.side == command.side)
-    for_staff = any(due.staff and due.key == command.decision for due in own)
-    waiting = battle.pending_commands.filter(decision=command.decision).first()
-    if for_staff and waiting is None:
+    if any(due.staff and due.key == command.decision for due in own):
         return Refusal("staff_work", "", "The staff answer this. Its result arrives by itself.")
-    if waiting and waiting.command.order == command.order:
-        command = structs.replace(command, answers=waiting.command.answers | command.answers)
 
-    typed_dice = battle.typed_dice and not for_staff
-    outcome = position.game.decide(command, battle.seed, typed_dice=typed_dice)
+    command = _with_earlier_answers(battle, command)
+    outcome = position.game.decide(command, battle.seed, typed_dice=battle.typed_dice)
     if isinstance(outcome, Question) and not outcome.error:
-        command_keep(battle, command, outcome)
+        waiting = {"command_json": as_json(command), "question_json": as_json(outcome)}
+        battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
     if isinstance(outcome, Refusal | Question):
         return outcome
     position.game.apply(outcome)
@@ -101,12 +98,6 @@ def steps_submit(
         battle_finish(battle, game.report(), digest=game.digest())
     else:
         jobs_ask_for(battle, game.pending())
-
-
-def command_keep(battle: Battle, command: Command, question: Question) -> None:
-    """Keep a command until its side answers the question."""
-    waiting = {"command_json": as_json(command), "question_json": as_json(question)}
-    battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
 
 
 def sides_played(battle: Battle, standing: Standing) -> frozenset[str]:
@@ -149,3 +140,10 @@ def _closed_to(battle: Battle, side: str) -> Refusal | None:
     if side in computer_sides(battle):
         return Refusal("computer_commands", "", "The computer commands this side.")
     return None
+
+
+def _with_earlier_answers(battle: Battle, command: Command) -> Command:
+    waiting = battle.pending_commands.filter(decision=command.decision).first()
+    if waiting is None or waiting.command.order != command.order:
+        return command
+    return structs.replace(command, answers=waiting.command.answers | command.answers)

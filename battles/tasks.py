@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from battles.door import OvertakenError, command_keep, steps_submit
+from battles.door import OvertakenError, steps_submit
 from battles.log import Position, position_of
 from battles.models import Battle, Mode
 from battles.selectors import computer_sides
@@ -14,8 +14,6 @@ from jobs import registry
 from jobs.lease import Run, StaleError
 from jobs.models import Queue
 from rules.commander.autoplay import AutoplayError, computer_commanders, play_turn, staff_step
-from rules.engine.decisions import STAFF_ORDER, Command, Question
-from rules.engine.setup import TableKind
 
 logger = logging.getLogger(__name__)
 
@@ -80,14 +78,8 @@ def _answer(run: Run, battle: Battle) -> None:
         raise StaleError("The battle went on without this request.")
     position = position_of(battle)
     due = next((d for d in position.game.pending() if d.key == run.payload["decision"]), None)
-    if due is None or battle.pending_commands.filter(decision=due.key).exists():
-        raise StaleError("This request is no longer waiting for the staff.")
-    if battle.setup.table is TableKind.DECLARED:
-        # Only the players can see who stands under the shells on a real table.
-        command = Command(due.key, due.side, STAFF_ORDER)
-        if isinstance(asked := position.game.decide(command, battle.seed), Question):
-            command_keep(battle, command, asked)
-            return
+    if due is None:
+        raise StaleError("This request is no longer waiting for an answer.")
     with _failing_discreetly(battle):
         step = staff_step(position.game, due, battle.seed)
     position.game.apply(step)

@@ -87,8 +87,8 @@ class PendingDecisions(APIView):
         waiting = {each.decision: each for each in battle.pending_commands.all()}
         decisions = []
         for due in game.pending():
-            begun = waiting.get(due.key)
-            if due.side in sides and (begun or not due.staff):
+            if due.side in sides and not due.staff:
+                begun = waiting.get(due.key)
                 command, question = (begun.command, begun.question) if begun else (None, None)
                 decisions.append(Due(due, list(game.offers(due)), command, question))
         return _send(Decisions(decisions))
