@@ -16,8 +16,9 @@ from campaign.war.services import campaign_fight, campaign_start, engagement_cre
 from campaign.war.turns import campaign_lock, current_turn
 from rules.campaign.ladder import RungPlan
 from rules.campaign.settings import Settings
-from rules.engine.report import ElementReport, Report, SideReport, UnitReport
+from rules.engine.report import ElementReport, Fate, Report, SideReport, UnitReport
 from rules.engine.setup import Posting
+from rules.engine.troops import Confidence
 from tests.support.jobs import run_jobs
 from tests.support.toy import toy_scenario, toy_setup, toy_unit
 
@@ -32,6 +33,19 @@ RED = (
     toy_unit("hussars", "Hussars", size=4),
     toy_unit("militia", "Militia", "rifles", posting=Posting.RESERVE),
 )
+GONE = {"fate": Fate.DESTROYED}
+HARD_FIGHT = {
+    "units": {
+        "Lancers": {"used_ammunition": True, "confidence": Confidence.BROKEN},
+        "Thunder": {"munitions_spent": {"shell": 2}},
+    },
+    "elements": {
+        "Lancers 1": GONE,
+        "Lancers 2": {"damage": ("damaged",), "kills": ["Hussars 1", "Hussars 2"]},
+        "Hussars 1": GONE,
+        "Hussars 2": GONE,
+    },
+}
 
 
 class War:
@@ -48,7 +62,7 @@ class War:
         red=RED,
         ladder=ENDLESS,
         start=True,
-        seed="test",
+        seed="secret-of-the-toy-war",
         **settings,
     ):
         self.campaign = campaign_create(
