@@ -30,7 +30,11 @@ CAUTION = 0.45
 NEXT_TURN = 0.35  # what a shot next turn is worth, beside one now
 SHELLFIRE = 0.35  # the share of its worth that a unit expects to lose under an impact marker
 HASTY_FIRE = 0.75  # about what is left of a volley at the lower die
+# Shares of a unit's worth: for moving at all, leaving its works, bunching, and guns sitting still.
 INERTIA = 0.015
+DUG_IN = 0.25
+BUNCHING = 0.04
+LOCATED = 0.15
 COVER_TRIED = 4
 PLANS_TRIED = 4
 
@@ -238,11 +242,11 @@ class Manoeuvre:
         hazard = SHELLFIRE * any(in_zone(zone, at) for zone in zones if not self.lead.airborne)
         others = (other for other in sit.friends.values() if other is not body)
         if self.task.duty is not Duty.JOIN:
-            hazard += 0.04 * any(math.dist(other.at, at) < 3 for other in others)
+            hazard += BUNCHING * any(math.dist(other.at, at) < 3 for other in others)
         if not moves:
             # Guns that have just fired can be found by radar, unless they move.
-            return hazard + 0.15 * bool(body.unit.missions_from_spot)
-        return hazard + INERTIA + 0.1 * (self.lead.dug_in and self.task.duty is Duty.STAY)
+            return hazard + LOCATED * bool(body.unit.missions_from_spot)
+        return hazard + INERTIA + DUG_IN * (self.lead.dug_in and self.task.duty is Duty.STAY)
 
     def _prizes(self, at: Point) -> float:
         """For taking an objective by stopping there, or for standing on one that is in danger."""

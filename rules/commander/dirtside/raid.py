@@ -17,7 +17,7 @@ def homeward(sit: Situation) -> list[str]:
     if not owed:
         return []
     able = [body for body in sit.friends.values() if body.mobile]
-    if sit.objectives and sit.lead(unseen=2) > 0:
+    if sit.has_won_enough:
         return [body.key for body in able]
     turns = {body.key: sit.turns_to(body, sit.role.baseline) for body in able}
     counted = [

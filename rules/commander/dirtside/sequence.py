@@ -33,7 +33,6 @@ OBSERVING = 12
 ROUTINE = 5
 CHORES = 1
 IDLE = 0
-HIGHEST_OBJECTIVE = 3
 
 
 def initiative(sit: Situation, _pending: Initiative) -> Iterator[Order]:
@@ -43,7 +42,7 @@ def initiative(sit: Situation, _pending: Initiative) -> Iterator[Order]:
 
 
 def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
-    if _is_won(sit):
+    if sit.has_won_enough:
         yield DeclareEnd()
     if _is_lost(sit):
         yield Concede()
@@ -62,12 +61,6 @@ def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
         if _needs_rallying(sit, unit, urgency):
             yield Rally(unit.key)
         yield Activate(unit.key)
-
-
-def _is_won(sit: Situation) -> bool:
-    """Ahead for certain; or probably ahead, and too weak to do better."""
-    ours, theirs = (sum(b.worth for b in bodies) for bodies in (sit.friends.values(), sit.foes))
-    return sit.lead(unseen=HIGHEST_OBJECTIVE) > 0 or (sit.lead(unseen=2) > 0 and ours < theirs)
 
 
 def _is_lost(sit: Situation) -> bool:

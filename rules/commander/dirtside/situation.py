@@ -17,11 +17,13 @@ from rules.dirtside.state import State
 from rules.dirtside.table.ground import ground_of
 from rules.dirtside.table.mapped import spot
 from rules.engine.geometry import Point, centre
+from rules.engine.report import Fate
 from rules.engine.troops import Confidence
 
 # Any element can hold ground, so even the cheapest is worth this much more than its points.
 HOLDING_WORTH = 30
-USUAL_OBJECTIVE = 12 / 7  # near the mean of the markers
+USUAL_OBJECTIVE = 12 / 7  # the mean of the markers
+HIGHEST_OBJECTIVE = 3
 
 
 def worth(element: Element) -> float:
@@ -124,6 +126,20 @@ class Situation(Scene):
         """How far the side is ahead, if each objective that it has not seen is worth so much."""
         signs = {self.side: 1, self.enemy: -1, None: 0}
         return sum(signs[each.holder] * (each.value or unseen) for each in self.objectives)
+
+    @property
+    def has_won_enough(self) -> bool:
+        """Ahead for certain; or probably ahead, and too weak to do better."""
+        if self.lead(unseen=HIGHEST_OBJECTIVE) > 0:
+            return True
+        probably = self.lead(unseen=HIGHEST_OBJECTIVE - 1) > 0
+        return probably and self._strength(self.side) < self._strength(self.enemy)
+
+    def _strength(self, side: str) -> float:
+        """Those who have gone home count too, or each departure would argue for the next."""
+        units, elements = self.state.units, self.state.elements.values()
+        living = (each for each in elements if each.side == side and each.fate is Fate.SURVIVED)
+        return sum(worth(each) for each in living if units[each.unit].place is Place.TABLE)
 
     def pace(self, body: Body) -> float:
         movers = [team for team in body.teams if team.mobile] or body.mobile

@@ -98,15 +98,23 @@ def _share_out(sit: Situation, bodies: list[Body]) -> dict[str, Task]:
         for body in bodies
         if (merit := need * _fitness(sit, body, objective))
     ]
-    opposed = [len(sit.foes_within(spot(each), 8)) for each in sit.objectives]
+    surplus = [_surplus(sit, objective) for objective in sit.objectives]
     sent: Counter[int] = Counter()
     tasks = {}
     while bids:
-        _, body, index = max(bids, key=lambda b: b[0] / (1 + 3 * sent[b[2]] / (1 + opposed[b[2]])))
+        _, body, index = max(bids, key=lambda b: b[0] / (1 + sent[b[2]] * surplus[b[2]]))
         sent[index] += 1
         tasks[body.key] = _task_at(sit, body, sit.objectives[index])
         bids = [bid for bid in bids if bid[1] is not body]
     return tasks
+
+
+def _surplus(sit: Situation, objective: Objective) -> float:
+    """How much less a second unit is needed there than the first."""
+    at = spot(objective)
+    if objective.holder == sit.side and not sit.foes_within(at, THREAT_RANGE):
+        return 20
+    return 3 / (1 + len(sit.foes_within(at, 8)))
 
 
 def _need(sit: Situation, objective: Objective) -> float:

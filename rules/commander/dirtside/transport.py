@@ -103,7 +103,7 @@ def reorganising(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
     carriers = [each for each in body.mobile if each.vehicle and combatant(each)]
     if not (body.teams and carriers):
         return
-    arrived = task.duty is Duty.HOLD and task.settled(body)
+    arrived = task.duty in (Duty.HOLD, Duty.STAY) and task.settled(body)
     work_to_do = any(each.holder != sit.side for each in sit.objectives)
     stranded = task.duty is Duty.GO_HOME and not _seating(sit, body)
     if (

@@ -49,7 +49,7 @@ def test_a_printed_scenario_fights_like_the_built_in_one_in_any_process(tmp_path
     ]
     first, second = (timeless(json.loads(result.stdout)) for result in results)
     assert first == second
-    assert [side["name"] for side in first["sides"]] == ["Raiders", "Garrison"]
+    assert [side["name"] for side in first["sides"]] == ["Raiding Force", "Garrison"]
     assert sum(side["lost"] for side in first["sides"]) > 0
     assert [path.suffix for path in tmp_path.iterdir()] == [".toml", ".toml"]
 

@@ -79,7 +79,7 @@ def test_what_it_cannot_see_never_changes_its_choice():
         commanders, steps = computer_commanders(DIRTSIDE, setup, "2"), []
         while not battle.turn:
             battle.apply(step := next_step(battle, "2", commanders))
-            steps += [step] * (step.command.side == "raiders")
+            steps += [step] * (step.command.side == raiders.key)
         return given(steps)
 
     assert opening(other) == opening(setup)

@@ -214,14 +214,28 @@ def test_infantry_use_rifles_on_infantry_and_iavrs_on_armour():
         assert of_kind(play(game), o.Fire)[0].shots[0].weapon == weapon
 
 
-def test_a_vtol_flies_high_lands_its_troops_and_leaves_them():
+def test_a_vtol_flies_high_and_lands_its_troops():
     blue = [unit("a", (DESIGNS["Assault Transport VTOL"], (3, 40)), (RIFLES, None), (RIFLES, None))]
     game = battle(blue, goal=(60, 40))
     given = play(game, turns=7)
     modes = [order.mode for order in of_kind(given, o.ChangeMode)]
     assert modes[:3] == [Mode.HIGH, Mode.LOW, Mode.GROUNDED]
-    assert of_kind(given, o.Split)
     assert holder(game) == BLUE
+
+
+def test_infantry_on_their_objective_send_their_carrier_on_to_the_next():
+    goals = (
+        ObjectiveSetup(name="Near", at=(10, 24), value=3),
+        ObjectiveSetup(name="Far", at=(50, 24), value=1),
+    )
+    blue = [unit("a", (CARRIER, (8, 24)), (RIFLES, (10, 24)), (RIFLES, (10, 25)), dug_in=True)]
+    game = Skirmish(
+        blue, [BYSTANDER], terrain=[LAIR], objectives=goals, roles={BLUE: {"defends": True}}
+    )
+    game.state.amend_objective(1, holder=RED)
+    assert of_kind(play(game, turns=7), o.Split)
+    assert game.state.elements["a2"].at == (10, 24)
+    assert [objective.holder for objective in game.state.objectives] == [BLUE, BLUE]
 
 
 def test_a_gunship_pops_up_from_behind_a_wood():
