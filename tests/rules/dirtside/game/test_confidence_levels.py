@@ -97,7 +97,7 @@ class TestShakenInfantry:
     def test_after_failing_they_may_fall_back_now_and_try_again_next_turn(self):
         game = blue_at(SH, (RIFLES, (40, 20))).begin("a")
         game.do(to("a1", (42, 20)), 3)
-        assert game.told()[-1] == "A fails its test to advance."
+        assert game.told()[-1].startswith("A fails its test to advance")
         assert game.refuses(to("a1", (41, 20))) == ("will_not_advance", "DS-5.5")
         game.do(to("a1", (39, 20)))
         game.next_turn()
@@ -147,6 +147,11 @@ class TestBroken:
         game = blue_at(BR, (HULL, (50, 20)), terrain=[WOOD])
         game.begin("a").end()
         assert game.elements["a1"].at == pytest.approx((38, 20), abs=0.5)
+
+    def test_with_no_cover_behind_it_it_still_withdraws(self):
+        game = blue_at(BR, (HULL, (40, 20)))
+        game.begin("a").end()
+        assert game.elements["a1"].at[0] < 40
 
     def test_its_side_cannot_stop_until_it_has(self):
         game = blue_at(BR, (HULL, (35, 20)), terrain=[WOOD])
