@@ -108,7 +108,7 @@ class Quartermaster:
             effect = Dilution.NONE if absorbed else Dilution.DROP
         if effect is Dilution.NONE:
             return []
-        unit.quality, unit.diluted = quality.shifted(-1), True
+        unit.quality, unit.experience, unit.diluted = quality.shifted(-1), 0, True
         return [Line(Happening.DEMOTION, f"With so many new faces, it fell to {unit.quality}.")]
 
     def _reform(self, unit: Unit) -> list[Line]:

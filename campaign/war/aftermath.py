@@ -111,8 +111,9 @@ class Reckoning:
         books.move(account, books.spent, result.lost, Cause.LOSS, title)
 
     def _capture(self, books: Books, prize: Element, fate: ElementAftermath) -> None:
-        """A vehicle joins a unit of its own arm that has room. Any other is stripped for spares."""
-        unit = next((unit for unit in self._units(books) if self._can_crew(unit, prize)), None)
+        """A vehicle joins the likest unit of its arm with room, or is stripped for spares."""
+        crews = [unit for unit in self._units(books) if self._can_crew(unit, prize)]
+        unit = min(crews, key=lambda unit: _unlikeness(unit, prize), default=None)
         if unit is None:
             spares = {SPARES: share(fate.points, self._turn.rules.stripped_percent)}
             note = f"Stripped from a captured {prize.design}"
@@ -123,7 +124,7 @@ class Reckoning:
         Element.objects.create(
             unit=unit,
             key=next_key("e", (element.key for element in serving)),
-            name=f"Prize {1 + sum(element.captured for element in serving)} of {unit}"[:80],
+            name=f"{unit.name.split()[0][:60]} prize {1 + sum(e.captured for e in serving)}",
             position=1 + max(element.position for element in serving),
             design=prize.design,
             status=ElementStatus.WRECK if is_wreck else ElementStatus.FIT,
@@ -144,3 +145,7 @@ class Reckoning:
             and len(vehicles) < self._turn.rules.most_vehicles
             and any(vehicle.symbol is profile.symbol for vehicle in vehicles)
         )
+
+
+def _unlikeness(unit: Unit, prize: Element) -> int:
+    return min(abs(element.design.points - prize.design.points) for element in unit.establishment)

@@ -66,7 +66,9 @@ class _Desk:
         else:
             if faction and (wants := _wants(self._needs[faction.pk])):
                 url = reverse("logistics:supply", args=[campaign.slug, faction.key])
-                yield Errand(campaign, "warn", f"Before {rung}: {wants}.", "See to it", url)
+                yield Errand(
+                    campaign, "warn", f"Before the next battle: {wants}.", "See to it", url
+                )
             if is_umpire:
                 yield Errand(campaign, "signal", f"{rung} is ready to fight.", "Go to it", home)
 

@@ -10,17 +10,23 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from accounts.models import User
-from campaign.forces.models import Unit
+from campaign.forces.models import ElementStatus, Unit
 from campaign.forces.selectors import units_at_war
 from campaign.history.models import Happening
 from campaign.logistics.models import LedgerEntry
 from campaign.logistics.needs import Needs
 from campaign.logistics.selectors import supply_of
-from campaign.logistics.services import stores_buy, unit_replace, unit_resupply, unit_set_upkeep
+from campaign.logistics.services import (
+    element_repair,
+    stores_buy,
+    unit_replace,
+    unit_resupply,
+    unit_set_upkeep,
+)
 from campaign.war.founding import Command, FactionPlan, campaign_create
 from campaign.war.members import campaign_join
 from campaign.war.models import Campaign, Faction
-from campaign.war.muster import force_muster, ready_made_named
+from campaign.war.muster import force_muster
 from campaign.war.services import campaign_start
 from campaign.war.turns import current_turn
 from core.errors import RefusedError
@@ -30,12 +36,12 @@ from jobs.services import job_retry
 from rules.campaign import stores
 from rules.campaign.ladder import LADDERS
 from rules.engine.picture import Symbol
+from warroom.demo.armies import OURS, THEIRS, army_of
 from warroom.demo.people import demo_password, demo_user, demo_uuid
 from warroom.demo.playing import DEEP_POCKETS, battle_play, force_season
 
 SEED = "demo-1"
 ROLES = {"umpire": "Demo Umpire", "player": "Demo Player", "spectator": "Demo Spectator"}
-FORCES = ("meeting-engagement.blue-force", "meeting-engagement.red-force")
 # It stops as soon as the player's units have a story to tell, which takes a battle or two more
 # with some dice than with others.
 FEWEST_BATTLES, MOST_BATTLES = 2, 8
@@ -66,14 +72,15 @@ def _found(users: dict[str, User]) -> Campaign:
         factions=[FactionPlan("Halcyon Free State"), FactionPlan("Orsk Combine", Command.COMPUTER)],
         ladder=LADDERS["seesaw"].rungs,
         settings=DEEP_POCKETS,
+        points_limit=5000,
         seed=SEED,
         uuid=demo_uuid("campaign"),
     )
     ours, theirs = campaign.factions.all()
     campaign_join(campaign, users["player"], ours)
     campaign_join(campaign, users["spectator"], None)
-    for faction, key in zip((ours, theirs), FORCES, strict=True):
-        force_season(force_muster(faction, ready_made_named(campaign, key)), campaign.rules)
+    for faction, units in ((ours, OURS), (theirs, THEIRS)):
+        force_season(force_muster(faction, army_of(units)), campaign.rules)
     for unit in units_at_war(ours):
         # The battery and the repairs are left for whoever signs in as the player.
         unit_set_upkeep(unit, auto_resupply=not unit.munitions, auto_repair=not _has_tanks(unit))
@@ -124,6 +131,9 @@ def _needs(faction: Faction) -> list[Needs]:
 def _make_good(faction: Faction, player: User) -> None:
     """What the player did between the battles already fought: the battery first, then the rest."""
     for needs in sorted(_needs(faction), key=lambda needs: not needs.unit.munitions):
+        for wreck in needs.unit.elements_that_are(ElementStatus.WRECK):
+            with suppress(RefusedError):
+                element_repair(wreck, by=player, buying=True)
         for vacancy in needs.vacancies:
             with suppress(RefusedError):
                 unit_replace(needs.unit, [vacancy.element.uuid], by=player)
