@@ -112,7 +112,7 @@ class Section:
     def number(self, name: str, default: float, least: float, most: float) -> float:
         value = _unquoted(self.value(name))
         if is_number(value) and least <= value <= most:
-            return float(value)
+            return round(float(value), 3)  # as finely as positions are kept
         if value is not None:
             self.fault(name, f"must be a number from {least} to {most}.")
         return float(default)

@@ -5,6 +5,7 @@ All of it follows from the terrain alone, so it is worked out once and shared be
 
 import heapq
 import math
+from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
@@ -84,7 +85,7 @@ class Atlas:
                 if total < cost[other] and rate[node + sideways] + rate[node + upright] < inf:
                     cost[other], onward[other] = total, node
                     heapq.heappush(frontier, (total, other))
-        return Distances(self, cost, onward)
+        return Distances(self, array("d", cost), array("i", onward))
 
     def _at(self, goal: Goal) -> Iterator[tuple[float, int]]:
         if isinstance(goal, Edge):
