@@ -36,6 +36,7 @@ def supply(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         "faction": faction,
         "standing": standing,
         "supply": supply,
+        "neediest_first": sorted(supply.units, key=lambda n: (not n.lacking, not n.repairs)),
         "form": form,
     }
     return render(request, "logistics/supply.html", context)

@@ -58,7 +58,7 @@ def unreachable(rungs: tuple[RungPlan, ...]) -> list[int]:
 LADDERS = {
     "short-war": LadderPlan(
         "A short war",
-        "three battles; whoever wins the second attacks in the third",
+        "three battles; the second decides who attacks in the third",
         (
             RungPlan("Across the border", "border-raid", 1, 2, 2, 2, 2),
             RungPlan("The crossroads", "meeting-engagement", 1, 2, 3, 3, 4),

@@ -145,5 +145,6 @@ def _make_good(faction: Faction, player: User) -> None:
 def _stock_the_depot(faction: Faction, player: User) -> None:
     stores_buy(faction, store=stores.AMMUNITION, quantity=2, request_key=LAST_STEP, by=player)
     for shelf in supply_of(faction, current_turn(faction.campaign).rules).shelves:
-        if stores.is_rounds(shelf.store) and (short := shelf.wanted - shelf.quantity) > 0:
-            stores_buy(faction, store=shelf.store, quantity=short, by=player)
+        if shelf.store != stores.SPARES and (short := shelf.wanted - shelf.quantity) > 0:
+            with suppress(RefusedError):
+                stores_buy(faction, store=shelf.store, quantity=short, by=player)

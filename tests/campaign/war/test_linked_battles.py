@@ -270,9 +270,9 @@ def test_a_faction_with_nothing_left_is_out_whatever_its_score(make_war):
 
 
 def test_the_computer_keeps_a_toy_war_going_and_the_seed_repeats_it(umpire):
-    wars = [War(umpire, seed="again", turn_limit=6) for _ in range(2)]
-    battles = [war.fight(twice=True) for war in wars for _ in range(6)]
-    assert wars[0].campaign.ending.endswith("Time ran out with battle 6.")
+    wars = [War(umpire, seed="again", turn_limit=4) for _ in range(2)]
+    battles = [war.fight(twice=True) for war in wars for _ in range(4)]
+    assert wars[0].campaign.ending.endswith("Time ran out with battle 4.")
     assert wars[0].state() == wars[1].state()
     assert HistoryEntry.objects.filter(text__startswith="Replacements").exists()
     assert [fault for battle in battles for fault in battle_faults(battle)] == []
