@@ -3,7 +3,9 @@
 from functools import cache
 from typing import Any
 
+from rules.dirtside.design.workshop import DirtsideWorkshop
 from rules.engine.ruleset import Ruleset
+from rules.engine.workshop import Workshop
 
 DEFAULT_RULESET = "dirtside"
 
@@ -30,6 +32,13 @@ def rulesets() -> dict[str, Ruleset[Any]]:
 def register_ruleset(ruleset: Ruleset[Any]) -> None:
     """Plug in a ruleset from outside this package."""
     _added[ruleset.key] = ruleset
+
+
+def workshop_named(key: str) -> Workshop:
+    """Costing a design needs none of the battle engine, which is slow to import."""
+    if key.lower() == DEFAULT_RULESET:
+        return DirtsideWorkshop()
+    return ruleset_named(key).workshop
 
 
 def ruleset_named(key: str) -> Ruleset[Any]:

@@ -14,6 +14,7 @@ ALL_ROUND = 360
 HALF_ROUND = 180
 FRONT_ARC = 60
 FIXED_ARC = 30
+DEAD_AHEAD = 0
 
 
 class System(StrEnum):
@@ -39,7 +40,7 @@ class Arms(Struct, frozen=True, omit_defaults=True):
 
     @property
     def fixed(self) -> bool:
-        return self.system is System.GUN and self.arc == FIXED_ARC
+        return self.system is System.GUN and self.arc <= FIXED_ARC
 
 
 ADS = "ADS"
@@ -54,7 +55,7 @@ def armoury(design: Design) -> Mapping[str, Arms]:
     fitted = [*_guns(design), *_missiles(design)]
     if design.ads is not Grade.NONE:
         fitted.append(_gun(ADS, weapons.ADS_GROUND_GUN, ALL_ROUND, 1, design.ads))
-    if not design.towed:
+    if not (design.towed or design.ambulance or design.medical_post):
         fitted.append(structs.replace(APSW, barrels=1 + design.extra_apsws))
     if hulls := [index for index, module in enumerate(design.modules) if not module.tread]:
         # Systems are dealt out to the hull modules in turn.
@@ -74,13 +75,16 @@ def _team_arms(team: Team) -> Iterator[Arms]:
 
 
 def _guns(vehicle: Vehicle) -> Iterator[Arms]:
-    mounts: dict[tuple[str, int], list[Gun]] = {}
-    for gun in vehicle.guns:
+    """Like guns are one multiple mount, unless there are fire controls to lay them apart."""
+    apart = vehicle.mobility not in WALKERS and (vehicle.fire_controls > 1 or bool(vehicle.modules))
+    mounts: dict[tuple[str, int, int], list[Gun]] = {}
+    for number, gun in enumerate(vehicle.guns, start=1):
         if weapons.range_limits(gun):
-            mounts.setdefault((gun.name, _arc(vehicle, gun)), []).append(gun)
-    names = [name for name, _ in mounts]
-    for (name, arc), guns in mounts.items():
-        title = name if names.count(name) == 1 else f"{name} ({guns[0].mount})"
+            mounts.setdefault((gun.name, _arc(vehicle, gun), number * apart), []).append(gun)
+    names = [name for name, _, _ in mounts]
+    for (name, arc, number), guns in mounts.items():
+        which = f" no. {number}" if apart else f" ({guns[0].mount})"
+        title = name + which * (names.count(name) > 1)
         yield _gun(title, guns[0], arc, sum(gun.barrels for gun in guns), vehicle.fire_control)
 
 
@@ -92,7 +96,7 @@ def _arc(vehicle: Vehicle, gun: Gun) -> int:
     if vehicle.mobility in WALKERS or gun.mount is Mount.RESTRICTED:
         return HALF_ROUND
     if gun.mount is Mount.FIXED:
-        return FIXED_ARC
+        return DEAD_AHEAD if vehicle.mobility in AIRCRAFT else FIXED_ARC
     return HALF_ROUND if vehicle.mobility in AIRCRAFT else ALL_ROUND
 
 

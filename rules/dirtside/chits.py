@@ -80,6 +80,9 @@ class Against(StrEnum):
     ARMOUR = "armour"
     TEAM = "team"
     SOFTSKIN = "softskin"  # small arms on an unarmoured vehicle
+    MINED = "mined"  # a vehicle, which a mine immobilises instead of damaging
+    STRUCTURE = "structure"
+    AIRFRAME = "airframe"  # air defence, for which special chits are blanks
 
 
 class Draw(Struct, frozen=True, omit_defaults=True):
@@ -96,6 +99,12 @@ def harm_done(draw: Draw, chits: Sequence[str]) -> Harm:
     total = sum(draw.validity.value(chit) for chit in chits)
     if draw.against is Against.TEAM:
         return Harm(total, killed=total >= draw.resistance)
+    if draw.against is Against.STRUCTURE:
+        return Harm(
+            total, killed=BOOM in chits or total > draw.resistance, catastrophic=BOOM in chits
+        )
+    if draw.against is Against.AIRFRAME:
+        chits = [chit for chit in chits if chit in NUMERIC]
     if draw.by_vehicle and FIRER_DOWN in chits:
         return Harm(firer_down=True)
     softskin = draw.against is Against.SOFTSKIN
@@ -103,8 +112,12 @@ def harm_done(draw: Draw, chits: Sequence[str]) -> Harm:
         return Harm(total, killed=True, catastrophic=BOOM in chits)
     # Special chits alone total 0, but do not thereby equal an armour of 0.
     equalled = total == draw.resistance and any(chit in NUMERIC for chit in chits)
+    mined = draw.against is Against.MINED
     return Harm(
-        total, damaged=equalled, immobilised=MOBILITY in chits, systems_down=TARGET_DOWN in chits
+        total,
+        damaged=equalled and not mined,
+        immobilised=MOBILITY in chits or (equalled and mined),
+        systems_down=TARGET_DOWN in chits,
     )
 
 
@@ -114,7 +127,9 @@ def shown_chits(draw: Draw, chits: Sequence[str], harm: Harm) -> tuple[ShownChit
             colour, value = NUMERIC[chit]
             counted = colour in draw.validity.colours and not harm.firer_down
             return ShownChit(str(value), colour, counted)
-        acts = draw.against is not Against.TEAM and harm.firer_down == (chit == FIRER_DOWN)
+        acts = harm.firer_down == (chit == FIRER_DOWN)
+        if draw.against not in (Against.ARMOUR, Against.MINED, Against.SOFTSKIN):
+            acts = draw.against is Against.STRUCTURE and chit == BOOM
         return ShownChit(SPECIAL_FACES[chit], "black", acts)
 
     return tuple(shown(chit) for chit in chits)

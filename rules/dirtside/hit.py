@@ -35,8 +35,9 @@ SECONDARY_DIE = {
 
 SIGNATURE_DIE = {1: Die.D12, 2: Die.D10, 3: Die.D8, 4: Die.D6, 5: Die.D4}
 LARGEST_SIGNATURE = 5
-# A modular vehicle is shot at like the largest of oversize ones: always at Close, against a D4.
+# A modular vehicle, or a building, is shot at like the largest oversize: at Close, against a D4.
 MODULAR_SIGNATURE = 7
+SMOKE = "Smoke"
 
 
 class Aim(Struct, frozen=True):
@@ -58,6 +59,7 @@ def gun_aim(
     moving: bool = False,
     damaged: bool = False,
     out_of_ammunition: bool = False,
+    obscured_by: Iterable[str] = (),
 ) -> Aim:
     """The firer's die. Raises Refused for a shot that the rules forbid."""
     if fire_control is Grade.NONE:
@@ -68,6 +70,12 @@ def gun_aim(
             message = "A damaged vehicle cannot fire at Long range. Close to Medium range first."
             raise Refused("damaged_long_range", "DS-7.5", message)
         reasons.append(f"Damaged: {band.title} range counts as {Band(band + 1).title}")
+        band = Band(band + 1)
+    for obscurant in obscured_by:
+        if band is Band.LONG:
+            message = f"{obscurant} puts the target beyond Long range. Get closer."
+            raise Refused("obscured", "DS-11.4" if obscurant == SMOKE else "DS-11.23", message)
+        reasons.append(f"{obscurant}: {band.title} range counts as {Band(band + 1).title}")
         band = Band(band + 1)
     seen_as = Band(max(Band.CLOSE, band - max(0, signature - LARGEST_SIGNATURE)))
     if seen_as is not band:
@@ -80,7 +88,10 @@ def gun_aim(
     reasons += [f"{why}: {step_words(steps)}" for why, steps in modifiers.items() if steps]
     die = fire_control.die.shifted(sum(modifiers.values()))
     if die is None:
-        message = "The firer's die would drop below a D4. Get closer, or move half or less."
+        causes = ", ".join(
+            why.lower() for why, steps in modifiers.items() if steps < 0
+        ).capitalize()
+        message = f"{causes}: the die would drop below a D4. Get closer{', or move less' * moving}."
         raise Refused("below_d4", "DS-7.2", message)
     return Aim(die, band, tuple(reasons))
 

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from rules.dirtside.design.spec import Design, read_spec
 from rules.dirtside.equipment import Mobility
+from rules.dirtside.game.batteries import mixed_load, racks
 from rules.dirtside.game.objectives import MARKER_VALUES
 from rules.dirtside.game.transport import has_room
 from rules.dirtside.lasting_damage import with_damage
@@ -21,6 +22,7 @@ SIDES = 2
 _PLACE = {
     Posting.TABLE: Place.WAITING,
     Posting.OFF_TABLE: Place.OFF_TABLE,
+    Posting.ORBIT: Place.ORBIT,
     Posting.RESERVE: Place.RESERVE,
 }
 
@@ -38,7 +40,11 @@ def muster(setup: Setup) -> State:
             elements |= {element.key: element for element in members}
             units[unit.key] = _unit(side, unit, members, house_rules)
             secrets[unit.key] = UnitSecrets(
-                side.key, (), dict(unit.munitions), unit.out_of_ammunition, unit.out_of_fuel
+                side.key,
+                munitions=dict(unit.munitions),
+                ready=mixed_load(unit.munitions, racks(members)),
+                out_of_ammunition=unit.out_of_ammunition,
+                out_of_fuel=unit.out_of_fuel,
             )
     sides = {s.key: Side(s.key, s.name, setup.scenario.role(s.role)) for s in setup.sides}
     first, second = sorted(sides, key=lambda key: not sides[key].role.defends)
@@ -93,13 +99,19 @@ def _elements(
     if command:
         chief = max(elements, key=lambda each: bool(each.vehicle and each.vehicle.command_centre))
         elements[elements.index(chief)] = structs.replace(chief, command=True)
-    if unit.posting is Posting.OFF_TABLE:
+    if unit.posting in (Posting.OFF_TABLE, Posting.ORBIT):
         return elements
+    if setup.scenario.role(side.role).escort and (
+        unit.escorted or not any(u.escorted for u in side.units)
+    ):
+        elements = [
+            structs.replace(e, escorted=e.mobility is not Mobility.AEROSPACE) for e in elements
+        ]
     return _embark(elements, {each.key: each.carrier for each in unit.elements})
 
 
 def _embark(elements: list[Element], wishes: dict[str, str | None]) -> list[Element]:
-    """Those with a carrier in their own unit board it, if it has room. Other teams fill the gaps."""
+    """Those with a carrier in their own unit board it if they fit. Other teams fill the gaps."""
     aboard: dict[str, list[Design]] = {
         e.key: [] for e in elements if e.vehicle and not wishes[e.key]
     }
@@ -120,20 +132,27 @@ def _embark(elements: list[Element], wishes: dict[str, str | None]) -> list[Elem
 def _unit(
     side: SideSetup, unit: UnitSetup, elements: list[Element], house_rules: HouseRules
 ) -> Unit:
-    fearless = any(element.vehicle and element.vehicle.cybertank for element in elements)
-    if fearless and len(elements) > 1:
+    cybertank = any(element.vehicle and element.vehicle.cybertank for element in elements)
+    if cybertank and len(elements) > 1:
         raise SetupError(f"{unit.name} has a cybertank, which must be a unit by itself.")
+    flight = all(e.mobility is Mobility.AEROSPACE for e in elements if e.carrier is None)
+    if not flight and any(element.mobility is Mobility.AEROSPACE for element in elements):
+        raise SetupError(
+            f"{unit.name} mixes aerospace craft with elements that do not ride in them."
+        )
+    noncombatant = all(element.medical for element in elements)
+    fearless = cybertank or noncombatant or (flight and not any(e.carrier for e in elements))
     shaken = house_rules.shaken_units_panic and unit.confidence.rank <= Confidence.SHAKEN.rank
-    airborne = any(element.mobility is Mobility.AEROSPACE for element in elements)
     return Unit(
         unit.key,
         unit.name,
         side.key,
         tuple(element.key for element in elements),
-        Quality.VETERAN if fearless else unit.quality,
-        1 if fearless else unit.leadership,
+        Quality.VETERAN if cybertank else unit.quality,
+        1 if cybertank else unit.leadership,
         Confidence.CONFIDENT if fearless else unit.confidence,
-        Place.HELD_BACK if airborne else _PLACE[unit.posting],
+        Place.AIRFIELD if flight else _PLACE[unit.posting],
         fearless=fearless,
+        noncombatant=noncombatant,
         can_panic=not fearless and (unit.quality is Quality.GREEN or shaken),
     )

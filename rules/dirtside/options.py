@@ -1,15 +1,25 @@
 """House rules: the book's optional rules, and the mix of the pot."""
 
+from enum import StrEnum
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from rules.dirtside.chits import STANDARD_POT
+from rules.dirtside.conditions import Weather, World
 from rules.engine.setup import SetupError
 
 SMALLEST_POT = 10
 LARGEST_POT = 1000
+
+
+class Defences(StrEnum):
+    """What an interface landing must come through."""
+
+    NONE = "none"
+    LIGHT = "light"
+    HEAVY = "heavy"
 
 
 class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -17,6 +27,16 @@ class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     roll_for_initiative: bool = False
     shaken_units_panic: bool = False
     follow_through: bool = False
+    abandoned_vehicles: bool = False
+    fires: bool = True
+    dummy_minefields: bool = False
+    mass_destruction: bool = False  # all players agree to nuclear and biochemical weapons
+    all_shot_drifts: bool = False  # not only fire from orbit
+    orbit_windows: bool = False
+    drops_from_orbit: bool = False
+    landing_defences: Defences = Defences.NONE
+    weather: Weather = Weather.CLEAR
+    world: World = World.EARTHLIKE
     pot: dict[str, int] = {}  # how many of a chit, where that differs from the standard pot
 
     @property

@@ -1,12 +1,13 @@
 """Everything that a player can tell a Dirtside battle."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from rules.dirtside.equipment import Munition
 from rules.dirtside.pieces import Mode, Posture
+from rules.dirtside.scars import Danger
 from rules.engine.battlefield import Terrain
 
 # The bounds keep infinities, NaNs and absurdly long lists out of the geometry.
@@ -30,6 +31,7 @@ class Stretch(Data, frozen=True):
     terrain: Terrain
     inches: Annotated[float, Meta(gt=0, le=1000)]
     fringe: bool = False  # only into the edge of a wood, or onto the shore
+    over: Literal["", "bridge", "rubble", "fallout", "crater"] = ""  # what the battle has put there
 
 
 class Route(Data, frozen=True):
@@ -56,7 +58,7 @@ class Sheaf(StrEnum):
 
 
 class Resolve(Order, frozen=True, tag="resolve"):
-    """The staff's order."""
+    """The staff's order; also a player's word to go on and measure."""
 
 
 class Concede(Order, frozen=True, tag="concede"):
@@ -207,6 +209,104 @@ class CounterBattery(Order, frozen=True, tag="counter_battery"):
 
 
 class Relocate(Order, frozen=True, tag="relocate"):
+    pass
+
+
+class Reload(Order, frozen=True, tag="reload"):
+    markers: Annotated[tuple[Munition, ...], FEW] = ()  # the whole new load; with none, a mix
+
+
+class Bombs(Data, frozen=True):
+    element: str
+    munition: Munition
+    loads: Annotated[int, Meta(ge=1, le=50)] = 1
+    ahead: Inches = 6
+
+
+class FlyPass(Order, frozen=True, tag="fly_pass"):
+    """A straight run across the table, attacking or landing at `at`."""
+
+    at: Spot | None = None
+    heading: Bearing = 0
+    shots: Annotated[tuple[Shot, ...], FEW] = ()
+    bombs: Annotated[tuple[Bombs, ...], FEW] = ()
+    land: bool = False
+
+
+class KeepAloft(Order, frozen=True, tag="keep_aloft"):
+    unit: str
+
+
+class Landing(Data, frozen=True):
+    """One unit comes in an assault lander; two to five, in a dropship."""
+
+    units: Annotated[tuple[str, ...], FEW]
+    at: Spot | None = None
+
+
+class Land(Order, frozen=True, tag="land"):
+    landings: Annotated[tuple[Landing, ...], FEW]
+
+
+class UnloadDropship(Order, frozen=True, tag="unload_dropship"):
+    dropship: str
+
+
+class Drop(Order, frozen=True, tag="drop"):
+    unit: str
+    at: Spot | None = None
+
+
+class PlaceMines(Order, frozen=True, tag="place_mines"):
+    danger: Danger = Danger.MINES
+    at: Spot | None = None
+
+
+class LayMines(Order, frozen=True, tag="lay_mines"):
+    element: str
+
+
+class ClearMines(Order, frozen=True, tag="clear_mines"):
+    minefield: str
+    elements: Annotated[tuple[str, ...], FEW]
+
+
+class MakeSmoke(Order, frozen=True, tag="make_smoke"):
+    elements: Annotated[tuple[str, ...], FEW]
+
+
+class FireAtTerrain(Order, frozen=True, tag="fire_at_terrain"):
+    """To knock down a building, or to set a wood or town alight."""
+
+    element: str
+    weapon: str
+    feature: int  # its place in the battlefield's list
+
+
+class FightFire(Order, frozen=True, tag="fight_fire"):
+    fire: str
+
+
+class WorkBridge(Order, frozen=True, tag="work_bridge"):
+    """Lays the element's bridge just ahead of it, or lifts it again."""
+
+    element: str
+
+
+class Demolish(Order, frozen=True, tag="demolish"):
+    """A vehicle or fortification, or a building; with neither, the bridge that it stands by."""
+
+    element: str
+    target: str | None = None
+    feature: int | None = None
+
+
+class Repair(Order, frozen=True, tag="repair"):
+    element: str
+    target: str
+
+
+class DigIn(Order, frozen=True, tag="dig_in"):
     pass
 
 

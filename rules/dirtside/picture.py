@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from rules.dirtside.design.profile import symbol
 from rules.dirtside.lasting_damage import lasting_damage
 from rules.dirtside.pieces import Element, Place, Posture, Unit
+from rules.dirtside.scars import FALLOUT_RADIUS, MINEFIELD_RADIUS, RUBBLE_RADIUS, Danger
 from rules.dirtside.state import State
+from rules.dirtside.table.ground import CONTACT, bridge_ends
 from rules.dirtside.table.mapped import zone_ends
+from rules.engine.geometry import centre, offset
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, UnitStatus
 from rules.engine.report import Fate
 
@@ -17,7 +20,7 @@ def picture_of(view: State) -> Picture:
         view.scenario.battlefield,
         tuple(_status(view, unit) for unit in view.units.values() if unit.elements),
         tuple(_piece(view, element) for element in view.elements.values()),
-        tuple(_markers(view)),
+        (*_scars(view), *_markers(view)),
     )
 
 
@@ -30,6 +33,8 @@ def _status(view: State, unit: Unit) -> UnitStatus:
         "under fire": unit.under_fire,
         "panicking": unit.panicked,
         "evading": unit.evading,
+        "in a frenzy": unit.frenzied,
+        "scattered": unit.scattered,
         "out of ammunition": bool(secrets and secrets.out_of_ammunition),
         "out of fuel": bool(secrets and secrets.out_of_fuel),
     }
@@ -48,6 +53,8 @@ def _piece(view: State, element: Element) -> Piece:
         element.posture.value: element.posture is not Posture.NONE,
         "dug in": element.dug_in,
         "sensors on": element.sensors,
+        "making smoke": bool(element.smoke),
+        "carrying wounded": bool(element.wounded),
         "riding": element.carrier is not None,
         "left the table": element.departed,
     }
@@ -67,8 +74,8 @@ def _piece(view: State, element: Element) -> Piece:
 
 def _markers(view: State) -> Iterator[Marker]:
     for works in view.works:
-        if works.at:
-            yield Marker(MarkerKind.DUG_IN, works.at)
+        if works.at and not works.rubble:
+            yield Marker(MarkerKind.DUG_IN, works.at, radius=works.radius)
     # The scenario's own objectives are on the map before their markers are drawn.
     for planned in () if view.objectives else view.scenario.objectives:
         yield Marker(MarkerKind.OBJECTIVE, planned.at, planned.name, value=planned.value)
@@ -87,4 +94,44 @@ def _markers(view: State) -> Iterator[Marker]:
     for side in view.sides.values():
         if side.impact and side.impact.at:
             for end in dict.fromkeys(zone_ends(side.impact)):
-                yield Marker(MarkerKind.IMPACT, end, side=side.key)
+                yield Marker(MarkerKind.IMPACT, end, side=side.key, radius=side.impact.radius)
+
+
+def _scars(view: State) -> Iterator[Marker]:
+    scars, field = view.scars, view.scenario.battlefield
+    for index in scars.ruined:
+        yield Marker(MarkerKind.RUIN, centre(field.features[index].points), "Ruins")
+    for at in filter(None, scars.rubble):
+        yield Marker(MarkerKind.RUIN, at, "Rubble", radius=RUBBLE_RADIUS)
+    for at in filter(None, scars.blown_bridges):
+        yield Marker(MarkerKind.RUIN, at, "Blown bridge")
+    for at in filter(None, scars.craters):
+        yield Marker(MarkerKind.CRATER, at, "Fallout", radius=FALLOUT_RADIUS)
+    for bridge in scars.bridges:
+        if bridge.at:
+            near, far = bridge_ends(bridge.at, bridge.axis)
+            yield Marker(MarkerKind.BRIDGE, near, f"Class {bridge.bears} bridge", to=far)
+    yield from _dangers(view)
+
+
+def _dangers(view: State) -> Iterator[Marker]:
+    for cloud in view.clouds:
+        if cloud.at:
+            yield Marker(
+                MarkerKind.SMOKE,
+                cloud.at,
+                "Smoke",
+                to=offset(cloud.at, view.downwind, cloud.inches),
+            )
+            if cloud.fire:
+                yield Marker(MarkerKind.FIRE, cloud.at, cloud.fire)
+    for hazard in view.hazards.values():
+        if hazard.at and hazard.side:
+            label = f"{hazard.name}: {hazard.danger or 'face down'}"
+            yield Marker(MarkerKind.MINES, hazard.at, label, hazard.side, radius=MINEFIELD_RADIUS)
+        elif hazard.at:
+            radius = CONTACT if hazard.danger is Danger.BEAST else MINEFIELD_RADIUS
+            yield Marker(MarkerKind.WILDLIFE, hazard.at, hazard.name, radius=radius)
+    for dropship in view.dropships.values():
+        if dropship.at:
+            yield Marker(MarkerKind.DROPSHIP, dropship.at, dropship.name, dropship.side)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rules.dirtside.design.spec import Design, Team, Vehicle
-from rules.dirtside.equipment import Mobility
+from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.mobility import base_movement
 from rules.engine.geometry import Point
 from rules.engine.report import Fate
@@ -50,10 +50,22 @@ class Element(Struct, frozen=True, omit_defaults=True):
     entered_wood_at: Point | None = None
     sensors: bool = False
     half_move_owed: bool = False  # it loaded or unloaded in another unit's activation
+    action_owed: bool = False  # it passed ammunition in another unit's activation
+    smoke: int = 0  # its dischargers' cloud lasts until so many of its activations have ended
+    bridge_laid: bool = False
+    loads_used: int = 0  # of its cargo or its ordnance
+    escorted: bool = False
+    got_through: bool = False  # it left by the edge that it was to be escorted to
+
+    wounded: tuple[str, ...] = ()  # a casevac's load
+    back_after: int | None = None  # the turn that a casevac spends off the table
+    back_at: Point | None = None
 
     fate: Fate = Fate.SURVIVED
     killed_by: str | None = None
     casualty: bool = False  # damaged or destroyed in this battle
+    collected: bool = False  # a casevac has picked up its wounded
+    evacuated: bool = False
     damaged: bool = False
     immobilised: bool = False
     systems_down: bool = False
@@ -86,6 +98,22 @@ class Element(Struct, frozen=True, omit_defaults=True):
         return self.design.mobility if isinstance(self.design, Vehicle) else None
 
     @property
+    def fortification(self) -> bool:
+        vehicle = self.vehicle
+        return vehicle is not None and vehicle.mobility is Mobility.STATIC and not vehicle.towed
+
+    @property
+    def engineer(self) -> bool:
+        design = self.design
+        if isinstance(design, Team):
+            return design.speciality is Speciality.ENGINEER
+        return design.engineering
+
+    @property
+    def medical(self) -> bool:
+        return self.vehicle is not None and (self.vehicle.ambulance or self.vehicle.medical_post)
+
+    @property
     def movement(self) -> float:
         """Its movement factor as its damage leaves it."""
         lost, hurt = self._treads(self.modules_lost), self._treads(self.modules_damaged)
@@ -107,8 +135,16 @@ class Place(StrEnum):
     WAITING = "waiting to deploy"
     TABLE = "on the table"
     OFF_TABLE = "off table"
+    ORBIT = "in orbit"
+    AIRFIELD = "on call"
+    ALOFT = "waiting to land"
+    ABOARD = "aboard a dropship"
     RESERVE = "in reserve"
     HELD_BACK = "held back"
+
+
+# Where a unit can be activated.
+FIELDED = (Place.TABLE, Place.OFF_TABLE, Place.ORBIT, Place.AIRFIELD)
 
 
 class Unit(Struct, frozen=True, omit_defaults=True):
@@ -120,7 +156,8 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     leadership: int
     confidence: Confidence
     place: Place
-    fearless: bool = False  # a cybertank
+    fearless: bool = False  # it has no confidence: a cybertank, aircraft or casevac
+    noncombatant: bool = False  # casevacs and aid posts, which move when the turn ends
     can_panic: bool = False
     detached_from: str | None = None
     known: bool = False  # the enemy has seen it
@@ -129,6 +166,10 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     under_fire: bool = False
     panicked: bool = False
     evading: bool = False
+    frenzied: bool = False
+    kept_low: bool = False  # VTOLs that air defence has driven down
+    scattered: bool = False  # dropped, and not yet closed up
+    dropship: str | None = None
     advanced: bool = False  # when it was last activated
     followed_through: bool = False  # this turn
     attacked_by: dict[str, int] = {}  # the last turn in which each enemy unit attacked it
@@ -144,6 +185,7 @@ class UnitSecrets(Struct, frozen=True, omit_defaults=True):
     side: str
     leaders: tuple[str, ...] = ()  # its elements, in the order in which they take command
     munitions: dict[str, int] = {}
+    ready: dict[str, int] = {}  # those of them that are loaded
     out_of_ammunition: bool = False
     out_of_fuel: bool = False
     marker: str | None = None  # the letter under which it hides
@@ -172,4 +214,6 @@ class Works(Struct, frozen=True):
     """A dug-in position. It outlasts the unit that it was dug for."""
 
     at: Point | None
-    dug_for: str
+    dug_for: str | None = None  # it is as secret as this unit
+    radius: float = 1
+    rubble: bool = False  # only infantry can use it

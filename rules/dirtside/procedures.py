@@ -6,10 +6,11 @@ from typing import ClassVar
 from msgspec import Struct
 
 from rules.dirtside.equipment import Munition
-from rules.dirtside.orders import Sheaf
+from rules.dirtside.orders import Bombs, Sheaf
 from rules.dirtside.weapons import Band
 from rules.engine.dice import Die
 from rules.engine.geometry import Point
+from rules.engine.troops import Confidence
 
 
 class Plain(Struct, frozen=True, omit_defaults=True):
@@ -47,6 +48,11 @@ class Activation(Plain, frozen=True):
     repulsed: bool = False  # it fell back from its assault, so ends Under Fire
     unwatched: bool = False  # the enemy has let the present move pass
     sprayed: tuple[str, ...] = ()  # teams that an APFC has fired on
+    endangered: tuple[str, ...] = ()  # elements that mines or plants have attacked
+    engaged_by: tuple[str, ...] = ()  # air defence weapons that have had their chance
+    aborted: tuple[str, ...] = ()  # craft that air defence has driven off
+    faced_flak: bool = False  # it has taken its reaction test
+    frenzied: bool = False  # when it began
     toward: Point | None = None  # the objective of a follow-through
 
     def effort(self, element: str) -> Effort:
@@ -72,6 +78,7 @@ class Track(Plain, frozen=True):
     wades: bool = False
     ends_wading: bool = False
     enters_wood_at: Point | None = None
+    inches: float = 0
 
 
 class Attack(Plain, frozen=True):
@@ -95,11 +102,12 @@ class Volley(Plain, frozen=True):
 
 
 class Zone(Plain, frozen=True):
-    """A beaten zone: all within two inches of a line through `at`."""
+    """A beaten zone: all within `radius` of a line through `at`."""
 
     at: Point | None
     axis: float = 0
     length: float = 0
+    radius: float = 2
 
 
 class Mission(Plain, frozen=True):
@@ -109,7 +117,6 @@ class Mission(Plain, frozen=True):
     zone: Zone
     call_die: Die | None = None  # a cancellation rolls it again
     against: str | None = None  # the battery that a counter-battery mission is aimed at
-    caught: tuple[str, ...] = ()  # the elements in the zone, once nothing can move out of it
 
 
 class Procedure(Plain, frozen=True, tag_field="procedure"):
@@ -174,6 +181,8 @@ class Moving(Procedure, frozen=True, tag="moving"):
     tracks: tuple[Track, ...]
     forced: bool = False
     charging: bool = False
+    confidence: Confidence | None = None  # the unit's, when it last set off
+    high: bool = False  # its route was priced for flying high
     passed: dict[str, tuple[Point, ...]] = {}  # the last stretch, whose effects are still due
 
 
@@ -184,6 +193,7 @@ class Opportunity(Waiting, frozen=True, tag="opportunity fire"):
 
 class Firing(Procedure, frozen=True, tag="firing"):
     volley: Volley
+    launched: bool = True  # not while local air defence has its chance
 
 
 class Intercepting(Waiting, frozen=True, tag="area defence"):
@@ -239,6 +249,48 @@ class Falling(Waiting, frozen=True, tag="fall of shot"):
     mission: Mission
 
 
+class Measuring(Waiting, frozen=True, tag="beaten zone"):
+    prompt = "The shells are landing: measure the beaten zone"
+    mission: Mission
+
+
+class Inbound(Waiting, frozen=True, tag="air support"):
+    staff = True
+    prompt = "Bring the aircraft in"
+
+
+class PassStage(StrEnum):
+    APPROACH = "approach"
+    ATTACK = "attack"
+    EXIT = "exit"
+    GONE = "gone"
+
+
+class Sortie(Procedure, frozen=True, tag="sortie"):
+    unit: str
+    craft: tuple[str, ...]
+    at: Point | None
+    heading: float
+    zone_guns: tuple[str, ...]  # the enemy's ADS that can reach the flight path
+    local_guns: tuple[str, ...]
+    attacks: tuple[Attack, ...] = ()
+    bombs: tuple[Bombs, ...] = ()
+    land: bool = False
+    stage: PassStage = PassStage.APPROACH
+
+
+class Attacking(Waiting, frozen=True, tag="air attack"):
+    prompt = "The aircraft are over the target: measure their attack"
+
+
+class Flak(Waiting, frozen=True, tag="air defence"):
+    prompt = "Enemy aircraft are in range: engage them, or hold fire"
+    unit: str
+    guns: tuple[str, ...]
+    local: bool = False
+    leaving: bool = False
+
+
 AnyProcedure = (
     Opening
     | Placing
@@ -260,4 +312,9 @@ AnyProcedure = (
     | Overrun
     | Locating
     | Falling
+    | Measuring
+    | Inbound
+    | Sortie
+    | Attacking
+    | Flak
 )

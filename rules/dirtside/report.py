@@ -42,7 +42,7 @@ def report_of(setup: Setup, state: State) -> Report:
 
 
 def _unit(state: State, setup: UnitSetup) -> UnitReport:
-    """A unit that split or regrouped is as confident as the least of those that its survivors are in."""
+    """After splits and regrouping, it has the lowest confidence among its survivors."""
     unit, elements = state.units[setup.key], [state.elements[each.key] for each in setup.elements]
     parts = [state.units[e.unit] for e in elements if e.fate is Fate.SURVIVED] or [unit]
     own = {key for key, each in state.units.items() if setup.key in (key, each.detached_from)}
@@ -50,7 +50,9 @@ def _unit(state: State, setup: UnitSetup) -> UnitReport:
     return UnitReport(
         key=setup.key,
         elements=tuple(_element(state, element) for element in elements),
-        confidence=min((part.confidence for part in parts), key=lambda level: level.rank),
+        confidence=setup.confidence
+        if unit.fearless
+        else min((part.confidence for part in parts), key=lambda level: level.rank),
         leadership=setup.leadership if not unit.has_lost_leader else unit.leadership,
         fought=unit.place is Place.TABLE or unit.known,
         routed=any(part.has_routed for part in (unit, *parts)),
@@ -74,5 +76,6 @@ def _element(state: State, element: Element) -> ElementReport:
         fate=element.fate,
         damage=lasting_damage(element),
         stranded=crippled and element.exposed,
+        evacuated=element.evacuated,
         kills=tuple(victim.key for victim in victims),
     )

@@ -4,9 +4,19 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from rules.dirtside.equipment import Munition
 from rules.dirtside.options import HouseRules
-from rules.dirtside.pieces import Element, HiddenMarker, Objective, Place, Unit, UnitSecrets, Works
+from rules.dirtside.pieces import (
+    FIELDED,
+    Element,
+    HiddenMarker,
+    Objective,
+    Unit,
+    UnitSecrets,
+    Works,
+)
 from rules.dirtside.procedures import Activation, AnyProcedure, Mission, Zone
+from rules.dirtside.scars import Cloud, Dropship, Hazard, Scars
 from rules.engine.setup import Role, Scenario, TableKind
 
 
@@ -37,6 +47,13 @@ class State(Struct, kw_only=True):
     objectives: tuple[Objective, ...] = ()
     markers: dict[str, HiddenMarker] = {}
     works: tuple[Works, ...] = ()
+    scars: Scars = Scars()
+    downwind: float = 0
+    clouds: tuple[Cloud, ...] = ()
+    hazards: dict[str, Hazard] = {}
+    dropships: dict[str, Dropship] = {}
+    numbered: dict[str, int] = {}  # how many fires, minefields and dropships have been named
+    terror_used: tuple[Munition, ...] = ()
     ending: Ending | None = None
 
     # Each of these is known only to the side that it belongs to.
@@ -73,12 +90,12 @@ class State(Struct, kw_only=True):
         return [e for e in self.elements.values() if e.carrier == carrier and e.present]
 
     def fielded(self, side: str) -> list[Unit]:
-        """The side's units that are on the table or behind it, and have elements left."""
+        """The side's units that can take part, and have elements left."""
         return [
             unit
             for unit in self.units.values()
             if unit.side == side
-            and unit.place in (Place.TABLE, Place.OFF_TABLE)
+            and unit.place in FIELDED
             and any(self.elements[key].present for key in unit.elements)
         ]
 
@@ -92,6 +109,14 @@ class State(Struct, kw_only=True):
 
     def leader(self, unit: str) -> str | None:
         return next((key for key in self.secrets[unit].leaders if self.elements[key].present), None)
+
+    def spend_markers(self, unit: str, munition: str, count: int) -> None:
+        secrets = self.secrets[unit]
+        held, ready = (
+            {kind: markers - count * (kind == munition) for kind, markers in stock.items()}
+            for stock in (secrets.munitions, secrets.ready)
+        )
+        self.amend_secrets(unit, munitions=held, ready=ready)
 
     def amend_element(self, key: str, /, **changes: Any) -> None:
         self.elements[key] = structs.replace(self.elements[key], **changes)

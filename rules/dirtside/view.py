@@ -27,7 +27,18 @@ def view_of(state: State, viewer: Viewer) -> State:
             for letter, marker in sorted(state.markers.items())
             if marker.shown or marker.side in viewer
         },
-        works=tuple(each for each in state.works if each.dug_for in units),
+        works=tuple(each for each in state.works if each.dug_for in (None, *units)),
+        scars=state.scars,
+        downwind=state.downwind,
+        clouds=state.clouds,
+        hazards={
+            name: hazard
+            if hazard.face_up or hazard.side in viewer
+            else structs.replace(hazard, danger=None)
+            for name, hazard in state.hazards.items()
+        },
+        dropships=state.dropships.copy(),
+        terror_used=state.terror_used,
         ending=state.ending,
         secrets={key: each for key, each in state.secrets.items() if each.side in viewer},
         missions={side: each for side, each in state.missions.items() if side in viewer},

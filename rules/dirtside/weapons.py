@@ -126,14 +126,14 @@ def iavr_validity(coating: Coating, *, apfc: bool) -> Validity:
     return YELLOW if apfc else warhead_validity(coating)
 
 
-def range_on_infantry(gun: Gun, *, damaged: bool = False) -> int | None:
-    """None if the gun cannot fire on infantry at all. Damage costs it one band."""
+def range_on_infantry(gun: Gun, *, bands_worse: int = 0) -> int | None:
+    """None if the gun cannot fire on infantry at all."""
     limits = range_limits(gun)
     if gun.type is GunType.HKP or not limits:
         return None
     if gun.type is GunType.HEL:
         return HEL_RANGE_ON_INFANTRY
-    furthest = (Band.CLOSE if gun.type is GunType.SLAM else Band.MEDIUM) - damaged
+    furthest = (Band.CLOSE if gun.type is GunType.SLAM else Band.MEDIUM) - bands_worse
     return limits[furthest] if furthest >= Band.CLOSE else None
 
 
@@ -162,3 +162,7 @@ def shell_validity(munition: Munition, *, team: bool, dug_in: bool) -> Validity 
     if team == (munition is Munition.HEF):
         return RED if dug_in else RED_YELLOW
     return None if dug_in else YELLOW
+
+
+def starts_fires(gun: Gun | None) -> bool:
+    return gun is not None and gun.type in (GunType.HEL, GunType.DFFG)

@@ -145,7 +145,13 @@ def events_shown(steps: Iterable[Step[Event]], viewer: Viewer) -> list[Event]:
 
 def account(setup: Setup, steps: Iterable[Step[Event]], viewer: Viewer) -> list[Line]:
     names = setup.names()
-    lines = (event.tell(names) for event in events_shown(steps, viewer))
+    told: list[Event] = []
+    for event in events_shown(steps, viewer):
+        if told and (joined := told[-1].joined_to(event)):
+            told[-1] = joined
+        else:
+            told.append(event)
+    lines = (event.tell(names) for event in told)
     return [line for line in lines if line is not None]
 
 

@@ -35,6 +35,7 @@ class Feature(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     points: tuple[Point, ...]
     name: str = ""
     level: int = 1  # how high a hill or mountain stands above the table
+    armour: int = 3  # of a building: 3 for a dwelling, 5 industrial, 6 military, 7 a fort
 
 
 class Edge(StrEnum):

@@ -27,6 +27,10 @@ class Event(Struct, frozen=True, tag_field="type", omit_defaults=True):
         """Its line in the account, if it deserves one."""
         return None
 
+    def joined_to(self, later: "Event") -> Self | None:
+        """One event for the account, where this and the next are parts of one happening."""
+        return None
+
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)

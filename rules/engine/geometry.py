@@ -43,3 +43,8 @@ def distance_to_segment(point: Point, start: Point, end: Point) -> float:
         return math.dist(point, start)
     share = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy)
     return math.dist(point, between(start, end, min(1.0, max(0.0, share))))
+
+
+def clock_bearing(hour: int) -> float:
+    """The bearing of a D12 read as a clock face, with north at 12."""
+    return hour % 12 * 30.0

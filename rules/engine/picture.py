@@ -59,6 +59,14 @@ class MarkerKind(StrEnum):
     HIDDEN = "hidden"
     DUG_IN = "dug in"
     IMPACT = "impact"
+    MINES = "mines"
+    WILDLIFE = "wildlife"
+    SMOKE = "smoke"
+    FIRE = "fire"
+    RUIN = "ruin"
+    CRATER = "crater"
+    BRIDGE = "bridge"
+    DROPSHIP = "dropship"
 
 
 class Marker(Struct, frozen=True):
@@ -67,6 +75,8 @@ class Marker(Struct, frozen=True):
     label: str = ""
     side: str | None = None  # who holds or placed it
     value: int | None = None  # an objective's, if the viewer knows it
+    radius: float = 0  # of the ground that it affects
+    to: Point | None = None  # the far end of smoke or a bridge
 
 
 class Picture(Struct, frozen=True):

@@ -17,6 +17,7 @@ class Fate(StrEnum):
     LOST = "lost"  # an infantry team
     ABANDONED = "abandoned"
     SURRENDERED = "surrendered"
+    ASTRAY = "missed the drop"  # out of this battle, but unhurt
 
 
 class ElementReport(Document, frozen=True, kw_only=True):
@@ -24,6 +25,7 @@ class ElementReport(Document, frozen=True, kw_only=True):
     fate: Fate = Fate.SURVIVED
     damage: tuple[str, ...] = ()  # all its lasting damage, old and new
     stranded: bool = False  # it survived but cannot leave the field by itself
+    evacuated: bool = False  # a casevac brought its wounded out
     kills: tuple[str, ...] = ()  # the elements that it put out of the battle
 
 

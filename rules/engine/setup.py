@@ -4,6 +4,7 @@ Keys are short stable strings, unique across the whole set-up. They seed the dic
 not be database ids. A set-up holds every side's secrets: show only a battle's views.
 """
 
+from collections import Counter
 from enum import StrEnum
 from typing import Any
 
@@ -11,7 +12,7 @@ from msgspec import Struct
 
 from rules.engine.battlefield import Battlefield, Edge
 from rules.engine.geometry import Point
-from rules.engine.troops import Confidence, Quality
+from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
 
 SETUP_FORMAT = 1
 
@@ -37,6 +38,7 @@ class ElementSetup(Document, frozen=True, kw_only=True):
 class Posting(StrEnum):
     TABLE = "table"
     OFF_TABLE = "off table"
+    ORBIT = "in orbit"
     RESERVE = "reserve"
 
 
@@ -52,6 +54,7 @@ class UnitSetup(Document, frozen=True, kw_only=True):
     munitions: dict[str, int] = {}  # markers by type; one marker is a round for every gun
     out_of_ammunition: bool = False
     out_of_fuel: bool = False
+    escorted: bool = False  # what a role with an Escort must get off the table
 
 
 class SideSetup(Document, frozen=True, kw_only=True):
@@ -66,6 +69,20 @@ class Reinforcements(Document, frozen=True, kw_only=True):
 
     from_turn: int = 2
     needs: int = 6  # 0: no roll
+    edge: Edge | None = None  # where they enter; with none, the baseline
+    delayed_by: str | None = None  # an objective: 2 off the roll while the enemy holds it
+
+
+class Escort(Document, frozen=True, kw_only=True):
+    """The battle turns on the share of the escorted elements that leave by `edge`.
+
+    With no unit marked as escorted, the whole force counts.
+    """
+
+    edge: Edge
+    wins: float = 0.5
+    draws: float = 0.5
+    capturable: bool = False  # one that is caught without an escort surrenders
 
 
 class Role(Document, frozen=True, kw_only=True):
@@ -76,6 +93,17 @@ class Role(Document, frozen=True, kw_only=True):
     must_withdraw: bool = False  # a raider: half its units must get home, or it loses
     objectives: int = 0  # markers that it draws and places itself, beside the scenario's own
     reinforcements: Reinforcements = Reinforcements()
+    depth: float | None = None  # how far in from its baseline it deploys, if not as the rules say
+    minefields: int = 0  # laid by a defender before the battle
+    jumping_minefields: int = 0
+    escort: Escort | None = None
+    frenzy: bool = False  # aliens, who go berserk
+
+
+class Wildlife(Document, frozen=True, kw_only=True):
+    name: str
+    at: Point
+    roams: bool = False  # a beast; otherwise a patch of dangerous plants
 
 
 class ObjectiveSetup(Document, frozen=True, kw_only=True):
@@ -93,6 +121,7 @@ class Scenario(Document, frozen=True, kw_only=True):
     battlefield: Battlefield = Battlefield()
     roles: tuple[Role, ...]
     objectives: tuple[ObjectiveSetup, ...] = ()
+    wildlife: tuple[Wildlife, ...] = ()
     turn_limit: int = 12
 
     def role(self, key: str) -> Role:
@@ -135,30 +164,27 @@ def check_setup(setup: Setup) -> None:
     if setup.format > SETUP_FORMAT:
         raise SetupError("This set-up was written by a newer Warroom.")
     roles = {role.key for role in setup.scenario.roles}
-    keys: set[str] = set()
-
-    def claim(key: str) -> None:
-        if key in keys:
-            raise SetupError(f'The key "{key}" is used twice.')
-        keys.add(key)
-
     for side in setup.sides:
-        claim(side.key)
         if side.role not in roles:
             raise SetupError(f'{side.name} plays "{side.role}", a role that the scenario lacks.')
         if not side.units:
             raise SetupError(f"{side.name} has no units.")
     for unit in setup.units:
-        claim(unit.key)
-        if not unit.elements:
-            raise SetupError(f"{unit.name} has no elements.")
-        if not 1 <= unit.leadership <= 3:
-            raise SetupError(f"{unit.name} has leadership {unit.leadership}; use 1, 2 or 3.")
-        if any(count < 0 for count in unit.munitions.values()):
-            raise SetupError(f"{unit.name} has a negative number of ammunition markers.")
-        for element in unit.elements:
-            claim(element.key)
-            if element.design not in setup.designs:
-                raise SetupError(
-                    f'{element.name} is built to "{element.design}", which is missing.'
-                )
+        _check_unit(setup, unit)
+    keys = Counter(side.key for side in setup.sides)
+    keys.update(key for unit in setup.units for key in (unit.key, *(e.key for e in unit.elements)))
+    for key, count in keys.items():
+        if count > 1:
+            raise SetupError(f'The key "{key}" is used twice.')
+
+
+def _check_unit(setup: Setup, unit: UnitSetup) -> None:
+    if not unit.elements:
+        raise SetupError(f"{unit.name} has no elements.")
+    if not BEST_LEADERSHIP <= unit.leadership <= WORST_LEADERSHIP:
+        raise SetupError(f"{unit.name} has leadership {unit.leadership}; use 1, 2 or 3.")
+    if any(count < 0 for count in unit.munitions.values()):
+        raise SetupError(f"{unit.name} has a negative number of ammunition markers.")
+    for element in unit.elements:
+        if element.design not in setup.designs:
+            raise SetupError(f'{element.name} is built to "{element.design}", which is missing.')

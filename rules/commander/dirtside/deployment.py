@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant
 from rules.dirtside.equipment import BOATS, Mobility
-from rules.dirtside.game import batteries, deployment, objectives
+from rules.dirtside.game import batteries, deployment, objectives, zones
 from rules.dirtside.orders import Deploy, HoldBack, Order, PlaceDummy, PlaceObjective, Ready
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Deploying, Placing
-from rules.dirtside.table.mapped import EYE_HEIGHT, spot
 from rules.dirtside.table.pricing import can_stand, in_fringe
+from rules.dirtside.table.sight import EYE_HEIGHT, spot
 from rules.engine.geometry import Point, offset, rounded
 
 
@@ -62,7 +62,7 @@ def deploy(sit: Situation, _pending: Deploying) -> Iterator[Order]:
         return
     unit = min(waiting, key=lambda each: _post(state.members(each.key)))
     members = state.members(unit.key)
-    if deployment.prepared(state, sit.side):
+    if zones.prepared(state, sit.side):
         grounded = all(each.mobility not in BOATS | {Mobility.VTOL} for each in members)
         for at in _defensive_places(sit, members):
             for hidden in (grounded, False):
@@ -146,7 +146,7 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]
 
 
 def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:
-    depth = deployment.zone_depth(sit.state, sit.side)
+    depth = zones.deployment_zone(sit.state, sit.side)[1]
     if not sit.field.holds(at) or sit.field.from_edge(at, sit.role.baseline) > depth:
         return False
     patch = sit.ground.patch_at(at)

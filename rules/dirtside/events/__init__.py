@@ -4,31 +4,38 @@ An event's tag and fields are stored in battle logs: add fields with defaults, a
 """
 
 from rules.dirtside.events import (
+    air,
     artillery,
     assault,
     bookkeeping,
+    casevac,
     fire,
     morale,
     movement,
     preparation,
     sequence,
+    terrain,
 )
 from rules.dirtside.events.base import DirtsideEvent
 
+_MODULES = (
+    air,
+    artillery,
+    assault,
+    bookkeeping,
+    casevac,
+    fire,
+    morale,
+    movement,
+    preparation,
+    sequence,
+    terrain,
+)
+
 EVENT_TYPES: tuple[type[DirtsideEvent], ...] = tuple(
-    dict.fromkeys(
-        kind
-        for module in (
-            artillery,
-            assault,
-            bookkeeping,
-            fire,
-            morale,
-            movement,
-            preparation,
-            sequence,
-        )
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, DirtsideEvent) and not kind.__subclasses__()
-    )
+    kind
+    for module in _MODULES
+    for kind in vars(module).values()
+    if isinstance(kind, type) and kind.__module__ == module.__name__
+    if issubclass(kind, DirtsideEvent) and not kind.__subclasses__()
 )

@@ -51,7 +51,7 @@ class CancellationRolled(Public, frozen=True, tag="cancellation_rolled"):
 
     def tell(self, names: Names) -> Line:
         outcome = "the guns hold their fire" if self.cancelled else "the word comes too late"
-        text = f"{names[self.side]} tries to cancel its fire mission: {outcome}."
+        text = f"An attempt by {names[self.side]} to cancel the mission: {outcome}."
         return Line(text, side=self.side, rule="DS-9.7", dice=shown("Call", self.roll))
 
 
@@ -72,10 +72,7 @@ class MissionFired(UnitEvent, frozen=True, tag="mission_fired"):
         shots = state.units[self.unit].missions_from_spot + 1
         state.amend_unit(self.unit, fired_mission_in=state.turn, missions_from_spot=shots)
         if self.munition:
-            held = state.secrets[self.unit].munitions
-            state.amend_secrets(
-                self.unit, munitions={**held, self.munition.value: held[self.munition] - 1}
-            )
+            state.spend_markers(self.unit, self.munition, 1)
 
     def tell(self, names: Names) -> Line:
         sheaf = "a converged" if self.sheaf is Sheaf.CONVERGED else "an open"
@@ -85,15 +82,71 @@ class MissionFired(UnitEvent, frozen=True, tag="mission_fired"):
         return Line(text, Tone.OFF_TABLE, self.side, "DS-9.3")
 
 
+class ShotDrifted(UnitEvent, frozen=True, tag="shot_drifted"):
+    bearing: Roll
+    rolls: tuple[Roll, Roll]
+    inches: int
+
+    def tell(self, names: Names) -> Line:
+        drift = f"drifts {self.inches}\" toward {self.bearing.score} o'clock"
+        return Line(
+            f"The fire of {self.who(names)} {drift if self.inches else 'stays on its aim'}.",
+            Tone.OFF_TABLE,
+            self.side,
+            "DS-9.13",
+            shown("Bearing", self.bearing) + shown("Drift", *self.rolls),
+            reasons=("It drifts by the D8 less the D6",),
+        )
+
+
 class ShotFell(UnitEvent, frozen=True, tag="shot_fell"):
     caught: int
 
     def tell(self, names: Names) -> Line:
-        caught = {0: "nothing is", 1: "one element is"}.get(
-            self.caught, f"{self.caught} elements are"
-        )
-        text = f"The shells of {self.who(names)} land: {caught} in the beaten zone."
+        few = {0: "nothing is", 1: "one element is"}
+        caught = few.get(self.caught, f"{self.caught} elements are")
+        text = f"The fire of {self.who(names)} lands: {caught} in the beaten zone."
         return Line(text, Tone.OFF_TABLE, self.side, "DS-9.4")
+
+
+class TerrorUsed(Public, frozen=True, tag="terror_used"):
+    munition: Munition
+
+    def apply(self, state: State) -> None:
+        state.terror_used += (self.munition,)
+
+
+class MarkerUsed(Confided, frozen=True, tag="marker_used"):
+    unit: str
+    munition: Munition
+
+    def apply(self, state: State) -> None:
+        state.spend_markers(self.unit, self.munition, 1)
+
+
+class Reloaded(Confided, frozen=True, tag="reloaded"):
+    unit: str
+    ready: dict[str, int]
+
+    def apply(self, state: State) -> None:
+        state.amend_secrets(self.unit, ready=self.ready)
+
+    def tell(self, names: Names) -> Line:
+        load = ", ".join(f"{count} {munition}" for munition, count in self.ready.items())
+        text = f"{unit_name(names, self.unit)} reloads, and has ready: {load}."
+        return Line(text, side=self.side, rule="DS-9.11")
+
+
+class CargoPassed(UnitEvent, frozen=True, tag="cargo_passed"):
+    element: str
+    loads: int
+
+    def apply(self, state: State) -> None:
+        used = state.elements[self.element].loads_used + self.loads
+        state.amend_element(self.element, loads_used=used, action_owed=True)
+
+    def tell(self, names: Names) -> Line:
+        return Line(f"{names[self.element]} passes up ammunition.", side=self.side, rule="DS-9.11")
 
 
 class RadarRolled(UnitEvent, frozen=True, tag="radar_rolled"):
@@ -105,8 +158,9 @@ class RadarRolled(UnitEvent, frozen=True, tag="radar_rolled"):
 
     def tell(self, names: Names) -> Line:
         verb = "locates" if self.located else "fails to locate"
+        target = unit_name(names, self.target)
         return Line(
-            f"Counter-battery: the radar of {self.who(names)} {verb} {unit_name(names, self.target)}.",
+            f"Counter-battery: the radar of {self.who(names)} {verb} {target}.",
             Tone.OFF_TABLE,
             self.side,
             "DS-9.12",

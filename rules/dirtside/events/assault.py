@@ -33,7 +33,13 @@ class RoundFought(UnitEvent, frozen=True, tag="round_fought"):
 
 class GaveWay(UnitEvent, frozen=True, tag="gave_way"):
     def tell(self, names: Names) -> Line:
-        return Line(f"{self.who(names)} gives way.", Tone.HARM, self.side, "DS-8.7")
+        return Line(
+            f"{self.who(names)} gives way.",
+            Tone.HARM,
+            self.side,
+            "DS-8.7",
+            reasons=('It falls back 2", or half its move if that is more',),
+        )
 
 
 class FollowedThrough(UnitEvent, frozen=True, tag="followed_through"):

@@ -60,3 +60,10 @@ class Attacked(DirtsideEvent, frozen=True, tag="attacked"):
     def apply(self, state: State) -> None:
         attacked_by = {**state.units[self.unit].attacked_by, self.by: state.turn}
         state.amend_unit(self.unit, attacked_by=attacked_by, can_panic=False)
+
+
+class Numbered(DirtsideEvent, frozen=True, tag="numbered"):
+    kind: str
+
+    def apply(self, state: State) -> None:
+        state.numbered[self.kind] = state.numbered.get(self.kind, 0) + 1

@@ -57,6 +57,7 @@ class EffectivenessRolled(UnitEvent, frozen=True, tag="effectiveness_rolled"):
 class InterceptionRolled(UnitEvent, frozen=True, tag="interception_rolled"):
     ads: str
     firer: str
+    target: str
     roll: Roll
     opposing: Roll
     stopped: bool
@@ -65,7 +66,7 @@ class InterceptionRolled(UnitEvent, frozen=True, tag="interception_rolled"):
     def tell(self, names: Names) -> Line:
         verb = "shoots down" if self.stopped else "misses"
         return Line(
-            f"{names[self.ads]} {verb} a missile from {names[self.firer]}.",
+            f"{names[self.ads]} {verb} a missile from {names[self.firer]} at {names[self.target]}.",
             side=self.side,
             rule="DS-7.9",
             dice=shown("ADS", self.roll) + shown("Missile", self.opposing),
@@ -104,16 +105,20 @@ class ChitsDrawn(UnitEvent, frozen=True, tag="chits_drawn"):
 
     def tell(self, names: Names) -> Line:
         harm, team = self.harm, self.draw.against is Against.TEAM
+        fallen = {Against.TEAM: "put out of the fight", Against.AIRFRAME: "shot down"}.get(
+            self.draw.against
+        )
+        fallen = fallen if self.module is None else "the module is destroyed"
         effects = {
             "the firer's systems fail, and the shot is lost": harm.firer_down,
             "blown apart": harm.catastrophic,
-            "lost" if team else "knocked out": harm.killed and not harm.catastrophic,
+            fallen or "knocked out": harm.killed and not harm.catastrophic,
             "damaged": harm.damaged,
             "immobilised": harm.immobilised,
             "systems down": harm.systems_down,
         }
         outcome = ", ".join(effect for effect, holds in effects.items() if holds)
-        measure = "armour" if self.draw.against is Against.ARMOUR else "a kill number of"
+        measure = "a kill number of" if team or self.draw.against is Against.SOFTSKIN else "armour"
         counted = (
             f"Counts {self.draw.validity}: {harm.total:g} against {measure} {self.draw.resistance}"
         )
@@ -172,20 +177,24 @@ class Killed(UnitEvent, frozen=True, tag="killed"):
         return Line(f"{names[self.element]} {self.how}.", Tone.HARM, self.side, self.rule)
 
 
-class PassengerRolled(UnitEvent, frozen=True, tag="passenger_rolled"):
+class FateRolled(UnitEvent, frozen=True, tag="fate_rolled"):
+    """One D6 decides whether an element is lost: as a passenger, on landing, or by bailing out."""
+
     element: str
     roll: Roll
-    dies_on: int
     lost: bool
+    outcome: str
+    reason: str
+    rule: str
 
     def tell(self, names: Names) -> Line:
         return Line(
-            f"{names[self.element]}, riding in it, {'is lost' if self.lost else 'survives'}.",
+            f"{names[self.element]} {self.outcome}.",
             Tone.HARM if self.lost else Tone.PLAIN,
             self.side,
-            "DS-8.16",
-            shown("Passenger", self.roll),
-            reasons=(f"Lost on {self.dies_on} or more",),
+            self.rule,
+            shown("Fate", self.roll),
+            reasons=(self.reason,),
         )
 
 

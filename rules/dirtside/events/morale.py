@@ -36,17 +36,19 @@ class ConfidenceTested(UnitEvent, frozen=True, tag="confidence_tested"):
         )
 
 
-class ConfidenceDropped(UnitEvent, frozen=True, tag="confidence_dropped"):
+class ConfidenceChanged(UnitEvent, frozen=True, tag="confidence_changed"):
     confidence: Confidence
     why: str
     rule: str
+    rises: bool = False
 
     def apply(self, state: State) -> None:
         _set_confidence(state, self.unit, self.confidence)
 
     def tell(self, names: Names) -> Line:
-        text = f"{self.who(names)} drops to {self.confidence.capitalize()}: {self.why}."
-        return Line(text, Tone.HARM, self.side, self.rule)
+        verb, tone = ("rises", Tone.PLAIN) if self.rises else ("drops", Tone.HARM)
+        text = f"{self.who(names)} {verb} to {self.confidence.capitalize()}: {self.why}."
+        return Line(text, tone, self.side, self.rule)
 
 
 class ReactionTested(UnitEvent, frozen=True, tag="reaction_tested"):
@@ -129,7 +131,7 @@ class CommandLost(Public, frozen=True, tag="command_lost"):
         state.amend_side(self.side, command_lost_in=state.turn)
 
     def tell(self, names: Names) -> Line:
-        text = f"{names[self.side]} has lost its command element, and can rally no more."
+        text = f"The command element of {names[self.side]} is lost: there will be no more rallies."
         return Line(text, Tone.HARM, self.side, "DS-5.11")
 
 
@@ -148,7 +150,9 @@ class Detached(UnitEvent, frozen=True, tag="detached"):
             activated=False,
         )
         gone = tuple(key for key in secrets.leaders if key in self.elements)
-        state.secrets[self.detachment] = structs.replace(secrets, leaders=gone, munitions={})
+        state.secrets[self.detachment] = structs.replace(
+            secrets, leaders=gone, munitions={}, ready={}
+        )
         state.amend_secrets(self.unit, leaders=tuple(k for k in secrets.leaders if k not in gone))
         state.amend_unit(self.unit, elements=tuple(k for k in parent.elements if k not in gone))
         for key in self.elements:
@@ -192,3 +196,14 @@ class Regrouped(UnitEvent, frozen=True, tag="regrouped"):
         now = f"{self.confidence.capitalize()} {self.quality} {self.leadership}"
         text = f"{unit_name(names, self.absorbed)} joins {self.who(names)}, which is now {now}."
         return Line(text, side=self.side, rule=self.rule)
+
+
+class Frenzied(UnitEvent, frozen=True, tag="frenzied"):
+    why: str
+
+    def apply(self, state: State) -> None:
+        state.amend_unit(self.unit, frenzied=True)
+
+    def tell(self, names: Names) -> Line:
+        text = f"{self.who(names)} goes into a frenzy at {self.why}."
+        return Line(text, Tone.HARM, self.side, "DS-11.24")

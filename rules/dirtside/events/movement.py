@@ -1,12 +1,14 @@
 """Moving, flying, taking cover, loading and unloading."""
 
-from msgspec import Struct
+from typing import Self
+
+from msgspec import Struct, structs
 
 from rules.dirtside.events.base import UnitEvent, listed
 from rules.dirtside.events.preparation import Stand
 from rules.dirtside.pieces import Mode, Posture
 from rules.dirtside.state import State
-from rules.engine.events import Names
+from rules.engine.events import Event, Names
 from rules.engine.geometry import Point
 from rules.engine.picture import Line, Tone
 from rules.engine.report import Fate
@@ -26,6 +28,15 @@ class Moved(UnitEvent, frozen=True, tag="moved"):
     legs: tuple[Leg, ...]
     inches: float = 0  # the furthest that any went
     how: str = "moves"
+    rule: str = "DS-6.1"
+
+    def joined_to(self, later: Event) -> Self | None:
+        """A move that the enemy only watched is told as one."""
+        if not isinstance(later, Moved) or (later.unit, later.how) != (self.unit, self.how):
+            return None
+        if not {leg.element for leg in later.legs} <= {leg.element for leg in self.legs}:
+            return None
+        return structs.replace(self, inches=round(self.inches + later.inches, 1))
 
     def apply(self, state: State) -> None:
         for leg in self.legs:
@@ -37,6 +48,7 @@ class Moved(UnitEvent, frozen=True, tag="moved"):
                 moves=element.moves + 1,
                 posture=Posture.NONE,
                 dug_in=False,
+                smoke=0,
                 wading=leg.wading,
                 entered_wood_at=leg.entered_wood_at,
             )
@@ -45,7 +57,7 @@ class Moved(UnitEvent, frozen=True, tag="moved"):
         who = names[self.legs[0].element] if len(self.legs) == 1 else self.who(names)
         metres = round(self.inches * METRES_AN_INCH, -1)
         far = f' {self.inches:g}" ({metres:,.0f} m)' if self.inches else ""
-        return Line(f"{who} {self.how}{far}.", side=self.side, rule="DS-6.1")
+        return Line(f"{who} {self.how}{far}.", side=self.side, rule=self.rule)
 
 
 class ElementsEvent(UnitEvent, frozen=True):
@@ -67,21 +79,30 @@ class WorksOccupied(ElementsEvent, frozen=True, tag="works_occupied"):
 
 
 class Departed(ElementsEvent, frozen=True, tag="departed"):
+    got_through: bool = False
+
     def apply(self, state: State) -> None:
         for key in self.elements:
-            state.amend_element(key, departed=True, placed=False, at=None)
+            state.amend_element(
+                key, departed=True, placed=False, at=None, got_through=self.got_through
+            )
 
     def tell(self, names: Names) -> Line:
+        if self.got_through:
+            return self.line(names, "safely through", "DS-12.5", Tone.OUTCOME)
         return self.line(names, "off the table by the baseline", "DS-4.3")
 
 
 class Surrendered(ElementsEvent, frozen=True, tag="surrendered"):
+    why: str
+    rule: str
+
     def apply(self, state: State) -> None:
         for key in self.elements:
             state.amend_element(key, fate=Fate.SURRENDERED)
 
     def tell(self, names: Names) -> Line:
-        return self.line(names, "surrendered, with no way home", "DS-5.2", Tone.HARM)
+        return self.line(names, f"surrendered, {self.why}", self.rule, Tone.HARM)
 
 
 class Evaded(UnitEvent, frozen=True, tag="evaded"):
@@ -126,6 +147,7 @@ class PoppedUp(ElementsEvent, frozen=True, tag="popped_up"):
 
 class Loaded(ElementsEvent, frozen=True, tag="loaded"):
     carrier: str
+    towed: bool = False
 
     def apply(self, state: State) -> None:
         for key in self.elements:
@@ -134,12 +156,15 @@ class Loaded(ElementsEvent, frozen=True, tag="loaded"):
             )
 
     def tell(self, names: Names) -> Line:
+        if self.towed:
+            return self.line(names, f"limbered to {names[self.carrier]}", "DS-3.8")
         return self.line(names, f"now carried by {names[self.carrier]}", "DS-8.15")
 
 
 class Unloaded(UnitEvent, frozen=True, tag="unloaded"):
     carrier: str
     stands: tuple[Stand, ...]
+    towed: bool = False
 
     def apply(self, state: State) -> None:
         facing = state.elements[self.carrier].facing
@@ -155,6 +180,8 @@ class Unloaded(UnitEvent, frozen=True, tag="unloaded"):
 
     def tell(self, names: Names) -> Line:
         who = listed([names[stand.element] for stand in self.stands])
+        if self.towed:
+            return Line(f"{who}: unlimbered.", side=self.side, rule="DS-3.8")
         return Line(f"{who}: out of {names[self.carrier]}.", side=self.side, rule="DS-8.15")
 
 

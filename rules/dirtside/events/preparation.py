@@ -28,7 +28,7 @@ class ObjectivePlaced(Public, frozen=True, tag="objective_placed"):
         state.amend_objective(self.index, at=self.at)
 
     def tell(self, names: Names) -> Line:
-        return Line(f"{names[self.side]} places {self.name}.", side=self.side, rule="DS-4.1")
+        return Line(f"{self.name} is placed by {names[self.side]}.", side=self.side, rule="DS-4.1")
 
 
 class ObjectiveTaken(UnitEvent, frozen=True, tag="objective_taken"):
@@ -53,7 +53,7 @@ class ObjectiveRead(Confided, frozen=True, tag="objective_read"):
     value: int
 
     def tell(self, names: Names) -> Line:
-        text = f"{names[self.side]} turns over {self.name}: it is worth {self.value}."
+        text = f"{self.name} is worth {self.value}, as only {names[self.side]} can see."
         return Line(text, side=self.side, rule="DS-4.1")
 
 
@@ -69,6 +69,7 @@ class Stand(Struct, frozen=True, array_like=True):
     element: str
     at: Point | None
     mode: Mode = Mode.GROUNDED
+    wading: bool = False
 
 
 class Deployed(UnitEvent, frozen=True, tag="deployed"):
@@ -85,7 +86,12 @@ class Deployed(UnitEvent, frozen=True, tag="deployed"):
             state.amend_element(key, placed=True, facing=self.facing)
         for stand in self.stands:
             state.amend_element(
-                stand.element, at=stand.at, carrier=None, mode=stand.mode, dug_in=self.dug_in
+                stand.element,
+                at=stand.at,
+                carrier=None,
+                mode=stand.mode,
+                wading=stand.wading,
+                dug_in=self.dug_in,
             )
         if self.dug_in:
             state.works += tuple(Works(stand.at, self.unit) for stand in self.stands)
@@ -113,7 +119,7 @@ class DummyPlaced(Confided, frozen=True, tag="dummy_placed"):
         state.markers[self.marker.letter] = self.marker
 
     def tell(self, names: Names) -> Line:
-        text = f"{names[self.side]} makes marker {self.marker.letter} a dummy."
+        text = f"Marker {self.marker.letter} is a dummy of {names[self.side]}."
         return Line(text, side=self.side, rule="DS-4.11")
 
 
@@ -126,7 +132,7 @@ class MarkersShown(Public, frozen=True, tag="markers_shown"):
             state.markers[letter] = structs.replace(state.markers[letter], shown=True)
 
     def tell(self, names: Names) -> Line:
-        text = f"{names[self.side]} puts down hidden markers: {listed(list(self.letters))}."
+        text = f"Hidden markers go down for {names[self.side]}: {listed(list(self.letters))}."
         return Line(text, side=self.side, rule="DS-4.11")
 
 
@@ -167,7 +173,7 @@ class ReinforcementRolled(Confided, frozen=True, tag="reinforcement_rolled"):
     def tell(self, names: Names) -> Line:
         outcome = "they arrive" if self.arrives else "they are still on the way"
         return Line(
-            f"{names[self.side]} rolls for its reinforcements: {outcome}.",
+            f"The roll for the reinforcements of {names[self.side]}: {outcome}.",
             Tone.OFF_TABLE,
             self.side,
             "DS-12.2",

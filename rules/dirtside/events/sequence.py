@@ -19,8 +19,8 @@ class TurnBegan(Public, frozen=True, tag="turn_began"):
         for unit in state.units:
             state.amend_unit(unit, activated=False, followed_through=False)
         for element in state.elements.values():
-            if element.half_move_owed:
-                state.amend_element(element.key, half_move_owed=False)
+            if element.half_move_owed or element.action_owed:
+                state.amend_element(element.key, half_move_owed=False, action_owed=False)
 
     def tell(self, names: Names) -> Line:
         hours, minutes = divmod((self.turn - 1) * MINUTES_A_TURN, 60)
@@ -45,7 +45,10 @@ class FirstChosen(Public, frozen=True, tag="first_chosen"):
     def tell(self, names: Names) -> Line:
         reasons = (f"{names[self.by]} had the choice",) if self.by else ()
         return Line(
-            f"{names[self.first]} goes first.", side=self.first, rule="DS-4.5", reasons=reasons
+            f"First activation: {names[self.first]}.",
+            side=self.first,
+            rule="DS-4.5",
+            reasons=reasons,
         )
 
 
@@ -53,7 +56,7 @@ class Passed(Public, frozen=True, tag="passed"):
     side: str
 
     def tell(self, names: Names) -> Line:
-        return Line(f"{names[self.side]} passes.", side=self.side, rule="DS-4.5")
+        return Line(f"A pass by {names[self.side]}", Tone.HEADING, self.side, "DS-4.5")
 
 
 class Stopped(Public, frozen=True, tag="stopped"):
@@ -63,7 +66,9 @@ class Stopped(Public, frozen=True, tag="stopped"):
         state.amend_side(self.side, stopped=True)
 
     def tell(self, names: Names) -> Line:
-        return Line(f"{names[self.side]} has finished for this turn.", side=self.side)
+        return Line(
+            f"No more activations for {names[self.side]} this turn", Tone.HEADING, self.side
+        )
 
 
 class Activated(UnitEvent, frozen=True, tag="activated"):
@@ -79,10 +84,11 @@ class Activated(UnitEvent, frozen=True, tag="activated"):
 class ActivationEnded(UnitEvent, frozen=True, tag="activation_ended"):
     def apply(self, state: State) -> None:
         state.amend_unit(self.unit, under_fire=False)
-        state.activations.pop(self.unit, None)
+        if state.activations.pop(self.unit).frenzied:
+            state.amend_unit(self.unit, frenzied=False)
         for element in state.members(self.unit):
-            if element.popped_up:
-                state.amend_element(element.key, popped_up=False)
+            if element.popped_up or element.smoke:
+                state.amend_element(element.key, popped_up=False, smoke=max(element.smoke - 1, 0))
 
 
 class ActivationLost(UnitEvent, frozen=True, tag="activation_lost"):
@@ -103,5 +109,5 @@ class BattleEnded(Public, frozen=True, tag="battle_ended"):
 
     def tell(self, names: Names) -> Line:
         winner = self.ending.winner
-        result = f"{names[winner]} wins." if winner else "The battle is drawn."
+        result = f"Victory for {names[winner]}." if winner else "The battle is drawn."
         return Line(f"{result} {self.ending.reason}", Tone.OUTCOME, winner, "DS-4.2")

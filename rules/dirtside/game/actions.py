@@ -9,7 +9,7 @@ from rules.dirtside.events.fire import SensorsSwitched
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import SwitchSensors
 from rules.dirtside.pieces import Element
-from rules.dirtside.procedures import Acting
+from rules.dirtside.procedures import NO_EFFORT, Acting, Effort
 from rules.engine.decisions import Refused
 
 
@@ -19,7 +19,16 @@ def check_can_act(scene: Scene, element: Element) -> None:
     if element.systems_down:
         message = f"{element.name} has its systems down. It may only move until they are repaired."
         raise Refused("systems_down", "DS-7.6", message)
-    if effort.acted:
+    if unit.noncombatant:
+        raise Refused(
+            "noncombatant", "DS-11.22", f"{element.name} only carries the wounded. Move it."
+        )
+    if unit.scattered and not scene.table.in_formation(scene.state.mobile(unit.key)):
+        message = (
+            f"{unit.name} is scattered from its drop. Close it up before it does anything else."
+        )
+        raise Refused("scattered", "DS-10.12", message)
+    if effort.acted or element.action_owed:
         message = f"{element.name} has taken its one combat action. Move it, or use another."
         raise Refused("has_acted", "DS-4.6", message)
     if unit.evading:
@@ -47,6 +56,24 @@ def spend_action(
             effort, acted=True, halted=effort.halted or effort.moved, steady=element.key in steady
         )
     play.note_efforts(unit, efforts)
+
+
+def check_whole_activation(
+    scene: Scene, workers: Iterable[Element], rule: str, *, idle: Iterable[Element] = ()
+) -> None:
+    """For a job that leaves no time for anything else, either to its workers or to the `idle`."""
+    for element in workers:
+        check_can_act(scene, element)
+    for element in (*workers, *idle):
+        if scene.effort(element) != NO_EFFORT:
+            message = (
+                f"That takes a whole activation, and {element.name} has begun. Do it next turn."
+            )
+            raise Refused("whole_activation", rule, message)
+
+
+def spend_activation(play: Play, unit: str, elements: Iterable[Element]) -> None:
+    play.note_efforts(unit, {element.key: Effort(acted=True, halted=True) for element in elements})
 
 
 def check_sensors(scene: Scene, acting: Acting, order: SwitchSensors) -> Element:

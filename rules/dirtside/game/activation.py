@@ -1,10 +1,11 @@
 """The start and the end of any activation."""
 
+from rules.dirtside.events.air import FormedUp
 from rules.dirtside.events.artillery import Relocated
 from rules.dirtside.events.bookkeeping import Noted
 from rules.dirtside.events.fire import RepairRolled
 from rules.dirtside.events.sequence import Activated, ActivationEnded
-from rules.dirtside.game import hidden, morale, objectives
+from rules.dirtside.game import casevac, escorts, hazards, hidden, morale, objectives
 from rules.dirtside.game.batteries import working_guns
 from rules.dirtside.game.play import Play
 from rules.dirtside.game.routes import full_move
@@ -27,7 +28,13 @@ def begin(play: Play, key: str, purpose: str = "") -> None:
         for element in play.state.members(key)
         if element.half_move_owed
     }
-    play.emit(Noted(Activation(key, unit.side, efforts, unit.under_fire, unit.advanced)))
+    play.emit(
+        Noted(
+            Activation(
+                key, unit.side, efforts, unit.under_fire, unit.advanced, frenzied=unit.frenzied
+            )
+        )
+    )
     play.push(Closing(key))
 
 
@@ -49,6 +56,17 @@ def stop_if_helpless(play: Play, acting: Acting) -> bool:
 def close(play: Play, closing: Closing) -> None:
     play.pop()
     unit, activation = closing.unit, play.state.activations[closing.unit]
+    busy = [
+        e
+        for e in play.state.exposed(unit)
+        if activation.effort(e.key).acted or activation.effort(e.key).moved
+    ]
+    hazards.endanger(play, unit, busy, {})
+    hazards.arm_mines(play, unit)
+    casevac.tend(play, unit)
+    escorts.capture(play, unit)
+    if play.state.units[unit].scattered and play.table.in_formation(play.state.mobile(unit)):
+        play.emit(FormedUp(unit))
     # An objective that was contested when the unit reached it may be clear by now.
     objectives.take(play, unit, {})
     guns = working_guns(play.state, unit)

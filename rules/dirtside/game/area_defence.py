@@ -85,7 +85,16 @@ def intercept(play: Play, pending: Intercepting, order: Intercept) -> None:
         opposing = play.dice.roll(missile.die or Die.D4, missile.firer, "missile against ADS")
         downed = hit.beats(roll.score, [opposing.score])
         play.emit(
-            InterceptionRolled(ads.unit, ads.key, missile.firer, roll, opposing, downed, reasons)
+            InterceptionRolled(
+                ads.unit,
+                ads.key,
+                missile.firer,
+                missile.target,
+                roll,
+                opposing,
+                downed,
+                (*reasons, missile.reasons[0]),
+            )
         )
         stopped += [index] * downed
     play.pop()

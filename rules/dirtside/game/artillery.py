@@ -1,22 +1,24 @@
 """Calling for fire, firing the mission, and counter-battery work."""
 
+from msgspec import structs
+
 from rules.dirtside import hit
-from rules.dirtside.equipment import Grade, Speciality
+from rules.dirtside.equipment import Grade, Munition, Speciality
 from rules.dirtside.events import artillery as events
 from rules.dirtside.game import activation, batteries, bombardment, hidden
-from rules.dirtside.game.actions import check_can_act, spend_action
+from rules.dirtside.game.actions import check_can_act, check_whole_activation, spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import CallFire, CancelFire, CounterBattery, Relocate, Resolve, Sheaf
 from rules.dirtside.pieces import Element, Place, Unit
-from rules.dirtside.procedures import Acting, Choosing, Falling, Locating, Mission, Zone
+from rules.dirtside.procedures import Acting, Choosing, Falling, Locating, Measuring, Mission, Zone
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.engine.geometry import Point, rounded
+from rules.engine.geometry import Point, clock_bearing, rounded
 from rules.engine.troops import Confidence
 
 LEADER_DIE = {1: Die.D10, 2: Die.D8, 3: Die.D6}
-CALL_NEEDS = {Place.TABLE: 4, Place.OFF_TABLE: 6}
+CALL_NEEDS = {Place.TABLE: 4, Place.OFF_TABLE: 6, Place.ORBIT: 6}
 RADAR_NEEDS = 6
 
 
@@ -121,15 +123,43 @@ def fire_mission(play: Play, mission: Mission) -> None:
     hidden.reveal(play, battery.key)
     spend_action(play, battery.key, guns)
     play.emit(events.MissionFired(battery.key, mission.munition, mission.sheaf, len(guns)))
-    if mission.against is None:
-        mission = bombardment.sighted(play, mission)
+    zone = structs.replace(mission.zone, length=batteries.sheaf_length(mission.sheaf, len(guns)))
+    mission = structs.replace(mission, zone=zone)
     if battery.place is Place.TABLE:
-        bombardment.land(play, mission)
+        _come_down(play, mission, by_staff=mission.against is not None)
     else:
         play.push(Falling(battery.side, mission))
 
 
 def fall(play: Play, pending: Falling, _order: Resolve) -> None:
+    play.pop()
+    _come_down(play, pending.mission, by_staff=True)
+
+
+def _come_down(play: Play, mission: Mission, *, by_staff: bool) -> None:
+    battery = play.state.units[mission.battery]
+    if bombardment.falls_off_table(play.state, mission):
+        bombardment.land(play, mission)
+        return
+    if battery.place is Place.ORBIT or play.state.house_rules.all_shot_drifts:
+        mission = structs.replace(mission, zone=_drifted(play, mission))
+    if by_staff and play.table.asks_people:
+        play.push(Measuring(battery.side, mission))
+    else:
+        bombardment.land(play, mission)
+
+
+def _drifted(play: Play, mission: Mission) -> Zone:
+    bearing, d8, d6 = (
+        play.dice.roll(die, mission.battery, "drift") for die in (Die.D12, Die.D8, Die.D6)
+    )
+    inches = max(d8.score - d6.score, 0)
+    play.emit(events.ShotDrifted(mission.battery, bearing, (d8, d6), inches))
+    at = play.table.shifted(mission.zone.at, clock_bearing(bearing.score), inches)
+    return structs.replace(mission.zone, at=at)
+
+
+def measure(play: Play, pending: Measuring, _order: Resolve) -> None:
     play.pop()
     bombardment.land(play, pending.mission)
 
@@ -150,7 +180,14 @@ def check_counter_battery(scene: Scene, acting: Acting, order: CounterBattery) -
     if target.fired_mission_in != state.turn or not target.missions_from_spot:
         message = "Only a battery that has fired this turn, and not moved since, can be located."
         raise Refused("not_located", "DS-9.12", message)
+    if target.place is Place.ORBIT:
+        raise Refused(
+            "in_orbit", "DS-9.13", f"{target.name} is in orbit, beyond any gun. Pick another."
+        )
     if target.place is Place.OFF_TABLE:
+        if order.munition not in (None, *batteries.SHELLS, Munition.BIOCHEM):
+            message = "Off the table, counter-battery fire is HEF, MAK, biochem or harassing fire."
+            raise Refused("wrong_munition", "DS-9.12", message)
         return Mission(battery.key, order.munition, order.sheaf, Zone(None), against=target.key)
     at = scene.table.centre([scene.standpoint(each) for each in state.members(target.key)])
     zone = _zone(scene, battery, guns, at, order.sheaf)
@@ -160,9 +197,9 @@ def check_counter_battery(scene: Scene, acting: Acting, order: CounterBattery) -
 def counter_battery(play: Play, acting: Acting, order: CounterBattery) -> None:
     mission = check_counter_battery(play, acting, order)
     spend_action(play, acting.unit, batteries.working_guns(play.state, acting.unit))
-    if play.state.units[acting.unit].place is Place.OFF_TABLE:
+    if play.state.units[acting.unit].place is not Place.TABLE:
         play.pop()  # it fires or moves, never both
-    play.push(Locating(acting.side, bombardment.sighted(play, mission)))
+    play.push(Locating(acting.side, mission))
 
 
 def locate(play: Play, pending: Locating, _order: Resolve) -> None:
@@ -192,7 +229,12 @@ def check_relocate(scene: Scene, acting: Acting, _order: Relocate) -> None:
     unit = scene.state.units[acting.unit]
     guns = batteries.working_guns(scene.state, acting.unit)
     if unit.place is not Place.OFF_TABLE:
-        raise Refused("on_table", "DS-9.1", f"{unit.name} is on the table. Give it a route.")
+        raise Refused(
+            "on_table",
+            "DS-9.1",
+            f"{unit.name} is {unit.place}. Only an off-table battery moves so.",
+        )
+    check_whole_activation(scene, (), "DS-9.1", idle=guns)
     if any(gun.immobilised for gun in guns):
         message = f"{unit.name} has an immobilised gun, so cannot change its position."
         raise Refused("immobile", "DS-9.12", message)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from rules.dirtside.equipment import Troops
 from rules.dirtside.events import assault as events
 from rules.dirtside.events.bookkeeping import Noted
-from rules.dirtside.events.morale import ConfidenceDropped
+from rules.dirtside.events.morale import ConfidenceChanged
 from rules.dirtside.events.movement import Leg, Moved
 from rules.dirtside.events.sequence import ActivationLost
-from rules.dirtside.game import hidden, marching, melee, morale, objectives, routes
+from rules.dirtside.game import hidden, marching, melee, morale, objectives, routes, works
 from rules.dirtside.game.charge import THREAT, on_the_ground
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import End, FallBack, Fight, FollowThrough, Route
@@ -64,7 +64,7 @@ def _stands(play: Play, defender: str, attackers: Sequence[str]) -> bool:
         morale.come_under_attack(play, defender, key)
     if infantry and unit.confidence is Confidence.BROKEN:
         play.emit(
-            ConfidenceDropped(defender, Confidence.ROUTED, "it is assaulted while Broken", "DS-5.2")
+            ConfidenceChanged(defender, Confidence.ROUTED, "it is assaulted while Broken", "DS-5.2")
         )
     if state.units[defender].confidence is Confidence.ROUTED:
         return False
@@ -143,6 +143,7 @@ def _repulse(play: Play, key: str, assault: Assaulting) -> None:
 
 def _give_way(play: Play, key: str, enemies: Sequence[Element]) -> None:
     play.emit(events.GaveWay(key))
+    morale.seen_falling_back(play, key)
     if mobile := [element for element in play.state.mobile(key) if not element.airborne]:
         _shift(play, key, play.table.ways_back(mobile, enemies), "falls back")
 
@@ -160,8 +161,8 @@ def _shift(play: Play, unit: str, ways: Sequence[Route], how: str) -> None:
         paths[element.key] = (element.at, *way.points) if element.at else ()
     if legs:
         inches = max(map(marching.length_of, paths.values()))
-        play.emit(Moved(unit, tuple(legs), round(inches, 1), how))
-        marching.occupy_works(play, unit, [play.state.elements[key] for key in paths])
+        play.emit(Moved(unit, tuple(legs), round(inches, 1), how, "DS-8.5"))
+        works.occupy(play, unit, [play.state.elements[key] for key in paths])
         hidden.spot(play, play.state.exposed(unit))
         objectives.take(play, unit, paths)
 

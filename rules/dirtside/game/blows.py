@@ -2,14 +2,14 @@
 
 from rules.dirtside import weapons
 from rules.dirtside.arms import Arms, System
-from rules.dirtside.chits import Against, Draw, Validity
+from rules.dirtside.chits import Validity
 from rules.dirtside.design.spec import Gun, Vehicle
-from rules.dirtside.equipment import GunType
+from rules.dirtside.equipment import Coating, GunType
 from rules.dirtside.game.damage import (
     Blow,
     Face,
     anti_personnel_draw,
-    armour_of,
+    armour_draw,
     face_hit,
     shelter_of,
 )
@@ -31,22 +31,32 @@ def blow_from(
         validity = weapons.gun_validity(arms.gun, band, vehicle.coating)
         cracked = arms.gun.type is GunType.SLAM and vehicle.open_top
         face = Face.OPEN_TOP if cracked else face_hit(scene, firer, target, vehicle)
-        why = f"{band.title} range"
-        return _on_armour(firer, arms.name, arms.gun.size, validity, vehicle, face, module, why)
+        by_band = arms.gun.type not in (GunType.HEL, GunType.SLAM)
+        why = [f"{band.title} range"] * by_band + _coated(vehicle, arms.gun)
+        return _on_armour(firer, arms.name, arms.gun.size, validity, target, face, module, *why)
     if vehicle and arms.system is System.MISSILE:
         count = weapons.MISSILE_CHITS[arms.launchers[0].missile]
         validity = weapons.warhead_validity(vehicle.coating)
         face = face_hit(scene, firer, target, vehicle)
-        return _on_armour(firer, arms.name, count, validity, vehicle, face, module)
+        return _on_armour(
+            firer, arms.name, count, validity, target, face, module, *_coated(vehicle)
+        )
     if vehicle and arms.system is System.IAVR:
         return iavr_blow(scene, firer, target, vehicle, module)
     count = weapons.firefight_chits(firer.team) if firer.team else weapons.APSW_CHITS
     return small_arms_blow(scene, firer, target, arms.name, count)
 
 
+def _coated(vehicle: Vehicle, gun: Gun | None = None) -> list[str]:
+    """Names the special armour, if it changes the colours of this gun, or of a warhead."""
+    defeats = {GunType.HEL: Coating.ABLATIVE, GunType.SLAM: Coating.REACTIVE}
+    coating = defeats.get(gun.type) if gun else Coating.REACTIVE
+    return [f"{vehicle.coating.capitalize()} armour"] * (vehicle.coating is coating)
+
+
 def _gun_on_team(name: str, gun: Gun, target: Element) -> Blow:
     count, validity = weapons.chits_on_infantry(gun), weapons.validity_on_infantry(gun)
-    reasons = ("Guns need no roll to hit infantry, whatever its cover",)
+    reasons = ("Against infantry the gun sets the colours, whatever the cover",)
     return Blow(anti_personnel_draw(count, validity, target), name, "DS-8.13", reasons)
 
 
@@ -55,14 +65,13 @@ def _on_armour(
     name: str,
     count: int,
     validity: Validity,
-    vehicle: Vehicle,
+    target: Element,
     face: Face,
     module: int | None,
     *reasons: str,
 ) -> Blow:
-    armour = armour_of(vehicle, face, module)
-    draw = Draw(count, validity, Against.ARMOUR, armour, by_vehicle=firer.vehicle is not None)
-    return Blow(draw, name, "DS-7.4", (*reasons, f"Strikes the {face}"), module)
+    draw = armour_draw(count, validity, target, face, module, by_vehicle=firer.vehicle is not None)
+    return Blow(draw, name, "DS-7.4", (*reasons, face.struck), module)
 
 
 def iavr_blow(
@@ -71,8 +80,8 @@ def iavr_blow(
     apfc = apfc_active(scene, target)
     face = face_hit(scene, firer, target, vehicle)
     validity = weapons.iavr_validity(vehicle.coating, apfc=apfc)
-    draw = Draw(weapons.IAVR_CHITS, validity, Against.ARMOUR, armour_of(vehicle, face, module))
-    reasons = (f"Strikes the {face}", *["Its APFC is active"] * apfc)
+    draw = armour_draw(weapons.IAVR_CHITS, validity, target, face, module)
+    reasons = (face.struck, *(["Its APFC is active"] if apfc else _coated(vehicle)))
     return Blow(draw, "IAVR", "DS-8.12", reasons, module)
 
 

@@ -1,90 +1,147 @@
-"""The fall of shot: who is in the beaten zone, and what the shells do to them."""
+"""The fall of shells and bombs: who is in the beaten zone, and what each munition does there."""
+
+from collections.abc import Sequence
 
 from msgspec import structs
 
 from rules.dirtside import weapons
-from rules.dirtside.chits import Against, Draw
-from rules.dirtside.equipment import Artillery, Munition
+from rules.dirtside.equipment import Munition
 from rules.dirtside.events.artillery import ImpactCleared, ShotFell
-from rules.dirtside.game import batteries, hidden
-from rules.dirtside.game.damage import (
-    Blow,
-    Face,
-    anti_personnel_draw,
-    armour_of,
-    standing_modules,
-    strike,
-)
+from rules.dirtside.events.terrain import HazardPlaced, MinesRemoved
+from rules.dirtside.game import batteries, fires, hidden, shells, structures, terror, works
 from rules.dirtside.game.play import Play
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.orders import Sheaf
 from rules.dirtside.pieces import Element, Place
-from rules.dirtside.procedures import Mission
-from rules.dirtside.table.mapped import ZONE_RADIUS
+from rules.dirtside.procedures import Mission, Zone
+from rules.dirtside.scars import Danger, Hazard
+from rules.dirtside.state import State
+from rules.engine.battlefield import Terrain
 
 # An off-table battery stands in a row, square to the line of fire, this far apart.
 ROW_SPACING = 2
+DFO_CHITS = 2
+IMPACT = "the point of impact"
 
 
-def sighted(play: Play, mission: Mission) -> Mission:
-    """Settles who is in the zone while a player is still there to be asked."""
-    guns = batteries.working_guns(play.state, mission.battery)
-    zone = structs.replace(mission.zone, length=batteries.sheaf_length(mission.sheaf, len(guns)))
-    mission = structs.replace(mission, zone=zone)
-    return structs.replace(mission, caught=tuple(each.key for each in _caught(play, mission)))
+def falls_off_table(state: State, mission: Mission) -> bool:
+    return mission.against is not None and state.units[mission.against].place is Place.OFF_TABLE
 
 
 def land(play: Play, mission: Mission) -> None:
-    guns = batteries.working_guns(play.state, mission.battery)
-    caught = [play.state.elements[key] for key in mission.caught]
+    state, battery = play.state, play.state.units[mission.battery]
+    guns = batteries.working_guns(state, mission.battery)
     if mission.against is None:
-        play.emit(ImpactCleared(play.state.units[mission.battery].side))
-    play.emit(ShotFell(mission.battery, len(caught)))
+        play.emit(ImpactCleared(battery.side))
     toll = Toll(play, mission.battery)
-    for number, target in enumerate(caught):
-        toll.fired_on(target, bombarded=True)
-        if mission.munition is None:
-            toll.mark(target)
-            continue
-        for gun in guns if mission.sheaf is Sheaf.CONVERGED else [guns[number % len(guns)]]:
-            _shell(toll, gun, target.key, mission.munition)
+    if falls_off_table(state, mission):
+        caught = _caught_in_row(state, mission)
+        play.emit(ShotFell(mission.battery, len(caught)))
+        _strike_all(
+            toll, guns, caught, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED
+        )
+    elif mission.zone.at and not state.scenario.battlefield.holds(mission.zone.at):
+        play.emit(ShotFell(mission.battery, 0))
+    else:
+        beat(toll, guns, mission.zone, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED)
     toll.settle()
 
 
-def _caught(play: Play, mission: Mission) -> list[Element]:
-    state = play.state
-    if mission.against and state.units[mission.against].place is Place.OFF_TABLE:
-        row = [element for element in state.members(mission.against) if element.carrier is None]
-        along_row = mission.zone.length / 2 if mission.sheaf is Sheaf.ACROSS else 0
-        middle = (len(row) - 1) // 2
-        return [
-            e for n, e in enumerate(row) if abs(n - middle) * ROW_SPACING <= ZONE_RADIUS + along_row
-        ]
-    if mission.against is None:
-        markers = [marker for side in state.sides for marker in hidden.markers_of(play, side)]
-        hidden.turn_over(play, play.table.markers_beaten(mission.zone, markers))
-    return play.table.beaten(mission.zone, [e for e in state.in_view() if not e.airborne])
+def _caught_in_row(state: State, mission: Mission) -> list[Element]:
+    row = state.members(mission.against or "")
+    reach = mission.zone.radius + (mission.zone.length / 2 if mission.sheaf is Sheaf.ACROSS else 0)
+    middle = (len(row) - 1) // 2
+    return [each for place, each in enumerate(row) if abs(place - middle) * ROW_SPACING <= reach]
 
 
-def _shell(toll: Toll, gun: Element, target_key: str, munition: Munition) -> None:
-    """Each gun's draw stands alone, and a modular vehicle draws for each module."""
-    state = toll.play.state
-    target = state.elements[target_key]
-    validity = weapons.shell_validity(munition, team=target.team is not None, dug_in=target.dug_in)
-    if validity is None:
-        return
-    size = batteries.calibre(gun) or Artillery.LIGHT
-    count = weapons.shell_chits(size, team=target.team is not None)
-    reasons = (f"{size.capitalize()} artillery", *["Target dug in"] * target.dug_in)
-    for module in standing_modules(target) or [None]:
-        if not state.elements[target_key].present:
-            return
-        if vehicle := target.vehicle:
-            face = Face.OPEN_TOP if vehicle.open_top else Face.TOP
-            draw = Draw(count, validity, Against.ARMOUR, armour_of(vehicle, face, module))
-            blow = Blow(draw, munition.value, "DS-9.8", (*reasons, f"Strikes the {face}"), module)
-        else:
-            blow = Blow(
-                anti_personnel_draw(count, validity, target), munition.value, "DS-9.8", reasons
-            )
-        strike(toll, gun, target_key, blow)
+def beat(
+    toll: Toll, guns: Sequence[Element], zone: Zone, munition: Munition | None, *, converged: bool
+) -> None:
+    """On the table. For bombs, the aircraft stands in `guns` once for each load."""
+    play, firer = toll.play, guns[0]
+    if munition is Munition.SMOKE:
+        fires.lay_smoke(play, zone.at, len(guns))
+    elif munition is Munition.MINES:
+        play.emit(
+            HazardPlaced(Hazard(play.next_name("Minefield"), zone.at, Danger.MINES, firer.side))
+        )
+    elif munition is Munition.NUKE:
+        _turn_over_markers(play, structs.replace(zone, radius=terror.OUTER))
+        terror.nuke(toll, firer, zone.at)
+    else:
+        _turn_over_markers(play, zone)
+        caught = play.table.beaten(
+            zone, [each for each in play.state.in_view() if not each.airborne]
+        )
+        play.emit(ShotFell(firer.unit, len(caught)))
+        _strike_all(toll, guns, caught, munition, converged=converged)
+        if munition in batteries.SHELLS:
+            _strike_terrain(play, guns, zone, munition, converged=converged)
+    if batteries.calibre(firer):
+        if munition not in (None, Munition.SMOKE, Munition.MINES):
+            _sweep_mines(play, zone)
+        fires.ignite(play, IMPACT, zone.at)
+
+
+def _turn_over_markers(play: Play, zone: Zone) -> None:
+    markers = [marker for side in play.state.sides for marker in hidden.markers_of(play, side)]
+    hidden.turn_over(play, play.table.markers_beaten(zone, markers))
+
+
+def _strike_all(
+    toll: Toll,
+    guns: Sequence[Element],
+    caught: Sequence[Element],
+    munition: Munition | None,
+    *,
+    converged: bool,
+) -> None:
+    """Each gun's draw stands alone. In an open sheaf only one gun's shells fall on any element."""
+    for target in caught:
+        toll.fired_on(target, bombarded=True)
+        if munition is None:
+            toll.mark(target)
+    if munition is Munition.BIOCHEM:
+        terror.biochem(toll, guns[0], caught)
+    elif munition:
+        for number, target in enumerate(caught):
+            for gun in guns if converged else [guns[number % len(guns)]]:
+                shells.burst(
+                    toll, gun, target.key, _burst(gun, munition, team=target.team is not None)
+                )
+
+
+def _burst(gun: Element, munition: Munition, *, team: bool) -> shells.Burst:
+    if size := batteries.calibre(gun):
+        count = weapons.shell_chits(size, team=team)
+        return shells.Burst(
+            munition, count, munition.value, "DS-9.8", (f"{size.capitalize()} artillery",)
+        )
+    return shells.Burst(munition, DFO_CHITS, f"{munition} bombs", "DS-10.4")
+
+
+def _strike_terrain(
+    play: Play, guns: Sequence[Element], zone: Zone, munition: Munition, *, converged: bool
+) -> None:
+    validity = weapons.shell_validity(munition, team=False, dug_in=False)
+    for index, (name, middle) in structures.buildings(play.state).items():
+        if validity and play.table.zone_covers(zone, name, middle):
+            for gun in guns if converged else guns[:1]:
+                burst = _burst(gun, munition, team=False)
+                structures.strike_building(play, index, burst.cause, burst.count, validity)
+    shelled = converged and munition is Munition.HEF and batteries.calibre(guns[0])
+    if shelled and play.table.terrain_at(IMPACT, zone.at, fires.FLAMMABLE) is Terrain.URBAN:
+        structures.rubble(play, zone.at)
+        for unit in list(play.state.units.values()):
+            if unit.known:
+                works.occupy(
+                    play,
+                    unit.key,
+                    [e for e in play.state.exposed(unit.key) if e.team and not e.dug_in],
+                )
+
+
+def _sweep_mines(play: Play, zone: Zone) -> None:
+    for hazard in list(play.state.hazards.values()):
+        if hazard.side and play.table.zone_covers(zone, hazard.name, hazard.at):
+            play.emit(MinesRemoved(hazard.name, "is blown away by the shelling"))

@@ -2,7 +2,7 @@
 
 from rules.dirtside.events.assault import AssaultDeclared
 from rules.dirtside.events.bookkeeping import Advanced
-from rules.dirtside.game import activation, marching, morale, routes, willingness
+from rules.dirtside.game import activation, marching, morale, moves, routes, willingness
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Assault, End, Move
 from rules.dirtside.pieces import Element, Unit
@@ -47,6 +47,9 @@ def _check_fit(scene: Scene, unit: Unit) -> None:
     if not any(element.team for element in scene.state.exposed(unit.key)):
         message = f"{unit.name} has no dismounted infantry to assault with. Unload some first."
         raise Refused("no_infantry", "DS-8.4", message)
+    if unit.scattered:
+        message = f"{unit.name} is scattered from its drop. Close it up first."
+        raise Refused("scattered", "DS-10.12", message)
     if unit.confidence not in THREAT:
         message = f"{unit.name} is {unit.confidence.capitalize()} and will not assault. Rally it."
         raise Refused("broken", "DS-8.4", message)
@@ -90,10 +93,12 @@ def check_charge(scene: Scene, pending: Charging, order: Move) -> tuple[Track, .
     if not order.routes:
         return ()
     elements = scene.members(pending.unit, (route.element for route in order.routes))
-    return tuple(
+    tracks = tuple(
         routes.plan_track(scene, element, route, charging=True)[0]
         for element, route in zip(elements, order.routes, strict=True)
     )
+    moves.check_integrity(scene, pending.unit, list(map(routes.at_end, elements, tracks)))
+    return tracks
 
 
 def charge(play: Play, pending: Charging, order: Move) -> None:

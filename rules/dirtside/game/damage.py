@@ -1,6 +1,7 @@
-"""A draw from the pot against an element, and all that it does to the element and its passengers."""
+"""A draw from the pot against an element, and what it does to the element and its passengers."""
 
 from enum import StrEnum
+from typing import cast
 
 from msgspec import Struct, structs
 
@@ -13,7 +14,9 @@ from rules.dirtside.chits import (
     Validity,
     harm_done,
 )
+from rules.dirtside.conditions import survives_on
 from rules.dirtside.design.spec import Vehicle
+from rules.dirtside.equipment import Mobility
 from rules.dirtside.events import fire as events
 from rules.dirtside.events.movement import Unloaded
 from rules.dirtside.events.preparation import Stand
@@ -26,6 +29,7 @@ from rules.engine.report import Fate
 
 PASSENGER_DIES_IF_DAMAGED = 6
 PASSENGER_DIES_IF_KNOCKED_OUT = 3
+CREW_BAILS_OUT = 3
 
 
 class Face(StrEnum):
@@ -33,6 +37,12 @@ class Face(StrEnum):
     SIDE = "side or rear"
     TOP = "top"
     OPEN_TOP = "open top"
+    BOTTOM = "underside"
+    ANY = "any"
+
+    @property
+    def struck(self) -> str:
+        return "The same armour all round" if self is Face.ANY else f"Strikes the {self}"
 
 
 class Blow(Struct, frozen=True):
@@ -55,13 +65,30 @@ def armour_rating(vehicle: Vehicle, module: int | None = None) -> int:
 def armour_of(vehicle: Vehicle, face: Face, module: int | None = None) -> int:
     if face is Face.OPEN_TOP:
         return 0
-    return max(armour_rating(vehicle, module) - (face is not Face.FRONT), 0)
+    thinner = {Face.FRONT: 0, Face.ANY: 0, Face.BOTTOM: 2}.get(face, 1)
+    return max(armour_rating(vehicle, module) - thinner, 0)
+
+
+def armour_draw(
+    count: int,
+    validity: Validity,
+    target: Element,
+    face: Face,
+    module: int | None = None,
+    *,
+    by_vehicle: bool = False,
+) -> Draw:
+    """A fortification is a building: it has one armour all round."""
+    vehicle = cast("Vehicle", target.design)
+    if target.fortification:
+        return Draw(count, validity, Against.STRUCTURE, vehicle.armour)
+    return Draw(count, validity, Against.ARMOUR, armour_of(vehicle, face, module), by_vehicle)
 
 
 def face_hit(scene: Scene, firer: Element, target: Element, vehicle: Vehicle) -> Face:
     """A flying craft has its full rating all round, and no armour is no armour on any face."""
-    if target.airborne or armour_rating(vehicle) == 0:
-        return Face.FRONT
+    if target.airborne or target.fortification or armour_rating(vehicle) == 0:
+        return Face.ANY
     if firer.airborne:
         return Face.TOP
     return Face.FRONT if scene.table.strikes_front(firer, target) else Face.SIDE
@@ -93,17 +120,18 @@ def module_hit(play: Play, target: Element, chosen: int | None = None) -> int | 
     return standing[pot.index(play.dice.draw(pot, 1, target.key, "module hit")[0])]
 
 
-def strike(toll: Toll, firer: Element, target_key: str, blow: Blow) -> Harm:
+def strike(toll: Toll, firer: Element | None, target_key: str, blow: Blow) -> Harm:
+    """Mines and wildlife have no firer."""
     play = toll.play
-    target = play.state.elements[target_key]
-    chits = play.dice.draw(play.pot, blow.draw.count, firer.key, "damage")
+    target, by = play.state.elements[target_key], firer.key if firer else None
+    chits = play.dice.draw(play.pot, blow.draw.count, by or target_key, "damage")
     harm = harm_done(blow.draw, chits)
     play.emit(
         events.ChitsDrawn(
             target.unit,
             target.key,
             blow.cause,
-            firer.key,
+            by,
             blow.draw,
             chits,
             harm,
@@ -112,12 +140,16 @@ def strike(toll: Toll, firer: Element, target_key: str, blow: Blow) -> Harm:
             blow.module,
         )
     )
-    if harm.firer_down:
+    if harm.firer_down and firer:
         play.emit(events.SystemsFailed(firer.unit, firer.key))
+        _crew_may_bail_out(toll, firer.key, None)
+    elif harm.killed and target.vehicle and blow.draw.against is Against.TEAM:
+        _abandon(toll, target, by)
     elif harm.catastrophic or (harm.killed and not _outlives_module(target, blow.module)):
-        _kill(toll, target, firer.key, catastrophic=harm.catastrophic)
+        kill(toll, target, by, catastrophic=harm.catastrophic)
     elif harm.killed or harm.damaged or harm.immobilised or harm.systems_down:
-        _hurt(toll, target, harm, blow.module, firer.key)
+        _hurt(toll, target, harm, blow.module, by)
+        _crew_may_bail_out(toll, target.key, by)
     return harm
 
 
@@ -129,7 +161,7 @@ def _outlives_module(target: Element, module: int | None) -> bool:
     return any(not modules[index].tread for index in standing_modules(target) if index != module)
 
 
-def _hurt(toll: Toll, target: Element, harm: Harm, module: int | None, by: str) -> None:
+def _hurt(toll: Toll, target: Element, harm: Harm, module: int | None, by: str | None) -> None:
     play = toll.play
     if module is None:
         after = structs.replace(target, damaged=target.damaged or harm.damaged)
@@ -157,34 +189,92 @@ def _hurt(toll: Toll, target: Element, harm: Harm, module: int | None, by: str) 
         _passengers_roll(toll, target, PASSENGER_DIES_IF_DAMAGED, by)
 
 
-def _kill(toll: Toll, target: Element, by: str, *, catastrophic: bool, how: str = "") -> None:
+def _crew_may_bail_out(toll: Toll, key: str, by: str | None) -> None:
+    """Optional: one roll an attack, for a vehicle that is hit and survives."""
+    play, element = toll.play, toll.play.state.elements[key]
+    crewed = (
+        element.vehicle
+        and not element.vehicle.cybertank
+        and element.mobility is not Mobility.AEROSPACE
+    )
+    if not (play.state.house_rules.abandoned_vehicles and crewed) or key in toll.crews_tested:
+        return
+    toll.crews_tested.add(key)
+    roll = play.dice.roll(Die.D6, key, "bailing out")
+    gone = roll.score <= CREW_BAILS_OUT
+    outcome, reason = (
+        "is abandoned" if gone else "keeps its crew",
+        f"They bail out on {CREW_BAILS_OUT} or less",
+    )
+    play.emit(events.FateRolled(element.unit, key, roll, gone, outcome, reason, "DS-11.9"))
+    if gone:
+        _abandon(toll, element, by)
+
+
+def _abandon(toll: Toll, target: Element, by: str | None) -> None:
+    toll.play.emit(events.Killed(target.unit, target.key, Fate.ABANDONED, by))
+    toll.mark(target)
+    _passengers_get_out(toll, target, by)
+
+
+def kill(
+    toll: Toll,
+    target: Element,
+    by: str | None,
+    *,
+    catastrophic: bool,
+    how: tuple[str, str] = ("", ""),
+) -> None:
+    """`how` is the words and the rule, where no draw or roll has told of it."""
     play = toll.play
-    wreck = Fate.DESTROYED if catastrophic else Fate.KNOCKED_OUT
-    fate = Fate.LOST if target.team else wreck
-    play.emit(events.Killed(target.unit, target.key, fate, by, how, "DS-8.16" if how else ""))
+    crashes = target.airborne and target.mobility is Mobility.AEROSPACE
+    wreck = Fate.DESTROYED if catastrophic or crashes else Fate.KNOCKED_OUT
+    play.emit(events.Killed(target.unit, target.key, Fate.LOST if target.team else wreck, by, *how))
     toll.mark(target)
     if catastrophic or target.airborne or target.carrier:
         for passenger in play.state.passengers(target.key):
-            _kill(toll, passenger, by, catastrophic=True, how=f"is lost with {target.name}")
-        return
-    _passengers_roll(toll, target, PASSENGER_DIES_IF_KNOCKED_OUT, by)
-    if survivors := play.state.passengers(target.key):
-        spots = play.table.beside(target, survivors)
-        for passenger in survivors:
-            if passenger.key in spots:
-                stand = Stand(passenger.key, spots[passenger.key])
-                play.emit(Unloaded(passenger.unit, target.key, (stand,)))
-            else:
-                _kill(
-                    toll, passenger, by, catastrophic=False, how="has nowhere to stand, and is lost"
-                )
+            kill(
+                toll,
+                passenger,
+                by,
+                catastrophic=True,
+                how=(f"is lost with {target.name}", "DS-8.16"),
+            )
+    else:
+        _passengers_roll(toll, target, PASSENGER_DIES_IF_KNOCKED_OUT, by)
+        _passengers_get_out(toll, target, by)
 
 
-def _passengers_roll(toll: Toll, carrier: Element, dies_on: int, by: str) -> None:
+def _passengers_get_out(toll: Toll, carrier: Element, by: str | None) -> None:
+    play = toll.play
+    survivors = play.state.passengers(carrier.key)
+    spots = play.table.beside(carrier, survivors) if survivors else {}
+    for passenger in survivors:
+        if passenger.key in spots and survives_on(passenger.design, play.state.house_rules.world):
+            play.emit(
+                Unloaded(passenger.unit, carrier.key, (Stand(passenger.key, spots[passenger.key]),))
+            )
+        else:
+            kill(
+                toll,
+                passenger,
+                by,
+                catastrophic=False,
+                how=("cannot get out, and is lost", "DS-8.16"),
+            )
+
+
+def _passengers_roll(toll: Toll, carrier: Element, dies_on: int, by: str | None) -> None:
     play = toll.play
     for passenger in play.state.passengers(carrier.key):
         roll = play.dice.roll(Die.D6, passenger.key, "passenger's fate")
         lost = roll.score >= dies_on
-        play.emit(events.PassengerRolled(passenger.unit, passenger.key, roll, dies_on, lost))
+        outcome, reason = (
+            f"{'is lost' if lost else 'survives'} inside it",
+            f"Lost on {dies_on} or more",
+        )
+        play.emit(
+            events.FateRolled(passenger.unit, passenger.key, roll, lost, outcome, reason, "DS-8.16")
+        )
         if lost:
-            _kill(toll, passenger, by, catastrophic=False)
+            kill(toll, passenger, by, catastrophic=False)

@@ -4,25 +4,35 @@ from string import ascii_uppercase
 
 from msgspec import structs
 
+from rules.dirtside.conditions import survives_on, weatherbound
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.events import preparation as events
 from rules.dirtside.events.preparation import Stand
-from rules.dirtside.game import hidden, objectives
+from rules.dirtside.events.terrain import HazardPlaced
+from rules.dirtside.game import fires, hidden, minelaying, objectives
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.orders import Deploy, HoldBack, PlaceDummy, Ready, Resolve
+from rules.dirtside.game.zones import deployment_zone, prepared
+from rules.dirtside.orders import Deploy, HoldBack, KeepAloft, PlaceDummy, Ready, Resolve
 from rules.dirtside.pieces import Element, HiddenMarker, Mode, Place, Unit
 from rules.dirtside.procedures import Arriving, Deploying, Opening, Placing
+from rules.dirtside.scars import Danger, Hazard
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point
 
-BASELINE_DEPTH = 6
+DELAY = 2  # off the roll for reinforcements, while the enemy holds their way in
 
 
 def open_battle(play: Play, _pending: Opening, _order: Resolve) -> None:
     play.pop()
     objectives.draw_markers(play)
+    fires.set_wind(play)
+    for life in play.state.scenario.wildlife:
+        at = None if play.table.asks_people else life.at
+        play.emit(
+            HazardPlaced(Hazard(life.name, at, Danger.BEAST if life.roams else Danger.PLANTS))
+        )
     for unit in play.state.units.values():
         leaders = play.dice.lot(unit.elements, len(unit.elements), unit.key, "leaders")
         play.emit(events.LeadersNamed(unit.side, unit.key, _command_first(play.state, leaders)))
@@ -39,19 +49,7 @@ def waiting(state: State, side: str) -> list[Unit]:
     return [u for u in state.units.values() if u.side == side and u.place is Place.WAITING]
 
 
-def prepared(state: State, side: str) -> bool:
-    """A defender at the start: it may deploy deep, dig in and hide."""
-    return state.sides[side].role.defends and state.turn == 0
-
-
-def zone_depth(state: State, side: str) -> float:
-    baseline = state.sides[side].role.baseline
-    if prepared(state, side):
-        return state.scenario.battlefield.length_from(baseline) * 2 / 3
-    return BASELINE_DEPTH
-
-
-def check_waiting(scene: Scene, pending: Deploying, order: Deploy | HoldBack) -> Unit:
+def check_waiting(scene: Scene, pending: Deploying, order: Deploy | HoldBack | KeepAloft) -> Unit:
     unit = scene.own_unit(pending.side, order.unit)
     if unit.place is not Place.WAITING:
         raise Refused(
@@ -70,20 +68,39 @@ def check_deploy(scene: Scene, pending: Deploying, order: Deploy) -> tuple[Stand
     if len(set(order.leaders)) < len(order.leaders) or set(order.leaders) - set(unit.elements):
         raise Refused("bad_leaders", "DS-5.7", f"Name leaders from {unit.name}, each once.")
     standing = [e for e in state.members(unit.key) if order.dismounted or e.carrier is None]
-    baseline, depth = state.sides[pending.side].role.baseline, zone_depth(state, pending.side)
+    rules = state.house_rules
+    for element in standing:
+        exposed_team = (
+            element.team and weatherbound(element.design, rules.weather) and order.dismounted
+        )
+        if exposed_team or not survives_on(element.design, rules.world):
+            message = (
+                f"{element.name} cannot be out in these conditions. Keep it aboard, or hold back."
+            )
+            raise Refused("unsuited", "DS-11.23" if exposed_team else "DS-11.24", message)
+    baseline, depth = deployment_zone(state, pending.side)
     spots = scene.table.form_up(standing, order.at, order.positions, baseline, depth)
     stood = [structs.replace(element, at=at) for element, at in zip(standing, spots, strict=True)]
     if order.hidden:
         _check_letters_left(state)
+        if order.positions and not scene.table.gathered(stood, order.at):
+            message = "A hidden unit stands round its marker, within integrity. Close it up."
+            raise Refused("scattered", "DS-4.11", message)
         if not order.dug_in and not scene.table.conceals(
             stood, order.at or scene.table.centre(stood)
         ):
             message = "A unit hides in a wood, among buildings or dug in. Move it, or dig it in."
             raise Refused("not_concealed", "DS-4.11", message)
-    return tuple(Stand(element.key, element.at, _mode(element, order)) for element in stood)
+    return tuple(Stand(e.key, e.at, _mode(state, e, order), _wading(scene, e)) for e in stood)
 
 
-def _mode(element: Element, order: Deploy) -> Mode:
+def _wading(scene: Scene, element: Element) -> bool:
+    return element.mobility is Mobility.COMBAT_WALKER and scene.table.in_water(element)
+
+
+def _mode(state: State, element: Element, order: Deploy) -> Mode:
+    if weatherbound(element.design, state.house_rules.weather):
+        return Mode.GROUNDED
     flying = element.mobility is Mobility.VTOL and not element.immobilised
     return Mode.LOW if flying and not (order.hidden or order.dug_in) else Mode.GROUNDED
 
@@ -96,7 +113,7 @@ def deploy(play: Play, pending: Deploying, order: Deploy) -> None:
         stood = [structs.replace(state.elements[stand.element], at=stand.at) for stand in stands]
         at = order.at if order.at and stands[0].at else play.table.centre(stood)
         marker = HiddenMarker(_next_letter(play, side), side, at)
-    facing = state.sides[side].role.baseline.inward if order.facing is None else order.facing % 360
+    facing = deployment_zone(state, side)[0].inward if order.facing is None else order.facing % 360
     play.emit(events.Deployed(order.unit, stands, facing, order.dug_in, marker))
     if order.leaders:
         rest = tuple(key for key in state.secrets[order.unit].leaders if key not in order.leaders)
@@ -133,9 +150,7 @@ def check_dummy(scene: Scene, pending: Deploying, order: PlaceDummy) -> Point | 
     if dummies_left(state, side) <= 0:
         message = "You may place one dummy for every two hidden units. Hide more, or go on."
         raise Refused("no_dummies", "DS-4.11", message)
-    return scene.table.marker_spot(
-        order.at, state.sides[side].role.baseline, zone_depth(state, side)
-    )
+    return scene.table.marker_spot(order.at, *deployment_zone(state, side))
 
 
 def place_dummy(play: Play, pending: Deploying, order: PlaceDummy) -> None:
@@ -162,7 +177,12 @@ def ready(play: Play, pending: Deploying, order: Ready) -> None:
 
 
 def stop_if_deployed(play: Play, pending: Deploying) -> bool:
-    done = not waiting(play.state, pending.side) and dummies_left(play.state, pending.side) <= 0
+    state, side = play.state, pending.side
+    done = not (
+        waiting(state, side)
+        or dummies_left(state, side) > 0
+        or minelaying.still_to_place(state, side)
+    )
     if done:
         ready(play, pending, Ready())
     return done
@@ -184,7 +204,10 @@ def call_reserves(play: Play, side: str) -> None:
 
 def roll_arrival(play: Play, pending: Arriving, _order: Resolve) -> None:
     play.pop()
-    needs = play.state.sides[pending.side].role.reinforcements.needs
+    terms = play.state.sides[pending.side].role.reinforcements
+    enemy = play.state.enemy_of(pending.side)
+    blocked = any(o.name == terms.delayed_by and o.holder == enemy for o in play.state.objectives)
+    needs = terms.needs + DELAY * blocked
     roll, elapsed = play.dice.roll(Die.D6, pending.side, "reinforcements"), play.state.turn - 1
     arrives = roll.score + elapsed >= needs
     play.emit(events.ReinforcementRolled(pending.side, roll, elapsed, needs, arrives))

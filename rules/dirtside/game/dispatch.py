@@ -12,17 +12,25 @@ from rules.dirtside import procedures as p
 from rules.dirtside.game import (
     actions,
     activation,
+    air_defence,
     area_defence,
     artillery,
     assault,
+    batteries,
     charge,
     deployment,
+    engineering,
+    fires,
+    landings,
     marching,
+    minelaying,
     moves,
     objectives,
     opportunity,
     regrouping,
+    sorties,
     stances,
+    structures,
     transport,
     turns,
     victory,
@@ -44,6 +52,8 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.Deploy: (deployment.check_deploy, deployment.deploy),
         o.HoldBack: (deployment.check_waiting, deployment.hold_back),
         o.PlaceDummy: (deployment.check_dummy, deployment.place_dummy),
+        o.KeepAloft: (landings.check_keep_aloft, landings.keep_aloft),
+        o.PlaceMines: (minelaying.check_place, minelaying.place),
         o.Ready: (deployment.check_ready, deployment.ready),
     },
     p.Arriving: {o.Resolve: (None, deployment.roll_arrival)},
@@ -54,6 +64,9 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.Pass: (turns.check_pass, turns.pass_activation),
         o.StopForTurn: (turns.check_stop, turns.stop),
         o.CancelFire: (artillery.check_cancel, turns.cancel_fire),
+        o.Land: (turns.check_arrival, turns.arrive),
+        o.UnloadDropship: (turns.check_arrival, turns.arrive),
+        o.Drop: (turns.check_arrival, turns.arrive),
         o.DeclareEnd: (victory.check_declare_end, victory.declare_end),
     },
     p.Acting: {
@@ -71,6 +84,17 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.CallFire: (artillery.check_call, artillery.call),
         o.CounterBattery: (artillery.check_counter_battery, artillery.counter_battery),
         o.Relocate: (artillery.check_relocate, artillery.relocate),
+        o.Reload: (batteries.check_reload, batteries.reload),
+        o.FlyPass: (sorties.check_pass, sorties.fly_pass),
+        o.MakeSmoke: (fires.check_smoke, fires.make_smoke),
+        o.FireAtTerrain: (structures.check_shot, structures.shoot),
+        o.LayMines: (minelaying.check_lay, minelaying.lay),
+        o.ClearMines: (minelaying.check_clear, minelaying.clear),
+        o.WorkBridge: (engineering.check_bridge, engineering.work_bridge),
+        o.Demolish: (engineering.check_demolish, engineering.demolish),
+        o.Repair: (engineering.check_repair, engineering.repair),
+        o.DigIn: (engineering.check_dig, engineering.dig),
+        o.FightFire: (engineering.check_fight_fire, engineering.fight_fire),
         o.End: (None, withdrawal.end_activation),
     },
     p.Opportunity: {
@@ -86,6 +110,13 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
     },
     p.Locating: {o.Resolve: (None, artillery.locate)},
     p.Falling: {o.Resolve: (None, artillery.fall)},
+    p.Measuring: {o.Resolve: (None, artillery.measure)},
+    p.Inbound: {o.Resolve: (None, sorties.arrive)},
+    p.Attacking: {o.Resolve: (None, sorties.measure)},
+    p.Flak: {
+        o.Fire: (air_defence.check_fire, air_defence.fire),
+        o.HoldFire: (None, air_defence.hold_fire),
+    },
 }
 
 # Procedures that need nobody's decision.
@@ -96,6 +127,7 @@ RESUME: dict[type[p.Procedure], Callable[[Play, Any], None]] = {
     p.Moving: marching.resume,
     p.Firing: volley.resume,
     p.Assaulting: assault.proceed,
+    p.Sortie: sorties.proceed,
 }
 
 # Decisions that can lose their point before they are made. Each says whether it withdrew itself.
@@ -105,11 +137,11 @@ LAPSE: dict[type[p.Waiting], Callable[[Play, Any], bool]] = {
     p.Acting: activation.stop_if_helpless,
     p.Opportunity: opportunity.withdraw_if_moot,
     p.Intercepting: area_defence.drop_those_stopped,
+    p.Flak: air_defence.withdraw_if_moot,
 }
 
-_AnyOrder: Any = reduce(
-    or_, {o.Concede: None, **{kind: None for r in RULES.values() for kind in r}}
-)
+_ORDERS: list[Any] = [o.Concede, *(kind for rules in RULES.values() for kind in rules)]
+_AnyOrder = reduce(or_, _ORDERS)
 
 
 def read_order(data: OrderData) -> o.Order:

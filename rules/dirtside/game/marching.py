@@ -6,8 +6,19 @@ from itertools import groupby, pairwise
 
 from msgspec import structs
 
-from rules.dirtside.events.movement import Departed, Leg, Moved, WorksOccupied
-from rules.dirtside.game import apfc, hidden, morale, objectives, opportunity, routes
+from rules.dirtside.events.movement import Departed, Leg, Moved
+from rules.dirtside.game import (
+    air_defence,
+    apfc,
+    casevac,
+    hazards,
+    hidden,
+    morale,
+    objectives,
+    opportunity,
+    routes,
+    works,
+)
 from rules.dirtside.game.play import Play
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Moving, Opportunity, Track, Waypoint
@@ -18,14 +29,17 @@ from rules.engine.troops import Confidence
 
 def march(play: Play, moving: Moving) -> None:
     """Runs until the move is over, or the enemy is offered opportunity fire."""
+    moving = structs.replace(moving, confidence=play.state.units[moving.unit].confidence)
     while moving.tracks:
         moving = _advance(play, moving, _next_halt(play, moving))
         hidden.spot(play, play.state.exposed(moving.unit))
-        if opportunity.offered(play, moving.unit, play.state.exposed(moving.unit)):
+        standing = play.state.exposed(moving.unit)
+        if opportunity.offered(play, moving.unit, standing) or air_defence.watching(
+            play, moving.unit, standing
+        ):
             play.push(moving)
-            play.push(
-                Opportunity(play.state.enemy_of(play.state.units[moving.unit].side), moving.unit)
-            )
+            play.push(Opportunity(play.state.enemy_of(standing[0].side), moving.unit))
+            air_defence.watch_vtols(play, moving.unit)
             return
         moving = _after_halt(play, moving)
 
@@ -50,6 +64,8 @@ def _next_halt(play: Play, moving: Moving) -> int:
             objectives.reached(play, elements, paths)
             or hidden.spotted(play, elements)
             or apfc.triggers(play, moving.unit, elements)
+            or hazards.entered(play, moving.unit, [standing[key] for key in paths], paths)
+            or air_defence.watching(play, moving.unit, elements)
             or opportunity.offered(play, moving.unit, elements)
         ):
             return inch
@@ -79,12 +95,24 @@ def _advance(play: Play, moving: Moving, inch: int) -> Moving:
             efforts[element.key] = structs.replace(
                 play.effort(element), spent=reached[-1].spent, moved=True
             )
-    how = "withdraws" if moving.forced else "charges" if moving.charging else "moves"
+    how = "charges" if moving.charging else "withdraws" if moving.forced else "moves"
     inches = max(length_of(path) for path in passed.values())
+    if not any(passed.values()):  # a declared table, where the players move the models
+        inches = max(track.inches for track in moving.tracks)
+        how += _whither(play, moving)
     turns = not inches and any(passed.values())
     play.emit(Moved(moving.unit, tuple(legs), round(inches, 1), "turns" if turns else how))
     play.note_efforts(moving.unit, efforts)
     return structs.replace(moving, tracks=tuple(tracks), passed=passed)
+
+
+def _whither(play: Play, moving: Moving) -> str:
+    if not moving.forced:
+        return ""
+    if moving.charging:
+        return " at the nearest enemy"
+    routed = play.state.units[moving.unit].confidence is Confidence.ROUTED
+    return " toward its baseline" if routed else " to the nearest cover"
 
 
 def length_of(path: Sequence[Point]) -> float:
@@ -95,14 +123,21 @@ def _after_halt(play: Play, moving: Moving) -> Moving:
     """What the last stretch led to, and who can still go on."""
     state, unit = play.state, moving.unit
     apfc.fire(play, unit)
+    hazards.endanger(
+        play, unit, [e for e in state.exposed(unit) if e.key in moving.passed], moving.passed
+    )
     objectives.take(play, unit, moving.passed)
     live = [track for track in moving.tracks if state.elements[track.element].mobile]
     done = [track for track in live if not track.waypoints]
     if leavers := [state.elements[track.element] for track in done if track.leaves]:
-        _depart(play, leavers)
-    occupy_works(play, unit, [state.elements[track.element] for track in done if not track.leaves])
-    shaken_out = morale.at_worst(state.units[unit], Confidence.BROKEN) and not moving.forced
-    if state.units[unit].panicked or (shaken_out and state.units[unit].under_fire):
+        _depart(play, leavers, fleeing=moving.forced)
+    works.occupy(play, unit, [state.elements[track.element] for track in done if not track.leaves])
+    shaken = state.units[unit].confidence is not moving.confidence and not moving.forced
+    broke = shaken and morale.at_worst(state.units[unit], Confidence.BROKEN)
+    driven_down = (
+        any(track.element in state.activations[unit].aborted for track in live) and moving.high
+    )
+    if state.units[unit].panicked or driven_down or broke:
         return structs.replace(moving, tracks=())
     onward = (_affordable(play, track, charging=moving.charging) for track in live)
     return structs.replace(moving, tracks=tuple(t for t in onward if t.waypoints), passed={})
@@ -117,16 +152,11 @@ def _affordable(play: Play, track: Track, *, charging: bool) -> Track:
     return structs.replace(track, waypoints=waypoints, leaves=False)
 
 
-def _depart(play: Play, elements: Sequence[Element]) -> None:
-    play.emit(Departed(elements[0].unit, tuple(element.key for element in elements)))
+def _depart(play: Play, elements: Sequence[Element], *, fleeing: bool) -> None:
+    for through in (True, False):
+        if keys := tuple(e.key for e in elements if (e.escorted and not fleeing) is through):
+            play.emit(Departed(elements[0].unit, keys, through))
     for element in elements:
+        casevac.leave(play, element)
         for passenger in play.state.passengers(element.key):
-            _depart(play, [passenger])
-
-
-def occupy_works(play: Play, unit: str, elements: Sequence[Element]) -> None:
-    """A dug-in position serves whoever stops in it."""
-    works = [each for each in play.state.works if play.state.units[each.dug_for].known]
-    grounded = [element for element in elements if not element.airborne]
-    if works and grounded and (entering := play.table.on_works(grounded, works)):
-        play.emit(WorksOccupied(unit, tuple(element.key for element in entering)))
+            _depart(play, [passenger], fleeing=fleeing)

@@ -34,7 +34,7 @@ def _has_iavr(state: State, element: Element) -> bool:
 
 
 def can_strike(state: State, element: Element, target: Element) -> bool:
-    if element.systems_down:
+    if element.systems_down or element.medical:
         return False
     if target.vehicle is None:
         return element.team is not None or APSW.name in armoury(element.design)
@@ -53,12 +53,12 @@ def check_targets(scene: Scene, pending: Melee, targets: Mapping[str, str]) -> N
             or target not in enemies
             or not can_strike(state, own[key], enemies[target])
         ):
-            message = "Give each of your elements in the assault an enemy in it that it can hurt, or none."
+            message = "Give each of your elements in the assault an enemy in it that it can hurt."
             raise Refused("bad_target", "DS-8.6", message)
 
 
 def exchange_blows(play: Play, assault: Assaulting) -> dict[str, int]:
-    """Returns each unit's casualties. The fallen strike back, as they stood when the round began."""
+    """Returns each unit's casualties. Those who fall in this round still strike back."""
     state = play.state
     attackers, defenders = (
         on_the_ground(state, *assault.attackers),

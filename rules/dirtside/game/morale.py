@@ -1,6 +1,6 @@
 """Confidence and reaction tests, panic, rallying and the loss of command."""
 
-from rules.dirtside.equipment import AIRCRAFT
+from rules.dirtside.equipment import AIRCRAFT, Mobility
 from rules.dirtside.events import morale as events
 from rules.dirtside.events.bookkeeping import Attacked
 from rules.dirtside.game.play import Play, Scene
@@ -38,18 +38,20 @@ def _reasons(unit: Unit, threat: int, why: str) -> tuple[str, ...]:
 
 def confidence_test(play: Play, key: str, threat: int, why: str) -> bool:
     unit = play.state.units[key]
-    if unit.fearless:
+    if unit.fearless or unit.frenzied:
         return True
     roll = play.dice.roll(unit.quality.die, key, "confidence test")
     lost = levels_lost(roll.score, unit.leadership, threat)
     confidence = unit.confidence.shifted(-lost)
-    play.emit(events.ConfidenceTested(key, roll, lost, confidence, _reasons(unit, threat, why)))
+    fell = min(lost, max(unit.confidence.rank, 1))  # there is nothing below Routed
+    play.emit(events.ConfidenceTested(key, roll, fell, confidence, _reasons(unit, threat, why)))
     return not lost
 
 
 def reaction_test(play: Play, key: str, threat: int, *, to: str, why: str, rule: str) -> bool:
     unit = play.state.units[key]
-    if unit.fearless:
+    pilots = any(element.mobility is Mobility.AEROSPACE for element in play.state.members(key))
+    if unit.frenzied or (unit.fearless and not pilots):
         return True
     roll = play.dice.roll(unit.quality.die, key, "reaction test")
     passed = not levels_lost(roll.score, unit.leadership, threat)
@@ -73,19 +75,39 @@ def mark_under_fire(play: Play, key: str) -> None:
         play.emit(events.CameUnderFire(key))
 
 
+def enrage(play: Play, key: str, why: str) -> None:
+    """Aliens go berserk where humans would waver."""
+    unit = play.state.units[key]
+    if play.state.sides[unit.side].role.frenzy and not (unit.frenzied or unit.fearless):
+        play.emit(events.Frenzied(key, why))
+
+
+def seen_falling_back(play: Play, key: str) -> None:
+    state = play.state
+    enemy = state.enemy_of(state.units[key].side)
+    for unit in state.fielded(enemy) if state.sides[enemy].role.frenzy else ():
+        pairs = ((a, b) for a in state.exposed(unit.key) for b in state.exposed(key))
+        if unit.known and any(play.table.sees(a, b) for a, b in pairs):
+            enrage(play, unit.key, "the sight of an enemy falling back")
+
+
 def replace_leader(play: Play, key: str) -> None:
+    if play.state.units[key].fearless:
+        return
     roll = play.dice.roll(Die.D6, key, "successor")
     leadership = successor_leadership(roll.score, play.state.units[key].leadership)
     play.emit(events.LeaderReplaced(key, roll, leadership))
 
 
 def lose_command(play: Play, side: str) -> None:
+    if play.state.sides[side].command_lost_in is not None:
+        return
     play.emit(events.CommandLost(side))
     for unit in list(play.state.units.values()):
         shakeable = not unit.fearless and unit.confidence is not Confidence.ROUTED
         if unit.side == side and shakeable and play.state.members(unit.key):
             lower = unit.confidence.shifted(-1)
-            play.emit(events.ConfidenceDropped(unit.key, lower, "command is lost", "DS-5.11"))
+            play.emit(events.ConfidenceChanged(unit.key, lower, "command is lost", "DS-5.11"))
 
 
 def check_rally(scene: Scene, unit: Unit) -> Element:

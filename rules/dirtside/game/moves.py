@@ -10,7 +10,7 @@ from rules.dirtside.events.movement import Evaded
 from rules.dirtside.game import marching, routes, willingness
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Move
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Acting, Moving, Track
 from rules.dirtside.table.pricing import TOLERANCE, Course
 from rules.engine.decisions import Refused
@@ -32,7 +32,7 @@ def check_move(scene: Scene, acting: Acting, order: Move) -> tuple[Track, ...]:
     if order.evade:
         _check_evasion(scene, unit, before, [course for _, course in planned])
     willingness.check_will_move(scene, unit, before, after)
-    _check_integrity(scene, unit, after)
+    check_integrity(scene, unit, after)
     toward = scene.state.activations[unit].toward
     if toward and not scene.table.nears(before, after, toward):
         message = "A follow-through goes on toward the nearest objective. Move that way."
@@ -57,7 +57,7 @@ def move(play: Play, acting: Acting, order: Move) -> None:
         play.emit(Advanced(unit))
     if order.evade:
         play.emit(Evaded(unit))
-    marching.march(play, Moving(unit, tracks))
+    marching.march(play, Moving(unit, tracks, high=any(each.mode is Mode.HIGH for each in before)))
 
 
 def _ends(elements: Sequence[Element], tracks: Sequence[Track]) -> list[Element]:
@@ -109,8 +109,8 @@ def _in_formation(scene: Scene, unit: str) -> bool:
     return scene.table.in_formation(scene.state.mobile(unit)) if known is None else known
 
 
-def _check_integrity(scene: Scene, unit: str, moved: Sequence[Element]) -> None:
-    if _in_formation(scene, unit):
+def check_integrity(scene: Scene, unit: str, moved: Sequence[Element]) -> None:
+    if scene.state.units[unit].noncombatant or _in_formation(scene, unit):
         return
     before = scene.state.mobile(unit)
     ends = {element.key: element for element in moved}

@@ -136,7 +136,9 @@ def _worth(objective: Objective, value: int | None) -> Objective:
 def reached(scene: Scene, elements: Elements, paths: Paths) -> list[Objective]:
     """What a raider has taken stays taken."""
     state = scene.state
-    takers = [element for element in elements if element.mobility not in AIRCRAFT]
+    takers = [
+        element for element in elements if element.mobility not in AIRCRAFT and not element.medical
+    ]
     if not takers:
         return []
     side = takers[0].side

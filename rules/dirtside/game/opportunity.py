@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rules.dirtside.game import activation, shots, volley
+from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Fire, HoldFire
 from rules.dirtside.pieces import Mode, Place, Unit
@@ -59,6 +60,7 @@ def fire(play: Play, pending: Opportunity, order: Fire) -> None:
     """The decision stays on the stack, so that other units may fire at the same moment."""
     planned = check_fire(play, pending, order)
     activation.begin(play, planned.unit, "takes opportunity fire")
+    spend_action(play, planned.unit, (play.state.elements[each.firer] for each in planned.attacks))
     volley.open_fire(play, planned)
 
 

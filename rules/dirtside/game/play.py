@@ -8,7 +8,7 @@ from msgspec import structs
 
 from rules.dirtside.chits import filled_pot
 from rules.dirtside.events.base import DirtsideEvent, UnitEvent
-from rules.dirtside.events.bookkeeping import Noted, Popped, Pushed, Revised
+from rules.dirtside.events.bookkeeping import Noted, Numbered, Popped, Pushed, Revised
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import NO_EFFORT, AnyProcedure, Effort, Procedure
 from rules.dirtside.state import State
@@ -31,9 +31,7 @@ class Scene:
     def __init__(self, state: State, answers: Answers | None = None) -> None:
         self.state = state
         self.table: Table = (
-            MappedTable(state.scenario.battlefield)
-            if state.table is TableKind.MAPPED
-            else DeclaredTable(state, answers)
+            MappedTable(state) if state.table is TableKind.MAPPED else DeclaredTable(state, answers)
         )
 
     def effort(self, element: Element) -> Effort:
@@ -111,6 +109,11 @@ class Play(Scene):
         if isinstance(event, UnitEvent) and self.state.units[event.unit].known:
             event = structs.replace(event, witnessed=True)
         self.events.append(event)
+
+    def next_name(self, kind: str) -> str:
+        """For a new marker, such as "Minefield 3"."""
+        self.emit(Numbered(kind))
+        return f"{kind} {self.state.numbered[kind]}"
 
     def push(self, procedure: AnyProcedure) -> None:
         self.emit(Pushed(procedure))

@@ -9,7 +9,7 @@ from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Regroup, Split
 from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Acting
-from rules.dirtside.table.formation import TEAM_GAP, VEHICLE_GAP, integrity_gap
+from rules.dirtside.table.formation import integrity_gap
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
 
@@ -49,11 +49,11 @@ def check_regroup(scene: Scene, acting: Acting, order: Regroup) -> Unit:
     for each in (unit, joined):
         stocked = any(state.secrets[each.key].munitions.values())
         if each.fearless or each.panicked or (stocked and not kin):
-            message = f"{each.name} cannot regroup: it is a cybertank, panicking, or a battery with shells."
+            message = f"{each.name} cannot regroup: it needs confidence, no panic and no shells."
             raise Refused("cannot_regroup", "DS-5.9", message)
     mine, theirs = state.exposed(unit.key), state.exposed(joined.key)
     if not any(scene.table.within(a, b, integrity_gap(a, b)) for a in mine for b in theirs):
-        message = f'Move to within integrity distance of {joined.name} first: {VEHICLE_GAP}", or {TEAM_GAP}" on foot.'
+        message = f'Move to within 3" of {joined.name} first, or 2" on foot.'
         raise Refused("too_far", "DS-5.9", message)
     return joined
 

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from rules.dirtside.equipment import Mobility
+from rules.dirtside.conditions import weatherbound
+from rules.dirtside.equipment import Mobility, Power
+from rules.dirtside.game.escorts import exit_of
 from rules.dirtside.game.play import Scene
 from rules.dirtside.mobility import WOODS, Going
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Track, Waypoint
 from rules.dirtside.table.paths import cut_short
-from rules.dirtside.table.pricing import TOLERANCE, Course, in_fringe
+from rules.dirtside.table.pricing import TOLERANCE, Course, closed_to, in_fringe
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point, bearing, between, rounded
@@ -20,7 +22,8 @@ from rules.engine.geometry import Point, bearing, between, rounded
 
 def full_move(scene: Scene, element: Element) -> float:
     """Its movement factor, as damage and fuel leave it."""
-    dry = element.vehicle is not None and scene.state.secrets[element.unit].out_of_fuel
+    burns_fuel = element.vehicle is not None and element.vehicle.power is not Power.FGP
+    dry = burns_fuel and scene.state.secrets[element.unit].out_of_fuel
     return element.movement / (2 if dry else 1)
 
 
@@ -45,6 +48,11 @@ def check_can_move(scene: Scene, element: Element) -> None:
     if not element.mobile:
         message = f"{element.name} cannot move by itself. Leave it out of the move."
         raise Refused("immobile", "DS-7.6", message)
+    if weatherbound(element.design, scene.state.house_rules.weather):
+        message = (
+            f"{element.name} cannot move in a {scene.state.house_rules.weather}. Leave it out."
+        )
+        raise Refused("weather", "DS-11.23", message)
     if scene.effort(element).halted:
         message = f"{element.name} has made its move for this activation. Move another, or end."
         raise Refused("has_moved", "DS-4.6", message)
@@ -66,15 +74,20 @@ def plan_track(
         raise _barred(element, course)
     left = factors_left(scene, element, charging=charging)
     if course.cost() > left + TOLERANCE and not _buys_an_inch(scene, element, course):
+        if scene.effort(element).steady:
+            message = (
+                f"{element.name} fired at its full die, so may move only half. Shorten the route."
+            )
+            raise Refused("too_far", "DS-7.2", message)
         message = (
             f"That route costs {element.name} {course.cost():.1f} movement factors, and it has "
             f"{left:.1f} left. Shorten it, or find better going."
         )
         raise Refused("too_far", "DS-6.1", message)
     track = lay_track(scene, element, route, course, left)
-    baseline = scene.state.sides[element.side].role.baseline
-    if route.leaves and not scene.table.at_edge(at_end(element, track), baseline):
-        message = f"{element.name} can leave only by its own baseline. End its route there."
+    edge = exit_of(scene.state, element)
+    if route.leaves and not scene.table.at_edge(at_end(element, track), edge):
+        message = f"{element.name} can leave only by the {edge} edge. End its route there."
         raise Refused("not_at_baseline", "DS-4.3", message)
     if track.wades and scene.effort(element).acted:
         message = f"{element.name} has fought in this activation, so cannot wade. Keep to the land."
@@ -97,6 +110,11 @@ def _barred(element: Element, course: Course) -> Refused:
             "way it came. Go round."
         )
         return Refused("wood_edge", "DS-6.3", message)
+    if patch and closed_to(element.design, patch):
+        ground, rule = (
+            ("rubble", "DS-11.18") if patch.rubble else ("contaminated ground", "DS-11.19")
+        )
+        return Refused("impassable", rule, f"{element.name} cannot go into {ground}. Go round.")
     ground = " and ".join(sorted(terrains)) or "dry land"
     return Refused("impassable", "DS-6.2", f"{element.name} cannot cross {ground}. Go round.")
 
@@ -121,6 +139,7 @@ def lay_track(scene: Scene, element: Element, route: Route, course: Course, most
         element.key,
         tuple(waypoints),
         route.leaves,
+        inches=round(course.inches, 1),
         wades=any(wet),
         ends_wading=wet[-1] if wet else element.wading,
         enters_wood_at=(entry and rounded(entry)) if course.spans else element.entered_wood_at,

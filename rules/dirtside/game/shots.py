@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rules.dirtside import hit, weapons
-from rules.dirtside.arms import ADS, ALL_ROUND, FRONT_ARC, Arms, System, armoury
+from rules.dirtside.arms import ADS, ALL_ROUND, FIXED_ARC, FRONT_ARC, Arms, System, armoury
 from rules.dirtside.design.spec import Gun, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Grade, GunType
 from rules.dirtside.game import morale
@@ -57,6 +57,9 @@ def _check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) ->
             systems = "one weapon system" if most == 1 else f"{most} different weapon systems"
             message = f"{firer.name} can fire {systems} in an action. Leave out the other shots."
             raise Refused("one_system", "DS-4.6", message)
+        if len({shot.target for shot in shots if shot.element == key}) < count:
+            message = f"Each fire control of {firer.name} takes a different target. Pick another."
+            raise Refused("one_target_each", "DS-3.13", message)
 
 
 def check_can_fire(scene: Scene, firer: Element) -> None:
@@ -84,7 +87,11 @@ def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
     arms = next((each for name, each in carried.items() if name.lower() == weapon.lower()), None)
     if arms is None:
         choice = f"Choose from: {', '.join(carried)}." if carried else "It has no ranged weapon."
-        raise Refused("no_such_weapon", "DS-4.6", f'{firer.name} has no "{weapon}". {choice}')
+        raise Refused(
+            "no_such_weapon",
+            "DS-8.1" if firer.team else "DS-4.6",
+            f'{firer.name} has no "{weapon}". {choice}',
+        )
     if arms.module in firer.modules_lost:
         message = f"{firer.name} lost its {arms.name} with the module. Fire another weapon."
         raise Refused("module_lost", "DS-3.15", message)
@@ -124,10 +131,12 @@ def aim(
         if band is None:
             raise _out_of_range(firer, arms, target, arms.reach, "DS-7.2")
         _check_line(scene, origin, arms, target)
-        covers = () if target.vehicle.modules else _cover(scene, firer, target, opportunity)
+        covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
         moving = then_move or _moves_over_half(scene, firer)
         return (_gun_attack(scene, firer, arms, target, Band(band), covers, moving, module),)
-    reach, rule = _reach(firer, arms)
+    if module is not None:
+        raise Refused("module", "DS-3.15", "Only a gun can pick a module. Leave it to chance.")
+    reach, rule = _reach(scene, firer, arms)
     if not scene.table.within(origin, target, reach):
         raise _out_of_range(firer, arms, target, reach, rule)
     _check_line(scene, origin, arms, target)
@@ -155,12 +164,16 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
         raise Refused("routed", "DS-5.2", message)
 
 
-def _reach(firer: Element, arms: Arms) -> tuple[int, str]:
+def _reach(scene: Scene, firer: Element, arms: Arms) -> tuple[int, str]:
     """Of anything but a gun fired at a vehicle."""
     if arms.gun is None:
         rules = {System.MISSILE: "DS-7.8", System.IAVR: "DS-8.12"}
         return arms.reach, rules.get(arms.system, "DS-8.1")
-    reach = weapons.range_on_infantry(arms.gun, damaged=_damaged(firer, arms))
+    bands_worse = _damaged(firer, arms) + scene.state.house_rules.weather.heavy
+    reach = weapons.range_on_infantry(arms.gun, bands_worse=bands_worse)
+    if reach is None and weapons.range_on_infantry(arms.gun):
+        message = f"Damage or weather leaves that {arms.name} no range on infantry. Use an APSW."
+        raise Refused("not_on_infantry", "DS-8.13", message)
     if reach is None:
         raise _useless_on_infantry(arms)
     return reach, "DS-8.13"
@@ -168,12 +181,40 @@ def _reach(firer: Element, arms: Arms) -> tuple[int, str]:
 
 def _check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> None:
     if not scene.table.sees(origin, target):
+        for element in filter(scene.table.inside, (origin, target)):
+            message = (
+                f"{element.name} is deep in a wood or town: no fire goes in or out. "
+                "Use artillery, or assault from within."
+            )
+            raise Refused("no_sight", "DS-4.13", message)
         message = f"{origin.name} cannot see {target.name}. Move, or pick another target."
         raise Refused("no_sight", "DS-1.3", message)
-    arc = FRONT_ARC if arms.fixed and scene.state.house_rules.wide_fixed_arc else arms.arc
+    weather = scene.state.house_rules.weather
+    if weather.sight < arms.reach and not scene.table.within(origin, target, weather.sight):
+        message = f'In {weather} nothing can be seen beyond {weather.sight}". Get closer.'
+        raise Refused("weather", "DS-11.23", message)
+    guided = arms.launchers or (arms.gun and arms.gun.type is GunType.HEL)
+    if guided and _behind_smoke(scene, origin, target):
+        message = f"The smoke of {target.name} stops lasers and missiles. Use another weapon."
+        raise Refused("smoke", "DS-11.4", message)
+    widened = (
+        arms.system is System.GUN
+        and arms.arc == FIXED_ARC
+        and scene.state.house_rules.wide_fixed_arc
+    )
+    arc = FRONT_ARC if widened else arms.arc
     if arc < ALL_ROUND and not scene.table.in_arc(origin, target, arc):
-        message = f"{target.name} is outside the {arc}° arc of that {arms.name}. Turn to face it."
-        raise Refused("out_of_arc", "DS-3.6", message)
+        where = f"outside the {arc}° arc" if arc else "not dead ahead"
+        message = f"{target.name} is {where} of that {arms.name}. Turn to face it."
+        raise Refused("out_of_arc", "DS-3.6" if arc else "DS-10.3", message)
+
+
+def _behind_smoke(scene: Scene, firer: Element, target: Element) -> bool:
+    return bool(target.smoke) and not firer.airborne and scene.table.strikes_front(firer, target)
+
+
+def _unmissable(target: Element) -> bool:
+    return target.fortification or bool(target.vehicle and target.vehicle.modules)
 
 
 def _gun_attack(
@@ -186,7 +227,7 @@ def _gun_attack(
     moving: bool,
     module: int | None,
 ) -> Attack:
-    signature = signature_of(target)
+    signature, weather = signature_of(target), scene.state.house_rules.weather
     empty = scene.state.secrets[firer.unit].out_of_ammunition and spends_ammunition(arms)
     sights = hit.gun_aim(
         arms.fire_control,
@@ -195,12 +236,18 @@ def _gun_attack(
         moving=moving,
         damaged=_damaged(firer, arms),
         out_of_ammunition=empty,
+        obscured_by=(
+            *[hit.SMOKE] * _behind_smoke(scene, firer, target),
+            *[weather.capitalize()] * weather.heavy,
+        ),
     )
     if module is not None and (band is not Band.CLOSE or module not in standing_modules(target)):
         message = "Only a standing module, at Close range, can be picked. Leave it to chance."
         raise Refused("module", "DS-3.15", message)
     defence = hit.gun_defence(signature, covers)
-    reasons = sights.reasons + defence.reasons
+    signal = ["Sensors on: signature up 1, and no stealth"] * target.sensors
+    seen = ("Too big to miss: a lone D4",) if _unmissable(target) else defence.reasons
+    reasons = (*sights.reasons, *signal, *seen)
     return Attack(
         firer.key,
         arms.name,
@@ -218,7 +265,11 @@ def _missiles(firer: Element, arms: Arms, target: Element, vehicle: Vehicle) -> 
     defence = hit.missile_defence(Grade.NONE if target.sensors else vehicle.ecm, vehicle.pds)
     for launcher in arms.launchers:
         die = launcher.guidance.die
-        reasons = (f"{launcher.guidance.capitalize()} guidance: {die.name}", *defence.reasons)
+        reasons = (
+            f"{launcher.guidance.capitalize()} guidance: {die.name}",
+            *["Sensors on: its ECM is useless"] * target.sensors,
+            *defence.reasons,
+        )
         yield Attack(firer.key, arms.name, target.key, die, defence.dice, reasons=reasons)
 
 
@@ -226,7 +277,7 @@ def signature_of(target: Element) -> int:
     vehicle = target.vehicle
     if vehicle is None:
         return 1
-    if vehicle.modules:
+    if _unmissable(target):
         return hit.MODULAR_SIGNATURE
     return vehicle.basic_signature + 1 if target.sensors else vehicle.signature
 

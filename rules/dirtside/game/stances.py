@@ -4,7 +4,7 @@ from msgspec import structs
 
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Mobility
 from rules.dirtside.events.movement import ModeChanged, PoppedUp, PostureTaken
-from rules.dirtside.game import hidden, routes, willingness
+from rules.dirtside.game import air_defence, hidden, routes, willingness
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import ChangeMode, PopUp, TakePosture
 from rules.dirtside.pieces import Element, Mode, Posture
@@ -31,6 +31,14 @@ def check_mode(scene: Scene, acting: Acting, order: ChangeMode) -> dict[str, flo
         if order.mode is Mode.GROUNDED and not scene.table.can_land(element):
             message = f"{element.name} cannot land on water or among trees. Fly to clear ground."
             raise Refused("cannot_land", "DS-6.5", message)
+        aloft = [structs.replace(element, mode=Mode.HIGH)]
+        if (
+            order.mode is Mode.HIGH
+            and scene.state.units[acting.unit].kept_low
+            and air_defence.zone_guns(scene, aloft)
+        ):
+            message = f"{element.name} was driven down, and stays low while an ADS could reach it."
+            raise Refused("kept_low", "DS-10.10", message)
     willingness.check_will_move(scene, acting.unit)
     return costs
 
@@ -47,6 +55,7 @@ def change_mode(play: Play, acting: Acting, order: ChangeMode) -> None:
     play.note_efforts(acting.unit, spent)
     play.emit(ModeChanged(acting.unit, order.elements, order.mode))
     hidden.spot(play, play.state.exposed(acting.unit))
+    air_defence.watch_vtols(play, acting.unit)
 
 
 def check_pop_up(scene: Scene, acting: Acting, _order: PopUp) -> list[Element]:
@@ -69,7 +78,9 @@ def check_posture(scene: Scene, acting: Acting, order: TakePosture) -> None:
     for element in scene.members(acting.unit, order.elements):
         grounded = element.vehicle is not None and element.mobility not in AIRCRAFT | BOATS
         if not (grounded and element.mobile) or element.posture is order.posture:
-            message = f"{element.name} cannot take that posture. Choose a mobile ground vehicle in another."
+            message = (
+                f"{element.name} cannot change to that posture. Choose a mobile ground vehicle."
+            )
             raise Refused("bad_posture", "DS-7.3", message)
         if order.posture is Posture.TURRET_DOWN and scene.effort(element).acted:
             message = (

@@ -14,7 +14,8 @@ class Toll:
         self._before = dict(play.state.elements)
         self._attacked: dict[str, None] = {}  # in order, so that the tests are too
         self._marked: set[str] = set()
-        self._bombarded: set[str] = set()
+        self._threats: dict[str, tuple[int, str]] = {}  # other than from casualties
+        self.crews_tested: set[str] = set()
 
     def fired_on(self, target: Element, *, bombarded: bool = False) -> None:
         """Fire marks infantry whatever it does. `bombarded` is for artillery and air attack."""
@@ -23,7 +24,11 @@ class Toll:
         if target.team or (infantry and bombarded):
             self._marked.add(target.unit)
         if infantry and bombarded:
-            self._bombarded.add(target.unit)
+            self.frighten(target.unit, 0, "artillery or air attack")
+
+    def frighten(self, unit: str, threat: int, why: str) -> None:
+        """Calls for a confidence test, unless a worse threat does."""
+        self._threats[unit] = max((threat, why), self._threats.get(unit, (threat, why)))
 
     def mark(self, target: Element) -> None:
         """Its unit comes Under Fire, whatever it is."""
@@ -37,19 +42,22 @@ class Toll:
 
     def settle(self, *, casualty_tests: bool = True) -> None:
         play = self.play
-        for unit in self._attacked:
+        for unit in dict.fromkeys((*self._attacked, *self._threats)):
             if not play.state.members(unit):
                 continue
             if unit in self._marked:
                 morale.mark_under_fire(play, unit)
-            if casualty_tests and (threat := self._highest_threat(unit)):
-                morale.confidence_test(play, unit, *threat)
+            if self._leader_fell(unit):
+                morale.enrage(play, unit, "the death of its leader")
+            threats = [t for t in (self._casualty_threat(unit), self._threats.get(unit)) if t]
+            if casualty_tests and threats:
+                morale.confidence_test(play, unit, *max(threats, key=lambda threat: threat[0]))
             if self._leader_fell(unit):
                 morale.replace_leader(play, unit)
-            morale.come_under_attack(play, unit, self._attacker)
+            if unit in self._attacked:
+                morale.come_under_attack(play, unit, self._attacker)
         for was in self._before.values():
-            fell = was.command and was.present and not play.state.elements[was.key].present
-            if fell and play.state.sides[was.side].command_lost_in is None:
+            if was.command and was.present and not play.state.elements[was.key].present:
                 morale.lose_command(play, was.side)
 
     def _leader_fell(self, unit: str) -> bool:
@@ -57,7 +65,7 @@ class Toll:
         leader = next((key for key in leaders if self._before[key].present), None)
         return leader is not None and not self.play.state.elements[leader].present
 
-    def _highest_threat(self, unit: str) -> tuple[int, str] | None:
+    def _casualty_threat(self, unit: str) -> tuple[int, str] | None:
         if self._leader_fell(unit):
             return 3, "the loss of its leader"
         before = [self._before[key] for key in self.play.state.units[unit].elements]
@@ -69,4 +77,4 @@ class Toll:
                 return 1, "its first casualty"
             if 4 * losses >= sum(element.present for element in before):
                 return 1, "losing a quarter in one attack"
-        return (0, "artillery or air attack") if unit in self._bombarded else None
+        return None

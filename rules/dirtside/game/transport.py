@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from rules.dirtside.conditions import survives_on, weatherbound
 from rules.dirtside.design.spec import Design, Team, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Troops
 from rules.dirtside.events.movement import HalfMoveOwed, Loaded, Unloaded
 from rules.dirtside.events.preparation import Stand
-from rules.dirtside.game import apfc, hidden, marching, objectives, routes, willingness
+from rules.dirtside.game import apfc, hidden, objectives, routes, willingness, works
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.mobility import can_beach
 from rules.dirtside.orders import Load, Unload
@@ -44,7 +45,7 @@ def _towed(element: Element) -> bool:
 def _costs(
     scene: Scene, acting: Acting, carrier: Element, passengers: Sequence[Element]
 ) -> dict[str, Effort]:
-    """The new efforts of the active unit's elements. Those of other units owe half their next move."""
+    """The efforts of the active unit's elements. Those of other units owe half their next move."""
     limbering = any(map(_towed, passengers))
     hovering_halves = len(passengers) if carrier.airborne else 1
     efforts = {}
@@ -72,9 +73,15 @@ def _costs(
                 * (hovering_halves if element is carrier else 1)
             )
             if cost > routes.factors_left(scene, element) + TOLERANCE:
-                message = f"That takes half a move (a hovering VTOL: for each team), which {element.name} lacks."
+                message = f"{element.name} lacks the half move that it takes (hovering: a team)."
                 raise Refused("no_half_move", "DS-8.15", message)
             efforts[element.key] = structs.replace(effort, spent=effort.spent + cost, moved=True)
+    if carrier.key in efforts and carrier.movement:
+        # Troops who rode for part of the move have only what the carrier has left.
+        gone = efforts[carrier.key].spent / routes.full_move(scene, carrier)
+        for rider in (each for each in passengers if each.carrier and each.key in efforts):
+            spent = max(efforts[rider.key].spent, gone * routes.full_move(scene, rider))
+            efforts[rider.key] = structs.replace(efforts[rider.key], spent=spent)
     if not efforts:
         message = f"Neither carrier nor passengers are of {scene.state.units[acting.unit].name}."
         raise Refused("not_in_unit", "DS-4.6", message)
@@ -101,6 +108,10 @@ def check_load(scene: Scene, acting: Acting, order: Load) -> dict[str, Effort]:
     carrier = scene.own_element(acting.side, order.carrier)
     passengers = _passengers(scene, acting.side, order.passengers)
     aboard = [each.design for each in (*scene.state.passengers(carrier.key), *passengers)]
+    for gun in (each.vehicle for each in passengers if each.vehicle and each.vehicle.towed):
+        if carrier.vehicle and gun.size > carrier.vehicle.size:
+            message = f"That gun needs a tractor of size {gun.size} or more. Use a bigger one."
+            raise Refused("small_tractor", "DS-3.8", message)
     if not (carrier.vehicle and carrier.exposed and has_room(carrier.vehicle, aboard)):
         raise Refused(
             "no_room", "DS-8.15", f"{carrier.name} has no room for them. Use another carrier."
@@ -126,7 +137,12 @@ def load(play: Play, acting: Acting, order: Load) -> None:
         _pay(play, acting, [play.state.elements[order.carrier], *passengers], efforts)
         for unit in dict.fromkeys(passenger.unit for passenger in passengers):
             play.emit(
-                Loaded(unit, tuple(p.key for p in passengers if p.unit == unit), order.carrier)
+                Loaded(
+                    unit,
+                    tuple(p.key for p in passengers if p.unit == unit),
+                    order.carrier,
+                    towed=all(map(_towed, passengers)),
+                )
             )
 
 
@@ -145,6 +161,7 @@ def check_unload(
     for key, passengers in riding.items():
         carrier = scene.state.elements[key]
         _check_way_out(carrier, passengers)
+        _check_conditions(scene, passengers)
         spots = scene.table.beside(carrier, passengers)
         if len(spots) < len(passengers):
             message = (
@@ -153,6 +170,15 @@ def check_unload(
             raise Refused("no_footing", "DS-8.15", message)
         plans.append((carrier, spots, _costs(scene, acting, carrier, passengers)))
     return plans
+
+
+def _check_conditions(scene: Scene, passengers: Sequence[Element]) -> None:
+    rules = scene.state.house_rules
+    for passenger in passengers:
+        unfit = not survives_on(passenger.design, rules.world)
+        if unfit or (passenger.team and weatherbound(passenger.design, rules.weather)):
+            message = f"{passenger.name} has no suits for these conditions, and must stay aboard."
+            raise Refused("unsuited", "DS-11.24" if unfit else "DS-11.23", message)
 
 
 def _check_way_out(carrier: Element, passengers: Sequence[Element]) -> None:
@@ -177,10 +203,10 @@ def unload(play: Play, acting: Acting, order: Unload) -> None:
         _pay(play, acting, [carrier, *passengers], efforts)
         for unit in dict.fromkeys(passenger.unit for passenger in passengers):
             stands = tuple(Stand(p.key, spots[p.key]) for p in passengers if p.unit == unit)
-            play.emit(Unloaded(unit, carrier.key, stands))
+            play.emit(Unloaded(unit, carrier.key, stands, towed=all(map(_towed, passengers))))
     out = [state.elements[key] for key in order.passengers]
     hidden.spot(play, out)
     for unit in dict.fromkeys(element.unit for element in out):
-        marching.occupy_works(play, unit, [element for element in out if element.unit == unit])
+        works.occupy(play, unit, [element for element in out if element.unit == unit])
         objectives.take(play, unit, {element.key: () for element in out})
     apfc.fire(play, acting.unit)

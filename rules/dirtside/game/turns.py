@@ -1,20 +1,37 @@
 """The game turn: who starts, whose activation it is, passing, and the turn's end."""
 
+from collections.abc import Callable
+
 from rules.dirtside.events import sequence as events
 from rules.dirtside.events.bookkeeping import NextSide
 from rules.dirtside.events.morale import PanicEnded
 from rules.dirtside.game import (
     activation,
+    air_defence,
     artillery,
+    casevac,
     deployment,
+    fires,
+    hazards,
     hidden,
+    landings,
     morale,
     victory,
     willingness,
 )
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.orders import Activate, CancelFire, ChooseFirst, Pass, Rally, StopForTurn
-from rules.dirtside.pieces import Place, Unit
+from rules.dirtside.orders import (
+    Activate,
+    CancelFire,
+    ChooseFirst,
+    Drop,
+    Land,
+    Pass,
+    Rally,
+    StopForTurn,
+    UnloadDropship,
+)
+from rules.dirtside.pieces import FIELDED, Place, Unit
 from rules.dirtside.procedures import Acting, Choosing, Initiative, Turns, TurnStart
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
@@ -22,12 +39,14 @@ from rules.engine.dice import Die
 
 
 def unactivated(state: State, side: str) -> list[Unit]:
-    return [unit for unit in state.fielded(side) if not unit.activated]
+    return [unit for unit in state.fielded(side) if not (unit.activated or unit.noncombatant)]
 
 
 def _apparent(scene: Scene, side: str, units: list[Unit]) -> int:
     """Sides count what both can see: a hidden marker is a unit, and a silent battery is not."""
-    return sum(unit.known for unit in units) + len(hidden.markers_of(scene, side))
+    return sum(unit.known and not unit.noncombatant for unit in units) + len(
+        hidden.markers_of(scene, side)
+    )
 
 
 def proceed(play: Play, _turns: Turns) -> None:
@@ -39,17 +58,36 @@ def proceed(play: Play, _turns: Turns) -> None:
             artillery.lapse_if_silenced(play, side)
             if state.sides[side].stopped:
                 continue
-            if unactivated(state, side):
+            coming = (
+                landings.overhead(state, side, place) for place in (Place.ALOFT, Place.ABOARD)
+            )
+            if unactivated(state, side) or any(coming):
                 play.push(Choosing(side))
                 return
             play.emit(events.Stopped(side))
+        if _move_a_casevac(play):
+            return
+        fires.thin_smoke(play)
+        hazards.roam(play)
     if state.turn >= state.scenario.turn_limit:
         victory.end_at_turn_limit(play)
         return
     play.emit(events.TurnBegan(state.turn + 1))
+    casevac.come_back(play)
     play.push(TurnStart())
     for side in reversed(state.sides):
         deployment.call_reserves(play, side)
+
+
+def _move_a_casevac(play: Play) -> bool:
+    """They move as the turn ends, outside the sequence of activations."""
+    for unit in play.state.units.values():
+        if unit.noncombatant and not unit.activated and play.state.mobile(unit.key):
+            activation.begin(play, unit.key, "goes for the wounded")
+            activation.repair_systems(play, unit.key)
+            play.push(Acting(unit.side, unit.key))
+            return True
+    return False
 
 
 def start_turn(play: Play, _start: TurnStart) -> None:
@@ -92,7 +130,11 @@ def _check_no_mission(state: State, side: str, unit: str | None = None) -> None:
 
 def _check_fresh(scene: Scene, side: str, key: str) -> Unit:
     unit = scene.own_unit(side, key)
-    if unit.place not in (Place.TABLE, Place.OFF_TABLE):
+    if unit.noncombatant:
+        raise Refused(
+            "noncombatant", "DS-11.22", f"{unit.name} moves when the turn ends. Choose another."
+        )
+    if unit.place not in FIELDED:
         raise Refused("not_fielded", "DS-4.5", f"{unit.name} is {unit.place}. Choose another unit.")
     if unit.activated:
         message = f"{unit.name} has been activated this turn. Choose another unit."
@@ -123,6 +165,28 @@ def activate(play: Play, pending: Choosing, order: Activate) -> None:
         play.push(Acting(pending.side, unit.key))
     if mission:
         artillery.fire_mission(play, mission)
+    else:
+        air_defence.watch_vtols(play, unit.key)
+
+
+Arrival = Land | UnloadDropship | Drop
+_ARRIVALS: dict[type[Arrival], tuple[Callable[..., object], Callable[..., None]]] = {
+    Land: (landings.check_land, landings.land),
+    UnloadDropship: (landings.check_unload, landings.unload),
+    Drop: (landings.check_drop, landings.drop),
+}
+
+
+def check_arrival(scene: Scene, pending: Choosing, order: Arrival) -> None:
+    _check_no_mission(scene.state, pending.side)
+    _ARRIVALS[type(order)][0](scene, pending, order)
+
+
+def arrive(play: Play, pending: Choosing, order: Arrival) -> None:
+    """Each landing, unloading or drop takes the side's turn to activate."""
+    check_arrival(play, pending, order)
+    _hand_over(play, pending.side)
+    _ARRIVALS[type(order)][1](play, pending, order)
 
 
 def cancel_fire(play: Play, pending: Choosing, order: CancelFire) -> None:
@@ -141,7 +205,7 @@ def check_rally(scene: Scene, pending: Choosing, order: Rally) -> Unit:
 def rally(play: Play, pending: Choosing, order: Rally) -> None:
     unit = check_rally(play, pending, order)
     _hand_over(play, pending.side)
-    activation.begin(play, unit.key, "is rallied")
+    activation.begin(play, unit.key, "tries to rally")
     morale.roll_rally(play, unit, morale.check_rally(play, unit))
 
 
@@ -166,6 +230,8 @@ def pass_activation(play: Play, pending: Choosing, order: Pass) -> None:
 def check_stop(scene: Scene, pending: Choosing, _order: StopForTurn) -> None:
     _check_no_mission(scene.state, pending.side)
     for unit in unactivated(scene.state, pending.side):
+        if willingness.must_charge(scene, unit.key):
+            raise Refused("frenzy", "DS-11.24", f"{unit.name} is in a frenzy. Activate it first.")
         if willingness.must_withdraw(scene, unit.key):
             message = (
                 f"{unit.name} is {unit.confidence.capitalize()}. Activate it or rally it first."

@@ -1,6 +1,7 @@
 """How a battle ends, and who has won it."""
 
 from rules.dirtside.events.sequence import BattleEnded
+from rules.dirtside.game import escorts
 from rules.dirtside.game.objectives import Third, third_of
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Concede, DeclareEnd
@@ -8,6 +9,7 @@ from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Choosing, Waiting
 from rules.dirtside.state import Ending, State
 from rules.engine.decisions import Refused
+from rules.engine.geometry import SLACK
 from rules.engine.troops import Confidence
 
 
@@ -18,7 +20,11 @@ def value_held(state: State, side: str) -> int:
 def _raiders(state: State, side: str) -> list[Unit]:
     """The units that came onto the table, counting a detachment with its parent."""
     units = state.units.values()
-    return [u for u in units if u.side == side and u.place is Place.TABLE and not u.detached_from]
+    return [
+        u
+        for u in units
+        if u.side == side and u.place is Place.TABLE and not (u.detached_from or u.noncombatant)
+    ]
 
 
 def still_to_withdraw(state: State, side: str) -> int:
@@ -42,6 +48,9 @@ def check_declare_end(scene: Scene, pending: Choosing, _order: DeclareEnd) -> No
         raise Refused(
             "defender", "DS-4.3", "Only the attacker may end the battle. Hold on, or concede."
         )
+    if any(each.role.escort for each in state.sides.values()):
+        message = "This battle is decided by who gets through. Fight on, or concede."
+        raise Refused("escort", "DS-12.5", message)
     if owed := still_to_withdraw(state, side):
         message = f"A raider must first withdraw half its units by its baseline: {owed} more."
         raise Refused("not_withdrawn", "DS-12.1", message)
@@ -49,7 +58,7 @@ def check_declare_end(scene: Scene, pending: Choosing, _order: DeclareEnd) -> No
         return
     placed = [each for each in state.objectives if each.at]
     held = [each.at for each in placed if each.holder == side and each.at]
-    deep = any(third_of(state, side, at) is Third.ENEMY_REAR for at in held)
+    deep = any(third_of(state, state.enemy_of(side), at) is Third.REAR for at in held)
     if 2 * len(held) <= len(placed) or not deep:
         message = (
             "To end it, hold more than half the objectives, one of them in the enemy's rear third."
@@ -66,10 +75,31 @@ def concede(play: Play, pending: Waiting, _order: Concede) -> None:
     _defeat(play, pending.side, "conceded")
 
 
+def _end_on_escort(play: Play, *, final: bool) -> bool:
+    """As soon as the result is certain, or when nothing more can happen."""
+    state = play.state
+    for key, side in state.sides.items():
+        if terms := side.role.escort:
+            through, possible = escorts.shares(state, key)
+            grades = {
+                (share >= terms.wins - SLACK) + (share >= terms.draws - SLACK)
+                for share in (through, possible)
+            }
+            if final or len(grades) == 1:
+                winner = (state.enemy_of(key), None, key)[min(grades)]
+                _end(
+                    play, winner, f"{side.name} got {through:.0%} of the escorted elements through."
+                )
+                return True
+    return False
+
+
 def end_at_turn_limit(play: Play) -> None:
+    if _end_on_escort(play, final=True):
+        return
     for side in play.state.sides:
         if still_to_withdraw(play.state, side):
-            _defeat(play, side, "did not bring half its raiders home in time")
+            _defeat(play, side, "did not get half of the raiding units home in time")
             return
     end_on_objectives(play, f"Turn {play.state.turn} was the last")
 
@@ -78,6 +108,9 @@ def end_if_spent(play: Play) -> bool:
     """When a side has no unrouted unit on the table or due."""
     state = play.state
     spent = [side for side in state.sides if not _has_fight_left(state, side)]
+    escorting = [side for side in spent if state.sides[side].role.escort]
+    if _end_on_escort(play, final=bool(escorting)):
+        return True
     if not spent:
         return False
     raid_done = state.sides[spent[0]].role.must_withdraw and not still_to_withdraw(state, spent[0])
@@ -93,7 +126,8 @@ def end_if_spent(play: Play) -> bool:
 def _has_fight_left(state: State, side: str) -> bool:
     return any(
         unit.side == side
-        and unit.place in (Place.TABLE, Place.RESERVE, Place.WAITING)
+        and unit.place in (Place.TABLE, Place.RESERVE, Place.WAITING, Place.ALOFT, Place.ABOARD)
+        and not unit.noncombatant
         and unit.confidence is not Confidence.ROUTED
         and state.members(unit.key)
         for unit in state.units.values()

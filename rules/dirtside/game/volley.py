@@ -2,25 +2,29 @@
 
 import math
 
+from msgspec import structs
+
 from rules.dirtside import hit, nerve, weapons
 from rules.dirtside.arms import Arms, System, armoury
 from rules.dirtside.equipment import GunType
 from rules.dirtside.events import fire as events
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
-from rules.dirtside.game import area_defence
+from rules.dirtside.game import air_defence, area_defence, fires
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.blows import blow_from
 from rules.dirtside.game.damage import module_hit, strike
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.game.shots import plan_volley, spends_ammunition
+from rules.dirtside.game.shots import plan_volley, possible_shots, spends_ammunition
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.nerve import Effectiveness
 from rules.dirtside.orders import Fire
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Acting, Attack, Firing, Volley
 from rules.dirtside.state import State
+from rules.dirtside.weapons import Band
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
+from rules.engine.troops import Confidence
 
 
 def check_fire(scene: Scene, acting: Acting, order: Fire) -> Volley:
@@ -35,9 +39,19 @@ def fire(play: Play, acting: Acting, order: Fire) -> None:
     state = play.state
     aimed = {a.firer for a in volley.attacks if a.die and _arms(state, a).system is System.GUN}
     firers = [state.elements[attack.firer] for attack in volley.attacks]
-    spend_action(play, acting.unit, firers, steady=() if order.then_move else aimed)
+    moving_on = order.then_move or state.units[acting.unit].confidence is Confidence.ROUTED
+    spend_action(play, acting.unit, firers, steady=() if moving_on else aimed)
     play.note(acting.unit, fired=True)
-    open_fire(play, volley)
+    attacked = {state.elements[attack.target].unit for attack in volley.attacks}
+    high = (firer for firer in firers if firer.mode is Mode.HIGH)
+    local = {
+        gun.key: None for craft in high for gun in air_defence.local_guns(play, craft, attacked)
+    }
+    if local:
+        play.push(Firing(volley, launched=False))
+        air_defence.offer(play, acting.unit, local, local=True)
+    else:
+        open_fire(play, volley)
 
 
 def open_fire(play: Play, volley: Volley) -> None:
@@ -57,7 +71,13 @@ def open_fire(play: Play, volley: Volley) -> None:
 
 def resume(play: Play, firing: Firing) -> None:
     play.pop()
-    _resolve(play, firing.volley)
+    if firing.launched:
+        _resolve(play, firing.volley)
+        return
+    state, volley = play.state, firing.volley
+    aborted = state.activations[volley.unit].aborted
+    left = (a for a in volley.attacks if a.firer not in aborted and state.elements[a.firer].present)
+    open_fire(play, Volley(volley.unit, tuple(left)))
 
 
 def _arms(state: State, attack: Attack) -> Arms:
@@ -77,6 +97,8 @@ def _resolve(play: Play, volley: Volley) -> None:
             play.emit(events.ShotWasted(volley.unit, firer.key, target.key, *wasted))
         else:
             _attack(toll, attack)
+            if weapons.starts_fires(_arms(state, attack).gun) and not target.airborne:
+                fires.ignite(play, target.name, target.at)
     toll.settle()
 
 
@@ -114,26 +136,45 @@ def _wild_fire(play: Play, volley: Volley) -> dict[int, tuple[str, str]]:
         f"Half fire on {unit.leadership}, all on {2 * unit.leadership}",
     )
     play.emit(events.EffectivenessRolled(unit.key, roll, result, reasons))
-    share = {Effectiveness.INEFFECTIVE: 0, Effectiveness.PARTIAL: 0.5, Effectiveness.FULL: 1}
-    return dict.fromkeys(
-        teams[math.ceil(len(teams) * share[result]) :], ("it is not aimed", "DS-8.2")
-    )
+    aiming = 0 if result is Effectiveness.INEFFECTIVE else len(teams)
+    if result is Effectiveness.PARTIAL:
+        aiming = math.ceil((len(teams) + _idle_teams(play, volley)) / 2)
+    return dict.fromkeys(teams[aiming:], ("it is not aimed", "DS-8.2"))
+
+
+def _idle_teams(play: Play, volley: Volley) -> int:
+    """Those that could have fired count toward the half that does not."""
+    state, firing = play.state, {attack.firer for attack in volley.attacks}
+    idle = [each for each in state.exposed(volley.unit) if each.team and each.key not in firing]
+    able = possible_shots(play, idle, play.enemies(state.units[volley.unit].side))
+    return len({shot.element for shot, attacks in able if attacks[0].die is None})
 
 
 def _attack(toll: Toll, attack: Attack) -> None:
     play = toll.play
     arms, firer = _arms(play.state, attack), play.state.elements[attack.firer]
     hits = arms.barrels if attack.die is None else _roll_to_hit(play, attack, attack.die, arms)
+    # Found before any draw, so that troops who bail out are not caught by the same salvo.
+    bystanders = _bystanders(play, attack, arms) if hits else []
     for _ in range(hits):
-        target = play.state.elements[attack.target]
-        if not target.present:
+        if not _hit(toll, firer, arms, attack.target, attack.band, attack.module):
             return
-        module = module_hit(play, target, attack.module)
-        blow = blow_from(play, firer, arms, target, attack.band, module)
-        if strike(toll, firer, target.key, blow).firer_down:
+        if not _splash(toll, attack, arms, bystanders):
             return
-        if arms.gun and arms.gun.type is GunType.SLAM and not _splash(toll, attack, arms, target):
-            return
+
+
+def _hit(
+    toll: Toll, firer: Element, arms: Arms, key: str, band: Band, aimed_at: int | None = None
+) -> bool:
+    """False if the firer's systems fail."""
+    play, target = toll.play, toll.play.state.elements[key]
+    if not target.present:
+        return True
+    module = module_hit(play, target, aimed_at)
+    blow = blow_from(play, firer, arms, target, band, module)
+    if module is not None and module != aimed_at:
+        blow = structs.replace(blow, reasons=("The module hit is left to chance", *blow.reasons))
+    return not strike(toll, firer, key, blow).firer_down
 
 
 def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
@@ -159,24 +200,27 @@ def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
     return hits
 
 
-def _splash(toll: Toll, attack: Attack, arms: Arms, target: Element) -> bool:
-    """A SLAM salvo spreads to friend and foe. False if the firer's systems fail meanwhile."""
-    if attack.true_band not in weapons.SLAM_SPLASH:
-        return True
+def _bystanders(play: Play, attack: Attack, arms: Arms) -> list[Element]:
+    """A SLAM salvo spreads to friend and foe."""
+    if not (arms.gun and arms.gun.type is GunType.SLAM and attack.true_band in weapons.SLAM_SPLASH):
+        return []
+    target, spared = play.state.elements[attack.target], (attack.target, attack.firer)
+    others = [e for e in play.state.in_view() if e.key not in spared and e.mode == target.mode]
+    return play.table.near(target, others, weapons.SLAM_SPLASH[attack.true_band][0])
+
+
+def _splash(toll: Toll, attack: Attack, arms: Arms, bystanders: list[Element]) -> bool:
+    """False if the firer's systems fail meanwhile."""
     play = toll.play
     firer = play.state.elements[attack.firer]
-    radius, needs = weapons.SLAM_SPLASH[attack.true_band]
-    others = [
-        e
-        for e in play.state.in_view()
-        if e.key not in (target.key, firer.key) and e.mode == target.mode
-    ]
-    for other in play.table.near(target, others, radius):
-        roll = play.dice.roll(Die.D6, other.key, "SLAM splash")
+    for other in (each for each in bystanders if play.state.elements[each.key].present):
+        roll, needs = (
+            play.dice.roll(Die.D6, other.key, "SLAM splash"),
+            weapons.SLAM_SPLASH[attack.true_band][1],
+        )
         play.emit(events.SplashRolled(other.unit, other.key, roll, needs, roll.score >= needs))
         if roll.score >= needs:
             toll.fired_on(other, bombarded=firer.airborne)
-            blow = blow_from(play, firer, arms, other, attack.band, module_hit(play, other))
-            if strike(toll, firer, other.key, blow).firer_down:
+            if not _hit(toll, firer, arms, other.key, attack.band):
                 return False
     return True

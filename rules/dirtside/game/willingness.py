@@ -2,7 +2,7 @@
 
 from rules.dirtside.game import morale
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Posture
 from rules.dirtside.procedures import Nerve
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.weapons import Shelter
@@ -12,14 +12,26 @@ from rules.engine.troops import Confidence
 
 def in_the_open(scene: Scene, unit: str) -> list[Element]:
     mobile = scene.state.mobile(unit)
-    return [e for e in mobile if not e.dug_in and scene.table.shelter(e) is Shelter.OPEN]
+    unprotected = (e for e in mobile if not e.dug_in and e.posture is Posture.NONE)
+    bare = (e for e in unprotected if scene.table.shelter(e) is Shelter.OPEN)
+    # A real table's answer about cover has taken in the crests.
+    return [
+        e for e in bare if not (e.team and not scene.table.asks_people and scene.table.at_crest(e))
+    ]
 
 
 def must_withdraw(scene: Scene, key: str) -> bool:
     unit = scene.state.units[key]
+    if unit.frenzied:
+        return False
     if unit.confidence is Confidence.ROUTED:
         return bool(scene.state.exposed(key))
     return unit.confidence is Confidence.BROKEN and bool(in_the_open(scene, key))
+
+
+def must_charge(scene: Scene, key: str) -> bool:
+    unit = scene.state.units[key]
+    return unit.frenzied and bool(scene.state.mobile(key) and scene.enemies(unit.side))
 
 
 def without_orders(scene: Scene, key: str) -> bool:
@@ -38,13 +50,18 @@ def check_will_move(scene: Scene, key: str, before: Elements = (), after: Elemen
     if activation.nerve is Nerve.WILL_NOT_MOVE:
         message = f"{unit.name} has refused to move under fire. It may still fight where it is."
         raise Refused("will_not_move", "DS-5.10", message)
-    if not before:
+    if not before and unit.confidence is not Confidence.ROUTED:
         return
+    if before and must_charge(scene, key):
+        message = f"{unit.name} is in a frenzy. Assault, or end its activation and it will charge."
+        raise Refused("frenzy", "DS-11.24", message)
     if must_withdraw(scene, key):
         message = (
             f"{unit.name} is {unit.confidence.capitalize()}. End its activation, and it withdraws."
         )
         raise Refused("must_withdraw", "DS-5.2", message)
+    if not before:
+        return
     if activation.nerve is Nerve.WILL_NOT_ADVANCE and _takes_a_risk(scene, before, after):
         message = f"{unit.name} has refused to advance or leave cover. Move it back, within cover."
         raise Refused("will_not_advance", "DS-5.5", message)
@@ -68,8 +85,9 @@ def steel(play: Play, key: str, before: Elements = (), after: Elements = ()) -> 
         return True
     infantry = morale.is_infantry(play.state, key)
     if activation.under_fire:
+        on_foot = any(element.team for element in play.state.exposed(key))
         passed = morale.reaction_test(
-            play, key, int(infantry), to="move", why="being under fire", rule="DS-5.10"
+            play, key, int(on_foot), to="move", why="being under fire", rule="DS-5.10"
         )
         refusal = Nerve.WILL_NOT_MOVE
     elif (
@@ -79,7 +97,9 @@ def steel(play: Play, key: str, before: Elements = (), after: Elements = ()) -> 
         and _takes_a_risk(play, before, after)
     ):
         why = f"being {unit.confidence.capitalize()}"
-        passed = morale.reaction_test(play, key, 1, to="advance", why=why, rule="DS-5.5")
+        passed = morale.reaction_test(
+            play, key, 1, to="advance or leave cover", why=why, rule="DS-5.5"
+        )
         refusal = Nerve.WILL_NOT_ADVANCE
     else:
         return True

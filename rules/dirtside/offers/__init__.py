@@ -8,7 +8,7 @@ from typing import Any
 
 from rules.dirtside import procedures as p
 from rules.dirtside.game.play import Scene
-from rules.dirtside.offers import combat, manoeuvre, sequence
+from rules.dirtside.offers import combat, manoeuvre, sequence, support
 from rules.dirtside.offers.menu import Menu
 from rules.dirtside.state import State
 from rules.engine.decisions import STAFF_ORDER, Offer
@@ -17,14 +17,17 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
     p.Placing: (sequence.placing,),
     p.Deploying: (sequence.deploying,),
     p.Initiative: (sequence.initiative,),
-    p.Choosing: (sequence.choosing,),
+    p.Choosing: (sequence.choosing, support.arrivals),
     p.Acting: (
         combat.firing,
         manoeuvre.moving,
         manoeuvre.stances,
         manoeuvre.transport,
         combat.assaulting,
-        combat.artillery,
+        support.artillery,
+        support.sorties,
+        support.engineering,
+        support.screening,
         sequence.reorganising,
         sequence.ending,
     ),
@@ -33,6 +36,9 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
     p.Charging: (manoeuvre.charging,),
     p.Melee: (combat.melee,),
     p.Overrun: (combat.overrun,),
+    p.Flak: (combat.flak,),
+    p.Measuring: (sequence.measuring,),
+    p.Attacking: (sequence.measuring,),
 }
 
 

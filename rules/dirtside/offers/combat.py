@@ -1,15 +1,12 @@
-"""Offers to fire, to assault, and to use artillery."""
+"""Offers to fire and to assault."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.arms import System, armoury
-from rules.dirtside.equipment import Munition
-from rules.dirtside.game import batteries, shots, turns
+from rules.dirtside.game import air_defence, shots, turns
 from rules.dirtside.game import opportunity as opportunities
-from rules.dirtside.game.artillery import call_die
 from rules.dirtside.game.charge import on_the_ground
 from rules.dirtside.offers.menu import Menu, offer, option
 from rules.dirtside.pieces import Element
@@ -22,15 +19,11 @@ Possible = Sequence[tuple[o.Shot, tuple[p.Attack, ...]]]
 def _volley(
     state: State, label: str, possible: Possible, *, then_move: bool = False
 ) -> Iterator[Offer]:
-    """A vehicle with a fire control for every weapon may pick a target for each."""
+    """One shot an element, though a vehicle with several fire controls may be given more."""
     options = []
     for shot, _ in possible:
         firer, target = state.elements[shot.element], state.elements[shot.target]
-        apart = firer.vehicle is not None and firer.vehicle.fire_controls >= len(
-            armoury(firer.design)
-        )
-        group = f"{firer.key}/{shot.weapon}" if apart else firer.key
-        options.append(option(shot, f"{firer.name}: {shot.weapon} at {target.name}", group))
+        options.append(option(shot, f"{firer.name}: {shot.weapon} at {target.name}", firer.key))
     if options:
         field = Field(Control.CHOICE, "shots", "Shots", tuple(options), many=True)
         yield offer(label, o.Fire((), then_move), field)
@@ -109,32 +102,13 @@ def overrun(menu: Menu[p.Overrun]) -> Iterator[Offer]:
     yield from menu.plain("Hold the position", o.End())
 
 
-def _missions() -> Iterator[tuple[str, Munition | None, o.Sheaf]]:
-    for munition in (*batteries.SHELLS, None):
-        for sheaf in o.Sheaf:
-            yield f"{munition or 'harassing fire'}, {sheaf}", munition, sheaf
-
-
-def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
-    state, side, unit = menu.state, menu.pending.side, menu.pending.unit
-    yield from menu.plain("Move to new firing positions", o.Relocate())
-    if batteries.working_guns(state, unit):
-        fired = [each for each in state.fielded(state.enemy_of(side)) if each.missions_from_spot]
-        for label, munition, sheaf in _missions() if fired else ():
-            targets = ((each.name, o.CounterBattery(each.key, munition, sheaf)) for each in fired)
-            yield from menu.pick(
-                f"Counter-battery: {label}", Control.UNIT, "target", "Target", targets
-            )
-    observers = [e for e in state.members(unit) if e.placed and call_die(state, e)]
-    aims = {state.units[enemy.unit].name: enemy.at for enemy in menu.scene.enemies(side)}
-    guns = [
-        each for each in turns.unactivated(state, side) if batteries.working_guns(state, each.key)
-    ]
-    for observer, battery in product(observers, guns):
-        for label, munition, sheaf in _missions():
-            calls = (
-                (name, o.CallFire(observer.key, battery.key, at, munition, sheaf))
-                for name, at in aims.items()
-            )
-            title = f"{observer.name} calls {battery.name}: {label}"
-            yield from menu.pick(title, Control.TEMPLATE, "at", "Aim", calls)
+def flak(menu: Menu[p.Flak]) -> Iterator[Offer]:
+    state, pending = menu.state, menu.pending
+    weapon = "LAD" if pending.local else "ADS"
+    options = tuple(
+        option(o.Shot(gun, weapon, craft.key), f"{state.elements[gun].name} at {craft.name}", gun)
+        for gun in pending.guns
+        for craft in air_defence.flying_high(state, pending.unit)
+    )
+    yield offer("Engage", o.Fire(()), Field(Control.CHOICE, "shots", "Shots", options, many=True))
+    yield from menu.plain("Hold fire", o.HoldFire())

@@ -9,6 +9,7 @@ from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes
+from rules.dirtside.game.escorts import exit_of
 from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.menu import Menu, offer, option
 from rules.dirtside.pieces import Element, Mode, Posture
@@ -65,7 +66,12 @@ def _mapped_ways(scene: Scene, movers: Sequence[Element], *, travel: bool) -> Wa
     """Suggestions only: toward each compass point and objective, closing up, and going home."""
     spots = [element.at for element in movers if element.at]
     middle = centre(spots)
-    headings = {f"As far {name} as it can": (heading, FAR) for name, heading in COMPASS.items()}
+    headings: dict[str, tuple[float, float]] = {
+        f"As far {name} as it can": (heading, FAR) for name, heading in COMPASS.items()
+    }
+    for unit in scene.state.fielded(movers[0].side) if movers[0].medical else ():
+        if at := next((each.at for each in scene.state.exposed(unit.key) if each.at), None):
+            headings[f"To {unit.name}"] = bearing(middle, at), math.dist(middle, at)
     for goal in scene.state.objectives:
         if goal.at:
             headings[f"Toward {goal.name}"] = bearing(middle, goal.at), math.dist(middle, goal.at)
@@ -88,14 +94,13 @@ def _mapped_ways(scene: Scene, movers: Sequence[Element], *, travel: bool) -> Wa
 
 
 def _ways_off(scene: Scene, movers: Sequence[Element]) -> Ways:
-    side = scene.state.sides[movers[0].side]
-    if side.role.must_withdraw:
-        ways = [scene.table.way_home(element, side.role.baseline) for element in movers]
-        pairs = [(element, way) for element, way in zip(movers, ways, strict=True) if way]
-        yield (
-            "Home, to leave the table",
-            tuple(routes.as_far_as_it_can(scene, *pair) for pair in pairs),
-        )
+    role = scene.state.sides[movers[0].side].role
+    leavers = [each for each in movers if role.must_withdraw or each.escorted or each.wounded]
+    ways = [(each, scene.table.way_home(each, exit_of(scene.state, each))) for each in leavers]
+    yield (
+        "To leave the table",
+        tuple(routes.as_far_as_it_can(scene, e, way) for e, way in ways if way),
+    )
 
 
 def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
@@ -111,7 +116,11 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
         ("Evade", plain, False, True),
     )
     for label, ways, travel, evade in kinds:
-        going = ((text, way) for text, way in ways if any(r.points or r.stretches for r in way))
+        going = (
+            (text, way)
+            for text, way in ways
+            if any(r.points or r.stretches or r.leaves for r in way)
+        )
         candidates = ((text, o.Move(way, travel, evade)) for text, way in going)
         yield from menu.pick(label, Control.PATH, "routes", "Where", candidates)
 
@@ -122,9 +131,7 @@ def charging(menu: Menu[p.Charging]) -> Iterator[Offer]:
         e for e in scene.state.mobile(pending.unit) if e.airborne or e.mobility is not Mobility.VTOL
     ]
     enemies = [element.at for element in scene.state.exposed(pending.target) if element.at]
-    ways = [("Stand where it is", ())] + list(
-        _declared_ways(scene, movers, travel=False, charging=True)
-    )
+    ways = [("Stand where it is", ()), *_declared_ways(scene, movers, travel=False, charging=True)]
     if enemies:
         rush = tuple(
             _toward(

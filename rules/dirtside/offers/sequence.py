@@ -5,7 +5,7 @@ from itertools import product
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
-from rules.dirtside.game import deployment, objectives, turns, willingness
+from rules.dirtside.game import deployment, minelaying, objectives, turns, willingness, zones
 from rules.dirtside.offers.menu import Menu
 from rules.dirtside.state import State
 from rules.engine.decisions import Control, Offer
@@ -33,10 +33,9 @@ def placing(menu: Menu[p.Placing]) -> Iterator[Offer]:
 def _deployment_spots(state: State, side: str) -> list[Point | None]:
     if state.table is TableKind.DECLARED:
         return [None]
-    field, baseline = state.scenario.battlefield, state.sides[side].role.baseline
-    depth = deployment.zone_depth(state, side)
-    depths = (0.9 * depth, 0.5 * depth) if deployment.prepared(state, side) else (depth / 2,)
-    return [rounded(field.point_from(baseline, *at)) for at in product(depths, ALONG_THE_BASELINE)]
+    field, (edge, depth) = state.scenario.battlefield, zones.deployment_zone(state, side)
+    depths = (0.9 * depth, 0.5 * depth) if zones.prepared(state, side) else (depth / 2,)
+    return [rounded(field.point_from(edge, *at)) for at in product(depths, ALONG_THE_BASELINE)]
 
 
 def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
@@ -44,8 +43,8 @@ def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
     spots = _deployment_spots(state, side)
     for unit in deployment.waiting(state, side):
         mounted = any(element.carrier for element in state.members(unit.key))
-        prepared = deployment.prepared(state, side)
-        found = []
+        prepared = zones.prepared(state, side)
+        found = list(menu.plain(f"Keep {unit.name} aloft, to land or drop", o.KeepAloft(unit.key)))
         for dismounted, dug_in, hidden in product(
             *[(False, True)[: 1 + can] for can in (mounted, prepared, prepared)]
         ):
@@ -59,6 +58,11 @@ def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
         yield from found or menu.plain(f"Hold {unit.name} back", o.HoldBack(unit.key))
     dummies = ((place_name(at), o.PlaceDummy(at)) for at in spots)
     yield from menu.pick("Place a dummy marker", Control.POINT, "at", "Where", dummies)
+    for danger in minelaying.still_to_place(state, side):
+        fields = ((place_name(at), o.PlaceMines(danger, at)) for at in spots)
+        yield from menu.pick(
+            f"Place a minefield marker: {danger}", Control.POINT, "at", "Where", fields
+        )
     yield from menu.plain("Finish deploying", o.Ready())
 
 
@@ -90,3 +94,7 @@ def reorganising(menu: Menu[p.Acting]) -> Iterator[Offer]:
 def ending(menu: Menu[p.Acting]) -> Iterator[Offer]:
     forced = willingness.must_withdraw(menu.scene, menu.pending.unit)
     yield from menu.plain("Withdraw" if forced else "End the activation", o.End())
+
+
+def measuring(menu: Menu[p.Measuring | p.Attacking]) -> Iterator[Offer]:
+    yield from menu.plain("Measure", o.Resolve())

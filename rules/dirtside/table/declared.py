@@ -5,11 +5,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from rules.dirtside.orders import Route
+from rules.dirtside.orders import Route, Stretch
 from rules.dirtside.pieces import Element, HiddenMarker, Objective, Works
 from rules.dirtside.procedures import Zone
 from rules.dirtside.state import State
 from rules.dirtside.table.ground import Patch, Span
+from rules.dirtside.table.landmarks import feature_name, stand_in
 from rules.dirtside.table.protocol import Elements, Paths
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.battlefield import Edge, Terrain
@@ -29,6 +30,8 @@ class DeclaredTable:
     applying when one of them moves. Its topic names only their units: one answer under the topic
     serves a whole platoon.
     """
+
+    asks_people = True
 
     def __init__(self, state: State, answers: Answers | None) -> None:
         self._state = state
@@ -89,8 +92,12 @@ class DeclaredTable:
     def sees(self, viewer: Element, target: Element) -> bool:
         return self._whether("sight", (viewer, target), f"Can {viewer.name} see {target.name}?")
 
+    def inside(self, element: Element) -> bool:
+        return False  # the players' answer about sight covers it
+
     def sees_aim(self, observer: Element, aim: Point | None) -> bool:
-        return self._whether("aim", (observer,), f'Can {observer.name} see the aim, within 60"?')
+        label = f'Can {observer.name} see the aim, within {self._state.house_rules.weather.sight}"?'
+        return self._whether("aim", (observer,), label)
 
     def band(self, firer: Element, target: Element, limits: Sequence[int]) -> int | None:
         bands: dict[str, int | None] = {
@@ -110,7 +117,8 @@ class DeclaredTable:
         return self._which_elements(fact, (centre,), label, others)
 
     def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
-        label = f"Is {target.name} in the front {arc:g}° of {firer.name}?"
+        where = f"in the front {arc:g}°" if arc else "dead ahead"
+        label = f"Is {target.name} {where} of {firer.name}?"
         return self._whether(f"arc {arc:g}", (firer, target), label)
 
     def strikes_front(self, firer: Element, target: Element) -> bool:
@@ -147,16 +155,26 @@ class DeclaredTable:
         if route.points:
             message = "This table is a real one: give the terrain and length of each stretch."
             raise Refused("not_mapped", "DS-6.1", message)
-        return [
-            Span(
-                Patch(frozenset({s.terrain} - {Terrain.OPEN}), inside=not s.fringe, shore=s.fringe),
-                s.inches,
-            )
-            for s in route.stretches
-        ]
+        return [Span(self._patch(stretch), stretch.inches) for stretch in route.stretches]
+
+    def _patch(self, stretch: Stretch) -> Patch:
+        bears = max((bridge.bears for bridge in self._state.scars.bridges), default=0)
+        return Patch(
+            frozenset({stretch.terrain} - {Terrain.OPEN}),
+            inside=not stretch.fringe,
+            shore=stretch.fringe,
+            weather=self._state.house_rules.weather,
+            bridge=bears if stretch.over == "bridge" else 0,
+            rubble=stretch.over == "rubble",
+            fallout=stretch.over == "fallout",
+            closed=stretch.over == "crater",
+        )
 
     def at_edge(self, element: Element, edge: Edge) -> bool:
         return True  # the route that says it leaves has declared as much
+
+    def in_water(self, element: Element) -> bool:
+        return False  # it is too rare to ask of every walker that deploys
 
     def can_land(self, element: Element) -> bool:
         return self._whether("land", (element,), f"Is there clear ground under {element.name}?")
@@ -188,7 +206,8 @@ class DeclaredTable:
         return self._whether("closing", before, f"Does this move close {self._unit(before)} up?")
 
     def in_contact(self, attackers: Elements, defenders: Elements) -> bool:
-        label = f'Is {self._unit(attackers)} within 2" of {self._unit(defenders)}, and in any wood or town that it is inside?'
+        near = f'within 2" of {self._unit(defenders)}'
+        label = f"Is {self._unit(attackers)} {near}, and in any wood or town that it is inside?"
         return self._whether("contact", (*attackers, *defenders), label)
 
     # Moves that the rules make for a player. The account tells them to move the models.
@@ -210,6 +229,10 @@ class DeclaredTable:
     def ways_back(self, elements: Elements, enemies: Elements) -> list[Route]:
         return [Route(element.key) for element in elements]
 
+    def nearest_of(self, elements: Elements, enemies: Elements) -> Element:
+        label = f"Which enemy is nearest to {self._unit(elements)}?"
+        return self._choice("nearest enemy", elements, label, {e.name: e for e in enemies})
+
     def ways_in(self, elements: Elements, vacated: Elements) -> list[Route]:
         return [Route(element.key) for element in elements]
 
@@ -227,6 +250,9 @@ class DeclaredTable:
 
     def marker_spot(self, at: Point | None, baseline: Edge, depth: float) -> Point | None:
         return None
+
+    def gathered(self, elements: Elements, at: Point | None) -> bool:
+        return True  # the models are set out only when the marker is turned over
 
     def conceals(self, elements: Elements, at: Point | None) -> bool:
         label = f"Is {self._unit(elements)} in a wood or among buildings?"
@@ -268,3 +294,61 @@ class DeclaredTable:
     def markers_beaten(self, zone: Zone, markers: Sequence[HiddenMarker]) -> list[HiddenMarker]:
         label = "Which hidden markers are in the beaten zone?"
         return self._which_markers("markers beaten", (), label, markers)
+
+    # Markers and terrain
+
+    def around(
+        self,
+        name: str,
+        at: Point | None,
+        elements: Elements,
+        inches: float,
+        paths: Paths | None = None,
+    ) -> list[Element]:
+        label = f'Which of these {"come" if paths else "are"} within {inches:.0f}" of {name}?'
+        return self._which_elements(f"around {name} {inches:g}", elements, label, elements)
+
+    def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
+        label = f'Is {name} in the beaten zone, within {zone.radius:g}" of the impact?'
+        return self._whether(f"covers {name} {zone.radius:g}", (), label, usually=False)
+
+    def terrain_at(self, name: str, at: Point | None, among: Sequence[Terrain]) -> Terrain | None:
+        kinds: dict[str, Terrain | None] = {"none of these": None, **{t.value: t for t in among}}
+        return self._choice(f"terrain {name} {'/'.join(among)}", (), f"What is {name} in?", kinds)
+
+    def feature_at(self, name: str, at: Point | None, terrain: Terrain) -> int | None:
+        field = self._state.scenario.battlefield
+        kind = [index for index, each in enumerate(field.features) if each.terrain is terrain]
+        named = {feature_name(field, index): index for index in kind}
+        choices: dict[str, int | None] = {"none of these": None, **named}
+        return (
+            self._choice(f"feature {name}", (), f"Which is {name} in?", choices) if kind else None
+        )
+
+    def landmark(self, feature: int, seen_from: Element) -> Element:
+        return stand_in(self._state.scenario.battlefield, feature, None)
+
+    def road_bridge_by(self, element: Element) -> tuple[Point | None] | None:
+        label = f"Is {element.name} in contact with a road bridge?"
+        return (None,) if self._whether("bridge", (element,), label) else None
+
+    def shifted(self, at: Point | None, heading: float, inches: float) -> Point | None:
+        return None
+
+    def holds(self, name: str, at: Point | None) -> bool:
+        return self._whether(f"on table {name}", (), f"Is {name} on the table?")
+
+    def checked_point(self, at: Point | None, rule: str) -> Point | None:
+        return None
+
+    def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]:
+        label = f'Which of these can see the flight path, within {inches:g}"?'
+        return self._which_elements("flight path", (craft,), label, guns)
+
+    def scatter(self, elements: Elements, around: Point | None) -> list[Point | None]:
+        return [None] * len(elements)
+
+    def disembark(
+        self, elements: Elements, around: Point | None, taken: Elements
+    ) -> list[Point | None]:
+        return [None] * len(elements)

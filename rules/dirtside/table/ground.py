@@ -1,7 +1,7 @@
 """A battlefield's terrain as geometry: what lies at a point, and along a line."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -9,15 +9,18 @@ import shapely
 from msgspec import Struct
 from shapely.geometry.base import BaseGeometry
 
+from rules.dirtside.conditions import Weather
 from rules.dirtside.mobility import HIGH_GROUND, WOODS
+from rules.dirtside.scars import BRIDGE_SPAN, CRATER_RADIUS, FALLOUT_RADIUS, RUBBLE_RADIUS, Scars
 from rules.dirtside.table.outline import Outline, polygons
 from rules.engine.battlefield import LINEAR, Battlefield, Feature, Terrain
-from rules.engine.geometry import SLACK, Point, between, rounded
+from rules.engine.geometry import SLACK, Point, between, centre, offset, rounded
 
 CONTACT = 1.0
 EDGE_DEPTH = 1.0
 LINE_WIDTH = 1.0
 CACHED = 1 << 15
+UNSCARRED = Scars()
 
 
 class Patch(Struct, frozen=True, cache_hash=True):
@@ -26,6 +29,13 @@ class Patch(Struct, frozen=True, cache_hash=True):
     terrains: frozenset[Terrain] = frozenset()
     inside: bool = False  # deeper in a wood or town than its edge
     shore: bool = False
+    weather: Weather = Weather.CLEAR
+    bridge: int = 0  # the class that a laid bridge bears
+    blown: bool = False  # a road over water is broken here
+    rubble: bool = False
+    fallout: bool = False
+    closed: bool = False  # a crater, or a razed town
+    heart: Point | None = None  # the middle of the rubble, fallout or closed ground
 
 
 class Span(Struct, frozen=True):
@@ -43,7 +53,7 @@ class Screen:
     def __init__(
         self, shape: BaseGeometry, levels: dict[int, BaseGeometry], *, edged: bool
     ) -> None:
-        core = shape.buffer(-EDGE_DEPTH - SLACK, join_style="mitre") if edged else shapely.Polygon()
+        core = shape.buffer(-EDGE_DEPTH - SLACK) if edged else shapely.Polygon()
         self.shape, self.edged = shape, edged
         self.whole, self.core = Outline(shape), Outline(core)
         self.tops, self.core_tops = _tops(shape, levels), _tops(core, levels)
@@ -62,9 +72,11 @@ def _shape(feature: Feature) -> BaseGeometry:
 
 
 class Ground:
-    def __init__(self, battlefield: Battlefield) -> None:
+    def __init__(self, battlefield: Battlefield, scars: Scars, weather: Weather) -> None:
         self.battlefield = battlefield
+        self._open = Patch(weather=weather)
         self._shapes = [(feature, _shape(feature)) for feature in battlefield.features]
+        ruins = shapely.union_all([self._shapes[index][1] for index in scars.ruined])
         hills = [(f.level, shape) for f, shape in self._shapes if f.terrain in HIGH_GROUND]
         self._hills = [(Outline(shape), level) for level, shape in hills]
         levels = {
@@ -76,12 +88,13 @@ class Ground:
         self.screens = [
             Screen(part, levels, edged=kinds != {Terrain.BUILDING})
             for kinds in (WOODS, {Terrain.URBAN}, {Terrain.BUILDING})
-            for part in polygons(self._union(kinds))
+            for part in polygons(self._union(kinds).difference(ruins))
         ]
         self._areas = [(Outline(shape), Patch(frozenset({f.terrain}))) for f, shape in self._shapes]
         self._areas += [(screen.core, Patch(inside=True)) for screen in self.screens]
         shore = self._union({Terrain.OPEN_WATER}).buffer(CONTACT, join_style="mitre")
         self._areas.append((Outline(shore), Patch(shore=True)))
+        self._areas += [(Outline(shape), patch) for shape, patch in self._scarred(scars)]
 
         self.patch_at = lru_cache(CACHED)(self._patch_at)
         self.level_at = lru_cache(CACHED)(self._level_at)
@@ -91,11 +104,47 @@ class Ground:
         self.by_building = lru_cache(CACHED)(self._by_building)
         self._screens_at = lru_cache(CACHED)(self._find_screens_at)
 
+    def _scarred(self, scars: Scars) -> Iterator[tuple[BaseGeometry, Patch]]:
+        for at in filter(None, scars.rubble):
+            yield _disc(at, RUBBLE_RADIUS), Patch(rubble=True, heart=at)
+        for at in filter(None, scars.craters):
+            yield _disc(at, CRATER_RADIUS), Patch(closed=True, heart=at)
+            yield _disc(at, FALLOUT_RADIUS), Patch(fallout=True, heart=at)
+        for at in filter(None, scars.blown_bridges):
+            yield _disc(at, BRIDGE_SPAN), Patch(blown=True)
+        for feature, shape in (self._shapes[index] for index in scars.ruined):
+            if feature.terrain is Terrain.URBAN:
+                yield shape, Patch(closed=True, heart=centre(feature.points))
+        for bridge in scars.bridges:
+            if bridge.at:
+                deck = shapely.LineString(bridge_ends(bridge.at, bridge.axis))
+                yield deck.buffer(LINE_WIDTH / 2, cap_style="flat"), Patch(bridge=bridge.bears)
+
+    def nearest_point(self, feature: int, to: Point) -> Point:
+        """Of a feature: just inside it, so that it does not screen itself."""
+        shape = self._shapes[feature][1]
+        inner = shape.buffer(-EDGE_DEPTH / 20)
+        x, y = shapely.shortest_line(shape if inner.is_empty else inner, shapely.Point(to)).coords[
+            0
+        ]
+        return rounded((x, y))
+
+    def road_bridge_by(self, point: Point) -> Point | None:
+        water = self._union({Terrain.RIVER, Terrain.OPEN_WATER})
+        for part in polygons(self._union({Terrain.ROAD, Terrain.HIGHWAY}).intersection(water)):
+            x, y = shapely.shortest_line(part, shapely.Point(point)).coords[0]
+            if math.dist((x, y), point) <= CONTACT + SLACK and not self.patch_at((x, y)).blown:
+                return rounded((x, y))
+        return None
+
+    def _overlap(self, patches: list[Patch]) -> Patch:
+        return _merged(self._open, *patches) if patches else self._open
+
     def _union(self, terrains: Iterable[Terrain]) -> BaseGeometry:
         return shapely.union_all([shape for f, shape in self._shapes if f.terrain in terrains])
 
     def _patch_at(self, point: Point) -> Patch:
-        return _overlap([patch for outline, patch in self._areas if outline.holds(point)])
+        return self._overlap([patch for outline, patch in self._areas if outline.holds(point)])
 
     def _level_at(self, point: Point) -> int:
         return max((level for hill, level in self._hills if hill.holds(point)), default=0)
@@ -112,7 +161,9 @@ class Ground:
         cuts = sorted({0.0, 1.0}.union(*((enter, leave) for enter, leave, _ in crossed)))
         return tuple(
             Span(
-                _overlap([patch for enter, leave, patch in crossed if enter <= a and b <= leave]),
+                self._overlap(
+                    [patch for enter, leave, patch in crossed if enter <= a and b <= leave]
+                ),
                 (b - a) * length,
                 between(start, end, a),
                 between(start, end, b),
@@ -120,18 +171,25 @@ class Ground:
             for a, b in pairwise(cuts)
         )
 
-    def _clear(self, start: Point, start_height: float, end: Point, end_height: float) -> bool:
-        """Nothing higher lies between, except the edge of a wood or town that an end is in."""
+    def _clear(
+        self,
+        start: Point,
+        start_height: float,
+        end: Point,
+        end_height: float,
+        aim: Point | None = None,
+    ) -> bool:
+        """Nothing higher lies between, except the edge of a wood or town that an end is in.
+
+        The wood or town that holds `aim` is itself the target, so it blocks nothing.
+        """
         own = self._screens_at(start) + self._screens_at(end)
+        aimed_at = self._screens_at(aim) if aim else ()
         obstacles = self._hills.copy()
         for screen in self.screens:
-            obstacles += screen.core_tops if screen in own else screen.tops
-        climb = end_height - start_height
-        for outline, top in obstacles:
-            for enter, leave in outline.crossings(start, end):
-                if start_height + min(climb * enter, climb * leave) < top - SLACK:
-                    return False
-        return True
+            if screen not in aimed_at:
+                obstacles += screen.core_tops if screen in own else screen.tops
+        return not rises_above(obstacles, start, start_height, end, end_height)
 
     def _find_screens_at(self, point: Point) -> tuple[Screen, ...]:
         return tuple(screen for screen in self.screens if screen.whole.holds(point))
@@ -152,23 +210,55 @@ class Ground:
         """Places an inch apart, all round the edge of every wood, town and building."""
         spots: list[Point] = []
         for screen in self.screens:
-            offset = -EDGE_DEPTH / 2 if screen.edged else CONTACT / 2
-            for part in polygons(screen.shape.buffer(offset, join_style="mitre")):
+            margin = -EDGE_DEPTH / 2 if screen.edged else CONTACT / 2
+            for part in polygons(screen.shape.buffer(margin, join_style="mitre")):
                 ring = shapely.segmentize(part.exterior, 1.0)
                 spots += [rounded((x, y)) for x, y in ring.coords[:-1]]
         return tuple(spot for spot in spots if self.battlefield.holds(spot))
 
 
-def _overlap(patches: list[Patch]) -> Patch:
-    if len(patches) == 1:
-        return patches[0]
+@lru_cache(maxsize=CACHED)
+def _merged(*patches: Patch) -> Patch:
     return Patch(
         frozenset().union(*(patch.terrains for patch in patches)),
-        any(patch.inside for patch in patches),
-        any(patch.shore for patch in patches),
+        inside=any(patch.inside for patch in patches),
+        shore=any(patch.shore for patch in patches),
+        weather=patches[0].weather,
+        bridge=max(patch.bridge for patch in patches),
+        blown=any(patch.blown for patch in patches),
+        rubble=any(patch.rubble for patch in patches),
+        fallout=any(patch.fallout for patch in patches),
+        closed=any(patch.closed for patch in patches),
+        heart=next((patch.heart for patch in patches if patch.heart), None),
     )
 
 
+def rises_above(
+    obstacles: Iterable[tuple[Outline, int]],
+    start: Point,
+    start_height: float,
+    end: Point,
+    end_height: float,
+) -> bool:
+    """Whether any (outline, top) stands higher than the line where the line crosses it."""
+    climb = end_height - start_height
+    for outline, top in obstacles:
+        for enter, leave in outline.crossings(start, end):
+            if start_height + min(climb * enter, climb * leave) < top - SLACK:
+                return True
+    return False
+
+
+def _disc(at: Point, radius: float) -> BaseGeometry:
+    return shapely.Point(at).buffer(radius)
+
+
+def bridge_ends(at: Point, axis: float) -> tuple[Point, Point]:
+    return offset(at, axis, -BRIDGE_SPAN / 2), offset(at, axis, BRIDGE_SPAN / 2)
+
+
 @lru_cache(maxsize=8)
-def ground_of(battlefield: Battlefield) -> Ground:
-    return Ground(battlefield)
+def ground_of(
+    battlefield: Battlefield, scars: Scars = UNSCARRED, weather: Weather = Weather.CLEAR
+) -> Ground:
+    return Ground(battlefield, scars, weather)

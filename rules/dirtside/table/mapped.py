@@ -1,36 +1,34 @@
 """The mapped table, which measures everything from the battlefield's terrain."""
 
+# It implements the whole protocol, though it needs no names to ask about.
+
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
 from typing import Self, cast
 
-from rules.dirtside.arms import FRONT_ARC, HALF_ROUND
+import shapely
+
+from rules.dirtside.arms import DEAD_AHEAD, FRONT_ARC, HALF_ROUND
 from rules.dirtside.mobility import WOODS
 from rules.dirtside.orders import Route
-from rules.dirtside.pieces import Element, HiddenMarker, Mode, Objective, Works
+from rules.dirtside.pieces import Element, HiddenMarker, Objective, Works
 from rules.dirtside.procedures import Zone
+from rules.dirtside.state import State
 from rules.dirtside.table import formation, retreat
-from rules.dirtside.table.ground import CONTACT, Span, ground_of
+from rules.dirtside.table.ground import CONTACT, Ground, Span, ground_of
+from rules.dirtside.table.landmarks import stand_in
 from rules.dirtside.table.pricing import TOLERANCE, can_stand
 from rules.dirtside.table.protocol import Elements, Paths
-from rules.dirtside.weapons import SENSOR_RANGE, Shelter
+from rules.dirtside.table.sight import Sight, spot
+from rules.dirtside.weapons import Shelter
 from rules.engine import geometry
-from rules.engine.battlefield import Battlefield, Edge, Terrain
+from rules.engine.battlefield import Edge, Terrain
 from rules.engine.decisions import Refused
 from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset, rounded
 
-EYE_HEIGHT = 0.5
-LOW_FLIGHT = 1.0
-POP_UP_HEIGHT = 3.0
 ASSAULT_REACH = 2
-ZONE_RADIUS = 2
-# Nothing can be seen inside a wood or town, but a marker there is stumbled on this close.
-STUMBLE = 3
-
-
-def spot(placed: Element | HiddenMarker | Objective | Works | Zone) -> Point:
-    """On this table, whatever has been placed has a position."""
-    return cast("Point", placed.at)
+DROP_SPACING = 4
 
 
 def gap(first: Element, second: Element) -> float:
@@ -38,9 +36,19 @@ def gap(first: Element, second: Element) -> float:
 
 
 class MappedTable:
-    def __init__(self, battlefield: Battlefield) -> None:
-        self.battlefield = battlefield
-        self.ground = ground_of(battlefield)
+    asks_people = False
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.battlefield = state.scenario.battlefield
+
+    @property
+    def ground(self) -> Ground:
+        return ground_of(self.battlefield, self._state.scars, self._state.house_rules.weather)
+
+    @property
+    def _sight(self) -> Sight:
+        return Sight(self._state, self.ground)
 
     def assuming(self) -> Self:
         return self
@@ -48,22 +56,13 @@ class MappedTable:
     # Range and sight
 
     def sees(self, viewer: Element, target: Element) -> bool:
-        if self._inside(viewer) or self._inside(target):
-            return False
-        if Mode.HIGH in (viewer.mode, target.mode):
-            return True
-        return self._clear(viewer, spot(target), self._height(target))
+        return self._sight.between(viewer, target)
+
+    def inside(self, element: Element) -> bool:
+        return self._sight.inside(element)
 
     def sees_aim(self, observer: Element, aim: Point | None) -> bool:
-        if aim is None or not self.battlefield.holds(aim):
-            raise Refused("no_aim", "DS-9.5", "Give a point on the table to aim at.")
-        if self._inside(observer):
-            return False
-        # Fire can be called on a wood itself, so its treetops will do.
-        height = self.ground.level_at(aim) + (1 if self.ground.patch_at(aim).inside else EYE_HEIGHT)
-        if observer.mode is Mode.HIGH:
-            return math.dist(spot(observer), aim) <= SENSOR_RANGE + SLACK
-        return self._clear(observer, aim, height)
+        return self._sight.of_aim(observer, cast("Point", self.checked_point(aim, "DS-9.5")))
 
     def band(self, firer: Element, target: Element, limits: Sequence[int]) -> int | None:
         inches = gap(firer, target)
@@ -76,7 +75,11 @@ class MappedTable:
         return [other for other in others if self.within(centre, other, inches)]
 
     def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
-        return _off_bow(firer, spot(target)) <= arc / 2 + SLACK
+        off_bow = _off_bow(firer, spot(target))
+        if arc == DEAD_AHEAD:
+            aside = gap(firer, target) * math.sin(math.radians(off_bow))
+            return off_bow < HALF_ROUND / 2 and aside <= CONTACT + SLACK
+        return off_bow <= arc / 2 + SLACK
 
     def strikes_front(self, firer: Element, target: Element) -> bool:
         return self.in_arc(target, firer, FRONT_ARC)
@@ -84,29 +87,8 @@ class MappedTable:
     def markers_spotted(
         self, viewers: Elements, markers: Sequence[HiddenMarker]
     ) -> list[HiddenMarker]:
-        return [m for m in markers if any(self._spots(viewer, spot(m)) for viewer in viewers)]
-
-    def _spots(self, viewer: Element, at: Point) -> bool:
-        if not viewer.airborne and math.dist(spot(viewer), at) <= STUMBLE:
-            return True
-        if self._inside(viewer) or self.ground.patch_at(at).inside:
-            return False
-        height = self.ground.level_at(at) + EYE_HEIGHT
-        return viewer.mode is Mode.HIGH or self._clear(viewer, at, height)
-
-    def _inside(self, element: Element) -> bool:
-        return not element.airborne and self.ground.patch_at(spot(element)).inside
-
-    def _height(self, element: Element) -> float:
-        flying = POP_UP_HEIGHT if element.popped_up else LOW_FLIGHT
-        return self.ground.level_at(spot(element)) + (flying if element.airborne else EYE_HEIGHT)
-
-    def _clear(self, viewer: Element, at: Point, height: float) -> bool:
-        if math.dist(spot(viewer), at) > SENSOR_RANGE + SLACK:
-            return False
-        # Always traced the same way round, so that sight is mutual even along a corner.
-        first, second = sorted(((spot(viewer), self._height(viewer)), (at, height)))
-        return self.ground.clear(*first, *second)
+        sight = self._sight
+        return [m for m in markers if any(sight.of_marker(viewer, spot(m)) for viewer in viewers)]
 
     # Cover
 
@@ -138,7 +120,11 @@ class MappedTable:
         return angle_between(bearing(at, crest), bearing(crest, spot(firer))) < HALF_ROUND / 2
 
     def on_works(self, elements: Elements, works: Sequence[Works]) -> list[Element]:
-        return [e for e in elements if _any_within(spot(e), works, CONTACT)]
+        return [
+            e
+            for e in elements
+            if any(_any_within(spot(e), [w], w.radius) for w in works if e.team or not w.rubble)
+        ]
 
     # Moves
 
@@ -160,6 +146,10 @@ class MappedTable:
     def at_edge(self, element: Element, edge: Edge) -> bool:
         return self.battlefield.from_edge(spot(element), edge) <= TOLERANCE
 
+    def in_water(self, element: Element) -> bool:
+        terrains = self.ground.patch_at(spot(element)).terrains
+        return Terrain.OPEN_WATER in terrains and not terrains & {Terrain.ROAD, Terrain.HIGHWAY}
+
     def can_land(self, element: Element) -> bool:
         patch = self.ground.patch_at(spot(element))
         return Terrain.OPEN_WATER not in patch.terrains and not (
@@ -178,11 +168,12 @@ class MappedTable:
 
     def leaves_cover(self, before: Elements, after: Elements) -> bool:
         return any(
-            (start.dug_in or self.shelter(start) is not Shelter.OPEN)
-            and self.shelter(end) is Shelter.OPEN
-            and start.at != end.at
+            (start.dug_in or self._covered(start)) and not self._covered(end) and start.at != end.at
             for start, end in zip(before, after, strict=True)
         )
+
+    def _covered(self, element: Element) -> bool:
+        return self.shelter(element) is not Shelter.OPEN or self.at_crest(element)
 
     def nears(self, before: Elements, after: Elements, objective: Point) -> bool:
         start, end = (geometry.centre(map(spot, elements)) for elements in (before, after))
@@ -192,14 +183,15 @@ class MappedTable:
         return _straggle(elements) == 0
 
     def closes_up(self, before: Elements, after: Elements) -> bool:
-        left = _straggle(after)
-        return left == 0 or left < _straggle(before) - TOLERANCE
+        """Short of closing up, at least half of all the distance moved must go toward it."""
+        left, moved = _straggle(after), sum(map(gap, before, after))
+        return left == 0 or _straggle(before) - left > max(moved / 2, TOLERANCE)
 
     def in_contact(self, attackers: Elements, defenders: Elements) -> bool:
         def reaches(attacker: Element, defender: Element) -> bool:
             among = self.ground.patch_at(spot(attacker)).terrains & (WOODS | {Terrain.URBAN})
             close = self.within(attacker, defender, ASSAULT_REACH)
-            return close and (bool(among) or not self._inside(defender))
+            return close and (bool(among) or not self.inside(defender))
 
         return any(reaches(attacker, defender) for attacker in attackers for defender in defenders)
 
@@ -220,6 +212,9 @@ class MappedTable:
         return retreat.ways_back(
             self.ground, _standing(elements), geometry.centre(map(spot, enemies))
         )
+
+    def nearest_of(self, elements: Elements, enemies: Elements) -> Element:
+        return min(enemies, key=lambda enemy: min(gap(enemy, element) for element in elements))
 
     def ways_in(self, elements: Elements, vacated: Elements) -> list[Route]:
         return retreat.ways_in(
@@ -265,6 +260,10 @@ class MappedTable:
 
     def conceals(self, elements: Elements, at: Point | None) -> bool:
         return at is not None and self.shelter_at(at) is not Shelter.OPEN
+
+    def gathered(self, elements: Elements, at: Point | None) -> bool:
+        near = at is None or _any_within(at, elements, formation.VEHICLE_GAP)
+        return near and self.in_formation(elements)
 
     def beside(self, carrier: Element, passengers: Elements) -> dict[str, Point | None]:
         # From the rear round to the front, then the carrier's own spot for any who are left.
@@ -316,6 +315,82 @@ class MappedTable:
     def markers_beaten(self, zone: Zone, markers: Sequence[HiddenMarker]) -> list[HiddenMarker]:
         return [marker for marker in markers if in_zone(zone, spot(marker))]
 
+    # Markers and terrain
+
+    def around(
+        self,
+        name: str,
+        at: Point | None,
+        elements: Elements,
+        inches: float,
+        paths: Paths | None = None,
+    ) -> list[Element]:
+        marker, passed = cast("Point", at), paths or {}
+        return [e for e in elements if _passes(passed.get(e.key) or (spot(e),), marker, inches)]
+
+    def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
+        return at is not None and in_zone(zone, at)
+
+    def terrain_at(self, name: str, at: Point | None, among: Sequence[Terrain]) -> Terrain | None:
+        terrains = self.ground.patch_at(cast("Point", at)).terrains
+        return next((terrain for terrain in among if terrain in terrains), None)
+
+    def feature_at(self, name: str, at: Point | None, terrain: Terrain) -> int | None:
+        point = cast("Point", at)
+        features = enumerate(self.battlefield.features)
+        kind = (index for index, feature in features if feature.terrain is terrain)
+        return next(
+            (n for n in kind if math.dist(self.ground.nearest_point(n, point), point) < 0.1), None
+        )
+
+    def landmark(self, feature: int, seen_from: Element) -> Element:
+        at = self.ground.nearest_point(feature, spot(seen_from))
+        return stand_in(self.battlefield, feature, at)
+
+    def road_bridge_by(self, element: Element) -> tuple[Point | None] | None:
+        at = self.ground.road_bridge_by(spot(element))
+        return None if at is None else (at,)
+
+    def shifted(self, at: Point | None, heading: float, inches: float) -> Point | None:
+        return at and rounded(offset(at, heading, inches))
+
+    def holds(self, name: str, at: Point | None) -> bool:
+        return at is not None and self.battlefield.holds(at)
+
+    def checked_point(self, at: Point | None, rule: str) -> Point | None:
+        if at is None or not self.battlefield.holds(at):
+            raise Refused("off_the_table", rule, "Give a point on the table.")
+        return rounded(at)
+
+    def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]:
+        field, at = self.battlefield, spot(craft)
+        reach = field.width + field.depth
+        line = shapely.LineString(
+            [offset(at, craft.facing, -reach), offset(at, craft.facing, reach)]
+        )
+        path = line.intersection(shapely.box(0, 0, field.width, field.depth))
+        close = (gun for gun in guns if path.distance(shapely.Point(spot(gun))) <= inches + SLACK)
+        return [gun for gun in close if self._sight.of_sky(gun)]
+
+    def scatter(self, elements: Elements, around: Point | None) -> list[Point | None]:
+        x, y = cast("Point", around)
+        steps = range(-len(elements), len(elements) + 1)
+        grid = [rounded((x + DROP_SPACING * i, y + DROP_SPACING * j)) for i in steps for j in steps]
+        spots = sorted(filter(self.battlefield.holds, grid), key=lambda at: math.dist(at, (x, y)))
+        return list(islice(cycle(spots), len(elements)))
+
+    def disembark(
+        self, elements: Elements, around: Point | None, taken: Elements
+    ) -> list[Point | None]:
+        def fits(element: Element, at: Point) -> bool:
+            free = self.battlefield.holds(at) and not _any_within(at, taken, CONTACT / 2)
+            return free and can_stand(element.design, self.ground.patch_at(at))
+
+        if line := formation.form_line(elements, cast("Point", around), 0, fits):
+            return list(line)
+        message = "There is no ground there for the troops to stand on. Land somewhere else."
+        raise Refused("no_room", "DS-10.11", message)
+
 
 def zone_ends(zone: Zone) -> tuple[Point, Point]:
     """Where its impact markers lie."""
@@ -325,7 +400,7 @@ def zone_ends(zone: Zone) -> tuple[Point, Point]:
 
 
 def in_zone(zone: Zone, at: Point) -> bool:
-    return geometry.distance_to_segment(at, *zone_ends(zone)) <= ZONE_RADIUS + SLACK
+    return geometry.distance_to_segment(at, *zone_ends(zone)) <= zone.radius + SLACK
 
 
 def _off_bow(element: Element, at: Point) -> float:
@@ -336,9 +411,9 @@ def _any_within(at: Point, others: Sequence[Element | Works], inches: float) -> 
     return any(math.dist(at, spot(other)) <= inches + SLACK for other in others)
 
 
-def _passes(line: Sequence[Point], at: Point) -> bool:
+def _passes(line: Sequence[Point], at: Point, inches: float = CONTACT) -> bool:
     segments = zip(line, (*line[1:], line[-1]), strict=True)
-    return any(geometry.distance_to_segment(at, *ends) <= CONTACT + SLACK for ends in segments)
+    return any(geometry.distance_to_segment(at, *ends) <= inches + SLACK for ends in segments)
 
 
 def _standing(elements: Elements) -> formation.Standing:

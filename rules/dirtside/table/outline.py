@@ -22,9 +22,12 @@ def polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
 
 class Outline:
     def __init__(self, shape: BaseGeometry) -> None:
+        # A boundary belongs to its area on every side, so it is grown by a hair.
+        shape = shape.buffer(GRAZE / 10, join_style="mitre")
         rings = [ring for part in polygons(shape) for ring in (part.exterior, *part.interiors)]
         self.edges = [(*a, *b) for ring in rings for a, b in pairwise(ring.coords)]
-        self.west, self.north, self.east, self.south = shape.bounds if rings else (1, 1, -1, -1)
+        bounds: tuple[float, ...] = shape.bounds if rings else (1, 1, -1, -1)
+        self.west, self.north, self.east, self.south = bounds
 
     def holds(self, point: Point) -> bool:
         x, y = point

@@ -1,41 +1,91 @@
 """What the ground along a route costs an element, and how far along it the element can go."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
-from rules.dirtside.design.spec import Design
-from rules.dirtside.equipment import BOATS
+from msgspec import structs
+
+from rules.dirtside.conditions import Weather, bogs_down, sealed
+from rules.dirtside.design.spec import Design, Team
+from rules.dirtside.equipment import BOATS, Mobility
 from rules.dirtside.mobility import WOODS, Going, can_beach, going
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.table.ground import EDGE_DEPTH, Patch, Span
-from rules.engine.geometry import Point
+from rules.engine.battlefield import Terrain
+from rules.engine.geometry import Point, between
 
 # Positions are rounded to a thousandth of an inch, so a measured move may be a hair over.
 TOLERANCE = 0.01
 # "The way it came": how near to where it entered a wood's edge an element must leave it.
 SAME_WAY = 0.5
+ROADS = frozenset({Terrain.ROAD, Terrain.HIGHWAY})
+WATER = frozenset({Terrain.RIVER, Terrain.OPEN_WATER})
+
+
+@lru_cache(maxsize=1 << 14)
+def going_on(design: Design, patch: Patch) -> Going:
+    """The terrain's going, as bridges and the weather leave it."""
+    terrains = patch.terrains
+    if patch.blown and terrains & WATER:
+        terrains -= ROADS
+    if (
+        patch.bridge >= getattr(design, "size", 1)
+        and getattr(design, "mobility", None) not in BOATS
+    ):
+        terrains -= WATER
+    if patch.rubble:
+        terrains -= ROADS
+    found = going(design, terrains)
+    if not patch.weather.muddy or not bogs_down(design) or found in (Going.EASY, Going.IMPASSABLE):
+        return found
+    snowed_in = patch.weather is Weather.HEAVY_SNOW and not isinstance(design, Team)
+    if found is Going.DIFFICULT:
+        return Going.IMPASSABLE if snowed_in else found
+    return Going.POOR if found is Going.NORMAL else Going.DIFFICULT
+
+
+def closed_to(design: Design, patch: Patch) -> bool:
+    """Rubble, fallout and craters. Whoever is caught there may only move out."""
+    wheeled_out = patch.rubble and getattr(design, "mobility", Mobility.VTOL) is not Mobility.VTOL
+    return patch.closed or wheeled_out or (patch.fallout and not sealed(design))
 
 
 def in_fringe(design: Design, patch: Patch) -> bool:
     """Barred ground that may just be entered: the edge of a wood, or a beach."""
-    if going(design, patch.terrains) is not Going.IMPASSABLE:
+    if going_on(design, patch) is not Going.IMPASSABLE:
         return False
     if getattr(design, "mobility", None) in BOATS:
         return patch.shore and can_beach(design)
-    return not patch.inside and going(design, patch.terrains - WOODS) is not Going.IMPASSABLE
+    cleared = structs.replace(patch, terrains=patch.terrains - WOODS)
+    return not patch.inside and going_on(design, cleared) is not Going.IMPASSABLE
 
 
 def can_stand(design: Design, patch: Patch) -> bool:
-    return going(design, patch.terrains) is not Going.IMPASSABLE or in_fringe(design, patch)
+    firm = going_on(design, patch) is not Going.IMPASSABLE or in_fringe(design, patch)
+    return firm and not closed_to(design, patch)
 
 
 def going_over(element: Element, patch: Patch) -> Going:
     if element.mode is Mode.HIGH:
         return Going.EASY
-    return (
-        Going.NORMAL if in_fringe(element.design, patch) else going(element.design, patch.terrains)
-    )
+    return Going.NORMAL if in_fringe(element.design, patch) else going_on(element.design, patch)
+
+
+def _goings(element: Element, spans: Sequence[Span]) -> Iterator[Going]:
+    escaping = True
+    for span in spans:
+        closed = closed_to(element.design, span.patch)
+        escaping = escaping and closed and _leads_out(span)
+        yield Going.IMPASSABLE if closed and not escaping else going_over(element, span.patch)
+
+
+def _leads_out(span: Span) -> bool:
+    heart, start, end = span.patch.heart, span.start, span.end
+    if heart is None or start is None or end is None:
+        return False
+    return math.dist(heart, between(start, end, TOLERANCE)) >= math.dist(heart, start)
 
 
 class Course:
@@ -44,7 +94,7 @@ class Course:
     def __init__(self, element: Element, spans: Sequence[Span], *, travel: bool = False) -> None:
         self.spans = [span for span in spans if span.inches > TOLERANCE / 10]
         self.inches = sum(span.inches for span in spans)
-        self.goings = [going_over(element, span.patch) for span in self.spans]
+        self.goings = list(_goings(element, self.spans))
         self.barred_by: Patch | None = None
         self.enters_fringe_at: Point | None = None
         self.passable = self._passable(element)
@@ -84,7 +134,8 @@ class Course:
         """A fringe may be left at the start of a move or entered at its end, an inch at most."""
         fringe = [in_fringe(element.design, span.patch) for span in self.spans]
         leaving = len(list(takewhile(bool, fringe)))
-        if leaving == len(fringe) and element.entered_wood_at is None:
+        stands_in_it = leaving and element.at is not None and self.spans[0].start == element.at
+        if leaving == len(fringe) and element.entered_wood_at is None and not stands_in_it:
             leaving = 0
         if leaving and not self._leaves_the_way_it_came(element, leaving):
             self.barred_by = self.spans[0].patch

@@ -8,7 +8,7 @@ from rules.dirtside.pieces import Element, HiddenMarker, Objective, Works
 from rules.dirtside.procedures import Zone
 from rules.dirtside.table.ground import Span
 from rules.dirtside.weapons import Shelter
-from rules.engine.battlefield import Edge
+from rules.engine.battlefield import Edge, Terrain
 from rules.engine.geometry import Point
 
 Elements = Sequence[Element]
@@ -22,6 +22,9 @@ class Table(Protocol):
     # Range and sight
 
     def sees(self, viewer: Element, target: Element) -> bool: ...
+
+    def inside(self, element: Element) -> bool:
+        """Deeper in a wood or town than its edge."""
 
     def sees_aim(self, observer: Element, aim: Point | None) -> bool: ...
 
@@ -58,6 +61,8 @@ class Table(Protocol):
 
     def at_edge(self, element: Element, edge: Edge) -> bool: ...
 
+    def in_water(self, element: Element) -> bool: ...
+
     def can_land(self, element: Element) -> bool: ...
 
     def advances(self, before: Elements, after: Elements, enemies: Elements) -> bool: ...
@@ -85,6 +90,8 @@ class Table(Protocol):
 
     def ways_back(self, elements: Elements, enemies: Elements) -> list[Route]: ...
 
+    def nearest_of(self, elements: Elements, enemies: Elements) -> Element: ...
+
     def ways_in(self, elements: Elements, vacated: Elements) -> list[Route]: ...
 
     # Placing
@@ -101,6 +108,9 @@ class Table(Protocol):
 
     def marker_spot(self, at: Point | None, baseline: Edge, depth: float) -> Point | None:
         """Raises Refused."""
+
+    def gathered(self, elements: Elements, at: Point | None) -> bool:
+        """In integrity, round this point."""
 
     def conceals(self, elements: Elements, at: Point | None) -> bool: ...
 
@@ -124,3 +134,49 @@ class Table(Protocol):
     def beaten(self, zone: Zone, elements: Elements) -> list[Element]: ...
 
     def markers_beaten(self, zone: Zone, markers: Sequence[HiddenMarker]) -> list[HiddenMarker]: ...
+
+    # Markers and terrain. A declared table knows them only by name.
+
+    @property
+    def asks_people(self) -> bool:
+        """So that the staff, who cannot ask, leave the measuring to a player."""
+
+    def around(
+        self,
+        name: str,
+        at: Point | None,
+        elements: Elements,
+        inches: float,
+        paths: Paths | None = None,
+    ) -> list[Element]:
+        """Those within so many inches of a marker, or that have passed so close."""
+
+    def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool: ...
+
+    def terrain_at(self, name: str, at: Point | None, among: Sequence[Terrain]) -> Terrain | None:
+        """The first of these terrains that lies under a marker."""
+
+    def feature_at(self, name: str, at: Point | None, terrain: Terrain) -> int | None: ...
+
+    def landmark(self, feature: int, seen_from: Element) -> Element:
+        """A stand-in for a terrain feature, to measure to."""
+
+    def road_bridge_by(self, element: Element) -> tuple[Point | None] | None: ...
+
+    def shifted(self, at: Point | None, heading: float, inches: float) -> Point | None: ...
+
+    def holds(self, name: str, at: Point | None) -> bool:
+        """Whether a marker is on the table."""
+
+    def checked_point(self, at: Point | None, rule: str) -> Point | None:
+        """A point that an order gives. Raises Refused."""
+
+    def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]: ...
+
+    def scatter(self, elements: Elements, around: Point | None) -> list[Point | None]:
+        """Where dropped elements come down."""
+
+    def disembark(
+        self, elements: Elements, around: Point | None, taken: Elements
+    ) -> list[Point | None]:
+        """Where elements stand around their landing craft. Raises Refused."""

@@ -79,7 +79,7 @@ def _fall_back(ground: Ground, element: Element, at: Point, heading: float) -> t
 
 
 def ways_in(ground: Ground, standing: Standing, position: Point) -> list[Route]:
-    """The unit moves as a body onto a vacated position, each element as far as the ground allows."""
+    """The unit moves as a body onto a position, each element as far as the ground allows."""
     middle = centre(at for _, at in standing)
     heading, inches = bearing(middle, position), math.dist(middle, position)
     routes = []

@@ -11,7 +11,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from rules.engine.design_sheet import read_designs
 from rules.engine.workshop import Appraisal
-from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
+from rules.registry import DEFAULT_RULESET, UnknownRulesetError, workshop_named
 from rules.sheets.table import SheetError
 from warroom.management.base import WarroomCommand
 
@@ -26,7 +26,7 @@ class Command(WarroomCommand):
     def handle(self, *, file: Path, ruleset: str, **options: Any) -> None:
         gc.disable()  # nothing here makes cycles, and looking for them takes a fifth of the time
         try:
-            workshop = ruleset_named(ruleset).workshop
+            workshop = workshop_named(ruleset)
             with file.open("rb") as stream:
                 sheet = read_designs(stream, workshop)
         except UnknownRulesetError as error:

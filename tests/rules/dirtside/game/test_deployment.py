@@ -133,7 +133,7 @@ class TestHiding:
             view = game.view(viewer)
             assert ("x" in view.units, "x1" in view.elements, view.works) == (False, False, ())
             assert [marker.at for marker in view.markers.values()] == [at]
-        assert game.told(BLUE) == ["Red puts down hidden markers: A."]
+        assert game.told(BLUE)[1:] == ["Hidden markers go down for Red: A."]  # after the wind
 
     def test_it_cannot_hide_in_the_open(self):
         assert opening().refuses(Deploy("x", (30, 20), hidden=True)) == ("not_concealed", "DS-4.11")

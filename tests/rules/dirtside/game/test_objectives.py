@@ -88,7 +88,7 @@ class TestMarkers:
         game = Drill([unit("a", (HULL, (10, 20)))], objectives=marked(((15, 20), None)))
         game.begin("a").do(to("a1", (15, 20)))
         assert [values(game, who) for who in (BLUE, RED, ONLOOKER)] == [[1], [None], [None]]
-        assert "Blue turns over O0: it is worth 1." in game.told(BLUE)
+        assert "O0 is worth 1, as only Blue can see." in game.told(BLUE)
         for told in (game.told(RED), game.overheard()):
             assert "A takes O0." in told
             assert not any("worth" in text for text in told)
@@ -235,7 +235,7 @@ class TestAnEncounter:
     def test_conceding_loses_whatever_is_held(self):
         game = self.sweep(40, ((50, 20), 3))
         game.do(Concede())
-        assert game.overheard()[-1] == "Red wins. Blue conceded."
+        assert game.overheard()[-1] == "Victory for Red. Blue conceded."
 
     @pytest.mark.parametrize(
         ("other", "winner"),

@@ -6,7 +6,7 @@ import pytest
 
 from rules.dirtside import orders
 from rules.dirtside.equipment import Mobility
-from rules.dirtside.events.fire import ChitsDrawn, PassengerRolled
+from rules.dirtside.events.fire import ChitsDrawn, FateRolled
 from rules.dirtside.pieces import Mode
 from rules.engine.battlefield import Terrain
 from rules.engine.dice import Die
@@ -162,7 +162,7 @@ class TestPassengersFates:
     @pytest.mark.parametrize(("chit", "repair"), [(MOBILITY, ()), (TARGET_DOWN, (1,))])
     def test_special_damage_spares_them_and_they_dismount_as_normal(self, chit, repair):
         battle = hit_carrier(chit)
-        assert not battle.happened(PassengerRolled)
+        assert not battle.happened(FateRolled)
         battle.hand_over("x", *repair)
         battle.do(orders.Unload(("x2", "x3")))
         assert battle["x2"].exposed
@@ -170,7 +170,7 @@ class TestPassengersFates:
     def test_in_a_damaged_carrier_each_dies_on_a_6_and_the_rest_stay_aboard(self):
         battle = hit_carrier("red 2", 5, 6)
         assert (fates(battle), battle["x2"].carrier) == (["unharmed", "lost"], "x1")
-        assert scores(battle.line("DS-8.16")) == {"Passenger": [(Die.D6, 6)]}
+        assert scores(battle.line("DS-8.16")) == {"Fate": [(Die.D6, 6)]}
 
     def test_in_a_knocked_out_carrier_each_dies_on_3_and_the_rest_stand_by_the_wreck(self):
         battle = hit_carrier("red 3", 2, 3)

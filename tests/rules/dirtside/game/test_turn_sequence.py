@@ -129,7 +129,7 @@ class TestTheTurn:
             game.do(Pass())
             game.begin(key).end()
         assert game.refuses(Pass()) == ("cannot_pass", "DS-4.5")
-        assert game.overheard().count("Blue passes.") == 2
+        assert game.overheard().count("A pass by Blue") == 2
 
     def test_a_side_that_stops_activates_nothing_more_that_turn(self):
         game = forces("ab", "xyz")

@@ -7,10 +7,13 @@ from itertools import combinations
 import pytest
 import shapely
 
+from rules.dirtside.options import HouseRules
 from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
 from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import Battlefield, Feature, Terrain
+from rules.engine.setup import Scenario, TableKind
 from tests.rules.dirtside.drill import HULL, VTOL
 
 SEEDS = range(8)
@@ -30,9 +33,17 @@ def blob(chance, terrain):
     return Feature(terrain, points, level=chance.randint(1, 2))
 
 
+def table_of(features):
+    scenario = Scenario(key="", title="", battlefield=Battlefield(72, 48, features), roles=())
+    empty = {"sides": {}, "units": {}, "elements": {}}
+    return MappedTable(
+        State(scenario=scenario, house_rules=HouseRules(), table=TableKind.MAPPED, **empty)
+    )
+
+
 def random_table(chance):
     features = tuple(blob(chance, terrain) for terrain in AREAS)
-    return MappedTable(Battlefield(72, 48, features)), features
+    return table_of(features), features
 
 
 def area_of(features, *terrains):
@@ -117,4 +128,4 @@ def test_sight_is_mutual_even_along_edges_and_through_corners(seed):
 @pytest.mark.parametrize("at", [(40, 20), (50, 20), (45, 10), (45, 30)], ids="WENS")
 def test_the_boundary_of_a_wood_counts_the_same_on_every_side(at):
     wood = Feature(Terrain.LIGHT_WOODS, ((40, 10), (50, 10), (50, 30), (40, 30)))
-    assert MappedTable(Battlefield(72, 48, (wood,))).shelter(standing(at)) is Shelter.SOFT
+    assert table_of((wood,)).shelter(standing(at)) is Shelter.SOFT

@@ -1,0 +1,194 @@
+"""Zone and local air defence, against aerospace craft and VTOLs that fly high."""
+
+from collections.abc import Iterable, Sequence
+
+from rules.dirtside import hit
+from rules.dirtside.chits import ALL, Against, Draw
+from rules.dirtside.equipment import Grade, Mobility, Speciality
+from rules.dirtside.events import air as events
+from rules.dirtside.events.morale import ConfidenceChanged
+from rules.dirtside.game import morale
+from rules.dirtside.game.area_defence import ads_grade
+from rules.dirtside.game.damage import Blow, armour_rating, strike
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.game.toll import Toll
+from rules.dirtside.orders import Fire, HoldFire
+from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.procedures import Flak
+from rules.dirtside.state import State
+from rules.dirtside.table.protocol import Elements
+from rules.engine.decisions import Refused
+from rules.engine.dice import Die
+
+ZONE_RANGE = 36
+LOCAL_RANGE = 12
+FLAK_THREAT = 1
+ZONE_CHITS = {Grade.BASIC: 2, Grade.ENHANCED: 3, Grade.SUPERIOR: 4}
+LOCAL_CHITS = 2
+
+
+def flying_high(state: State, unit: str) -> list[Element]:
+    return [element for element in state.exposed(unit) if element.mode is Mode.HIGH]
+
+
+def _manned(scene: Scene, side: str) -> list[Element]:
+    """The enemies of `side` that are fit to shoot."""
+    units = scene.state.units
+    return [e for e in scene.enemies(side) if not e.systems_down and not units[e.unit].panicked]
+
+
+def active_ads(scene: Scene, side: str) -> list[Element]:
+    return [element for element in _manned(scene, side) if element.sensors]
+
+
+def zone_guns(scene: Scene, craft: Elements) -> list[Element]:
+    """The enemy's active ADS that have range and sight of any of these."""
+    table = scene.table
+    guns = active_ads(scene, craft[0].side) if craft else ()
+    return [
+        g for g in guns if any(table.within(g, c, ZONE_RANGE) and table.sees(g, c) for c in craft)
+    ]
+
+
+def local_guns(scene: Scene, craft: Element, attacked: Iterable[str]) -> list[Element]:
+    """The LAD weapons of the units under attack, that are in range."""
+    return [
+        gun
+        for gun in _manned(scene, craft.side)
+        if gun.unit in attacked
+        if (gun.vehicle and gun.vehicle.lad) or (gun.team and gun.team.speciality is Speciality.LAD)
+        if scene.table.within(gun, craft, LOCAL_RANGE)
+    ]
+
+
+def watching(scene: Scene, unit: str, elements: Elements) -> list[Element]:
+    """The ADS that have yet to have their chance at a unit of high VTOLs, standing as given."""
+    high = [e for e in elements if e.mode is Mode.HIGH and e.mobility is Mobility.VTOL]
+    engaged = scene.state.activations[unit].engaged_by
+    return [gun for gun in zone_guns(scene, high) if gun.key not in engaged]
+
+
+def offer(
+    play: Play, unit: str, guns: Iterable[str], *, local: bool = False, leaving: bool = False
+) -> None:
+    if keys := tuple(guns):
+        enemy = play.state.enemy_of(play.state.units[unit].side)
+        play.push(Flak(enemy, unit, keys, local, leaving))
+
+
+def watch_vtols(play: Play, unit: str) -> None:
+    offer(play, unit, (gun.key for gun in watching(play, unit, play.state.exposed(unit))))
+
+
+def withdraw_if_moot(play: Play, pending: Flak) -> bool:
+    moot = not flying_high(play.state, pending.unit)
+    if moot:
+        play.pop()
+    return moot
+
+
+def check_fire(scene: Scene, pending: Flak, order: Fire) -> None:
+    craft = {element.key for element in flying_high(scene.state, pending.unit)}
+    guns = [shot.element for shot in order.shots]
+    proper = len(set(guns)) == len(guns) and set(guns) <= set(pending.guns)
+    if not (guns and proper and {shot.target for shot in order.shots} <= craft):
+        message = "Give each of the listed weapons at most one of the aircraft, or hold fire."
+        raise Refused("bad_target", "DS-10.9" if pending.local else "DS-10.6", message)
+
+
+def hold_fire(play: Play, pending: Flak, _order: HoldFire) -> None:
+    """An ADS that lets aerospace craft come in may still fire as they leave."""
+    play.pop()
+    if any(each.mobility is Mobility.VTOL for each in flying_high(play.state, pending.unit)):
+        _spend(play, pending, pending.guns)
+
+
+def _spend(play: Play, pending: Flak, guns: Sequence[str]) -> None:
+    if not pending.local:
+        play.note(
+            pending.unit, engaged_by=(*play.state.activations[pending.unit].engaged_by, *guns)
+        )
+
+
+def fire(play: Play, pending: Flak, order: Fire) -> None:
+    check_fire(play, pending, order)
+    state = play.state
+    hold_fire(play, pending, HoldFire())
+    _spend(play, pending, [shot.element for shot in order.shots])
+    if not (pending.local or pending.leaving or state.activations[pending.unit].faced_flak):
+        _face_the_flak(play, pending.unit)
+    # Local weapons on one craft fire together; each ADS fires by itself.
+    salvos: dict[tuple[str, str], list[Element]] = {}
+    for shot in order.shots:
+        key = shot.target, "" if pending.local else shot.element
+        salvos.setdefault(key, []).append(state.elements[shot.element])
+    toll = Toll(play, state.elements[order.shots[0].element].unit)
+    for (target, _), guns in salvos.items():
+        if state.elements[target] in flying_high(state, pending.unit):
+            _engage(toll, guns, state.elements[target], pending)
+    toll.settle()
+
+
+def _face_the_flak(play: Play, unit: str) -> None:
+    """Each pilot tests, but VTOLs test as a unit."""
+    play.note(unit, faced_flak=True)
+    craft = flying_high(play.state, unit)
+    for group in [craft] if craft[0].mobility is Mobility.VTOL else [[each] for each in craft]:
+        to = "press on" if len(group) > 1 else f"press on with {group[0].name}"
+        if not morale.reaction_test(
+            play, unit, FLAK_THREAT, to=to, why="air defence fire", rule="DS-10.6"
+        ):
+            _abort(play, group[0])
+
+
+def pilot_dice(state: State, craft: Element) -> hit.Defence:
+    unit = state.units[craft.unit]
+    die = unit.quality.die.shifted(2 - unit.leadership) or Die.D4
+    reason = f"{unit.quality.capitalize()} pilot, nerve {unit.leadership}: {die.name}"
+    ecm = craft.vehicle.ecm if craft.vehicle else Grade.NONE
+    if ecm is Grade.NONE:
+        return hit.Defence((die,), (reason,))
+    return hit.Defence((die, ecm.die), (reason, f"{ecm.capitalize()} ECM: second {ecm.die.name}"))
+
+
+def _engage(toll: Toll, guns: Sequence[Element], craft: Element, pending: Flak) -> None:
+    play, gun = toll.play, guns[0]
+    if pending.local:
+        die, count, rule = Die.D6.shifted(len(guns) - 1) or Die.D6, LOCAL_CHITS, "DS-10.9"
+        reason = f"{len(guns)} LAD: {die.name}"
+    else:
+        die, count, rule = ads_grade(gun).die, ZONE_CHITS[ads_grade(gun)], "DS-10.7"
+        reason = f"{ads_grade(gun).capitalize()} ADS: {die.name}"
+    defence = pilot_dice(play.state, craft)
+    roll = play.dice.roll(die, gun.key, "air defence")
+    opposing = tuple(
+        play.dice.roll(each, craft.key, "evading air defence") for each in defence.dice
+    )
+    margin = roll.score - max(each.score for each in opposing)
+    outcome = "a hit" if margin > 0 else "a near miss" if margin == 0 else "a miss"
+    reasons = (reason, *defence.reasons)
+    play.emit(
+        events.AirDefenceRolled(
+            gun.unit, gun.key, craft.key, roll, opposing, outcome, reasons, rule
+        )
+    )
+    toll.fired_on(craft)
+    if margin > 0 and craft.vehicle:
+        draw = Draw(count, ALL, Against.AIRFRAME, armour_rating(craft.vehicle))
+        strike(toll, gun, craft.key, Blow(draw, "LAD" if pending.local else "ADS", "DS-10.8"))
+    if margin >= 0 and play.state.elements[craft.key].present:
+        _abort(play, play.state.elements[craft.key])
+
+
+def _abort(play: Play, craft: Element) -> None:
+    state, unit = play.state, play.state.units[craft.unit]
+    if craft.mobility is Mobility.AEROSPACE:
+        how = "limping home, out of the battle" if craft.damaged else "breaking off until next turn"
+        play.emit(events.FlewOff(unit.key, (craft.key,), how))
+        return
+    driven_down = tuple(element.key for element in flying_high(state, unit.key))
+    play.emit(events.ForcedLow(unit.key, driven_down))
+    if not state.activations[unit.key].aborted and not unit.fearless:
+        lower = unit.confidence.shifted(-1)
+        play.emit(ConfidenceChanged(unit.key, lower, "air defence has driven it down", "DS-10.10"))
+    play.note(unit.key, aborted=driven_down)

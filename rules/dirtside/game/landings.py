@@ -1,0 +1,239 @@
+"""Troops that come from above: interface landings, and drops."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from rules.dirtside.design.spec import Delivery
+from rules.dirtside.equipment import Mobility, Troops
+from rules.dirtside.events import air as events
+from rules.dirtside.events.fire import FateRolled, Killed
+from rules.dirtside.events.preparation import Deployed, Stand
+from rules.dirtside.game import activation, deployment, hidden, morale
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.mobility import WOODS
+from rules.dirtside.options import Defences
+from rules.dirtside.orders import Drop, KeepAloft, Land, Landing, UnloadDropship
+from rules.dirtside.pieces import Element, Place, Unit
+from rules.dirtside.procedures import Choosing, Deploying
+from rules.dirtside.scars import Dropship
+from rules.dirtside.state import State
+from rules.engine.battlefield import Terrain
+from rules.engine.decisions import Refused
+from rules.engine.dice import Die
+from rules.engine.geometry import Point, clock_bearing
+from rules.engine.report import Fate
+
+CLEAR_OF_ENEMY = 12
+DROPSHIP_UNITS = 5
+LOST_ON = {Defences.LIGHT: 6, Defences.HEAVY: 5}
+DROP_LOST_ON = {
+    **dict.fromkeys((*sorted(WOODS), Terrain.SWAMP, Terrain.MOUNTAIN), 5),
+    Terrain.URBAN: 4,
+}
+
+
+def can_land(state: State, unit: str) -> bool:
+    return all(element.design.delivery is Delivery.INTERFACE for element in state.members(unit))
+
+
+def can_drop(state: State, unit: str) -> bool:
+    def fit(element: Element) -> bool:
+        if state.house_rules.drops_from_orbit:
+            return _swims(element)
+        return (
+            element.team.troops is not Troops.MILITIA
+            if element.team
+            else getattr(element.design, "size", 0) == 1
+        )
+
+    return all(each.design.delivery is Delivery.DROP and fit(each) for each in state.members(unit))
+
+
+def _swims(element: Element) -> bool:
+    """Powered armour of either kind, which alone survives a fall from orbit or into water."""
+    powered = element.team is not None and element.team.troops is Troops.POWERED
+    return powered or element.mobility is Mobility.INFANTRY_WALKER
+
+
+def overhead(state: State, side: str, place: Place = Place.ALOFT) -> list[Unit]:
+    units = state.units.values()
+    return [
+        unit
+        for unit in units
+        if unit.side == side and unit.place is place and state.members(unit.key)
+    ]
+
+
+def check_keep_aloft(scene: Scene, pending: Deploying, order: KeepAloft) -> None:
+    unit = deployment.check_waiting(scene, pending, order)
+    if not (can_land(scene.state, unit.key) or can_drop(scene.state, unit.key)):
+        message = (
+            f"Not all of {unit.name} is equipped and able to land or drop. Deploy it on the ground."
+        )
+        raise Refused("not_equipped", "DS-10.12", message)
+
+
+def keep_aloft(play: Play, pending: Deploying, order: KeepAloft) -> None:
+    check_keep_aloft(play, pending, order)
+    play.emit(events.KeptAloft(order.unit))
+
+
+def _stands(
+    scene: Scene, units: Sequence[str], at: Point | None, taken: list[Element]
+) -> dict[str, tuple[Stand, ...]]:
+    stands = {}
+    for unit in units:
+        elements = [each for each in scene.state.members(unit) if each.carrier is None]
+        spots = scene.table.disembark(elements, at, taken)
+        taken += [
+            structs.replace(each, at=spot) for each, spot in zip(elements, spots, strict=True)
+        ]
+        stands[unit] = tuple(
+            Stand(each.key, spot) for each, spot in zip(elements, spots, strict=True)
+        )
+    return stands
+
+
+def check_land(scene: Scene, pending: Choosing, order: Land) -> dict[str, tuple[Stand, ...]]:
+    state = scene.state
+    keys = [key for landing in order.landings for key in landing.units]
+    ready = {unit.key for unit in overhead(state, pending.side) if can_land(state, unit.key)}
+    sizes = all(1 <= len(landing.units) <= DROPSHIP_UNITS for landing in order.landings)
+    if not (keys and sizes) or len(set(keys)) < len(keys) or set(keys) - ready:
+        message = "Give each craft its waiting units: one for a lander, up to five for a dropship."
+        raise Refused("bad_landing", "DS-10.11", message)
+    stands: dict[str, tuple[Stand, ...]] = {}
+    taken: list[Element] = []
+    for number, landing in enumerate(order.landings, start=1):
+        at = scene.table.checked_point(landing.at, "DS-10.11")
+        if scene.table.around(
+            f"landing site {number}", at, scene.enemies(pending.side), CLEAR_OF_ENEMY - 0.001
+        ):
+            raise Refused(
+                "too_close", "DS-10.11", 'Land at least 12" from any enemy that can be seen.'
+            )
+        stands |= _stands(scene, landing.units, at, taken)
+    return stands
+
+
+def land(play: Play, pending: Choosing, order: Land) -> None:
+    stands = check_land(play, pending, order)
+    for landing in order.landings:
+        if _shot_down(play, pending.side, landing):
+            continue
+        if len(landing.units) == 1:
+            _disembark(play, landing.units[0], stands[landing.units[0]])
+            continue
+        dropship = Dropship(
+            play.next_name("Dropship"),
+            pending.side,
+            play.table.checked_point(landing.at, "DS-10.11"),
+        )
+        play.emit(events.DropshipLanded(dropship))
+        for unit in landing.units:
+            play.emit(events.CameDownAboard(unit, dropship.name))
+
+
+def _shot_down(play: Play, side: str, landing: Landing) -> bool:
+    lost_on = LOST_ON.get(play.state.house_rules.landing_defences)
+    if lost_on is None:
+        return False
+    roll = play.dice.roll(Die.D6, landing.units[0], "opposed landing")
+    play.emit(events.LandingRolled(side, roll, lost_on, roll.score >= lost_on))
+    if roll.score >= lost_on:
+        for unit in landing.units:
+            hidden.reveal(play, unit)
+            _lose(play, play.state.members(unit))
+    return roll.score >= lost_on
+
+
+def _lose(play: Play, elements: Sequence[Element], fate: Fate | None = None, how: str = "") -> None:
+    for element in elements:
+        if play.state.elements[element.key].present:
+            end = fate or (Fate.LOST if element.team else Fate.DESTROYED)
+            play.emit(Killed(element.unit, element.key, end, None, how, "DS-10.13" if how else ""))
+            _lose(play, play.state.passengers(element.key), fate)
+            if element.command:
+                morale.lose_command(play, element.side)
+
+
+def _disembark(play: Play, unit: str, stands: tuple[Stand, ...]) -> None:
+    """Coming out is the unit's activation."""
+    facing = play.state.sides[play.state.units[unit].side].role.baseline.inward
+    play.emit(Deployed(unit, stands, facing))
+    activation.begin(play, unit, "comes out of its landing craft")
+    hidden.spot(play, play.state.exposed(unit))
+
+
+def check_unload(
+    scene: Scene, pending: Choosing, order: UnloadDropship
+) -> dict[str, tuple[Stand, ...]]:
+    aboard = [
+        u.key
+        for u in overhead(scene.state, pending.side, Place.ABOARD)
+        if u.dropship == order.dropship
+    ]
+    if not aboard:
+        raise Refused(
+            "bad_landing", "DS-10.11", "Choose one of your dropships that has units aboard."
+        )
+    return _stands(scene, aboard, scene.state.dropships[order.dropship].at, [])
+
+
+def unload(play: Play, pending: Choosing, order: UnloadDropship) -> None:
+    for unit, stands in check_unload(play, pending, order).items():
+        _disembark(play, unit, stands)
+
+
+def check_drop(scene: Scene, pending: Choosing, order: Drop) -> Point | None:
+    unit = scene.own_unit(pending.side, order.unit)
+    if unit.place is not Place.ALOFT or not can_drop(scene.state, unit.key):
+        raise Refused(
+            "not_equipped",
+            "DS-10.12",
+            f"{unit.name} is not waiting to drop. Choose a unit that is.",
+        )
+    return scene.table.checked_point(order.at, "DS-10.12")
+
+
+def drop(play: Play, pending: Choosing, order: Drop) -> None:
+    """The unit may still be activated this turn, to close up."""
+    aim, state, unit = check_drop(play, pending, order), play.state, order.unit
+    bearing = play.dice.roll(Die.D12, unit, "drop bearing")
+    inches = tuple(play.dice.roll(Die.D6, unit, "drop distance") for _ in range(2))
+    play.emit(events.DropScattered(unit, bearing, inches))
+    at = play.table.shifted(aim, clock_bearing(bearing.score), sum(roll.score for roll in inches))
+    if not play.table.holds("the drop marker", at):
+        _lose(play, state.members(unit), Fate.ASTRAY, "comes down far from the battle")
+        return
+    elements = [element for element in state.members(unit) if element.carrier is None]
+    stands = tuple(map(Stand, (each.key for each in elements), play.table.scatter(elements, at)))
+    play.emit(Deployed(unit, stands, state.sides[pending.side].role.baseline.inward))
+    terrain = play.table.terrain_at(
+        "the drop marker", at, sorted(DROP_LOST_ON, key=DROP_LOST_ON.__getitem__)
+    )
+    leader = state.leader(unit)
+    for element in state.exposed(unit):
+        _come_down(play, element, terrain)
+    if state.members(unit) and state.leader(unit) != leader:
+        morale.replace_leader(play, unit)
+    hidden.spot(play, state.exposed(unit))
+
+
+def _come_down(play: Play, element: Element, terrain: Terrain | None) -> None:
+    if not _swims(element) and play.table.terrain_at(
+        element.name, element.at, [Terrain.OPEN_WATER]
+    ):
+        _lose(play, [element], how="comes down in open water, and is lost")
+    elif terrain is Terrain.URBAN and element.vehicle:
+        _lose(play, [element], how="comes down among the buildings, and is lost")
+    elif terrain:
+        roll, lost_on = play.dice.roll(Die.D6, element.key, "drop losses"), DROP_LOST_ON[terrain]
+        lost = roll.score >= lost_on
+        outcome, reason = (
+            "is lost on landing" if lost else "lands safely",
+            f"In {terrain}: lost on {lost_on} or more",
+        )
+        play.emit(FateRolled(element.unit, element.key, roll, lost, outcome, reason, "DS-10.13"))
+        _lose(play, [element] * lost)
