@@ -154,7 +154,9 @@ class TestLossOfCommand:
 
     def test_a_declared_table_asks_whether_the_unit_was_advancing(self):
         red = [unit("hq", (HULL, (0, 0)), command=True), unit("x", (HULL, (0, 0)))]
-        game = Drill([unit("a", (TANK, (0, 0)))], red, declared=True).begin("a")
+        game = Drill(
+            [unit("a", (TANK, (0, 0)))], red, declared=True, options={"fires": False}
+        ).begin("a")
         facts = {
             "range 60:a:hq": 'close, to 60"',
             "sight:a:hq": True,

@@ -198,6 +198,11 @@ class TestWoods:
         assert len(game.happened(ChitsDrawn)) == 1
 
     def test_a_declared_table_asks_for_sight_and_cover(self):
-        game = Drill([unit("a", (TANK, (0, 0)))], [unit("x", (HULL, (0, 0)))], declared=True)
+        game = Drill(
+            [unit("a", (TANK, (0, 0)))],
+            [unit("x", (HULL, (0, 0)))],
+            declared=True,
+            options={"fires": False},
+        )
         facts = {"range 60:a:x": 'close, to 60"', "sight:a:x": True, "cover:x:a": "in soft cover"}
         assert cover_dice(game, [Die.D6], facts) == [Die.D6]

@@ -146,7 +146,12 @@ def test_a_forced_move_is_not_tested():
 
 
 def test_it_works_the_same_on_a_declared_table():
-    game = Drill([unit("a", (TANK, (0, 0)))], [unit("x", (RIFLES, (0, 0)))], declared=True)
+    game = Drill(
+        [unit("a", (TANK, (0, 0)))],
+        [unit("x", (RIFLES, (0, 0)))],
+        declared=True,
+        options={"fires": False},
+    )
     facts = {"within 36:a:x": True, "sight:a:x": True}
     game.begin("a").do(fire("a1", "x1"), *SPARE_TEAM, answers=facts)
     game.end()

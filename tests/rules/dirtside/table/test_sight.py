@@ -139,7 +139,12 @@ class TestOnADeclaredTable:
         assert (question.topic, bool(question.error)) == ("sight:a:x", True)
 
     def test_one_answer_serves_a_platoon_unless_an_element_has_its_own(self):
-        game = Drill([unit("a", *abreast(TANK, 2, 0))], [unit("x", (HULL, (0, 0)))], declared=True)
+        game = Drill(
+            [unit("a", *abreast(TANK, 2, 0))],
+            [unit("x", (HULL, (0, 0)))],
+            declared=True,
+            options={"fires": False},
+        )
         both = Fire((laser("a1", "x1"), laser("a2", "x1")))
         facts = {"range 60:a:x": 'close, to 60"', "cover:x:a": "in the open"}
         first = game.begin("a").asks(both, answers=facts)
