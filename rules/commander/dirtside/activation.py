@@ -19,6 +19,7 @@ from rules.dirtside.procedures import Acting, Nerve
 def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
     unit = sit.state.units[pending.unit]
     yield from artillery.counter_battery(sit, unit)
+    yield from artillery.reloading(sit, unit)
     if body := sit.friends.get(unit.key):
         yield from _on_the_table(sit, body, tasks_of(sit)[unit.key])
     elif unit.missions_from_spot:

@@ -1,6 +1,7 @@
 """Calling for fire, cancelling it, and the duel between batteries."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -10,15 +11,17 @@ from rules.commander.dirtside.firepower import effect, odds_on_team
 from rules.commander.dirtside.gunnery import best_salvo
 from rules.commander.dirtside.situation import Body, Situation, nearest, worth
 from rules.dirtside import odds, weapons
+from rules.dirtside.design.profile import READY_MARKERS
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import Artillery, Grade, Munition
 from rules.dirtside.game import batteries, turns
 from rules.dirtside.game.artillery import CALL_NEEDS, call_die
 from rules.dirtside.game.damage import Face, armour_of
-from rules.dirtside.orders import CallFire, CounterBattery, Order, Sheaf
+from rules.dirtside.orders import CallFire, CounterBattery, Order, Reload, Sheaf
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import Mission, Zone
-from rules.dirtside.table.mapped import in_zone, spot
+from rules.dirtside.table.mapped import in_zone
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, bearing, centre, rounded
 
 # What a marker must promise early in the battle. By the last turn there is no point in saving it.
@@ -97,8 +100,23 @@ def _best_mission(
 
 
 def _shells(sit: Situation, battery: Unit) -> list[Munition]:
-    held = sit.state.secrets[battery.key].munitions
+    held = sit.state.secrets[battery.key].ready
     return [munition for munition in batteries.SHELLS if held.get(munition)]
+
+
+def needs_reloading(sit: Situation, battery: Unit) -> bool:
+    """It has fired its last shells, and has more to load."""
+    held = sit.state.secrets[battery.key].munitions
+    return not _shells(sit, battery) and any(map(held.get, batteries.SHELLS))
+
+
+def reloading(sit: Situation, battery: Unit) -> Iterator[Order]:
+    if needs_reloading(sit, battery):
+        held = sit.state.secrets[battery.key].munitions
+        shells = {munition.value: held.get(munition, 0) for munition in batteries.SHELLS}
+        for room in range(READY_MARKERS, 0, -1):
+            load = Counter(batteries.mixed_load(shells, room))
+            yield Reload(tuple(map(Munition, load.elements())))
 
 
 def _is_hunted(sit: Situation) -> bool:

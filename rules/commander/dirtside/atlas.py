@@ -13,10 +13,11 @@ from itertools import product
 import shapely
 
 from rules.dirtside.design.spec import Design
-from rules.dirtside.mobility import HIGH_GROUND, Going, going
-from rules.dirtside.table.ground import CONTACT, Ground
+from rules.dirtside.mobility import HIGH_GROUND, Going
+from rules.dirtside.table.ground import CONTACT, Ground, Patch
 from rules.dirtside.table.outline import polygons
-from rules.engine.battlefield import Edge, Terrain
+from rules.dirtside.table.pricing import closed_to, going_on
+from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, rounded
 
 Goal = Point | Edge
@@ -40,24 +41,27 @@ class Atlas:
             rounded((column * self.across, row * self.down))
             for row, column in product(range(-1, rows + 2), range(-1, columns + 2))
         ]
-        terrains = [self._terrains_at(node) for node in self.nodes]
-        self._kinds = list(dict.fromkeys(terrains))
-        self._kind_at = [self._kinds.index(terrain) for terrain in terrains]
+        patches = [self._patch_at(node) for node in self.nodes]
+        self._kinds = list(dict.fromkeys(patches))
+        self._kind_at = [self._kinds.index(patch) for patch in patches]
         self.distances = lru_cache(256)(self._distances)
         self._flood = lru_cache(128)(self._flood_from)
 
-    def _terrains_at(self, node: Point) -> frozenset[Terrain] | None:
+    def _patch_at(self, node: Point) -> Patch | None:
         """The table's very rim counts as the ground just inside it, so it is no way round."""
         field = self.ground.battlefield
         if not field.holds(node):
             return None
         x = min(max(node[0], RIM), field.width - RIM)
         y = min(max(node[1], RIM), field.depth - RIM)
-        return self.ground.patch_at((x, y)).terrains
+        return self.ground.patch_at((x, y))
 
     def _distances(self, design: Design, goal: Goal) -> "Distances":
         """Designs that find the same going everywhere share their work."""
-        goings = (Going.IMPASSABLE if kind is None else going(design, kind) for kind in self._kinds)
+        goings = (
+            Going.IMPASSABLE if kind is None or closed_to(design, kind) else going_on(design, kind)
+            for kind in self._kinds
+        )
         return self._flood(tuple(max(found.value, Going.NORMAL.value) for found in goings), goal)
 
     def _flood_from(self, rates: tuple[float, ...], goal: Goal) -> "Distances":

@@ -24,6 +24,7 @@ _ADVISERS: dict[type[p.Procedure], Callable[[Situation, Any], Iterator[Order]]] 
     p.Acting: activation.orders_for,
     p.Opportunity: gunnery.interrupt,
     p.Intercepting: gunnery.intercept,
+    p.Flak: gunnery.flak,
     p.Charging: assault.charge,
     p.Melee: assault.melee,
     p.Overrun: assault.overrun,
@@ -38,7 +39,7 @@ class DirtsideCommander:
         chance = Random(f"{self.seed}/{decision.key}")
         pending = view.stack[-1]
         adviser = _ADVISERS.get(type(pending))
-        # A declared table has no positions to reason about.
+        # A declared table has no positions to reason about, and measuring offers no choice.
         if adviser and isinstance(pending, p.Waiting) and view.table is TableKind.MAPPED:
             situation = Situation(view, decision.side, chance)
             for order in adviser(situation, pending):

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import cycle, takewhile
 
 from msgspec import Struct
 
@@ -12,13 +12,14 @@ from rules.commander.dirtside.situation import Body, Situation, worth
 from rules.commander.dirtside.tasks import Duty, tasks_of
 from rules.dirtside import hit, odds
 from rules.dirtside.arms import armoury
-from rules.dirtside.game import opportunity, shots
+from rules.dirtside.game import air_defence, opportunity, shots
 from rules.dirtside.game.area_defence import ads_grade
 from rules.dirtside.game.blows import blow_from
 from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
 from rules.dirtside.pieces import Element
-from rules.dirtside.procedures import Attack, Intercepting, Opportunity
-from rules.dirtside.table.mapped import gap, spot
+from rules.dirtside.procedures import Attack, Flak, Intercepting, Opportunity
+from rules.dirtside.table.mapped import gap
+from rules.dirtside.table.sight import spot
 from rules.engine.dice import Die
 
 # Fire that kills nobody still pins infantry down.
@@ -149,3 +150,12 @@ def intercept(sit: Situation, pending: Intercepting) -> Iterator[Order]:
 
     counts = takewhile(lambda n: hit.interception_die(grade, n), range(1, len(ranked) + 1))
     yield Intercept(tuple(ranked[: max(counts, key=saved, default=0)]))
+
+
+def flak(sit: Situation, pending: Flak) -> Iterator[Order]:
+    """Air defence costs nothing, so every gun fires, the dearest craft first."""
+    craft = sorted(air_defence.flying_high(sit.state, pending.unit), key=worth, reverse=True)
+    weapon = "LAD" if pending.local else "ADS"
+    pairs = zip(pending.guns, cycle(craft), strict=False)
+    yield Fire(tuple(Shot(gun, weapon, target.key) for gun, target in pairs))
+    yield HoldFire()

@@ -17,9 +17,10 @@ from rules.dirtside.game.moves import EVADERS
 from rules.dirtside.hit import Cover
 from rules.dirtside.orders import Fire, Move, Order, Route
 from rules.dirtside.pieces import Element, Mode
-from rules.dirtside.table.mapped import in_zone, spot
+from rules.dirtside.table.mapped import in_zone
 from rules.dirtside.table.paths import course_through, cut_short
 from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.table.sight import spot
 from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, angle_between, bearing, offset, rounded

@@ -4,7 +4,7 @@ import math
 
 from rules.commander.dirtside.situation import Body, Situation
 from rules.dirtside.game import victory
-from rules.dirtside.table.mapped import spot
+from rules.dirtside.table.sight import spot
 from rules.engine.troops import Confidence
 
 # Turns in hand on the way home, against damage and crews that will not move under fire.

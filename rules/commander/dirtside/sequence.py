@@ -22,7 +22,8 @@ from rules.dirtside.orders import (
 )
 from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Choosing, Initiative
-from rules.dirtside.table.mapped import in_zone, spot
+from rules.dirtside.table.mapped import in_zone
+from rules.dirtside.table.sight import spot
 from rules.engine.troops import Confidence
 
 # How pressing an activation is, on the scale of the points that a volley can expect to destroy.
@@ -96,7 +97,7 @@ def _urgency(sit: Situation, unit: Unit) -> float:
     if body is None or batteries.working_guns(sit.state, unit.key):
         # Guns come last, so that they can be called on until then.
         in_danger = body and (_is_under_the_guns(sit, body) or sit.foes_within(body.at, 14))
-        if in_danger:
+        if in_danger or artillery.needs_reloading(sit, unit):
             return PRESSING
         return CHORES if unit.missions_from_spot or _has_chores(sit, unit) else IDLE
     if _is_under_the_guns(sit, body):

@@ -14,8 +14,8 @@ from rules.dirtside.game import batteries, routes
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element, Objective, Place, Unit
 from rules.dirtside.state import State
-from rules.dirtside.table.ground import ground_of
-from rules.dirtside.table.mapped import spot
+from rules.dirtside.table.mapped import MappedTable
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
@@ -97,7 +97,7 @@ class Situation(Scene):
         self.side, self.enemy = side, view.enemy_of(side)
         self.role, self.enemy_role = view.sides[side].role, view.sides[self.enemy].role
         self.field = view.scenario.battlefield
-        self.ground = ground_of(self.field)
+        self.ground = MappedTable(view).ground
         self.atlas = atlas_of(self.ground)
         self.chance = chance
 

@@ -11,7 +11,7 @@ from rules.commander.dirtside.atlas import Goal
 from rules.commander.dirtside.raid import homeward
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
 from rules.dirtside.pieces import Objective
-from rules.dirtside.table.mapped import spot
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre, offset
 
 # Goals that move are rounded to this, so that their distance maps can be used again.

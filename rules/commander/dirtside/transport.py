@@ -12,7 +12,8 @@ from rules.dirtside.game.transport import has_room
 from rules.dirtside.orders import Load, Move, Order, Regroup, Route, Split, Unload
 from rules.dirtside.pieces import Element
 from rules.dirtside.table.ground import CONTACT
-from rules.dirtside.table.mapped import gap, spot
+from rules.dirtside.table.mapped import gap
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import centre, rounded
 
 # Troops get out this near their goal, and get back in only for one this far off.

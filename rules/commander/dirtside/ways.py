@@ -12,9 +12,9 @@ from rules.dirtside.game import routes
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element
 from rules.dirtside.table import formation
-from rules.dirtside.table.mapped import spot
 from rules.dirtside.table.paths import course_through, cut_short
 from rules.dirtside.table.pricing import can_stand, in_fringe
+from rules.dirtside.table.sight import spot
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, bearing, offset, rounded
 

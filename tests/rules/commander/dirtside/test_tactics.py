@@ -300,6 +300,25 @@ def test_a_battery_with_radar_answers_fire_and_then_moves():
     assert of_kind(play(game), o.Relocate)
 
 
+def test_a_battery_with_empty_racks_reloads():
+    game = battle([unit("a", (RIFLES, (5, 24))), battery("g", GUN, GUN, HEF=3, MAK=2)])
+    assert not of_kind(play(game), o.Reload)
+    game.state.amend_secrets("g", munitions={"HEF": 1, "MAK": 1}, ready={})
+    play(game)
+    assert game.state.secrets["g"].ready == {"HEF": 1, "MAK": 1}
+
+
+def test_area_defence_fires_on_a_vtol_that_flies_high():
+    ads = unit("x", (DESIGNS["Area-Defence Vehicle"], (30, 24)))
+    game = battle([unit("a", (DESIGNS["VTOL Gunship"], (4, 24)))], [ads])
+    game.state.amend_element("x1", sensors=True)
+    game.state.amend_element("a1", mode=Mode.HIGH)
+    give(game, {"action": "activate", "unit": "a"})
+    if game.pending.side == BLUE:
+        give(game, {"action": "move", "routes": [{"element": "a1", "points": [[10, 24]]}]})
+    assert read_order(advice(game)) == o.Fire((o.Shot("x1", "ADS", "a1"),))
+
+
 def test_a_towed_gun_is_set_up_and_then_limbered_when_the_enemy_comes_close():
     guns = unit("g", (DESIGNS["Gun Tractor"], (10, 24)), (DESIGNS["Towed Howitzer"], (10.9, 24)))
     game = battle([guns], [unit("x", (MILITIA, (22, 24)))])
