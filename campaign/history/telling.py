@@ -11,6 +11,11 @@ from rules.campaign.salvage import Sequel
 from rules.engine.report import Fate
 
 _RESULTS = {Outcome.WIN: "a victory", Outcome.DRAW: "a draw", Outcome.LOSS: "a defeat"}
+_FATES = {
+    Fate.SURVIVED: "was left stranded",
+    Fate.SURRENDERED: "surrendered",
+    Fate.ASTRAY: "missed the drop",
+}
 _SEQUELS = {
     Sequel.SALVAGED: ", and its wreck was recovered",
     Sequel.RETURNING: ", but will find its way back",
@@ -24,8 +29,7 @@ def element_story(element: ElementAftermath) -> str:
         if element.fate is Fate.ABANDONED:
             return f"{element.name} was abandoned, and brought back."
         return f"{element.name} came back {' and '.join(element.damage)}." if element.damage else ""
-    fates = {Fate.SURVIVED: "was left stranded", Fate.SURRENDERED: "surrendered"}
-    fate = fates.get(element.fate, f"was {element.fate}")
+    fate = _FATES.get(element.fate, f"was {element.fate}")
     return f"{element.name} {fate}{_SEQUELS.get(element.sequel, '')}."
 
 

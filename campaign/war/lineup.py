@@ -91,5 +91,6 @@ def _unit(needs: Needs, elements: tuple[ElementSetup, ...], *, command: bool) ->
 def _with_a_front_line(units: list[UnitSetup]) -> tuple[UnitSetup, ...]:
     """With nobody else left to hold the table, the reserves must; and failing them, the guns."""
     postings = {unit.posting for unit in units}
-    first = next(p for p in (Posting.TABLE, Posting.RESERVE, Posting.OFF_TABLE) if p in postings)
+    in_turn = (Posting.TABLE, Posting.RESERVE, Posting.OFF_TABLE)
+    first = next((posting for posting in in_turn if posting in postings), None)
     return tuple(replace(u, posting=Posting.TABLE) if u.posting is first else u for u in units)

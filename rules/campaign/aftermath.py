@@ -68,7 +68,8 @@ class UnitAftermath(Struct, frozen=True, kw_only=True):
 
     @property
     def points_lost(self) -> int:
-        return sum(e.points for e in self.elements if e.sequel is not Sequel.KEPT)
+        gone = (e for e in self.elements if e.sequel is not Sequel.KEPT)
+        return sum(element.points for element in gone if element.fate is not Fate.ASTRAY)
 
 
 class Aftermath:

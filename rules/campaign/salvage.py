@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from rules.campaign.rolls import Roller
+from rules.campaign.rolls import Modifier, Roller
 from rules.campaign.settings import Settings, share
 from rules.engine.report import ElementReport, Fate
 from rules.engine.workshop import Kind
@@ -33,6 +33,8 @@ def ground_for(side: str, holds_field: str | None) -> Ground:
 def sequel(
     element: ElementReport, kind: Kind, ground: Ground, settings: Settings, roller: Roller
 ) -> Sequel:
+    if element.fate is Fate.ASTRAY:
+        return Sequel.RETURNING
     if not settings.salvage:
         return Sequel.KEPT if element.fate is Fate.SURVIVED else Sequel.LOST
     match element.fate:
@@ -45,9 +47,15 @@ def sequel(
             return Sequel.CAPTURED if ground is Ground.LOST else Sequel.KEPT
         case Fate.KNOCKED_OUT if kind is Kind.VEHICLE:
             return _wreck(ground, settings, roller)
-        case Fate.LOST if roller.passes("return to the unit", settings.team_returns_needs):
-            return Sequel.RETURNING
+        case Fate.LOST:
+            return _team(element, settings, roller)
     return Sequel.LOST
+
+
+def _team(element: ElementReport, settings: Settings, roller: Roller) -> Sequel:
+    casevac = Modifier("being evacuated", settings.evacuation_bonus * element.evacuated)
+    returns = roller.passes("return to the unit", settings.team_returns_needs, casevac)
+    return Sequel.RETURNING if returns else Sequel.LOST
 
 
 def _wreck(ground: Ground, settings: Settings, roller: Roller) -> Sequel:

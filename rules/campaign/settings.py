@@ -59,6 +59,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     enemy_wreck_needs: Annotated[Score, _in(REPAIR, "The holder takes an enemy wreck on")] = 6
     tow_needs: Annotated[Score, _in(REPAIR, "The loser tows a stranded vehicle on")] = 4
     team_returns_needs: Annotated[Score, _in(REPAIR, "A lost team returns on")] = 5
+    evacuation_bonus: Annotated[Count, _in(REPAIR, "Added if it was evacuated")] = 1
     team_absence: Annotated[Count, _in(REPAIR, "Battles that a returning team misses")] = 1
 
     experience: Annotated[bool, _in(TROOPS, "Units and leaders gain experience")] = True

@@ -170,6 +170,7 @@ def test_a_captured_gun_is_stripped_for_spares(war):
     assert war.depot(war.red)["spares"] == 200 + 38
 
 
+@pytest.mark.rule("CA-26")
 def test_a_returning_team_misses_one_battle(make_war):
     war = make_war(team_returns_needs=1)
     war.play(elements={"Militia 1": {"fate": Fate.LOST}})

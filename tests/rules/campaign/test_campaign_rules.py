@@ -153,15 +153,29 @@ def test_spares_for_a_tank_of_172_points():
         (Fate.ABANDONED, False, Ground.HELD, [], Sequel.KEPT),
         (Fate.ABANDONED, False, Ground.CONTESTED, [], Sequel.KEPT),
         (Fate.ABANDONED, False, Ground.LOST, [], Sequel.CAPTURED),
-        (Fate.LOST, False, Ground.LOST, [5], Sequel.RETURNING),
-        (Fate.LOST, False, Ground.HELD, [4], Sequel.LOST),
     ],
 )
-def test_salvage_and_returning_teams(fate, stranded, ground, scores, result):
+def test_salvage(fate, stranded, ground, scores, result):
     element, roller = ElementReport(key="e1", fate=fate, stranded=stranded), rolling(*scores)
-    kind = Kind.TEAM if fate is Fate.LOST else Kind.VEHICLE
-    assert sequel(element, kind, ground, RULES, roller) is result
+    assert sequel(element, Kind.VEHICLE, ground, RULES, roller) is result
     assert len(roller.checks) == len(scores)
+
+
+@pytest.mark.rule("CA-26")
+@pytest.mark.parametrize(
+    ("fate", "evacuated", "scores", "returns"),
+    [
+        (Fate.LOST, False, [4], False),
+        (Fate.LOST, False, [5], True),
+        (Fate.LOST, True, [3], False),
+        (Fate.LOST, True, [4], True),
+        (Fate.ASTRAY, False, [], True),
+    ],
+)
+def test_a_lost_team_may_return(fate, evacuated, scores, returns):
+    team = ElementReport(key="e1", fate=fate, evacuated=evacuated)
+    result = sequel(team, Kind.TEAM, Ground.LOST, RULES, rolling(*scores))
+    assert result is (Sequel.RETURNING if returns else Sequel.LOST)
 
 
 def test_replacements_risk_quality_from_a_quarter_and_cost_it_from_a_half():
