@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, scrolls_sideways, sign_in
 from tests.support.site import warroom
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.full]
 A_BATTLE = 90_000
 
 
@@ -94,7 +94,6 @@ def muster(page, faction, choice):
     expect(card).to_contain_text("Ready")
 
 
-@pytest.mark.full
 def test_an_umpire_sets_up_a_campaign_and_invites_a_player(serve, open_page):
     site = serve()
     umpire, player = open_page(site.url), open_page(site.url, PHONE)
