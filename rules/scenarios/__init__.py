@@ -1,7 +1,16 @@
 """Scenarios: the built-in ones, and the files that umpires write. See docs/scenarios.md."""
 
-from rules.scenarios.catalogue import scenario_named, scenarios
-from rules.scenarios.reader import MOST_BYTES, read_scenario
+from rules.scenarios.catalogue import scenario_file, scenario_named, scenarios
+from rules.scenarios.reader import MOST_BYTES, ScenarioFile, read_scenario, read_scenario_file
 from rules.scenarios.section import ScenarioError
 
-__all__ = ["MOST_BYTES", "ScenarioError", "read_scenario", "scenario_named", "scenarios"]
+__all__ = [
+    "MOST_BYTES",
+    "ScenarioError",
+    "ScenarioFile",
+    "read_scenario",
+    "read_scenario_file",
+    "scenario_file",
+    "scenario_named",
+    "scenarios",
+]

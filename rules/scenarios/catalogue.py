@@ -4,18 +4,22 @@ from functools import cache
 from importlib.resources import files
 
 from rules.engine.setup import Setup
-from rules.scenarios.reader import read_scenario
+from rules.scenarios.reader import ScenarioFile, read_scenario_file
 from rules.scenarios.section import ScenarioError, slug, suggestion
 
 _FOLDER = files("rules.scenarios") / "built_in"
 
 
 def scenarios() -> list[Setup]:
-    return [_built_in(key) for key in _keys()]
+    return [_built_in(key).setup for key in _keys()]
 
 
 def scenario_named(key: str) -> Setup:
     """Raises ScenarioError, which suggests the nearest name."""
+    return scenario_file(key).setup
+
+
+def scenario_file(key: str) -> ScenarioFile:
     return _built_in(_known(key))
 
 
@@ -37,5 +41,5 @@ def _keys() -> list[str]:
 
 
 @cache
-def _built_in(key: str) -> Setup:
-    return read_scenario(scenario_text(key).encode(), key)
+def _built_in(key: str) -> ScenarioFile:
+    return read_scenario_file(scenario_text(key).encode(), key)

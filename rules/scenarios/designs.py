@@ -1,11 +1,12 @@
 """The designs that a scenario may use: the ruleset's library, and the file's own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from rules.engine.setup import DesignSetup
 from rules.engine.workshop import Profile, Spec, SpecError, Workshop
-from rules.scenarios.section import Section, slug
+from rules.scenarios.section import MOST_FAULTS_SHOWN, Section, in_plain_words, slug
 
 MOST_DESIGNS = 200
 
@@ -34,18 +35,53 @@ class DesignBook:
         self.used[key] = DesignSetup(name=self.names[key], points=profile.points, spec=spec)
         return profile
 
+    def delivered(self, key: str, delivery: str) -> str:
+        """The key of the same design, equipped to arrive another way. Raises SpecError."""
+        spec = self._specs[key]
+        if spec is None or spec.get("delivery", "ground") == delivery:
+            return key
+        variant, equipped = f"{key}.{delivery}", {**spec, "delivery": delivery}
+        self._workshop.profile(equipped)
+        self._specs[variant], self.names[variant] = equipped, f"{self.names[key]} ({delivery})"
+        return variant
+
+    def points(self, key: str) -> int:
+        return self._workshop.profile(self._specs[key] or {}).points
+
+    def unit_problems(self, keys: Sequence[str]) -> Sequence[str]:
+        return self._workshop.unit_problems([self.used[key].spec for key in keys])
+
     def _read(self, design: Section) -> Spec | None:
         base = design.choice("based_on", self._library)
         if base is None and "based_on" in design:
             return None
-        spec = {**self._library.get(base or "", {}), **plain_names(design, self._spellings)}
-        spec.pop("based_on", None)
+        changes = plain_names(design, self._spellings)
+        changes.pop("based_on", None)
+        spec = {**self._library.get(base or "", {}), **changes}
+        if not (error := self._error_in(spec)):
+            return spec
+        wrong = self._wrong_fields(self._library.get(base or "") or self._like(spec), changes)
+        for name, fault in (wrong or {"": str(error)}).items():
+            design.fault(name, fault)
+        return None
+
+    def _like(self, spec: Spec) -> Spec | None:
+        return next((s for s in self._library.values() if s.get("kind") == spec.get("kind")), None)
+
+    def _wrong_fields(self, sound: Spec | None, changes: Spec) -> dict[str, str]:
+        """Each change is tried by itself on a sound design, so that every wrong one is named."""
+        if sound is None:
+            return {}
+        tried = islice(changes.items(), MOST_FAULTS_SHOWN)
+        errors = {name: self._error_in({**sound, name: value}) for name, value in tried}
+        return {name: in_plain_words(error) for name, error in errors.items() if error}
+
+    def _error_in(self, spec: Spec) -> SpecError | None:
         try:
             self._workshop.profile(spec)
         except SpecError as error:
-            design.fault("", str(error))
-            return None
-        return spec
+            return error
+        return None
 
 
 def plain_names(section: Section, spellings: Mapping[str, str] | None = None) -> dict[str, Any]:

@@ -2,27 +2,49 @@
 
 from rules.engine.setup import ElementSetup, Posting, UnitSetup
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
+from rules.engine.workshop import SpecError
 from rules.scenarios.designs import DesignBook
 from rules.scenarios.section import Section, slug, suggestion
+from rules.scenarios.stock_forces import stock_units
 
 MOST_ELEMENTS = 2_000
 MOST_MARKERS = 99
+DELIVERIES = ("ground", "interface", "drop")
 
 
 class Muster:
     """Reads units, and counts the elements of all sides against the limit."""
 
-    def __init__(self, book: DesignBook) -> None:
+    def __init__(self, book: DesignBook, ruleset: str) -> None:
         self._book = book
+        self._ruleset = ruleset
         self._mustered = 0
 
-    def read_units(self, side: Section, side_key: str) -> tuple[UnitSetup, ...]:
-        entries = side.sections("units", MOST_ELEMENTS, least=1)
+    def read_units(self, side: Section, side_key: str, limit: int | None) -> tuple[UnitSetup, ...]:
+        """A side with a points limit and no units is given a stock force."""
+        entries = side.sections("units", MOST_ELEMENTS, least=int("points" not in side))
+        if limit and not entries:
+            entries = self._stock(side, limit)
         units = [self._read_unit(e, f"{side_key}.{n}") for n, e in enumerate(entries, 1)]
         commands = [entry for entry, unit in zip(entries, units, strict=True) if unit.command]
         for entry in commands[1:]:
             entry.fault("command", f"{commands[0].path} is already this side's command unit.")
+        for entry, unit in zip(entries, units, strict=True):
+            if unit.escorted and "escort" not in side:
+                entry.fault("escorted", f"needs {side.place('escort')}, to say where it must go.")
+        points = sum(self._book.used[e.design].points for unit in units for e in unit.elements)
+        if limit and points > limit:
+            side.fault("points", f"is {limit:,}, but this side's units cost {points:,}.")
         return tuple(units)
+
+    def _stock(self, side: Section, limit: int) -> list[Section]:
+        try:
+            units = stock_units(self._ruleset, limit, lambda name: self._book.points(slug(name)))
+        except SpecError:  # the file has spoiled a library design, which is already noted
+            return []
+        if not units:
+            side.fault("points", "buys no stock unit. Raise it, or list this side's units.")
+        return [Section(unit, side.place("points"), side.faults) for unit in units]
 
     def _read_unit(self, unit: Section, key: str) -> UnitSetup:
         name = unit.text("name")
@@ -41,12 +63,18 @@ class Muster:
             command=unit.flag("command"),
             posting=unit.choice("posting", tuple(Posting)) or Posting.TABLE,
             munitions=_read_munitions(unit.section("munitions"), munitions),
+            out_of_ammunition=unit.flag("out_of_ammunition"),
+            out_of_fuel=unit.flag("out_of_fuel"),
+            escorted=unit.flag("escorted"),
         )
+        for problem in self._book.unit_problems(designs) if munitions is not None else ():
+            unit.fault("elements", problem)
         unit.finish()
         return setup
 
     def _read_elements(self, unit: Section) -> tuple[list[str], list[str] | None]:
         """Each element's design, and what they can fire, if that is known."""
+        delivery = unit.choice("delivery", DELIVERIES)
         faults = len(unit.faults)
         counts = unit.section("elements", required=True)
         if not counts.data and len(unit.faults) == faults:
@@ -59,12 +87,21 @@ class Muster:
             if slug(name) not in self._book.names:
                 hint = suggestion(name, self._book.names.values())
                 counts.fault(name, f"there is no such design. {hint}")
-            elif self._has_room(counts, name, count) and (profile := self._book.use(slug(name))):
-                designs += [slug(name)] * count
+                continue
+            key = self._equipped(unit, slug(name), delivery)
+            if self._has_room(counts, name, count) and (profile := self._book.use(key)):
+                designs += [key] * count
                 munitions += profile.munitions
             else:
                 known = False
         return designs, munitions if known and len(unit.faults) == faults else None
+
+    def _equipped(self, unit: Section, key: str, delivery: str | None) -> str:
+        try:
+            return self._book.delivered(key, delivery) if delivery else key
+        except SpecError:
+            unit.fault("delivery", f"{self._book.names[key]} cannot arrive that way.")
+            return key
 
     def _has_room(self, counts: Section, name: str, count: int) -> bool:
         if self._mustered <= MOST_ELEMENTS < self._mustered + count:

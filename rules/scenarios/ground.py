@@ -6,14 +6,16 @@ import shapely
 
 from rules.engine.battlefield import LINEAR, Battlefield, Feature, Terrain
 from rules.engine.geometry import Point
-from rules.engine.setup import ObjectiveSetup
+from rules.engine.setup import ObjectiveSetup, Wildlife
 from rules.scenarios.landscapes import Landscape, generate_battlefield
 from rules.scenarios.section import Section, is_number, slug
 
 MOST_FEATURES = 500
 MOST_POINTS = 200
 MOST_OBJECTIVES = 14
+MOST_WILDLIFE = 50
 HIGHEST_LEVEL = 9
+STOUTEST_BUILDING = 7
 SHORTEST_SIDE, LONGEST_SIDE = 24, 480
 
 
@@ -37,20 +39,40 @@ def read_objectives(file: Section, battlefield: Battlefield) -> tuple[ObjectiveS
         name = entry.text("name")
         if name and any(slug(other.name) == slug(name) for other in objectives):
             entry.fault("name", f'another objective is already called "{name}".')
-        at = entry.value("at", required=True)
-        if at is not None and (fault := _point_fault(at, battlefield)):
-            entry.fault("at", fault)
-            at = None
+        at = _read_place(entry, battlefield)
         value = entry.whole("value", 0, 1, 100) or None
         entry.finish()
-        objectives.append(ObjectiveSetup(name=name, at=_point(at or (0, 0)), value=value))
+        objectives.append(ObjectiveSetup(name=name, at=at, value=value))
     return tuple(objectives)
+
+
+def read_wildlife(file: Section, battlefield: Battlefield) -> tuple[Wildlife, ...]:
+    wildlife: list[Wildlife] = []
+    for entry in file.sections("wildlife", MOST_WILDLIFE):
+        name = entry.text("name")
+        if name and any(slug(other.name) == slug(name) for other in wildlife):
+            entry.fault("name", f'another entry is already called "{name}".')
+        at = _read_place(entry, battlefield)
+        wildlife.append(Wildlife(name=name, at=at, roams=entry.flag("roams")))
+        entry.finish()
+    return tuple(wildlife)
+
+
+def _read_place(entry: Section, battlefield: Battlefield) -> Point:
+    at = entry.value("at", required=True)
+    if at is not None and (fault := _point_fault(at, battlefield)):
+        entry.fault("at", fault)
+        at = None
+    return _point(at or (0, 0))
 
 
 def _read_feature(entry: Section, battlefield: Battlefield) -> Feature | None:
     terrain = entry.choice("type", tuple(Terrain), required=True)
     name = entry.text("name", "")
     level = entry.whole("level", 1, 1, HIGHEST_LEVEL)
+    armour = entry.whole("armour", 3, 1, STOUTEST_BUILDING)
+    if "armour" in entry and terrain not in (None, Terrain.BUILDING):
+        entry.fault("armour", "only a building has armour.")
     points = _read_points(entry, battlefield)
     entry.finish()
     if terrain is None or points is None:
@@ -61,7 +83,7 @@ def _read_feature(entry: Section, battlefield: Battlefield) -> Feature | None:
         called = f'"{name}"' if name else f"this {terrain}"
         entry.fault("points", fault.format(called))
         return None
-    return Feature(terrain, points, name, level)
+    return Feature(terrain, points, name, level, armour)
 
 
 def _read_points(entry: Section, battlefield: Battlefield) -> tuple[Point, ...] | None:

@@ -1,26 +1,34 @@
 """Reads a scenario file into a set-up."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules.engine.battle import Battle
-from rules.engine.battlefield import Edge
 from rules.engine.ruleset import Ruleset
-from rules.engine.setup import Reinforcements, Role, Scenario, Setup, SetupError, SideSetup
+from rules.engine.setup import Scenario, Setup, SetupError
 from rules.registry import DEFAULT_RULESET, rulesets
-from rules.scenarios.designs import DesignBook, plain_names
+from rules.scenarios.designs import DesignBook
 from rules.scenarios.document import parse
 from rules.scenarios.forces import Muster
-from rules.scenarios.ground import read_battlefield, read_objectives
+from rules.scenarios.ground import read_battlefield, read_objectives, read_wildlife
+from rules.scenarios.house_rules import read_house_rules
 from rules.scenarios.section import ScenarioError, Section, slug
+from rules.scenarios.sides import MOST_TURNS, read_sides
 
 SCENARIO_FORMAT = 1
 MOST_BYTES = 2**20
 LONGEST_BRIEFING = 10_000
-MOST_SIDES = 4
-MOST_TURNS = 100
+
+
+class ScenarioFile(NamedTuple):
+    setup: Setup
+    points_limits: dict[str, int]  # by role, for those that have one
 
 
 def read_scenario(data: bytes, name: str) -> Setup:
+    return read_scenario_file(data, name).setup
+
+
+def read_scenario_file(data: bytes, name: str) -> ScenarioFile:
     """`name` is the file's, without its ending. Raises ScenarioError with every fault found."""
     if len(data) > MOST_BYTES:
         raise ScenarioError([f"A scenario file may hold at most {MOST_BYTES // 2**20} MB."])
@@ -28,76 +36,40 @@ def read_scenario(data: bytes, name: str) -> Setup:
     if file.whole("format", SCENARIO_FORMAT, 1, 1_000) > SCENARIO_FORMAT:
         raise ScenarioError(["This scenario was written for a newer Warroom. Upgrade to read it."])
     ruleset = rulesets()[file.choice("ruleset", rulesets()) or DEFAULT_RULESET]
-    setup = _read_setup(file, slug(name) or "scenario", ruleset)
+    read = _read(file, slug(name) or "scenario", ruleset)
     file.finish()
     if file.faults:
         raise ScenarioError(file.faults)
     try:
-        Battle(ruleset, setup)
+        Battle(ruleset, read.setup)
     except SetupError as error:
-        raise ScenarioError([str(error)]) from None
-    return setup
+        raise ScenarioError([f"sides: {error}"]) from None
+    return read
 
 
-def _read_setup(file: Section, key: str, ruleset: Ruleset[Any]) -> Setup:
+def _read(file: Section, key: str, ruleset: Ruleset[Any]) -> ScenarioFile:
     title = file.text("title")
     briefing = file.text("briefing", "", LONGEST_BRIEFING)
     turn_limit = file.whole("turn_limit", 12, 1, MOST_TURNS)
     battlefield = read_battlefield(file)
     objectives = read_objectives(file, battlefield)
     book = DesignBook(ruleset.workshop, file.section("designs"))
-    roles, sides = _read_sides(file, Muster(book))
+    parties = read_sides(file, Muster(book, ruleset.key), battlefield, objectives)
     scenario = Scenario(
         key=key,
         title=title,
         briefing=briefing,
         battlefield=battlefield,
-        roles=roles,
+        roles=tuple(party.role for party in parties),
         objectives=objectives,
+        wildlife=read_wildlife(file, battlefield),
         turn_limit=turn_limit,
     )
-    options = plain_names(file.section("house_rules"))
-    return Setup(
-        ruleset=ruleset.key, scenario=scenario, sides=sides, designs=book.used, options=options
+    setup = Setup(
+        ruleset=ruleset.key,
+        scenario=scenario,
+        sides=tuple(party.side for party in parties),
+        designs=book.used,
+        options=read_house_rules(file.section("house_rules"), ruleset),
     )
-
-
-def _read_sides(file: Section, muster: Muster) -> tuple[tuple[Role, ...], tuple[SideSetup, ...]]:
-    roles: list[Role] = []
-    sides: list[SideSetup] = []
-    baselines: list[Edge] = []
-    for entry in file.sections("sides", MOST_SIDES, least=2):
-        name = entry.text("name")
-        if name and any(side.key == slug(name) for side in sides):
-            entry.fault("name", f'another side is already called "{name}".')
-        baseline = entry.choice("baseline", tuple(Edge), required=True)
-        if baseline in baselines:
-            entry.fault("baseline", f"another side already has the {baseline} edge.")
-        baselines += filter(None, [baseline])
-        role = _read_role(entry, name, baseline or Edge.WEST)
-        if "role" in entry and any(other.key == role.key for other in roles):
-            entry.fault("role", f'another side already plays "{role.name}".')
-        units = muster.read_units(entry, slug(name))
-        entry.finish()
-        roles.append(role)
-        sides.append(SideSetup(key=slug(name), name=name, role=role.key, units=units))
-    return tuple(roles), tuple(sides)
-
-
-def _read_role(side: Section, side_name: str, baseline: Edge) -> Role:
-    name = side.text("role") if "role" in side else side.text("role", side_name)
-    arrival, usual = side.section("reinforcements"), Reinforcements()
-    reinforcements = Reinforcements(
-        from_turn=arrival.whole("from_turn", usual.from_turn, 1, MOST_TURNS),
-        needs=arrival.whole("needs", usual.needs, 0, MOST_TURNS),
-    )
-    arrival.finish()
-    return Role(
-        key=slug(name),
-        name=name,
-        baseline=baseline,
-        defends=side.flag("defends"),
-        must_withdraw=side.flag("must_withdraw"),
-        objectives=side.whole("objectives", 0, 0, 7),
-        reinforcements=reinforcements,
-    )
+    return ScenarioFile(setup, {p.role.key: p.points_limit for p in parties if p.points_limit})

@@ -11,6 +11,13 @@ NameT = TypeVar("NameT", bound=str)
 
 LONGEST_NAME = 80
 MOST_FAULTS_SHOWN = 50
+_KINDS = {
+    "bool": "true or false",
+    "int": "a whole number",
+    "str": "text, in quotation marks",
+    "array": "a list, in square brackets",
+    "object": "a table of names and values",
+}
 
 
 class ScenarioError(ValueError):
@@ -35,8 +42,23 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     by_slug = {slug(name): name for name in names}
     if near := get_close_matches(slug(typed[:LONGEST_NAME]), by_slug, n=1):
         return f'Did you mean "{by_slug[near[0]]}"?'
-    listed = list(by_slug.values())
+    if not (listed := list(by_slug.values())):
+        return "There are none to choose from."
     return f"Choose from: {', '.join(listed[:20])}{' and more' * (len(listed) > 20)}."
+
+
+def in_plain_words(error: Exception) -> str:
+    """A ruleset's complaint about one field, without the terms of the library that found it."""
+    text = str(error)
+    if "unknown field" in text:
+        return "is not a field here."
+    if found := re.search(r"Invalid (?:enum )?value '?(.{0,80}?)'? - at", text):
+        return f'cannot be "{found[1]}".'
+    if found := re.search(r"Expected `int` ([<>])= (\d+)", text):
+        return f"must be at {'most' if found[1] == '<' else 'least'} {found[2]}."
+    if found := re.search(r"Expected `(bool|int|str|array|object)[^`]*`, got", text):
+        return f"must be {_KINDS[found[1]]}."
+    return text
 
 
 def is_number(value: object) -> bool:
@@ -116,6 +138,19 @@ class Section:
         if value is not None:
             self.fault(name, f"must be a number from {least} to {most}.")
         return float(default)
+
+    def share(self, name: str, default: float) -> float:
+        """Written as 0.5, "50%" or "3/6"."""
+        value = _unquoted(self.value(name))
+        if parts := re.fullmatch(
+            r"([0-9]{1,4})(?:%|/([1-9][0-9]{0,3}))", "".join(str(value).split())
+        ):
+            value = int(parts[1]) / int(parts[2] or 100)
+        if is_number(value) and 0 < value <= 1:
+            return float(value)
+        if value is not None:
+            self.fault(name, 'must be a share of the whole, such as 0.5, "75%" or "4/6".')
+        return default
 
     def flag(self, name: str) -> bool:
         value = self.value(name)

@@ -1,5 +1,7 @@
 """Convoys and retreats, where the battle turns on who gets through."""
 
+from typing import NamedTuple
+
 from rules.dirtside.events.movement import Surrendered
 from rules.dirtside.game import morale
 from rules.dirtside.game.play import Play
@@ -7,8 +9,10 @@ from rules.dirtside.pieces import Element
 from rules.dirtside.state import State
 from rules.dirtside.table.ground import CONTACT
 from rules.engine.battlefield import Edge
+from rules.engine.setup import Escort
 
 ESCORT_RANGE = 6
+ROUNDING = 1e-9
 
 
 def exit_of(state: State, element: Element) -> Edge:
@@ -17,12 +21,23 @@ def exit_of(state: State, element: Element) -> Edge:
     return role.escort.edge if role.escort and element.escorted else role.baseline
 
 
-def shares(state: State, side: str) -> tuple[float, float]:
-    """Of the escorted elements: the share that has got through, and the share that still could."""
+class Tally(NamedTuple):
+    escorted: int
+    through: int
+    at_best: int  # those that are through, and those that still could be
+
+
+def tally(state: State, side: str) -> Tally:
     escorted = [e for e in state.elements.values() if e.side == side and e.escorted]
     through = sum(element.got_through for element in escorted)
     hopeful = sum(e.present and (e.movement > 0 or e.carrier is not None) for e in escorted)
-    return through / (len(escorted) or 1), (through + hopeful) / (len(escorted) or 1)
+    return Tally(len(escorted), through, through + hopeful)
+
+
+def grade(terms: Escort, through: int, escorted: int) -> int:
+    """0 for a loss, 1 for a draw and 2 for a win."""
+    share = through / (escorted or 1)
+    return (share >= terms.draws - ROUNDING) + (share >= terms.wins - ROUNDING)
 
 
 def surrender(play: Play, element: Element, why: str, rule: str) -> None:
@@ -33,6 +48,12 @@ def surrender(play: Play, element: Element, why: str, rule: str) -> None:
         morale.lose_command(play, element.side)
 
 
+def _unarmed(element: Element) -> bool:
+    """Where a whole force is escorted, its tanks and troops guard its trucks."""
+    vehicle = element.vehicle
+    return vehicle is not None and not (vehicle.guns or vehicle.launchers or vehicle.extra_apsws)
+
+
 def capture(play: Play, unit: str) -> None:
     """As its activation ends, a unit takes any enemy truck that it has caught unescorted."""
     state = play.state
@@ -41,7 +62,8 @@ def capture(play: Play, unit: str) -> None:
     if not (terms and terms.capturable):
         return
     enemies = play.enemies(side)
-    trucks, guards = ([e for e in enemies if e.escorted is escorted] for escorted in (True, False))
+    trucks = [each for each in enemies if each.escorted and _unarmed(each) and not each.airborne]
+    guards = [each for each in enemies if not _unarmed(each)]
     for captor in (each for each in state.exposed(unit) if not each.airborne and not each.medical):
         for truck in play.table.near(captor, trucks, CONTACT):
             if state.elements[truck.key].present and not play.table.near(

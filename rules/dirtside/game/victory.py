@@ -9,7 +9,6 @@ from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Choosing, Waiting
 from rules.dirtside.state import Ending, State
 from rules.engine.decisions import Refused
-from rules.engine.geometry import SLACK
 from rules.engine.troops import Confidence
 
 
@@ -55,6 +54,9 @@ def check_declare_end(scene: Scene, pending: Choosing, _order: DeclareEnd) -> No
         message = f"A raider must first withdraw half its units by its baseline: {owed} more."
         raise Refused("not_withdrawn", "DS-12.1", message)
     if state.sides[state.enemy_of(side)].role.defends:
+        if len(state.objectives) == 1 and not state.sides[side].role.must_withdraw:
+            message = "This battle goes to the last holder of its one objective. Fight to the end."
+            raise Refused("last_holder", "DS-12.3", message)
         return
     placed = [each for each in state.objectives if each.at]
     held = [each.at for each in placed if each.holder == side and each.at]
@@ -80,16 +82,14 @@ def _end_on_escort(play: Play, *, final: bool) -> bool:
     state = play.state
     for key, side in state.sides.items():
         if terms := side.role.escort:
-            through, possible = escorts.shares(state, key)
-            grades = {
-                (share >= terms.wins - SLACK) + (share >= terms.draws - SLACK)
-                for share in (through, possible)
-            }
-            if final or len(grades) == 1:
-                winner = (state.enemy_of(key), None, key)[min(grades)]
-                _end(
-                    play, winner, f"{side.name} got {through:.0%} of the escorted elements through."
-                )
+            tally = escorts.tally(state, key)
+            grade = escorts.grade(terms, tally.through, tally.escorted)
+            if final or grade == escorts.grade(terms, tally.at_best, tally.escorted):
+                winner = (state.enemy_of(key), None, key)[grade]
+                reason = f"{side.name} got {tally.through} of {tally.escorted} through"
+                if not final and winner != key and (left := tally.at_best - tally.through):
+                    reason += f", and had only {left} more that could follow"
+                _end(play, winner, f"{reason}.")
                 return True
     return False
 

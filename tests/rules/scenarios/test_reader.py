@@ -153,8 +153,8 @@ def test_paragraphs_survive_any_line_ending(ending):
         ('"Scout Car"', '"Scout Cat"', 'sides[1].units[1].elements."Scout Cat": there is no such'),
         ('"Scout Car" = 1', '"Scout Car" = 0', 'sides[1].units[1].elements."Scout Car": must be'),
         ("HEF = 2", "HE = 2", "sides[2].units[1].munitions.HE: this unit cannot fire that. Did"),
-        ("armour = 2", 'armour = "thick"', 'designs."Old Tank": This is not a Dirtside II design'),
-        ("follow_through", "fly", "The house rules cannot be read"),
+        ("armour = 2", 'armour = "thick"', 'designs."Old Tank".armour: must be a whole number.'),
+        ("follow_through", "fly", "house_rules.fly: is not a field here."),
         ('"Scout Car" = 1', '"Scout Car" = 1999', 'sides[1].units[1].elements."Scout Car": takes'),
     ],
 )
