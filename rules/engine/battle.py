@@ -145,14 +145,15 @@ def events_shown(steps: Iterable[Step[Event]], viewer: Viewer) -> list[Event]:
 
 def account(setup: Setup, steps: Iterable[Step[Event]], viewer: Viewer) -> list[Line]:
     names = setup.names()
-    told: list[Event] = []
-    for event in events_shown(steps, viewer):
-        if told and (joined := told[-1].joined_to(event)):
-            told[-1] = joined
-        else:
-            told.append(event)
-    lines = (event.tell(names) for event in told)
-    return [line for line in lines if line is not None]
+    lines: list[Line] = []
+    last: Event | None = None
+    for shown in events_shown(steps, viewer):
+        joined = last.joined_to(shown) if last else None
+        event = joined or shown
+        if line := event.tell(names):
+            lines[len(lines) - (joined is not None) :] = [line]
+            last = event
+    return lines
 
 
 @cache
