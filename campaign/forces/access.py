@@ -1,14 +1,18 @@
-"""Who may see a force: its owner, or those who may know its faction's secrets."""
+"""Who may see a force: its owner, or those who may know its faction's secrets.
+
+Whoever may see a force may also change it, for as long as it can be changed.
+"""
 
 from uuid import UUID
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
-from campaign.forces.models import Force, Unit
-from campaign.forces.selectors import units_in_full
+from campaign.forces.models import CombatGroup, Element, Force, RosterImport, Unit
+from campaign.forces.selectors import forces_in_full, units_in_full
+from campaign.war.access import find_campaign, one_or_404
 from campaign.war.models import Campaign
 
 
@@ -20,8 +24,37 @@ def force_standing(user: User, force: Force) -> Standing:
     return standing if standing.sees(force.faction.key) else STRANGER
 
 
+def find_force(request: HttpRequest, uuid: UUID) -> tuple[Force, Standing]:
+    return access.find(request.user, forces_in_full(), uuid=uuid)
+
+
+def find_group(request: HttpRequest, uuid: UUID) -> CombatGroup:
+    group = one_or_404(CombatGroup.objects.select_related("force__faction__campaign"), uuid=uuid)
+    access.require(request.user, group.force)
+    return group
+
+
+def find_element(request: HttpRequest, uuid: UUID) -> Element:
+    elements = Element.objects.select_related("unit__force__faction__campaign")
+    element = one_or_404(elements, uuid=uuid)
+    access.require(request.user, element.unit.force)
+    return element
+
+
+def find_submission(request: HttpRequest, slug: str, uuid: UUID) -> Force:
+    """For the umpire, who rules even on a force that they may not read."""
+    campaign, _ = find_campaign(request, slug, Role.UMPIRE)
+    return one_or_404(forces_in_full(), faction__campaign=campaign, uuid=uuid)
+
+
+def find_import(request: HttpRequest, uuid: UUID) -> RosterImport:
+    imports = RosterImport.objects.select_related("faction__campaign", "owner")
+    pending = one_or_404(imports, uuid=uuid, owner=access.signed_in(request))
+    if pending.faction:
+        access.require(request.user, pending.faction.campaign, side=pending.faction.key)
+    return pending
+
+
 def find_unit(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
-    unit = units_in_full().filter(uuid=uuid).first()
-    if unit is None:
-        raise Http404
+    unit = one_or_404(units_in_full(), uuid=uuid)
     return unit, access.require(request.user, unit.force)

@@ -28,15 +28,16 @@ class Card:
 
     @property
     def symbol(self) -> str:
-        """That of the elements that most of its points are in."""
-        points: Counter[str] = Counter()
-        for element in self.unit.establishment:
-            points[element.design.symbol] += element.design.points
-        return (
-            "command"
-            if self.unit.is_command
-            else max(points, key=points.__getitem__, default="infantry")
-        )
+        return symbol_of(self.unit)
+
+
+def symbol_of(unit: Unit) -> str:
+    """That of the elements that most of its points are in, attachments apart."""
+    own = [element for element in unit.establishment if not element.attached]
+    points: Counter[str] = Counter()
+    for element in own or unit.establishment:
+        points[element.design.symbol] += element.design.points
+    return "command" if unit.is_command else max(points, key=points.__getitem__, default="infantry")
 
 
 def cards_of(units: QuerySet[Unit] | list[Unit], faction: Faction | None) -> list[Card]:

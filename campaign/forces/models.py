@@ -1,3 +1,4 @@
+import msgspec
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -6,11 +7,16 @@ from django.utils import timezone
 from accounts.models import User
 from campaign.choices import choices_of, one_of
 from campaign.designs.models import Design
-from campaign.war.models import Engagement, Faction
+from campaign.war.models import Campaign, Engagement, Faction
 from core.models import UUIDModel
 from rules.campaign.aftermath import Mettle
 from rules.engine.setup import Posting
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
+from rules.engine.workshop import Limits, Workshop
+from rules.forces.command_markers import Method
+from rules.forces.roster import PastLine, Remaining
+from rules.forces.sheet_reader import RosterSheet
+from rules.registry import ruleset_named
 
 
 class Force(UUIDModel):
@@ -30,13 +36,21 @@ class Force(UUIDModel):
     )
     key = models.SlugField(max_length=20, default="f1", help_text="Stable within its faction.")
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
-    umpire_note = models.TextField(blank=True, help_text="Why it was returned.")
+    umpire_note = models.TextField(blank=True, help_text="Sent with its approval or return.")
+    submissions = models.PositiveIntegerField(default=0, help_text="How often it has been sent in.")
+    method = models.CharField(
+        max_length=12,
+        choices=choices_of(Method),
+        default=Method.SET.value,
+        help_text="How its units get their command markers.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["faction", "key"], name="force_key_once"),
+            one_of("method", Method, "force_method_is_known"),
             models.CheckConstraint(
                 name="force_is_a_factions_or_a_players_draft",
                 condition=Q(
@@ -48,6 +62,31 @@ class Force(UUIDModel):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forces:force", args=[self.uuid])
+
+    @property
+    def workshop(self) -> Workshop:
+        return ruleset_named(self.ruleset).workshop
+
+    @property
+    def seed(self) -> str:
+        """Secret. In a campaign, deleting a force and starting again draws the same markers."""
+        if self.faction is None:
+            return str(self.uuid)
+        return f"{self.faction.campaign.seed}/{self.faction.key}/{self.key}"
+
+    @property
+    def is_editable(self) -> bool:
+        is_over = self.faction is not None and self.faction.campaign.is_finished
+        return self.status in (self.Status.DRAFT, self.Status.RETURNED) and not is_over
+
+    @property
+    def is_at_war(self) -> bool:
+        """Whether its units have stores and a record, which only the campaign may change."""
+        has_started = self.faction is not None and not self.faction.campaign.is_mustering
+        return has_started and self.status == self.Status.APPROVED
 
 
 class CombatGroup(UUIDModel):
@@ -99,6 +138,12 @@ class Unit(UUIDModel):
     auto_resupply = models.BooleanField(default=True)
     auto_repair = models.BooleanField(default=True)
     notes = models.TextField(blank=True)
+    past_json = models.JSONField(
+        default=list, blank=True, help_text="Goes into its history when it goes to war."
+    )
+    remaining_json = models.JSONField(
+        default=dict, blank=True, help_text="Its first stores, if less than a full load."
+    )
     engagement = models.ForeignKey(
         Engagement,
         models.PROTECT,
@@ -137,6 +182,14 @@ class Unit(UUIDModel):
         """Unique in any set-up, and the same in every installation."""
         faction = self.force.faction
         return ".".join([*([faction.key] if faction else []), self.force.key, self.key])
+
+    @property
+    def past(self) -> tuple[PastLine, ...]:
+        return msgspec.convert(self.past_json, tuple[PastLine, ...])
+
+    @property
+    def remaining(self) -> Remaining:
+        return msgspec.convert(self.remaining_json, Remaining)
 
     @property
     def mettle(self) -> Mettle:
@@ -189,6 +242,7 @@ class Element(UUIDModel):
     status = models.CharField(max_length=10, choices=ElementStatus, default=ElementStatus.FIT)
     damage = models.JSONField(default=list, blank=True, help_text="In the ruleset's words.")
     captured = models.BooleanField(default=False, help_text="Taken from the enemy.")
+    attached = models.BooleanField(default=False, help_text="Support from another arm.")
     returns_on = models.PositiveIntegerField(null=True, blank=True, help_text="A turn's number.")
     carrier = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="passengers"
@@ -221,3 +275,54 @@ class Element(UUIDModel):
     def needs_repair(self) -> bool:
         is_damaged = self.status == ElementStatus.FIT and bool(self.damage)
         return is_damaged or self.status == ElementStatus.WRECK
+
+
+class UnitPhoto(UUIDModel):
+    """Kept in the database, so that it is saved, copied and backed up along with its unit."""
+
+    unit = models.OneToOneField(Unit, models.CASCADE, related_name="photo")
+    jpeg = models.BinaryField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Photo of {self.unit}"
+
+
+class Restrictions(UUIDModel):
+    """The technology that an umpire allows. A campaign with none allows everything."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="restrictions")
+    limits_json = models.JSONField(default=dict)
+    banned_munitions = models.JSONField(default=list)
+
+    class Meta:
+        verbose_name_plural = "restrictions"
+
+    def __str__(self) -> str:
+        return f"Restrictions of {self.campaign}"
+
+    @property
+    def limits(self) -> Limits:
+        return msgspec.convert(self.limits_json, Limits)
+
+
+class RosterImport(UUIDModel):
+    """A roster that has been read without fault. It waits for its owner to accept it."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+")
+    faction = models.ForeignKey(Faction, models.CASCADE, null=True, blank=True, related_name="+")
+    name = models.CharField(max_length=80)
+    ruleset = models.CharField(max_length=40)
+    sheet_json = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forces:import_preview", args=[self.uuid])
+
+    @property
+    def sheet(self) -> RosterSheet:
+        return msgspec.convert(self.sheet_json, RosterSheet)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from itertools import count
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from campaign.forces.models import Force, Unit, UnitStatus
-from campaign.war.models import Faction
+from accounts.models import User
+from campaign.forces.models import Force, Restrictions, Unit, UnitStatus
+from campaign.war.models import Campaign, Faction
+from rules.forces.audit import Terms
 
 
 def units_in_full() -> QuerySet[Unit]:
@@ -28,3 +30,39 @@ def next_key(prefix: str, taken: Iterable[str]) -> str:
     """The first of `u1`, `u2`... that is free."""
     used = set(taken)
     return next(key for number in count(1) if (key := f"{prefix}{number}") not in used)
+
+
+def units_of(force: Force) -> list[Unit]:
+    """Those that have not been destroyed or undone."""
+    return list(units_in_full().filter(force=force, status=UnitStatus.ACTIVE))
+
+
+def forces_in_full() -> QuerySet[Force]:
+    return Force.objects.select_related("faction__campaign", "owner")
+
+
+def forces_of(user: User) -> QuerySet[Force]:
+    """A player's own forces, and those of the factions that they command. Newest first."""
+    theirs = Q(owner=user, faction=None) | Q(faction__in=user.memberships.values("faction"))
+    return with_sizes(forces_in_full().filter(theirs)).order_by("-id")
+
+
+def with_sizes(forces: QuerySet[Force]) -> QuerySet[Force]:
+    """Each with its `unit_count`."""
+    return forces.annotate(unit_count=Count("units", filter=Q(units__status=UnitStatus.ACTIVE)))
+
+
+def restrictions_of(campaign: Campaign) -> Restrictions:
+    return Restrictions.objects.filter(campaign=campaign).first() or Restrictions(campaign=campaign)
+
+
+def terms_in(campaign: Campaign | None) -> Terms:
+    if campaign is None:
+        return Terms()
+    restrictions = restrictions_of(campaign)
+    return Terms(
+        points_limit=campaign.points_limit,
+        limits=restrictions.limits,
+        banned_munitions=tuple(restrictions.banned_munitions),
+        most_vehicles=campaign.rules.most_vehicles,
+    )

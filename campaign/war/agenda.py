@@ -44,9 +44,7 @@ class _Desk:
         failed = Job.objects.filter(scope__in=[c.scope for c in campaigns], state=State.FAILED)
         self._failed = Counter(failed.values_list("scope", flat=True))
         forces = Force.objects.filter(faction__campaign__in=campaigns)
-        self._armed = {
-            *forces.filter(status=Force.Status.APPROVED).values_list("faction", flat=True)
-        }
+        self._forces = list(forces.select_related("faction"))
         self._needs = self._needs_by_faction([m.faction_id for m in memberships if m.faction_id])
 
     def errands(self, membership: Membership) -> Iterator[Errand]:
@@ -55,9 +53,8 @@ class _Desk:
         is_umpire = membership.role == Membership.Role.UMPIRE
         if is_umpire and self._failed[campaign.scope]:
             yield Errand(campaign, "bad", "Background work has failed.", "See why", home)
+        yield from self._force_errands(membership)
         if campaign.is_mustering:
-            if faction and faction.pk not in self._armed:
-                yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
             if is_umpire:
                 yield Errand(campaign, "signal", "The war is waiting to start.", "Set it up", home)
         elif battle := self._battles.get(campaign.pk):
@@ -71,6 +68,25 @@ class _Desk:
                 )
             if is_umpire:
                 yield Errand(campaign, "signal", f"{rung} is ready to fight.", "Go to it", home)
+
+    def _force_errands(self, membership: Membership) -> Iterator[Errand]:
+        campaign, faction = membership.campaign, membership.faction
+        forces = [f for f in self._forces if f.faction and f.faction.campaign_id == campaign.pk]
+        waiting = sum(force.status == Force.Status.SUBMITTED for force in forces)
+        if waiting and membership.role == Membership.Role.UMPIRE:
+            text = f"{waiting} forces are" if waiting > 1 else "A force is"
+            url = reverse("forces:muster", args=[campaign.slug])
+            yield Errand(campaign, "signal", f"{text} waiting for approval.", "Review", url)
+        theirs = [force for force in forces if force.faction == faction]
+        for force in theirs:
+            url = force.get_absolute_url()
+            if force.status == Force.Status.RETURNED:
+                yield Errand(campaign, "warn", f"The umpire returned {force}.", "See why", url)
+            elif force.status == Force.Status.DRAFT and campaign.is_mustering:
+                yield Errand(campaign, "signal", f"{force} has not been sent in.", "Finish it", url)
+        if faction and not theirs:
+            home = campaign.get_absolute_url()
+            yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
 
     def _needs_by_faction(self, factions: list[int]) -> dict[int, list[Needs]]:
         held: dict[int, dict[str, int]] = defaultdict(dict)

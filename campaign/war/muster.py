@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from campaign.forces.models import Force
+from campaign.forces.past import opening_load, past_record
 from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
 from campaign.forces.selectors import next_key, units_at_war
 from campaign.history.models import Happening
@@ -33,6 +34,10 @@ def force_muster(faction: Faction, source: ReadyMade, *, replacing: bool = True)
         limit = campaign.points_limit
         message = f"That force is worth {source.points:,} points, and the limit is {limit:,}."
         raise RefusedError("over_the_limit", message, "force")
+    built = faction.forces.filter(status=Force.Status.APPROVED, owner__isnull=False)
+    if built.count() >= max(1, faction.memberships.count()):
+        message = f"{faction} has its own force. Withdraw that first, to take a ready-made one."
+        raise RefusedError("already_armed", message, "force", status=409)
     if replacing:
         faction.forces.filter(owner=None).delete()
     force = faction.forces.create(
@@ -47,7 +52,7 @@ def force_muster(faction: Faction, source: ReadyMade, *, replacing: bool = True)
 
 @transaction.atomic
 def force_commission(force: Force) -> None:
-    """Issue an approved force's full loads and open its units' histories, once.
+    """Issue an approved force's stores and open its units' histories, once.
 
     Before the war starts this does nothing, since `campaign_start` commissions every force.
     """
@@ -58,8 +63,9 @@ def force_commission(force: Force) -> None:
         return
     books = Books(turn, faction)
     for unit in units_at_war(faction).filter(force=force, account=None):
-        full_load = Needs(unit, {}, turn.rules).full_load
-        books.move(books.home, books.of(unit), full_load, Cause.MUSTER)
+        load = opening_load(Needs(unit, {}, turn.rules))
+        books.move(books.home, books.of(unit), load, Cause.MUSTER)
+        past_record(unit)
         under = f", under {unit.leader}" if unit.leader else ""
         text = f"Joined {faction} as a {unit.quality} unit{under}."
         history_record(unit, turn, Line(Happening.MUSTER, text))

@@ -173,6 +173,14 @@ class Workshop(Protocol):
 
     def appraise(self, spec: Spec, limits: Limits = NO_LIMITS) -> Appraisal: ...
 
+    def can_carry(self, carrier: Spec, passengers: Sequence[Spec]) -> bool: ...
+
+    def damages(self, spec: Spec) -> Sequence[str]:
+        """The lasting damage that an element of this design can have, in a set-up's words."""
+
+    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec]) -> Sequence[str]:
+        """Why these elements, and those that ride in them, cannot fight as one unit."""
+
     def design_options(self) -> Sequence[Switch]:
         """The optional rules of design."""
 

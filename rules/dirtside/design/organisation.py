@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.dirtside.design.spec import Design, Vehicle
+from rules.dirtside.equipment import Mobility
 
 
 def can_carry(carrier: Design, passengers: Sequence[Design]) -> bool:
@@ -20,7 +21,11 @@ def damages(design: Design) -> tuple[str, ...]:
     return ("damaged", "immobilised", *harms)
 
 
-def unit_problems(designs: Sequence[Design]) -> tuple[str, ...]:
-    if len(designs) > 1 and any(isinstance(each, Vehicle) and each.cybertank for each in designs):
-        return ("A cybertank must be a unit by itself (DS-4.7).",)
-    return ()
+def unit_problems(designs: Sequence[Design], riders: Sequence[Design]) -> list[str]:
+    problems, everyone = [], [*designs, *riders]
+    if len(everyone) > 1 and any(isinstance(e, Vehicle) and e.cybertank for e in everyone):
+        problems.append("A cybertank must be a unit by itself (DS-4.7).")
+    in_flight = {isinstance(e, Vehicle) and e.mobility is Mobility.AEROSPACE for e in designs}
+    if len(in_flight) > 1:
+        problems.append("Aerospace craft share a unit only with what rides in them.")
+    return problems

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
-from rules.dirtside.design import prices
+from rules.dirtside.design import organisation, prices
 from rules.dirtside.design.card import record_card
 from rules.dirtside.design.chassis import tidied
 from rules.dirtside.design.checks import problems
@@ -54,6 +54,15 @@ class DirtsideWorkshop:
         used = sum(line.capacity for line in lines)
         broken = problems(design, used, read_options(limits)) + banned_problems(design, limits)
         return Appraisal(lines, capacity(design), broken)
+
+    def can_carry(self, carrier: Spec, passengers: Sequence[Spec]) -> bool:
+        return organisation.can_carry(read_spec(carrier), [*map(read_spec, passengers)])
+
+    def damages(self, spec: Spec) -> Sequence[str]:
+        return organisation.damages(read_spec(spec))
+
+    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec]) -> Sequence[str]:
+        return organisation.unit_problems([*map(read_spec, specs)], [*map(read_spec, riders)])
 
     def design_options(self) -> Sequence[Switch]:
         return OPTIONS

@@ -1,0 +1,1 @@
+"""The API of forces and units."""

@@ -1,0 +1,37 @@
+"""What a unit brings into a war from paper, or from another campaign."""
+
+from campaign.forces.models import Unit
+from campaign.history.models import Happening
+from campaign.history.services import Line, history_record
+from campaign.logistics.needs import Needs
+from rules.campaign.stores import AMMUNITION, FUEL, rounds
+from rules.forces.roster import Remaining
+
+
+def past_record(unit: Unit) -> None:
+    lines = (Line(Happening(line.kind), line.text, line.count) for line in unit.past)
+    history_record(unit, None, *lines)
+
+
+def opening_load(needs: Needs) -> dict[str, int]:
+    """A full load, or as much of one as the unit had left."""
+    left, guns = needs.unit.remaining, needs.appetite
+    limits = {AMMUNITION: left.loads, FUEL: left.fuel}
+    if left.markers is not None:
+        for kind in needs.unit.munitions:
+            limits[rounds(kind, guns.gun_class)] = left.markers.get(kind, 0) * guns.guns
+    return {
+        store: full if (limit := limits.get(store)) is None else min(full, limit)
+        for store, full in needs.full_load.items()
+    }
+
+
+def remaining_of(needs: Needs) -> Remaining:
+    """The opposite of `opening_load`."""
+    markers = needs.appetite.markers(needs.held)
+    is_short = any(markers.get(kind, 0) < full for kind, full in needs.unit.munitions.items())
+    return Remaining(
+        markers if is_short else None,
+        needs.held.get(AMMUNITION, 0) if AMMUNITION in needs.lacking else None,
+        needs.held.get(FUEL, 0) if FUEL in needs.lacking else None,
+    )

@@ -1,0 +1,165 @@
+"""Rosters, in from a spreadsheet and out to one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import PurePath
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from campaign.designs.selectors import designs_visible
+from campaign.designs.services import workshop_of
+from campaign.forces.locks import uuid_for
+from campaign.forces.models import Force, RosterImport
+from campaign.forces.ready_made import ready_made_forces
+from campaign.forces.rosters import roster_as_it_stands
+from campaign.forces.selectors import terms_in, units_of
+from campaign.forces.services import designs_for, force_create
+from campaign.war.models import Faction
+from campaign.war.turns import require_unfinished
+from rules.engine.setup import DesignSetup
+from rules.forces.audit import Audit, audit
+from rules.forces.cells import one_line
+from rules.forces.names import NAME_LENGTH
+from rules.forces.roster import FIRST_GROUP, Roster, RosterElement, RosterUnit, markers_in_words
+from rules.forces.sheet import write_roster, write_template
+from rules.forces.sheet_reader import read_roster
+from rules.registry import DEFAULT_RULESET
+from rules.sheets.reader import Readable
+from rules.sheets.writer import Format
+
+KEPT_FOR = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class PreviewedUnit:
+    unit: RosterUnit
+    designs: dict[str, int]  # how many elements are built to each
+    points: int
+
+    @property
+    def markers(self) -> str:
+        return markers_in_words(self.unit.markers)
+
+
+@dataclass(frozen=True)
+class Preview:
+    pending: RosterImport
+    units: list[PreviewedUnit]
+    audit: Audit
+    points_limit: int | None
+    new_designs: list[str]
+    warnings: list[str]
+
+
+def import_start(
+    file: Readable,
+    file_name: str,
+    *,
+    owner: User,
+    name: str = "",
+    ruleset: str = DEFAULT_RULESET,
+    faction: Faction | None = None,
+) -> RosterImport:
+    """Reads a file and makes no force. Raises SheetError, with every fault."""
+    if faction:
+        require_unfinished(faction.campaign)
+    ruleset = faction.campaign.ruleset if faction else ruleset.lower()
+    sheet = read_roster(file, workshop_of(ruleset), _library(owner, ruleset))
+    name = one_line(name) or one_line(PurePath(file_name).stem.replace("_", " ")) or "Imported"
+    with transaction.atomic():
+        RosterImport.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
+        return RosterImport.objects.create(
+            owner=owner,
+            faction=faction,
+            name=name[:NAME_LENGTH],
+            ruleset=ruleset,
+            sheet_json=msgspec.to_builtins(sheet),
+        )
+
+
+def import_preview(pending: RosterImport) -> Preview:
+    sheet, terms = pending.sheet, terms_in(pending.faction.campaign if pending.faction else None)
+    roster = sheet.roster
+    designs = designs_for(pending.owner, pending.ruleset, roster.designs)
+    renamed = [
+        f'You have a different design called "{wanted.name}", so this one is "{design}".'
+        for wanted, design in zip(roster.designs, designs, strict=True)
+        if str(design).casefold() != wanted.name.casefold()
+    ]
+    checked = audit(roster, workshop_of(pending.ruleset), terms)
+    units = [
+        PreviewedUnit(
+            unit, dict(Counter(roster.designs[e.design].name for e in unit.elements)), cost.points
+        )
+        for unit, cost in zip(roster.units, checked.costs, strict=True)
+    ]
+    return Preview(
+        pending,
+        units,
+        checked,
+        terms.points_limit,
+        [design.name for design in designs if design.pk is None],
+        [*sheet.warnings, *renamed],
+    )
+
+
+def import_apply(pending: RosterImport) -> Force:
+    """All of it or none, and only once."""
+    return force_create(
+        owner=pending.owner,
+        name=pending.name,
+        ruleset=pending.ruleset,
+        faction=pending.faction,
+        roster=pending.sheet.roster,
+        request_key=str(pending.uuid),
+    )
+
+
+def force_imported_by(pending: RosterImport) -> Force | None:
+    return Force.objects.filter(uuid=uuid_for(pending.owner.uuid, str(pending.uuid))).first()
+
+
+def force_export(force: Force, form: Format) -> bytes:
+    return write_roster(roster_as_it_stands(force, units_of(force)), force.workshop, form)
+
+
+def roster_template(ruleset: str, form: Format) -> bytes:
+    """The headings, with a ready-made force as an example."""
+    workshop_of(ruleset)
+    roster = Roster()
+    if examples := list(ready_made_forces(ruleset.lower()).values()):
+        example = max(examples, key=lambda each: any(unit.command for unit in each.side.units))
+        keys, roster.designs = list(example.setup.designs), list(example.setup.designs.values())
+        roster.units = [
+            RosterUnit(
+                group=FIRST_GROUP,
+                name=unit.name,
+                command=unit.command,
+                posting=unit.posting,
+                quality=unit.quality,
+                leadership=unit.leadership,
+                munitions=unit.munitions,
+                elements=[
+                    RosterElement(name=e.name, design=keys.index(e.design)) for e in unit.elements
+                ],
+            )
+            for unit in example.side.units
+        ]
+    return write_template(roster, form)
+
+
+def _library(user: User, ruleset: str) -> dict[str, DesignSetup]:
+    """A bare name means its latest mark: the user's own first, and other people's last."""
+    designs = sorted(
+        designs_visible(user).filter(ruleset=ruleset),
+        key=lambda design: (design.owner_id == user.pk, design.is_shipped, design.mark),
+    )
+    return {
+        name.casefold(): design.as_setup()
+        for design in designs
+        for name in (str(design), design.name)
+    }

@@ -1,0 +1,87 @@
+"""A faction's roster, and each unit's own page."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from campaign.forces import chronicle, forms, photos
+from campaign.forces.access import find_unit
+from campaign.forces.cards import cards_of
+from campaign.forces.chart import chart_of
+from campaign.forces.models import Unit, UnitPhoto
+from campaign.forces.selectors import units_at_war
+from campaign.forces.story import story_of
+from campaign.forces.views.builder import setting_of
+from campaign.history.selectors import history_of
+from campaign.paging import page_of
+from campaign.war.access import find_faction, one_or_404
+from core.pages import refusals_on
+
+LINES_A_PAGE = 25
+
+# Each of the unit page's forms, by the value of its button, and the service that it calls.
+_ACTIONS: dict[str, tuple[type[Form], Callable[..., object]]] = {
+    "describe": (forms.DescribeForm, chronicle.unit_describe),
+    "note": (forms.NoteForm, chronicle.unit_add_note),
+    "honour": (forms.HonourForm, chronicle.unit_honour),
+    "photo": (forms.PhotoForm, photos.photo_set),
+    "remove_photo": (Form, photos.photo_delete),
+}
+
+
+def roster(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    faction, standing = find_faction(request, slug, key)
+    cards = cards_of(units_at_war(faction), faction)
+    context = {
+        "campaign": faction.campaign,
+        "faction": faction,
+        "standing": standing,
+        "cards": cards,
+        "points": sum(card.unit.points for card in cards),
+        "fit": sum(len(card.unit.fit_elements) for card in cards),
+        "establishment": sum(len(card.unit.establishment) for card in cards),
+        "kills": sum(card.tally.kills for card in cards),
+    }
+    return render(request, "forces/roster.html", context)
+
+
+def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    unit, standing = find_unit(request, uuid)
+    initial = {"name": unit.name, "leader": unit.leader, "notes": unit.notes}
+    shown = {name: form(initial=initial, prefix=name) for name, (form, _) in _ACTIONS.items()}
+    if (action := request.POST.get("action", "")) in _ACTIONS:
+        if action == "honour" and not standing.is_umpire:
+            raise PermissionDenied("Only the umpire grants honours.")
+        form_class, service = _ACTIONS[action]
+        form = shown[action] = form_class(request.POST, request.FILES, prefix=action)
+        if form.is_valid():
+            with refusals_on(form):
+                service(unit, **form.cleaned_data)
+                return redirect(unit)
+    story = story_of(unit)
+    context = {
+        "unit": unit,
+        "card": cards_of([unit], unit.force.faction)[0],
+        "story": story,
+        "chart": chart_of(story.snapshots),
+        "page": page_of(request, history_of(unit), LINES_A_PAGE),
+        "photo": UnitPhoto.objects.defer("jpeg").filter(unit=unit).first(),
+        "forms": shown,
+    }
+    return render(request, "forces/unit.html", setting_of(unit.force, standing) | context)
+
+
+def photo_response(unit: Unit) -> HttpResponse:
+    """Never kept by a shared cache, and asked for again, so that it ends when access does."""
+    jpeg = bytes(one_or_404(UnitPhoto.objects.all(), unit=unit).jpeg)
+    return HttpResponse(jpeg, "image/jpeg", headers={"Cache-Control": "private, no-cache"})
+
+
+@require_safe
+def photo(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return photo_response(find_unit(request, uuid)[0])
