@@ -20,13 +20,16 @@ _STRING_OR_SLIP = re.compile(
 
 
 def parse(data: bytes) -> dict[str, Any]:
-    text = re.sub(r"\r\r?\n|\r", "\n", _decoded(data))
     try:
-        return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text))
+        return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text_of(data)))
     except RecursionError:
         raise ScenarioError(["This file's lists are nested too deeply."]) from None
     except ValueError as error:
         raise ScenarioError([f"This is not valid TOML: {error}."]) from None
+
+
+def text_of(data: bytes) -> str:
+    return re.sub(r"\r\r?\n|\r", "\n", _decoded(data))
 
 
 def _decoded(data: bytes) -> str:
