@@ -152,7 +152,7 @@ class UnitForm(OnceForm):
         if data["attach"]:
             elements.element_attach(data["attach"], unit)
         for element in self._elements:
-            if self.data.get("remove") == str(element.uuid):
+            if self.data.get("removed") == str(element.uuid):
                 elements.element_delete(element)
 
     def _stores(self) -> dict[str, Any]:

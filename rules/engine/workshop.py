@@ -178,7 +178,7 @@ class Workshop(Protocol):
     def damages(self, spec: Spec) -> Sequence[str]:
         """The lasting damage that an element of this design can have, in a set-up's words."""
 
-    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec]) -> Sequence[str]:
+    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         """Why these elements, and those that ride in them, cannot fight as one unit."""
 
     def design_options(self) -> Sequence[Switch]:

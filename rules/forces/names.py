@@ -16,6 +16,7 @@ Kestrel Lantern Longbow Lynx Mace Mantis Mistral Nomad Onyx Osprey Pike Rampart 
 Scimitar Shrike Sirocco Talon Tempest Thistle Trident Vandal Viper Warden Wyvern
 """.split()  # noqa: SIM905
 
+_TITLES = {"troop", "platoon", "battery", "flight", "section", "unit", "headquarters", "scouts"}
 _ON_FOOT = (Symbol.MECHANISED, Symbol.TRANSPORT, Symbol.ENGINEER)
 
 
@@ -29,7 +30,7 @@ def unit_name(seed: str, first: Profile | None, taken: Iterable[str]) -> str:
 def call_sign(name: str) -> str:
     """What a unit's elements are named after: "Sabre" for Sabre Troop, or else its whole name."""
     sign, _, title = name.rpartition(" ")
-    is_titled = title.casefold() in {"troop", "platoon", "battery", "flight", "section", "unit"}
+    is_titled = title.casefold() in _TITLES
     return (sign if is_titled and len(sign) > 1 and sign[0].isalpha() else name)[: NAME_LENGTH - 5]
 
 

@@ -61,7 +61,7 @@ def read_roster(
 ) -> RosterSheet:
     """`library` holds the designs that need only be named. Raises SheetError."""
     table = read_table(file, (*COLUMNS, *workshop.columns()))
-    rows = [row for row in table.rows if not _is_total(row)]
+    rows = [row for row in table.rows if not (_is_total(row) or _is_ruling(row))]
     roster = Roster()
     units = _rows_by_unit(rows, roster)
     counted = sum(_count_of(row) for row in rows if row.text("design"))
@@ -89,6 +89,11 @@ def read_roster(
 def _is_total(row: Row) -> bool:
     labels = {squash(row.text(column)) for column in ("group", "unit", "design")} - {""}
     return labels <= _TOTALS and (bool(labels) or row.cells.keys() <= {"count", "points"})
+
+
+def _is_ruling(row: Row) -> bool:
+    """A line of dashes or backticks, as round a table that was pasted from a message."""
+    return all(len(text) > 2 and not text.strip("-=`_*: ") for text in row.cells.values())
 
 
 def _count_of(row: Row) -> int:
@@ -237,6 +242,7 @@ class _UnitReader:
         self.unit.elements = [element for _, elements in riders for element in elements]
         if len(self.unit.elements) > MOST_IN_A_UNIT:
             self.rows[0].fault("unit", f"It has more than {MOST_IN_A_UNIT} elements. Split it.")
+            return
         for row, elements in riders:
             if row.text("rides in") and (carrier := self._carrier(row, elements)):
                 for element in elements:

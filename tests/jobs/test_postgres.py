@@ -13,6 +13,7 @@ RACES = [
     "tests/campaign/war/test_races.py",
     "tests/campaign/designs/test_design_services.py",
     "tests/campaign/designs/test_design_imports.py",
+    "tests/campaign/forces/test_force_races.py",
 ]
 
 

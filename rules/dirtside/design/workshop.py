@@ -61,7 +61,7 @@ class DirtsideWorkshop:
     def damages(self, spec: Spec) -> Sequence[str]:
         return organisation.damages(read_spec(spec))
 
-    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec]) -> Sequence[str]:
+    def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         return organisation.unit_problems([*map(read_spec, specs)], [*map(read_spec, riders)])
 
     def design_options(self) -> Sequence[Switch]:
