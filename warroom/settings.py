@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "campaign.war",
     "campaign.logistics",
     "campaign.forces",
+    "campaign.scenarios",
     "campaign.designs",
     "battles",
     "accounts",

@@ -10,6 +10,7 @@ APPS = [
     "accounts",
     "battles",
     "campaign.designs",
+    "campaign.scenarios",
     "campaign.forces",
     "campaign.logistics",
     "campaign.war",

@@ -6,12 +6,13 @@ from uuid import uuid4
 from django import forms
 from django.core.exceptions import ValidationError
 
+from accounts.models import User
+from campaign.scenarios.terms import Choices, terms_on_offer
 from campaign.war.founding import MOST_POINTS, MOST_RUNGS, Command, FactionPlan
-from campaign.war.models import Campaign, Faction, Rung, Turn
+from campaign.war.models import Faction, Rung, Turn
 from campaign.war.rollback import LONGEST_REASON
 from rules.campaign.ladder import LADDERS, RungPlan
 from rules.campaign.settings import PRESETS, SETTINGS, Settings
-from rules.scenarios import scenarios
 
 OWN_LADDER = "own"
 SPARE_RUNGS = 2
@@ -70,16 +71,20 @@ class RungForm(forms.Form):
     }
 
     def __init__(
-        self, *args: Any, campaign: Campaign, factions: Sequence[Faction], rows: int, **kwargs: Any
+        self,
+        *args: Any,
+        scenarios: Sequence[tuple[str, Choices]],
+        factions: Sequence[Faction],
+        rows: int,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        titles = [
-            (s.scenario.key, s.scenario.title) for s in scenarios() if s.ruleset == campaign.ruleset
-        ]
         sides = [(faction.number, faction.name) for faction in factions]
         links = [("", "The war ends"), *((n, f"Battle {n}") for n in range(1, rows + 1))]
         self.fields["scenario"] = forms.ChoiceField(
-            choices=[("", "No battle"), *titles], required=False
+            choices=[("", "No battle"), *scenarios],
+            required=False,
+            error_messages={"invalid_choice": "That scenario has been changed or withdrawn."},
         )
         self.fields["title"] = forms.CharField(label="Name", max_length=80, required=False)
         self.fields["attacker"] = forms.TypedChoiceField(choices=sides, coerce=int, initial=1)
@@ -120,6 +125,15 @@ class BaseLadderForms(forms.BaseFormSet[RungForm]):
 LadderForms = forms.formset_factory(
     RungForm, BaseLadderForms, extra=SPARE_RUNGS, max_num=MOST_RUNGS, absolute_max=MOST_RUNGS
 )
+
+
+def scenario_menu(umpire: User, ruleset: str, rungs: Sequence[Rung]) -> list[tuple[str, Choices]]:
+    """What the umpire may pick, and the ladder's own copies of any since changed or withdrawn."""
+    menu = terms_on_offer(umpire, ruleset)
+    offered = {key for choices in menu.values() for key, _ in choices}
+    kept = {r.scenario_key: r.scenario_title for r in rungs if r.scenario_key not in offered}
+    menu["This campaign's copies"] = [(key, f"{title}, as it was") for key, title in kept.items()]
+    return [(heading, choices) for heading, choices in menu.items() if choices]
 
 
 def rung_as_typed(rung: Rung) -> dict[str, Any]:

@@ -10,14 +10,14 @@ from django.db import IntegrityError, models, transaction
 from django.utils.text import slugify
 
 from accounts.models import User
+from campaign.scenarios.terms import Terms, terms_named
 from campaign.war.models import MOST_FACTIONS, Campaign, Faction, Membership, new_seed
 from campaign.war.turns import campaign_lock, require_mustering, require_unfinished
 from core.errors import RefusedError
 from rules.campaign.ladder import RungPlan, unreachable
 from rules.campaign.settings import Settings
-from rules.engine.setup import Scenario
 from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
-from rules.scenarios import ScenarioError, scenario_named
+from rules.scenarios import ScenarioError
 
 MOST_RUNGS = 40
 MOST_POINTS = 1_000_000
@@ -36,10 +36,6 @@ class FactionPlan:
     command: str = Command.PLAYER
 
 
-def built_in_scenario(key: str) -> Scenario:
-    return scenario_named(key).scenario
-
-
 @transaction.atomic
 def campaign_create(
     *,
@@ -52,7 +48,7 @@ def campaign_create(
     points_limit: int = 4000,
     seed: str = "",
     uuid: UUID | None = None,
-    find_scenario: Callable[[str], Scenario] = built_in_scenario,
+    find_terms: Callable[[User, str, str], Terms] = terms_named,
 ) -> Campaign:
     """Asked again with the same `uuid`, it gives the campaign that it made before."""
     User.objects.select_for_update(no_key=True).get(pk=umpire.pk)
@@ -79,7 +75,7 @@ def campaign_create(
     campaign.turns.create(number=0, timeline=campaign.timeline, settings=campaign.settings)
     for plan in factions:
         faction_add(campaign, plan)
-    ladder_lay(campaign, ladder, find_scenario)
+    ladder_lay(campaign, ladder, umpire=umpire, find_terms=find_terms)
     return campaign
 
 
@@ -111,27 +107,34 @@ def faction_add(campaign: Campaign, plan: FactionPlan) -> Faction:
 def ladder_lay(
     campaign: Campaign,
     plans: Sequence[RungPlan],
-    find_scenario: Callable[[str], Scenario] = built_in_scenario,
+    *,
+    umpire: User,
+    find_terms: Callable[[User, str, str], Terms] = terms_named,
 ) -> None:
-    """Replace the ladder, before the war starts."""
+    """Replace the ladder, before the war starts. A scenario that it had stays as it was frozen."""
     campaign_lock(campaign)
     require_mustering(campaign)
     factions = list(campaign.factions.all())
     _check_ladder(tuple(plans), len(factions))
+    kept = {
+        rung.scenario_key: Terms(rung.scenario_key, rung.terms, rung.house_rules)
+        for rung in campaign.rungs.all()
+    }
     campaign.rungs.update(on_win=None, on_draw=None, on_loss=None)
     campaign.rungs.all().delete()
     rungs = {}
     for number, plan in enumerate(plans, 1):
         try:
-            scenario = find_scenario(plan.scenario)
+            terms = kept.get(plan.scenario) or find_terms(umpire, campaign.ruleset, plan.scenario)
         except ScenarioError as error:
             raise _bad_ladder(f"Battle {number}: {' '.join(error.faults)}") from None
         rungs[number] = campaign.rungs.create(
             number=number,
-            title=plan.title or scenario.title,
-            scenario_key=scenario.key,
-            scenario_title=scenario.title,
-            scenario=msgspec.to_builtins(scenario),
+            title=plan.title or terms.scenario.title,
+            scenario_key=terms.key,
+            scenario_title=terms.scenario.title,
+            scenario=msgspec.to_builtins(terms.scenario),
+            house_rules=terms.house_rules,
             attacker=factions[plan.attacker - 1],
             defender=factions[plan.defender - 1],
         )

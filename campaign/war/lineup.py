@@ -34,6 +34,7 @@ def setup_for(rung: Rung, armies: Mapping[Faction, Sequence[Unit]], settings: Se
         scenario=replace(rung.terms, title=rung.title),
         sides=sides,
         designs={key: design.as_setup() for design, key in keys.items()},
+        options=rung.house_rules,
     )
 
 

@@ -149,6 +149,7 @@ class Rung(UUIDModel):
     scenario_key = models.CharField(max_length=120)
     scenario_title = models.CharField(max_length=120)
     scenario = models.JSONField(help_text="Frozen when the ladder is laid.")
+    house_rules = models.JSONField(default=dict, help_text="The scenario's, frozen with it.")
     attacker = models.ForeignKey(Faction, models.PROTECT, related_name="+")
     defender = models.ForeignKey(Faction, models.PROTECT, related_name="+")
     on_win = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")

@@ -16,6 +16,7 @@ SECTIONS = [
     ("Campaigns", "war:list", {"war", "logistics", "history", "battles"}),
     ("Forces", "forces:list", {"forces"}),
     ("Designs", "designs:library", {"designs"}),
+    ("Scenarios", "scenarios:list", {"scenarios"}),
 ]
 
 

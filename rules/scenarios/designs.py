@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from rules.engine.setup import DesignSetup
-from rules.engine.workshop import Profile, Spec, SpecError, Workshop
+from rules.engine.workshop import Kind, Profile, Spec, SpecError, Workshop
 from rules.scenarios.section import MOST_FAULTS_SHOWN, Section, in_plain_words, slug
 
 MOST_DESIGNS = 200
@@ -46,10 +46,18 @@ class DesignBook:
         return variant
 
     def points(self, key: str) -> int:
+        """Raises SpecError for a design whose fault is already noted."""
         return self._workshop.profile(self._specs[key] or {}).points
 
     def unit_problems(self, keys: Sequence[str]) -> Sequence[str]:
-        return self._workshop.unit_problems([self.used[key].spec for key in keys])
+        """Teams count as riders here. Whether they find seats is known when the battle begins."""
+        teams = {
+            k for k in set(keys) if self._workshop.profile(self.used[k].spec).kind is Kind.TEAM
+        }
+        return self._workshop.unit_problems(
+            [self.used[key].spec for key in keys if key not in teams],
+            [self.used[key].spec for key in keys if key in teams],
+        )
 
     def _read(self, design: Section) -> Spec | None:
         base = design.choice("based_on", self._library)

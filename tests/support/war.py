@@ -9,6 +9,7 @@ from campaign.forces.selectors import units_in_full
 from campaign.history.models import Effect, HistoryEntry, Roll
 from campaign.logistics.models import Holding, LedgerEntry
 from campaign.logistics.needs import holdings_of
+from campaign.scenarios.terms import Terms
 from campaign.war.founding import Command, FactionPlan, campaign_create
 from campaign.war.members import campaign_join
 from campaign.war.muster import force_muster
@@ -77,7 +78,7 @@ class War:
             settings=Settings(**settings),
             points_limit=100_000,
             seed=seed,
-            find_scenario=lambda key: toy_scenario(),
+            find_terms=lambda *_: Terms("toy", toy_scenario()),
         )
         self.slug = self.campaign.slug
         self.blue, self.red = self.campaign.factions.all()

@@ -66,7 +66,8 @@ def _even_match(ruleset: str) -> list[ReadyMade]:
 
 def _ring(ruleset: str, factions: int) -> list[RungPlan]:
     """Each faction attacks the next in turn, round and round, over each scenario's ground."""
-    grounds = [setup.scenario.key for setup in scenarios() if setup.ruleset == ruleset]
+    built_in = (setup.scenario for setup in scenarios() if setup.ruleset == ruleset)
+    grounds = [each.key for each in built_in if not any(role.escort for role in each.roles)]
     size = factions * -(-len(grounds) // factions)
     rungs = []
     for place, ground in zip(range(size), cycle(grounds)):

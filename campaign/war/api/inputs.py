@@ -27,7 +27,7 @@ class RungPlanSerializer(serializers.Serializer[Any]):
     """Factions and battles are numbered from 1. Results are the attacker's."""
 
     title = serializers.CharField(max_length=80, default="", allow_blank=True)
-    scenario = serializers.CharField(max_length=120)
+    scenario = serializers.CharField(max_length=120, help_text="A key from /scenarios/.")
     attacker = serializers.IntegerField(default=1)
     defender = serializers.IntegerField(default=2)
     on_win = _link()

@@ -49,7 +49,7 @@ class LadderView(APIView):
         """Replace the ladder, before the war starts."""
         campaign = _umpired(request, slug)
         rungs = validated(inputs.LadderPlanSerializer, request)["ladder"]
-        ladder_lay(campaign, [RungPlan(**rung) for rung in rungs])
+        ladder_lay(campaign, [RungPlan(**rung) for rung in rungs], umpire=signed_in(request))
         return situation(request, campaign)
 
 

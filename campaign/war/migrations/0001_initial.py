@@ -257,6 +257,10 @@ class Migration(migrations.Migration):
                 ("scenario_title", models.CharField(max_length=120)),
                 ("scenario", models.JSONField(help_text="Frozen when the ladder is laid.")),
                 (
+                    "house_rules",
+                    models.JSONField(default=dict, help_text="The scenario's, frozen with it."),
+                ),
+                (
                     "attacker",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,

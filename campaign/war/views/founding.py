@@ -7,7 +7,14 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import Role, signed_in
 from campaign.war.access import find_campaign, find_faction_to_muster
-from campaign.war.forms import OWN_LADDER, CampaignForm, FactionForm, LadderForms, rung_as_typed
+from campaign.war.forms import (
+    OWN_LADDER,
+    CampaignForm,
+    FactionForm,
+    LadderForms,
+    rung_as_typed,
+    scenario_menu,
+)
 from campaign.war.founding import FactionPlan, campaign_create, faction_add, ladder_lay
 from campaign.war.muster import force_muster, ready_made_named
 from campaign.war.selectors import rungs_of
@@ -33,10 +40,14 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     require_mustering(campaign)
     adds_faction = "add_faction" in request.POST
     faction_form = FactionForm(request.POST if adds_faction else None)
+    umpire, laid = signed_in(request), list(rungs_of(campaign))
     rungs = LadderForms(
         None if adds_faction else request.POST or None,
-        initial=[rung_as_typed(rung) for rung in rungs_of(campaign)],
-        form_kwargs={"campaign": campaign, "factions": list(campaign.factions.all())},
+        initial=[rung_as_typed(rung) for rung in laid],
+        form_kwargs={
+            "scenarios": scenario_menu(umpire, campaign.ruleset, laid),
+            "factions": list(campaign.factions.all()),
+        },
     )
     if faction_form.is_valid():
         with refusals_on(faction_form):
@@ -45,7 +56,7 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(request.path)
     if rungs.is_valid():
         try:
-            ladder_lay(campaign, rungs.plans())  # type: ignore[attr-defined]
+            ladder_lay(campaign, rungs.plans(), umpire=umpire)  # type: ignore[attr-defined]
         except RefusedError as refusal:
             rungs.non_form_errors().append(refusal.message)
         else:

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from campaign.scenarios import views
+
+urlpatterns = [
+    path("scenarios/", views.library, name="list"),
+    path("scenarios/yours/", views.written, {"shelf": "yours"}, name="yours"),
+    path("scenarios/shared/", views.written, {"shelf": "shared"}, name="shared"),
+    path("scenarios/battlefields/", views.battlefields, name="battlefields"),
+    path("scenarios/new/", views.create, name="create"),
+    path("scenarios/<slug:key>/", views.detail, name="detail"),
+    path("scenarios/<slug:key>/file/", views.download, name="download"),
+    path("scenarios/<slug:key>/fight/", views.fight, name="fight"),
+    path("scenarios/<uuid:uuid>/edit/", views.edit, name="edit"),
+    path("scenarios/<uuid:uuid>/share/", views.share, name="share"),
+    path("scenarios/<uuid:uuid>/delete/", views.delete, name="delete"),
+]

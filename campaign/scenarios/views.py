@@ -1,0 +1,187 @@
+"""The pages of the scenario library."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header, urlencode
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import signed_in
+from campaign.scenarios import selectors, services
+from campaign.scenarios.entries import Entry, suits_campaigns
+from campaign.scenarios.forms import MOST_SEED, USUAL_GROUND, FightForm, GroundForm, ScenarioForm
+from campaign.scenarios.ground import landscape_map, scenario_map, starter_text
+from campaign.scenarios.models import WrittenScenario
+from campaign.scenarios.wording import house_rules_in_words, sides_in_words
+from core.errors import RefusedError
+from rules.scenarios import ScenarioError
+
+PAGE_SIZE = 12
+BATTLES_SHOWN = 5
+
+
+@require_safe
+def library(request: HttpRequest) -> HttpResponse:
+    return _shelf(request, "built in", selectors.built_in_entries())
+
+
+@require_safe
+def written(request: HttpRequest, shelf: str) -> HttpResponse:
+    user = signed_in(request)
+    rows = selectors.written_visible(user).defer("text")
+    rows = rows.filter(owner=user) if shelf == "yours" else rows.filter(shared=True)
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return _shelf(request, shelf, [Entry.of(row) for row in page], page=page)
+
+
+def _shelf(request: HttpRequest, shelf: str, entries: list[Entry], **more: Any) -> HttpResponse:
+    cards = [(entry, scenario_map(entry.setup)) for entry in entries]
+    return render(request, "scenarios/list.html", {"shelf": shelf, "cards": cards, **more})
+
+
+def _shown(entry: Entry) -> dict[str, Any]:
+    return {
+        "entry": entry,
+        "scenario": entry.scenario,
+        "map": scenario_map(entry.setup),
+        "sides": sides_in_words(entry),
+        "house_rules": house_rules_in_words(entry.setup.options),
+        "suits_campaigns": suits_campaigns(entry.scenario),
+    }
+
+
+@require_safe
+def detail(request: HttpRequest, key: str) -> HttpResponse:
+    user = signed_in(request)
+    entry = selectors.entry_seen(user, key)
+    context = {
+        **_shown(entry),
+        "is_owner": entry.written is not None and entry.written.owner_id == user.pk,
+        "fight_form": FightForm(),
+        "battles": selectors.one_offs(user, entry)[:BATTLES_SHOWN],
+    }
+    return render(request, "scenarios/detail.html", context)
+
+
+def file_response(entry: Entry) -> HttpResponse:
+    name = f"{entry.scenario.key}.toml"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(entry.text, "application/toml; charset=utf-8", headers=headers)
+
+
+@require_safe
+def download(request: HttpRequest, key: str) -> HttpResponse:
+    return file_response(selectors.entry_seen(signed_in(request), key))
+
+
+def create(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+
+    def save(form: ScenarioForm, text: str) -> WrittenScenario:
+        data = form.cleaned_data
+        return services.scenario_create(
+            owner=user, text=text, shared=data["shared"], uuid=data["uuid"]
+        )
+
+    initial = {} if request.method == "POST" else {"text": _text_to_start_from(request)}
+    return _editor(request, initial, save)
+
+
+def _text_to_start_from(request: HttpRequest) -> str:
+    if source := request.GET.get("from"):
+        return selectors.entry_seen(signed_in(request), source).text
+    ground = GroundForm({**USUAL_GROUND, **request.GET.dict()})
+    return starter_text(**(ground.cleaned_data if ground.is_valid() else USUAL_GROUND))
+
+
+def edit(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    own = selectors.written_owned(signed_in(request), uuid)
+
+    def save(form: ScenarioForm, text: str) -> WrittenScenario:
+        data = form.cleaned_data
+        try:
+            return services.scenario_update(
+                own, text=text, shared=data["shared"], revision=data["revision"]
+            )
+        except RefusedError:
+            form.retype("revision", own.revision)  # once warned, they may save over it
+            raise
+
+    initial = {"text": own.text, "shared": own.shared, "revision": own.revision}
+    return _editor(request, initial, save, own)
+
+
+def _editor(
+    request: HttpRequest,
+    initial: dict[str, Any],
+    save: Callable[[ScenarioForm, str], WrittenScenario],
+    own: WrittenScenario | None = None,
+) -> HttpResponse:
+    form = ScenarioForm(request.POST or None, request.FILES or None, initial=initial)
+    context: dict[str, Any] = {"form": form, "own": own}
+    if form.is_valid():
+        try:
+            text = form.scenario_text()
+            if "check" not in request.POST:
+                saved = save(form, text)
+                messages.success(request, f"Saved {saved}.")
+                return redirect(saved)
+            context |= _shown(services.scenario_check(text))
+        except ScenarioError as error:
+            context["faults"] = [_placed(fault) for fault in error.faults]
+        except RefusedError as refusal:
+            form.add_error(None, refusal.message)
+    return render(request, "scenarios/edit.html", context)
+
+
+def _placed(fault: str) -> tuple[str, str]:
+    """A fault's place, if it has one, and what is wrong there."""
+    place, colon, wrong = fault.partition(": ")
+    return (place, wrong) if colon and " " not in place.split('"')[0] else ("", fault)
+
+
+@require_POST
+def share(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    own = selectors.written_owned(signed_in(request), uuid)
+    own = services.scenario_update(own, shared=request.POST.get("shared") == "yes")
+    messages.success(request, f"{own} is {'shared with the site' if own.shared else 'private'}.")
+    return redirect(own)
+
+
+@require_POST
+def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    user = signed_in(request)
+    # The second click of two finds it gone, and is taken to the same page.
+    if selectors.written_visible(user).filter(uuid=uuid).exists():
+        own = selectors.written_owned(user, uuid)
+        services.scenario_delete(own)
+        messages.success(request, f"Deleted {own}.")
+    return redirect("scenarios:yours")
+
+
+@require_POST
+def fight(request: HttpRequest, key: str) -> HttpResponse:
+    user, form = signed_in(request), FightForm(request.POST)
+    token = form.cleaned_data["token"] if form.is_valid() else None
+    entry = selectors.entry_seen(user, key)
+    return redirect(services.scenario_fight(entry, umpire=user, token=token))
+
+
+@require_safe
+def battlefields(request: HttpRequest) -> HttpResponse:
+    form = GroundForm({**USUAL_GROUND, **request.GET.dict()})
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        wanted = form.cleaned_data
+        context |= {
+            "ground": wanted,
+            "map": landscape_map(**wanted),
+            "query": urlencode(wanted),
+            "another": urlencode({**wanted, "seed": wanted["seed"] % MOST_SEED + 1}),
+        }
+    return render(request, "scenarios/battlefields.html", context)
