@@ -272,7 +272,7 @@ class Sortie(Procedure, frozen=True, tag="sortie"):
     at: Point | None
     heading: float
     zone_guns: tuple[str, ...]  # the enemy's ADS that can reach the flight path
-    local_guns: tuple[str, ...]
+    local_guns: dict[str, tuple[str, ...]]  # the craft that each LAD may engage
     attacks: tuple[Attack, ...] = ()
     bombs: tuple[Bombs, ...] = ()
     land: bool = False
@@ -289,6 +289,7 @@ class Flak(Waiting, frozen=True, tag="air defence"):
     guns: tuple[str, ...]
     local: bool = False
     leaving: bool = False
+    targets: dict[str, tuple[str, ...]] = {}  # for each local weapon; an ADS may pick any
 
 
 AnyProcedure = (

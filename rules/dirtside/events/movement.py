@@ -117,6 +117,8 @@ class ModeChanged(ElementsEvent, frozen=True, tag="mode_changed"):
     mode: Mode
 
     def apply(self, state: State) -> None:
+        if self.mode is Mode.HIGH:
+            state.amend_unit(self.unit, kept_low=False)
         for key in self.elements:
             state.amend_element(key, mode=self.mode, dug_in=False, posture=Posture.NONE)
 

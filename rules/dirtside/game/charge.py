@@ -40,6 +40,7 @@ def check_assault(scene: Scene, acting: Acting, order: Assault) -> list[Unit]:
     units = [state.units[acting.unit], *partners]
     for unit in units:
         _check_fit(scene, unit)
+        willingness.check_quarry(scene, unit.key, target.key)
     return units
 
 
