@@ -6,11 +6,22 @@ and gives the first that is still wanted and legal.
 
 from collections.abc import Iterator
 
-from rules.commander.dirtside import artillery, assault, stances, transport, ways
+from rules.commander.dirtside import (
+    air,
+    artillery,
+    assault,
+    medics,
+    sappers,
+    screens,
+    stances,
+    transport,
+    ways,
+)
+from rules.commander.dirtside.duties import HEADLONG, Duty, Task
 from rules.commander.dirtside.gunnery import salvo_of
 from rules.commander.dirtside.manoeuvre import Manoeuvre
 from rules.commander.dirtside.situation import Body, Situation
-from rules.commander.dirtside.tasks import Duty, Task, tasks_of
+from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import willingness
 from rules.dirtside.orders import End, Fire, Order, Relocate
 from rules.dirtside.procedures import Acting, Nerve
@@ -20,6 +31,7 @@ def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
     unit = sit.state.units[pending.unit]
     yield from artillery.counter_battery(sit, unit)
     yield from artillery.reloading(sit, unit)
+    yield from air.passes(sit, unit)
     if body := sit.friends.get(unit.key):
         yield from _on_the_table(sit, body, tasks_of(sit)[unit.key])
     elif unit.missions_from_spot:
@@ -34,21 +46,30 @@ def _on_the_table(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
         activation.in_formation is None
         and activation.nerve is not Nerve.WILL_NOT_MOVE
         and not willingness.must_withdraw(sit, body.key)
+        and not willingness.must_charge(sit, body.key)
         and not any(each.popped_up for each in body.standing)
     )
+    if medics.is_busy(sit, body):
+        yield from medics.rounds(sit, body)
+        return
+    if task.duty is not Duty.GO_HOME:
+        yield from sappers.working(sit, body, may_move=may_move)
     if not activation.efforts:
         yield from transport.reorganising(sit, body, task)
         yield from assault.assaults(sit, body, task)
         yield from stances.popping_up(sit, body, task)
     yield from stances.rising(sit, body)
     yield from stances.sensors(sit, body)
-    if task.duty is not Duty.GO_HOME:
+    if task.haste < HEADLONG:
         yield from artillery.calls(sit, body)
     yield from stances.flying(sit, body, task)
     yield from transport.dismounting(sit, body, task)
     yield from transport.mounting(sit, body, task, may_move=may_move)
     yield from transport.joining(sit, body, task)
-    if may_move and (movers := ways.movers_of(sit, body)):
+    at_work = task.duty is Duty.WORK and any(sit.effort(each).acted for each in body.standing)
+    if may_move and not at_work and (movers := ways.movers_of(sit, body)):
         yield from Manoeuvre(sit, body, task, movers).orders()
     yield Fire(salvo_of(sit, body).shots)
+    yield from screens.shots_at_terrain(sit, body)
+    yield from screens.smoke(sit, body)
     yield from stances.settling(sit, body)

@@ -1,12 +1,12 @@
 """Calling for fire, cancelling it, and the duel between batteries."""
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from rules.commander.dirtside import munitions
 from rules.commander.dirtside.firepower import effect, odds_on_team
 from rules.commander.dirtside.gunnery import best_salvo
 from rules.commander.dirtside.situation import Body, Situation, nearest, worth
@@ -15,20 +15,30 @@ from rules.dirtside.design.profile import READY_MARKERS
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import Artillery, Grade, Munition
 from rules.dirtside.game import batteries, turns
-from rules.dirtside.game.artillery import CALL_NEEDS, call_die
+from rules.dirtside.game.artillery import CALL_NEEDS, DISTANT_CALL_NEEDS, call_die
 from rules.dirtside.game.damage import Face, armour_of
+from rules.dirtside.game.dispatch import is_legal
 from rules.dirtside.orders import CallFire, CounterBattery, Order, Reload, Sheaf
-from rules.dirtside.pieces import Element, Unit
-from rules.dirtside.procedures import Mission, Zone
-from rules.dirtside.table.mapped import in_zone
+from rules.dirtside.pieces import Element, Place, Unit
+from rules.dirtside.procedures import Acting, Mission, Zone
 from rules.dirtside.table.sight import spot
+from rules.engine.dice import Die
 from rules.engine.geometry import Point, bearing, centre, rounded
 
 # What a marker must promise early in the battle. By the last turn there is no point in saving it.
 MARKER_WORTH = 90
 # A unit that has not activated will probably drive out from under the impact marker.
 STAYS = 0.45
+# Shot that drifts is kept this much further from friends, and lands on its mark this often.
+DRIFT = 4
+ON_THE_MARK = 0.75
+SMOKE_WORTH = 20
 PINNED_WORTH = 6
+_SPECIAL_SHEAVES = {
+    Munition.MINES: (Sheaf.CONVERGED,),
+    Munition.NUKE: (Sheaf.CONVERGED,),
+    Munition.BIOCHEM: (Sheaf.ALONG, Sheaf.ACROSS),
+}
 SHAKEN_WORTH = 0.1  # of a team under shellfire, for the test that its unit must take
 
 
@@ -47,7 +57,7 @@ def calls(sit: Situation, body: Body) -> Iterator[Order]:
 
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
     state = sit.state
-    ready = [u for u in turns.unactivated(state, sit.side) if batteries.working_guns(state, u.key)]
+    ready = [u for u in turns.unactivated(state, sit.side) if _can_fire(sit, u)]
     if sit.side in state.missions or not ready:
         return
     for observer in body.members:
@@ -56,11 +66,29 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
             continue
         for at in _aims(sit, sit.standpoint(observer)):
             for battery in ready:
-                heard = (die + 1 - CALL_NEEDS[battery.place]) / die
+                heard = _heard(die, battery)
                 if found := _best_mission(sit, battery, at):
                     promise, munition, sheaf = found
                     order = CallFire(observer.key, battery.key, at, munition, sheaf)
                     yield Call(order, promise * heard)
+        for battery in ready:
+            heard = _heard(die, battery)
+            for saved, at in _screens(sit, battery):
+                if sit.table.sees_aim(sit.standpoint(observer), at):
+                    order = CallFire(observer.key, battery.key, at, Munition.SMOKE, Sheaf.CONVERGED)
+                    yield Call(order, saved * heard)
+
+
+def _heard(die: Die, battery: Unit) -> float:
+    needs = CALL_NEEDS if battery.place is Place.TABLE else DISTANT_CALL_NEEDS
+    return (die + 1 - needs) / die
+
+
+def _screens(sit: Situation, battery: Unit) -> list[tuple[float, Point]]:
+    if not sit.state.secrets[battery.key].ready.get(Munition.SMOKE):
+        return []
+    guns = len(batteries.working_guns(sit.state, battery.key))
+    return [(saved, at) for saved, at in munitions.screens(sit, guns) if saved > SMOKE_WORTH]
 
 
 def _aims(sit: Situation, observer: Element) -> Iterator[Point]:
@@ -80,7 +108,8 @@ def _best_mission(
     line = sit.role.baseline.inward
     if battery.key in sit.friends:
         line = bearing(centre(map(spot, guns)), at)
-    shells = _shells(sit, battery)
+    shells, drift = _shells(sit, battery), _drift(sit, battery)
+    ready = sit.state.secrets[battery.key].ready
     price = MARKER_WORTH * min((sit.turns_left - 1) / 5, 1)
     # Harassing fire is free, but shows the guns to a radar for little gain.
     harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
@@ -89,9 +118,15 @@ def _best_mission(
         zone = Zone(
             at, line + 90 * (sheaf is Sheaf.ACROSS), batteries.sheaf_length(sheaf, len(guns))
         )
-        caught = _caught(sit, zone)
+        for munition, sheaves in _SPECIAL_SHEAVES.items():
+            if ready.get(munition) and sheaf in sheaves:
+                promise = munitions.special_worth(sit, munition, zone, 2 * drift)
+                missions += [(promise, munition, sheaf)] if promise > price / 2 else []
+        if drift and _endangers_friends(sit, zone):
+            continue
+        caught = munitions.caught(sit, zone)
         for munition in shells:
-            promise = _promise(sit, guns, munition, sheaf, caught)
+            promise = _promise(sit, guns, munition, sheaf, caught) * (ON_THE_MARK if drift else 1)
             missions += [(promise, munition, sheaf)] if promise > price else []
         if harasses and sheaf is not Sheaf.CONVERGED:
             promise = _promise(sit, guns, None, sheaf, caught)
@@ -99,41 +134,56 @@ def _best_mission(
     return max(missions, key=lambda mission: mission[0], default=None)
 
 
+def _endangers_friends(sit: Situation, zone: Zone) -> bool:
+    wider = structs.replace(zone, radius=zone.radius + DRIFT)
+    return any(each.side == sit.side for each in munitions.caught(sit, wider))
+
+
 def _shells(sit: Situation, battery: Unit) -> list[Munition]:
     held = sit.state.secrets[battery.key].ready
     return [munition for munition in batteries.SHELLS if held.get(munition)]
 
 
-def needs_reloading(sit: Situation, battery: Unit) -> bool:
-    """It has fired its last shells, and has more to load."""
-    held = sit.state.secrets[battery.key].munitions
-    return not _shells(sit, battery) and any(map(held.get, batteries.SHELLS))
+def _drift(sit: Situation, battery: Unit) -> float:
+    drifts = battery.place is Place.ORBIT or sit.state.house_rules.all_shot_drifts
+    return DRIFT if drifts else 0
+
+
+def _can_fire(sit: Situation, battery: Unit) -> bool:
+    windows = battery.place is Place.ORBIT and sit.state.house_rules.orbit_windows
+    overhead = not windows or sit.state.turn % batteries.ORBIT_TURNS == 1
+    return (
+        overhead and not battery.scattered and bool(batteries.working_guns(sit.state, battery.key))
+    )
 
 
 def reloading(sit: Situation, battery: Unit) -> Iterator[Order]:
-    if needs_reloading(sit, battery):
-        held = sit.state.secrets[battery.key].munitions
-        shells = {munition.value: held.get(munition, 0) for munition in batteries.SHELLS}
-        for room in range(READY_MARKERS, 0, -1):
-            load = Counter(batteries.mixed_load(shells, room))
-            yield Reload(tuple(map(Munition, load.elements())))
+    """When it has fired its last shells, or has something more terrible to load."""
+    secrets = sit.state.secrets[battery.key]
+    if not any(map(batteries.calibre, sit.state.members(battery.key))):
+        return
+    terrible = batteries.MASS_DESTRUCTION if sit.state.house_rules.mass_destruction else ()
+    for kinds in (terrible, batteries.SHELLS, (Munition.SMOKE, Munition.MINES)):
+        if any(map(secrets.ready.get, kinds)):
+            return
+        if any(map(secrets.munitions.get, kinds)):
+            first = _load(secrets.munitions, kinds)
+            load = first if kinds is batteries.SHELLS else first[:1]
+            load += _load(secrets.munitions, batteries.SHELLS) if kinds is terrible else ()
+            orders = (Reload(load[:room]) for room in range(READY_MARKERS, 0, -1))
+            acting = Acting(sit.side, battery.key)
+            yield from (order for order in orders if is_legal(sit, acting, order))
+            return
+
+
+def _load(held: Mapping[str, int], kinds: Sequence[Munition]) -> tuple[Munition, ...]:
+    stock = {kind.value: held.get(kind, 0) for kind in kinds}
+    return tuple(map(Munition, Counter(batteries.mixed_load(stock, READY_MARKERS)).elements()))
 
 
 def _is_hunted(sit: Situation) -> bool:
     units = sit.state.fielded(sit.enemy)
     return any(batteries.best_radar(sit.state, unit.key) is not Grade.NONE for unit in units)
-
-
-def _caught(sit: Situation, zone: Zone) -> list[Element]:
-    reach, middle = zone.length / 2 + 2.1, spot(zone)
-    return [
-        element
-        for body in (*sit.foes, *sit.friends.values())
-        for element in body.standing
-        if math.dist(middle, at := spot(element)) <= reach
-        and not element.airborne
-        and in_zone(zone, at)
-    ]
 
 
 def _promise(
@@ -180,18 +230,25 @@ def _shell_effect(
 def is_wasted(sit: Situation, mission: Mission) -> bool:
     """The enemy has left the beaten zone, or friends have entered it."""
     guns = batteries.working_guns(sit.state, mission.battery)
-    caught = _caught(sit, mission.zone)
+    if mission.munition is Munition.SMOKE:
+        return False
+    if mission.munition and mission.munition in _SPECIAL_SHEAVES:
+        return munitions.special_worth(sit, mission.munition, mission.zone) <= 0
+    caught = munitions.caught(sit, mission.zone)
     return not guns or _promise(sit, guns, mission.munition, mission.sheaf, caught) <= 0
 
 
 def counter_battery(sit: Situation, battery: Unit) -> Iterator[Order]:
     """Against any battery that has fired this turn and has not moved since."""
     state = sit.state
-    if batteries.best_radar(state, battery.key) is Grade.NONE:
+    if batteries.best_radar(state, battery.key) is Grade.NONE or not _can_fire(sit, battery):
         return
-    guns = len(batteries.working_guns(state, battery.key))
     for target in state.fielded(sit.enemy):
         located = target.fired_mission_in == state.turn and target.missions_from_spot
-        if guns and located and batteries.working_guns(state, target.key):
+        if (
+            located
+            and target.place is not Place.ORBIT
+            and batteries.working_guns(state, target.key)
+        ):
             for munition in reversed(_shells(sit, battery)):
                 yield CounterBattery(target.key, munition, Sheaf.CONVERGED)

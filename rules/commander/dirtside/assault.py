@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.situation import Body, Situation, nearest
-from rules.commander.dirtside.tasks import Duty, Task, tasks_of
+from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import weapons
 from rules.dirtside.chits import KILL_NUMBER
 from rules.dirtside.game.charge import THREAT, on_the_ground
@@ -38,7 +39,7 @@ def strength(sit: Situation, elements: Sequence[Element]) -> float:
 
 
 def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
-    if task.duty is Duty.GO_HOME:
+    if task.duty is Duty.GO_HOME and not body.unit.frenzied:
         return
     for foe in sorted(sit.foes, key=body.gap):
         if not _can_reach(sit, body, foe):
@@ -57,6 +58,8 @@ def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
 
 
 def _odds_needed(body: Body, task: Task, foe: Body) -> float:
+    if body.unit.frenzied:
+        return 0
     if task.duty is Duty.TAKE and task.inches_from(foe) <= 4:
         return ODDS_FOR_AN_OBJECTIVE
     return ODDS_FOR_A_SALLY if task.settled(body) else ODDS_IN_PASSING
@@ -68,7 +71,8 @@ def _can_reach(sit: Situation, body: Body, foe: Body) -> bool:
     enemies = on_the_ground(sit.state, foe.key)
     if not enemies or body.gap(foe) > 2 * sit.pace(body) + ASSAULT_REACH + 6:
         return False
-    ends = [_after(team, _rush(sit, team, enemies)) for team in body.teams if team.mobile]
+    rushes = [(team, _rush(sit, team, enemies)) for team in body.teams if team.mobile]
+    ends = [_after(e, way) for e, way in rushes if not sit.is_mined(e, (spot(e), *way))]
     return sit.table.in_contact(ends, enemies)
 
 

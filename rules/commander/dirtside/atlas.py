@@ -14,6 +14,7 @@ import shapely
 
 from rules.dirtside.design.spec import Design
 from rules.dirtside.mobility import HIGH_GROUND, Going
+from rules.dirtside.scars import MINEFIELD_RADIUS
 from rules.dirtside.table.ground import CONTACT, Ground, Patch
 from rules.dirtside.table.outline import polygons
 from rules.dirtside.table.pricing import closed_to, going_on
@@ -26,6 +27,9 @@ Goal = Point | Edge
 MOST_NODES = 8_000
 CREST_SETBACK = 0.6
 RIM = 0.05
+# A way keeps this far from a minefield's marker, unless going round is far longer.
+BERTH = MINEFIELD_RADIUS + 1.5
+DETOUR = 6
 
 
 class Atlas:
@@ -56,18 +60,25 @@ class Atlas:
         y = min(max(node[1], RIM), field.depth - RIM)
         return self.ground.patch_at((x, y))
 
-    def _distances(self, design: Design, goal: Goal) -> "Distances":
+    def _distances(self, design: Design, goal: Goal, mines: tuple[Point, ...] = ()) -> "Distances":
         """Designs that find the same going everywhere share their work."""
         goings = (
             Going.IMPASSABLE if kind is None or closed_to(design, kind) else going_on(design, kind)
             for kind in self._kinds
         )
-        return self._flood(tuple(max(found.value, Going.NORMAL.value) for found in goings), goal)
+        rates = tuple(max(found.value, Going.NORMAL.value) for found in goings)
+        return self._flood(rates, goal, mines)
 
-    def _flood_from(self, rates: tuple[float, ...], goal: Goal) -> "Distances":
+    def _flood_from(
+        self, rates: tuple[float, ...], goal: Goal, mines: tuple[Point, ...]
+    ) -> "Distances":
         """Dijkstra's method. A diagonal step must not cut the corner of barred ground."""
         inf, stride = math.inf, self.stride
         rate = [rates[kind] for kind in self._kind_at]
+        for at in mines:
+            for node in self.around(at, math.ceil(BERTH) + 1):
+                inches = math.dist(at, self.nodes[node])
+                rate[node] *= 1 + DETOUR * ((inches <= BERTH) + (inches <= MINEFIELD_RADIUS + 0.5))
         cost = [inf] * len(rate)
         onward = [-1] * len(rate)
         frontier = sorted((inches, node) for inches, node in self._at(goal) if rate[node] < inf)

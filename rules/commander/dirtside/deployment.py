@@ -3,16 +3,27 @@
 import math
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import product
 from typing import NamedTuple
 
+from rules.commander.dirtside.arrivals import keeping_aloft
+from rules.commander.dirtside.escort import ambush_sites
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant
 from rules.dirtside.equipment import BOATS, Mobility
-from rules.dirtside.game import batteries, deployment, objectives, zones
-from rules.dirtside.orders import Deploy, HoldBack, Order, PlaceDummy, PlaceObjective, Ready
+from rules.dirtside.game import batteries, deployment, minelaying, objectives, zones
+from rules.dirtside.orders import (
+    Deploy,
+    HoldBack,
+    Order,
+    PlaceDummy,
+    PlaceMines,
+    PlaceObjective,
+    Ready,
+)
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Deploying, Placing
 from rules.dirtside.table.pricing import can_stand, in_fringe
-from rules.dirtside.table.sight import EYE_HEIGHT, spot
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, offset, rounded
 
 
@@ -57,16 +68,20 @@ def deploy(sit: Situation, _pending: Deploying) -> Iterator[Order]:
     state = sit.state
     waiting = deployment.waiting(state, sit.side)
     if not waiting:
+        for danger in minelaying.still_to_place(state, sit.side):
+            yield from (PlaceMines(danger, at) for at in _approaches(sit))
         yield from map(PlaceDummy, _hiding_places(sit))
         yield Ready()
         return
     unit = min(waiting, key=lambda each: _post(state.members(each.key)))
     members = state.members(unit.key)
-    if zones.prepared(state, sit.side):
+    yield from keeping_aloft(sit, unit)
+    if zones.prepared(state, sit.side) and not any(each.escorted for each in members):
         grounded = all(each.mobility not in BOATS | {Mobility.VTOL} for each in members)
         for at in _defensive_places(sit, members):
-            for hidden in (grounded, False):
-                yield Deploy(unit.key, at, dismounted=grounded, dug_in=grounded, hidden=hidden)
+            # Troops stay aboard where the weather or the air would not let them out.
+            for hidden, out in product((grounded, False), repeat=2):
+                yield Deploy(unit.key, at, dismounted=out, dug_in=grounded, hidden=hidden)
     yield from (Deploy(unit.key, at) for at in _start_line(sit, members))
     yield HoldBack(unit.key)
 
@@ -96,22 +111,29 @@ def _neediest(sit: Situation, attended: float, *, by_infantry: bool = False) -> 
         return (value + 1) * forward * sit.chance.uniform(0.9, 1.1) / (1 + 3 * near)
 
     entries = [(spot(each), each.value or USUAL_OBJECTIVE) for each in sit.objectives]
+    entries = entries or [(at, USUAL_OBJECTIVE) for at in ambush_sites(sit)]
     middle = sit.field.width / 2, sit.field.depth / 2
     return max(entries, key=need)[0] if entries else middle
 
 
 def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Fighters start at the front of the zone, with a good way to an objective."""
-    field, baseline = sit.field, sit.role.baseline
+    field = sit.field
+    edge, deepest = zones.deployment_zone(sit.state, sit.side)
     lead = next(each for each in members if each.carrier is None)
     goal = spot(sit.chance.choice(sit.objectives)) if sit.objectives else _neediest(sit, 0)
-    distances = sit.atlas.distances(lead.design, goal)
-    depth = 5.0 if _fights(members) else 2.5
-    places = [rounded(field.point_from(baseline, depth, n / 24)) for n in range(2, 23)]
+    escort = sit.role.escort
+    leaving = escort and (lead.escorted or not sit.objectives)
+    distances = sit.distances(lead, escort.edge if escort and leaving else goal)
+    depth = max(min(deepest, field.length_from(edge) * 2 / 3) - (1 if _fights(members) else 3.5), 0)
+    places = [rounded(field.point_from(edge, depth, n / 24)) for n in range(2, 23)]
+    # A convoy and its guards start together, in the middle.
+    middle = field.point_from(edge, depth, 0.5)
 
     def drawback(at: Point) -> float:
-        exposure = sum(_in_sight(sit, at, foe.at) for foe in sit.foes if foe.fights)
+        exposure = sum(sit.in_sight(at, foe.at) for foe in sit.foes if foe.fights)
         journey = min(distances.at(at), 500) * _fights(members)
+        journey += math.dist(at, middle) * bool(leaving) + 50 * sit.is_mined(lead, (at,))
         shy = 2 if _fights(members) else 10
         return journey + 3 * _crowding(sit, at) + shy * exposure + sit.chance.uniform(0, 3)
 
@@ -120,8 +142,9 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
 
 def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Infantry stand on an objective, guns cover one, and the rest lie out of sight behind."""
-    siting, inward = _SITING[_post(members)], sit.role.baseline.inward
-    on_foot = _post(members) is Post.ON_THE_OBJECTIVE
+    post = _post(members) if sit.objectives else max(_post(members), Post.COVERING)
+    siting, inward = _SITING[post], sit.role.baseline.inward
+    on_foot = post is Post.ON_THE_OBJECTIVE
     prize = _neediest(sit, 2 if on_foot else COVERING_RANGE, by_infantry=on_foot)
     middle = offset(prize, inward, -siting.setback)
     around = (offset(middle, turn, far) for far in (3, 6, 9) for turn in range(0, 360, 45))
@@ -134,8 +157,8 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]
 
     def merit(at: Point) -> float:
         return (
-            siting.view * sum(_in_sight(sit, at, approach) for approach in approaches)
-            - siting.exposure * sum(_in_sight(sit, at, start) for start in start_line)
+            siting.view * sum(sit.in_sight(at, approach) for approach in approaches)
+            - siting.exposure * sum(sit.in_sight(at, start) for start in start_line)
             - siting.detour * math.dist(at, middle)
             - 2 * _crowding(sit, at)
         )
@@ -156,10 +179,20 @@ def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:
     )
 
 
-def _in_sight(sit: Situation, first: Point, second: Point) -> bool:
-    ground = sit.ground
-    heights = (ground.level_at(at) + EYE_HEIGHT for at in (first, second))
-    return ground.clear(first, next(heights), second, next(heights))
+def _approaches(sit: Situation) -> list[Point]:
+    """Places for mines: on the enemy's way to an objective, clear of friends and other mines."""
+    edge, depth = zones.deployment_zone(sit.state, sit.side)
+    prizes = [spot(each) for each in sit.objectives] or [_neediest(sit, 0)]
+    taken = [spot(each) for body in sit.friends.values() for each in body.standing]
+    laid = [spot(each) for each in sit.state.hazards.values()]
+    drawbacks = {}
+    for prize, far, turn in product(prizes, (6, 9, 12, 4), (0, 30, -30, 60, -60, 90, -90)):
+        at = rounded(offset(prize, sit.enemy_role.baseline.inward + turn, -far))
+        clear = all(math.dist(at, each) >= 4 for each in (*taken, *laid, *prizes))
+        if clear and sit.field.holds(at) and sit.field.from_edge(at, edge) <= depth:
+            guarded = sum(math.dist(prize, each) <= 12 for each in laid)
+            drawbacks[at] = far + abs(turn) / 10 + 3 * guarded + sit.chance.uniform(0, 2)
+    return sorted(drawbacks, key=drawbacks.__getitem__)
 
 
 def _hiding_places(sit: Situation) -> list[Point]:

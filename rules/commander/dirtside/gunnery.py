@@ -7,9 +7,10 @@ from itertools import cycle, takewhile
 
 from msgspec import Struct
 
+from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import cover_of, effect, expected
 from rules.commander.dirtside.situation import Body, Situation, worth
-from rules.commander.dirtside.tasks import Duty, tasks_of
+from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
 from rules.dirtside.arms import armoury
 from rules.dirtside.game import air_defence, opportunity, shots
@@ -98,7 +99,7 @@ def priority(sit: Situation, firer: Element, target: Element) -> float:
     danger = expected(target.design, origin.design, math.ceil(inches), cover_of(origin))
     threat = 0 if target.systems_down else 3 * danger * worth(origin)
     in_the_way = any(math.dist(spot(target), spot(each)) <= 2 for each in sit.objectives)
-    prize = worth(target) * (1.5 if in_the_way else 0.5)
+    prize = worth(target) * (2.5 if target.escorted else 1.5 if in_the_way else 0.5)
     noticed = 1.1 if sit.state.units[target.unit].activated else 1
     return (threat + prize) * noticed / (1 + inches / 200)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, structs
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.firepower import cover_of, volley_worth
 from rules.commander.dirtside.gunnery import Salvo, salvo_of
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
-from rules.commander.dirtside.tasks import Duty, Task
 from rules.commander.dirtside.ways import Way
 from rules.dirtside.arms import ALL_ROUND, armoury
 from rules.dirtside.game import routes
@@ -36,6 +36,7 @@ INERTIA = 0.015
 DUG_IN = 0.25
 BUNCHING = 0.04
 LOCATED = 0.15
+MINED = 0.5
 COVER_TRIED = 4
 PLANS_TRIED = 4
 
@@ -61,7 +62,7 @@ class Manoeuvre:
         self.salvo: Salvo = salvo_of(sit, body)
         self.may_fire = not sit.state.activations[body.key].fired
         self.has_acted = any(sit.effort(each).acted for each in body.members)
-        self.distances = sit.atlas.distances(self.lead.design, task.goal) if task.goal else None
+        self.distances = sit.distances(self.lead, task.goal) if task.goal else None
 
     def orders(self) -> Iterator[Order]:
         """The best first. They stop at the plan of staying put."""
@@ -187,11 +188,13 @@ class Manoeuvre:
         after = shot if self.may_fire and way and not travel else 0
         evades = bool(danger) and not (before or after or self.has_acted) and self._can_evade(cost)
         progress = min((self._still_to_go(self.at) - self._still_to_go(at)) / self.full, 2)
+        hazards = self._hazards(at, moves=bool(way))
+        hazards += MINED * sit.is_mined(self.lead, (self.at, *way))
         merit = (
             max(before, after)
             + NEXT_TURN * shot * body.fights
             - danger * (CAUTION if body.fights else 1.5) * (0.8 if evades else 1)
-            + body.worth * (self.task.haste * progress - self._hazards(at, moves=bool(way)))
+            + body.worth * (self.task.haste * progress - hazards)
             + self._prizes(at)
         )
         return Plan(way, merit, facing, travel, before > after, hasty, evades)
@@ -206,7 +209,7 @@ class Manoeuvre:
         facing = self._watching(at)
         for foe in sit.foes:
             inches = math.dist(at, foe.at)
-            if not sit.table.sees(there, foe.lead):
+            if inches > sit.state.house_rules.weather.sight or not sit.table.sees(there, foe.lead):
                 continue
             given = taken = 0.0
             if foe.lead.mode is not Mode.HIGH:

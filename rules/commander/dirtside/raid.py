@@ -16,7 +16,7 @@ def homeward(sit: Situation) -> list[str]:
     owed = victory.still_to_withdraw(sit.state, sit.side)
     if not owed:
         return []
-    able = [body for body in sit.friends.values() if body.mobile]
+    able = [body for body in sit.friends.values() if body.mobile and not body.unit.noncombatant]
     if sit.has_won_enough:
         return [body.key for body in able]
     turns = {body.key: sit.turns_to(body, sit.role.baseline) for body in able}

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from rules.commander.dirtside import artillery, stances, transport
+from rules.commander.dirtside import air, arrivals, artillery, sappers, screens, stances, transport
+from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import cover_of, volley_worth
 from rules.commander.dirtside.situation import Body, Situation, combatant
-from rules.commander.dirtside.tasks import Duty, tasks_of
+from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import batteries, turns, willingness
 from rules.dirtside.game.artillery import call_die
 from rules.dirtside.game.morale import at_worst
@@ -30,6 +31,7 @@ from rules.engine.troops import Confidence
 UNDER_THE_GUNS = 1000
 COUNTER_BATTERY = 400
 PRESSING = 25
+AIR_STRIKE = 20
 OBSERVING = 12
 ROUTINE = 5
 CHORES = 1
@@ -51,10 +53,13 @@ def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
         if artillery.is_wasted(sit, mission):
             yield CancelFire()
         yield Activate(mission.battery)
+    yield from arrivals.coming_down(sit)
     fresh = turns.unactivated(sit.state, sit.side)
     ranked = sorted(((_urgency(sit, unit), unit) for unit in fresh), key=lambda each: -each[0])
     for urgency, unit in ranked:
         if urgency < PRESSING:
+            # Troops are safe in their dropship until the pressing work is done.
+            yield from arrivals.unloading(sit)
             yield Pass()
         if urgency == IDLE:
             # Units that are not activated keep their opportunity fire, and stay hidden.
@@ -62,21 +67,23 @@ def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
         if _needs_rallying(sit, unit, urgency):
             yield Rally(unit.key)
         yield Activate(unit.key)
+    yield from arrivals.unloading(sit)
+    yield StopForTurn()
 
 
 def _is_lost(sit: Situation) -> bool:
     """Behind, with nothing left that is built to fight. Giving up saves the rest."""
-    coming = (Place.TABLE, Place.RESERVE)
+    coming = (Place.TABLE, Place.RESERVE, Place.ALOFT, Place.ABOARD)
     units = (u for u in sit.state.units.values() if u.side == sit.side and u.place in coming)
     fighters = (each for unit in units for each in sit.state.members(unit.key) if combatant(each))
-    raid = sit.role.must_withdraw or sit.enemy_role.must_withdraw
+    on_the_run = any(role.must_withdraw or role.escort for role in (sit.role, sit.enemy_role))
     outgunned = any(foe.fights and foe.steady for foe in sit.foes)
-    return not raid and outgunned and sit.lead() < 0 and not any(fighters)
+    return not on_the_run and outgunned and sit.lead() < 0 and not any(fighters)
 
 
 def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
     body = sit.friends.get(unit.key)
-    if unit.confidence is Confidence.CONFIDENT or urgency >= COUNTER_BATTERY:
+    if unit.confidence is Confidence.CONFIDENT or unit.frenzied or urgency >= COUNTER_BATTERY:
         return False
     if body is None:
         return urgency <= CHORES
@@ -93,11 +100,15 @@ def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
 def _urgency(sit: Situation, unit: Unit) -> float:
     if any(artillery.counter_battery(sit, unit)):
         return COUNTER_BATTERY
+    if any(air.passes(sit, unit)):
+        return AIR_STRIKE
+    if willingness.must_charge(sit, unit.key):
+        return PRESSING
     body = sit.friends.get(unit.key)
     if body is None or batteries.working_guns(sit.state, unit.key):
         # Guns come last, so that they can be called on until then.
         in_danger = body and (_is_under_the_guns(sit, body) or sit.foes_within(body.at, 14))
-        if in_danger or artillery.needs_reloading(sit, unit):
+        if in_danger or any(artillery.reloading(sit, unit)):
             return PRESSING
         return CHORES if unit.missions_from_spot or _has_chores(sit, unit) else IDLE
     if _is_under_the_guns(sit, body):
@@ -109,6 +120,9 @@ def _urgency(sit: Situation, unit: Unit) -> float:
     if any(call_die(sit.state, each) for each in body.members) and (not body.fights or not urgency):
         urgency += OBSERVING * any(artillery.possible_calls(sit, body))
     urgency += PRESSING * any(stances.sensors(sit, body))
+    if body.unit.known:
+        urgency += ROUTINE * (sit.is_mined(body.lead, (body.at,)) or any(screens.smoke(sit, body)))
+        urgency += ROUTINE * bool(sappers.job_of(sit, body))
     reshuffles = transport.wants_out(sit, body, task) or any(
         transport.reorganising(sit, body, task)
     )
@@ -119,7 +133,8 @@ def _has_chores(sit: Situation, unit: Unit) -> bool:
     """Some things mend only when the unit is activated."""
     members = sit.state.members(unit.key)
     limbered = any(batteries.calibre(each) and each.carrier for each in members)
-    upset = unit.under_fire or unit.panicked or (unit.known and at_worst(unit, Confidence.SHAKEN))
+    shaken = unit.known and at_worst(unit, Confidence.SHAKEN)
+    upset = unit.under_fire or unit.panicked or unit.scattered or shaken
     return upset or limbered or any(each.systems_down for each in members)
 
 

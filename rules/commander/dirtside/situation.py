@@ -4,19 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from random import Random
 
-from rules.commander.dirtside.atlas import Goal, atlas_of
+from rules.commander.dirtside.atlas import Distances, Goal, atlas_of
 from rules.dirtside.arms import System, armoury
+from rules.dirtside.conditions import weatherbound
 from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.game import batteries, routes
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element, Objective, Place, Unit
+from rules.dirtside.scars import MINEFIELD_RADIUS, Danger
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
-from rules.dirtside.table.sight import spot
-from rules.engine.geometry import Point, centre
+from rules.dirtside.table.sight import EYE_HEIGHT, spot
+from rules.engine.geometry import Point, centre, distance_to_segment
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
 
@@ -80,6 +83,10 @@ class Body:
         return [element for element in self.members if element.carrier]
 
     @property
+    def escorted(self) -> bool:
+        return any(element.escorted for element in self.members)
+
+    @property
     def flies(self) -> bool:
         return self.lead.mobility is Mobility.VTOL
 
@@ -117,6 +124,42 @@ class Situation(Scene):
     def objectives(self) -> list[Objective]:
         return [objective for objective in self.state.objectives if objective.at]
 
+    @cached_property
+    def hidden_foes(self) -> list[Point]:
+        return [spot(marker) for marker in self.state.markers.values() if marker.side == self.enemy]
+
+    @cached_property
+    def minefields(self) -> tuple[Point, ...]:
+        """With any marker that may be one, and dangerous native life."""
+        hazards = self.state.hazards.values()
+        return tuple(spot(each) for each in hazards if each.danger is not Danger.DUMMY)
+
+    def mines_feared_by(self, element: Element) -> tuple[Point, ...]:
+        return () if element.engineer or element.airborne else self.minefields
+
+    def is_mined(self, element: Element, line: Sequence[Point]) -> bool:
+        """The line enters a minefield, or ends in one. It may lead out of one."""
+        reach = MINEFIELD_RADIUS + 0.1
+        return any(
+            math.dist(at, line[-1]) <= reach
+            or (
+                math.dist(at, line[0]) > reach
+                and any(distance_to_segment(at, *leg) <= reach for leg in pairwise(line))
+            )
+            for at in self.mines_feared_by(element)
+        )
+
+    def distances(self, element: Element, goal: Goal) -> Distances:
+        return self.atlas.distances(element.design, goal, self.mines_feared_by(element))
+
+    def in_sight(self, first: Point, second: Point) -> bool:
+        heights = (self.ground.level_at(at) + EYE_HEIGHT for at in (first, second))
+        return self.ground.clear(first, next(heights), second, next(heights))
+
+    def can_move(self, body: Body) -> bool:
+        weather = self.state.house_rules.weather
+        return any(not weatherbound(element.design, weather) for element in body.mobile)
+
     @property
     def turns_left(self) -> int:
         """Counting this one."""
@@ -152,7 +195,7 @@ class Situation(Scene):
             carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
             movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
         return min(
-            delay + self.atlas.distances(element.design, goal).at(start or body.at) / pace
+            delay + self.distances(element, goal).at(start or body.at) / pace
             for element, pace, delay in movers
         )
 

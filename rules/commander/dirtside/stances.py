@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.gunnery import best_salvo, salvo_of
 from rules.commander.dirtside.situation import Body, Situation, has_missiles
-from rules.commander.dirtside.tasks import Duty, Task
 from rules.commander.dirtside.transport import wants_in, wants_out
 from rules.dirtside.equipment import Grade, Mobility
 from rules.dirtside.orders import ChangeMode, Order, PopUp, SwitchSensors, TakePosture

@@ -2,63 +2,34 @@
 
 import math
 from collections import Counter
-from enum import Enum, auto
 from functools import lru_cache
 
-from msgspec import Struct
-
-from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.duties import HEADLONG, STAY, Duty, Task, coarse
+from rules.commander.dirtside.escort import escort_tasks
 from rules.commander.dirtside.raid import homeward
+from rules.commander.dirtside.sappers import job_of
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
 from rules.dirtside.pieces import Objective
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre, offset
 
-# Goals that move are rounded to this, so that their distance maps can be used again.
-COARSE = 4
 THREAT_RANGE = 24
 SUPPORT_DISTANCE = 12
-
-
-class Duty(Enum):
-    STAY = auto()
-    TAKE = auto()
-    HOLD = auto()
-    HUNT = auto()
-    SUPPORT = auto()
-    JOIN = auto()
-    GO_HOME = auto()
-
-
-class Task(Struct, frozen=True):
-    duty: Duty
-    goal: Goal | None = None
-    slack: float = 0  # anywhere this near the goal will do
-    haste: float = 0  # the share of its worth that the unit will risk for a full move's progress
-
-    def inches_from(self, body: Body) -> float:
-        """To a goal on the table, as the crow flies."""
-        return math.dist(body.at, self.goal) if isinstance(self.goal, tuple) else 0
-
-    def settled(self, body: Body) -> bool:
-        waits = self.duty in (Duty.STAY, Duty.HOLD, Duty.SUPPORT)
-        return waits and self.inches_from(body) <= self.slack + 1
-
-
-STAY = Task(Duty.STAY)
 
 
 @lru_cache(maxsize=1)
 def tasks_of(sit: Situation) -> dict[str, Task]:
     bodies = sit.friends.values()
-    tasks = dict.fromkeys(homeward(sit), Task(Duty.GO_HOME, sit.role.baseline, haste=1.5))
+    tasks = dict.fromkeys(homeward(sit), Task(Duty.GO_HOME, sit.role.baseline, haste=HEADLONG))
+    tasks |= escort_tasks(sit)
     tasks |= {b.key: task for b in bodies if b.key not in tasks and (task := _overriding(sit, b))}
     fighters = [body for body in bodies if body.key not in tasks and body.fights]
     if not fighters and not sit.role.must_withdraw:
         # With the line gone, whoever is left must take its place.
-        fighters = [body for body in bodies if body.key not in tasks and not body.is_battery]
+        others = (body for body in bodies if not (body.is_battery or body.unit.noncombatant))
+        fighters = [body for body in others if body.key not in tasks]
     tasks |= _share_out(sit, fighters)
-    front = [body.at for body in fighters if body.key in tasks]
+    front = [b.at for b in bodies if b in fighters or (b.fights and b.steady and b.mobile)]
     for body in bodies:
         if body.key not in tasks:
             tasks[body.key] = _hunt(sit, body) if body.fights else _support(sit, body, front)
@@ -66,8 +37,10 @@ def tasks_of(sit: Situation) -> dict[str, Task]:
 
 
 def _overriding(sit: Situation, body: Body) -> Task | None:
-    if not body.mobile or not body.steady:
+    if not sit.can_move(body) or not body.steady:
         return STAY
+    if not body.fights and (job := job_of(sit, body)):
+        return Task(Duty.WORK, job.at, job.reach, haste=0.2)
     if host := host_for(sit, body):
         return Task(Duty.JOIN, host.at, slack=1, haste=0.3)
     return None
@@ -163,13 +136,12 @@ def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
 
 
 def _hunt(sit: Situation, body: Body) -> Task:
-    prey = [foe.at for foe in sit.foes]
-    prey += [spot(marker) for marker in sit.state.markers.values() if marker.side == sit.enemy]
+    prey = [foe.at for foe in sit.foes] + sit.hidden_foes
     if not prey or (body.lead.dug_in and body.teams):
         return STAY
     at = min(prey, key=lambda each: math.dist(each, body.at))
     slack = 24 if body.flies else 3 if body.teams else 10
-    return Task(Duty.HUNT, _coarse(sit, at), slack, haste=0.12)
+    return Task(Duty.HUNT, coarse(sit, at), slack, haste=0.12)
 
 
 def _support(sit: Situation, body: Body, front: list[Point]) -> Task:
@@ -177,9 +149,4 @@ def _support(sit: Situation, body: Body, front: list[Point]) -> Task:
     if body.lead.dug_in or body.is_battery or not front or sit.role.must_withdraw:
         return STAY
     behind = offset(centre(front), sit.role.baseline.inward, -SUPPORT_DISTANCE)
-    return Task(Duty.SUPPORT, _coarse(sit, behind), slack=8, haste=0.05)
-
-
-def _coarse(sit: Situation, at: Point) -> Point:
-    x, y = (round(inches / COARSE) * COARSE for inches in at)
-    return float(min(max(x, 0), sit.field.width)), float(min(max(y, 0), sit.field.depth))
+    return Task(Duty.SUPPORT, coarse(sit, behind), slack=8, haste=0.05)

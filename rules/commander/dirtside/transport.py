@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.situation import Body, Situation, combatant
-from rules.commander.dirtside.tasks import Duty, Task, host_for
+from rules.commander.dirtside.tasks import host_for
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes
 from rules.dirtside.game.transport import has_room
@@ -31,6 +32,8 @@ def _towed(element: Element) -> bool:
 def wants_out(sit: Situation, body: Body, task: Task) -> bool:
     if not body.riders or task.duty is Duty.GO_HOME:
         return False
+    if body.lead.mobility is Mobility.AEROSPACE:
+        return True
     if body.is_battery:
         return not sit.foes_within(body.at, UNLIMBER_RANGE)
     inches = task.inches_from(body)
@@ -101,6 +104,8 @@ def _meeting(sit: Situation, carrier: Element, riders: list[Element]) -> Iterato
 
 def reorganising(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
     """Infantry who have arrived let their carriers go on without them; so do any left behind."""
+    if body.teams and any(each.mobility is Mobility.AEROSPACE for each in body.standing):
+        yield Split()
     carriers = [each for each in body.mobile if each.vehicle and combatant(each)]
     if not (body.teams and carriers):
         return

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.atlas import BERTH, Goal
 from rules.commander.dirtside.situation import Body, Situation
+from rules.dirtside.conditions import weatherbound
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes
+from rules.dirtside.game.escorts import exit_of
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element
 from rules.dirtside.table import formation
 from rules.dirtside.table.paths import course_through, cut_short
-from rules.dirtside.table.pricing import can_stand, in_fringe
+from rules.dirtside.table.pricing import can_stand, closed_to, in_fringe
 from rules.dirtside.table.sight import spot
 from rules.engine.battlefield import Edge
-from rules.engine.geometry import Point, bearing, offset, rounded
+from rules.engine.geometry import Point, bearing, distance_to_segment, offset, rounded
 
 Way = tuple[Point, ...]  # the points after the start
 
@@ -25,19 +27,28 @@ VEHICLE_SPACING = 2.2
 # A straight line is taken in place of a winding one if it costs at most this much more.
 SHORT_CUT = 0.4
 NEAR_ENOUGH = 0.3
+MINED = 3  # as bad as being so many inches out of touch
 
 
 def movers_of(sit: Situation, body: Body) -> list[Element]:
     """Those with movement left, the lead first. A VTOL must take off before it can move."""
     able = [e for e in body.mobile if e.airborne or e.mobility is not Mobility.VTOL]
+    able = [e for e in able if not weatherbound(e.design, sit.state.house_rules.weather)]
     able = [element for element in able if routes.factors_left(sit, element) > NEAR_ENOUGH]
     return sorted(able, key=lambda element: element is not body.lead)
 
 
 def way_out(sit: Situation, element: Element) -> Way:
-    """The first step of an element that must back out of the edge of a wood."""
+    """The first step of an element that must back out of the edge of a wood, or leave fallout."""
     at = spot(element)
-    if not in_fringe(element.design, sit.ground.patch_at(at)):
+    patch = sit.ground.patch_at(at)
+    if patch.heart and closed_to(element.design, patch):
+        away = (rounded(offset(at, bearing(patch.heart, at), far)) for far in range(1, 9))
+        on_table = filter(sit.field.holds, away)
+        return next(
+            ((to,) for to in on_table if can_stand(element.design, sit.ground.patch_at(to))), ()
+        )
+    if not in_fringe(element.design, patch):
         return ()
     if (entry := element.entered_wood_at) and entry != at:
         steps = [offset(entry, bearing(at, entry), 0.2)]
@@ -53,7 +64,7 @@ def way_toward(sit: Situation, element: Element, goal: Goal, factors: float) -> 
     """The cheapest way, for at least so many factors, with its needless corners cut."""
     out = way_out(sit, element)
     start = out[-1] if out else spot(element)
-    distances = sit.atlas.distances(element.design, goal)
+    distances = sit.distances(element, goal)
     nodes = distances.way_from(start, factors)
     if nodes and not isinstance(goal, Edge) and math.dist(nodes[-1], goal) < 2 * sit.atlas.across:
         nodes.append(goal)
@@ -63,12 +74,32 @@ def way_toward(sit: Situation, element: Element, goal: Goal, factors: float) -> 
         if last - first > 1:
             course = course_through(sit.ground, element, (points[first], points[last]))
             winding = distances.at(points[first]) - distances.at(points[last])
-            if not course.open or course.enters_fringe_at or course.cost() > winding + SHORT_CUT:
+            barred = not course.open or course.enters_fringe_at
+            longer = course.cost() > winding + SHORT_CUT
+            if barred or longer or _skirts_mines(sit, element, points[first], points[last]):
                 middle = (first + last) // 2
                 return straightened(first, middle) + straightened(middle, last)
         return (points[last],)
 
     return out + (straightened(0, len(nodes)) if nodes else ())
+
+
+def _skirts_mines(sit: Situation, element: Element, start: Point, end: Point) -> bool:
+    mines = sit.mines_feared_by(element)
+    return any(distance_to_segment(at, start, end) < BERTH - 0.5 for at in mines)
+
+
+def up_to(
+    sit: Situation, element: Element, at: Point, reach: float, *, travel: bool = False
+) -> Way:
+    """As much as it can afford of the way to just within reach of a point."""
+    if math.dist(spot(element), at) <= reach:
+        return ()
+    way = way_toward(sit, element, at, 2 * element.movement + 1)
+    if way and way[-1] == at:
+        line = (spot(element), *way)
+        way = cut_short(line, sum(map(math.dist, line, way)) - 0.8 * reach)
+    return afforded(sit, element, way, travel=travel)
 
 
 def end_of(element: Element, way: Way) -> Point:
@@ -112,16 +143,21 @@ def _falling_in(
         tries = []
         for place in _places(sit, element, stood, facing):
             found = _way_to_place(sit, element, place, way, travel=travel)
-            tries.append((_strays(element, end_of(element, found), stood), found))
+            tries.append((_fault(sit, element, found, stood), found))
             if not tries[-1][0] or len(tries) == 3:
                 break
         if not tries or tries[-1][0]:
             trail = (*way_out(sit, element), spot(lead), *way)
             found = _short_of(element, afforded(sit, element, trail, travel=travel), stood)
-            tries.append((_strays(element, end_of(element, found), stood), found))
+            tries.append((_fault(sit, element, found, stood), found))
         ways[element.key] = min(tries, key=lambda each: each[0])[1]
         stood.append((element, end_of(element, ways[element.key])))
     return ways
+
+
+def _fault(sit: Situation, element: Element, way: Way, stood: formation.Standing) -> float:
+    mined = sit.is_mined(element, (spot(element), *way))
+    return _strays(element, end_of(element, way), stood) + MINED * mined
 
 
 def _strays(element: Element, at: Point, stood: formation.Standing) -> float:
@@ -164,6 +200,7 @@ def _places(
     for place in (*sorted(covered, key=awkwardness), *beside):
         apart = all(math.dist(place, other) >= spacing * 0.7 for _, other in stood)
         fits = apart and sit.field.holds(place) and not _strays(element, place, stood)
+        fits = fits and not sit.is_mined(element, (place,))
         if fits and can_stand(element.design, sit.ground.patch_at(place)):
             yield place
 
@@ -176,7 +213,8 @@ def _way_to_place(
     tries = []
     for first in range(len(corners), -1, -1):
         way = afforded(sit, element, (*out, *corners[first:], place), travel=travel)
-        tries.append((math.dist(end_of(element, way), place), way))
+        mined = sit.is_mined(element, (spot(element), *way))
+        tries.append((math.dist(end_of(element, way), place) + MINED * mined, way))
         if tries[-1][0] < NEAR_ENOUGH:
             break
     return min(tries, key=lambda each: each[0])[1]
@@ -198,11 +236,12 @@ def closing_up(sit: Situation, movers: Sequence[Element]) -> tuple[Route, ...]:
 
 
 def leaving(sit: Situation, movers: Sequence[Element], *, travel: bool) -> tuple[Route, ...]:
-    """Each makes its own way to the baseline, and leaves the table if it gets there."""
+    """Each makes its own way to its edge, and leaves the table if it gets there."""
     moves = []
     for element in movers:
-        way = way_toward(sit, element, sit.role.baseline, 2 * element.movement)
+        edge = exit_of(sit.state, element)
+        way = way_toward(sit, element, edge, 2 * element.movement)
         route = Route(element.key, afforded(sit, element, way, travel=travel))
-        home = sit.field.from_edge(end_of(element, route.points), sit.role.baseline) == 0
+        home = sit.field.from_edge(end_of(element, route.points), edge) == 0
         moves += [structs.replace(route, leaves=home)] if route.points or home else []
     return tuple(moves)
