@@ -15,7 +15,7 @@ from rules.dirtside.design.profile import READY_MARKERS
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import Artillery, Grade, Munition
 from rules.dirtside.game import batteries, turns
-from rules.dirtside.game.artillery import CALL_NEEDS, DISTANT_CALL_NEEDS, call_die
+from rules.dirtside.game.artillery import CALL_NEEDS, call_die
 from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.game.dispatch import is_legal
 from rules.dirtside.orders import CallFire, CounterBattery, Order, Reload, Sheaf
@@ -80,8 +80,7 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
 
 
 def _heard(die: Die, battery: Unit) -> float:
-    needs = CALL_NEEDS if battery.place is Place.TABLE else DISTANT_CALL_NEEDS
-    return (die + 1 - needs) / die
+    return (die + 1 - CALL_NEEDS[battery.place]) / die
 
 
 def _screens(sit: Situation, battery: Unit) -> list[tuple[float, Point]]:
