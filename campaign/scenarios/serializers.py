@@ -87,7 +87,7 @@ def in_full(entry: Entry) -> Any:
         "turn_limit": scenario.turn_limit,
         "battlefield": scenario.battlefield,
         "objectives": scenario.objectives,
-        "house_rules": house_rules_in_words(entry.setup.options),
+        "house_rules": house_rules_in_words(entry.setup),
         "sides": sides_in_words(entry),
     }
     return ScenarioDetailSerializer(listing(entry) | details).data

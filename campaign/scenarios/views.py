@@ -50,7 +50,7 @@ def _shown(entry: Entry) -> dict[str, Any]:
         "scenario": entry.scenario,
         "map": scenario_map(entry.setup),
         "sides": sides_in_words(entry),
-        "house_rules": house_rules_in_words(entry.setup.options),
+        "house_rules": house_rules_in_words(entry.setup),
         "suits_campaigns": suits_campaigns(entry.scenario),
     }
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from django.utils.text import capfirst, get_text_list
 
+from battles.house_rules import spelt_out
 from campaign.scenarios.entries import Entry
+from rules.engine.battlefield import Battlefield
 from rules.engine.setup import Escort, Posting, Reinforcements, Role, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence
 from rules.registry import ruleset_named
@@ -46,24 +47,23 @@ def sides_in_words(entry: Entry) -> list[SideInWords]:
     return [_side(entry, side, symbols) for side in entry.setup.sides]
 
 
-def house_rules_in_words(options: Mapping[str, Any]) -> list[str]:
-    return [capfirst(_setting(name, value)) for name, value in options.items()]
-
-
-def _setting(name: str, value: Any) -> str:
-    words = name.replace("_", " ")
-    if isinstance(value, dict):
-        return f"{words}: {', '.join(f'{count} {what}' for what, count in value.items())}"
-    if isinstance(value, bool):
-        return f"{words}: {'yes' if value else 'no'}"
-    return f"{words}: {value}"
+def house_rules_in_words(setup: Setup) -> list[str]:
+    rules = spelt_out(ruleset_named(setup.ruleset), setup.options)
+    return [f"{rule.label}: {rule.setting}" for rule in rules]
 
 
 def _side(entry: Entry, side: SideSetup, symbols: Mapping[str, str]) -> SideInWords:
     role = entry.scenario.role(side.role)
     units = [_unit(entry.setup, unit, symbols) for unit in side.units]
     points, limit = sum(unit.points for unit in units), entry.points_limits.get(role.key)
-    return SideInWords(side.name, role.name, list(_terms(role, side)), points, limit, units)
+    return SideInWords(
+        side.name,
+        role.name,
+        list(_terms(role, side, entry.scenario.battlefield)),
+        points,
+        limit,
+        units,
+    )
 
 
 def _unit(setup: Setup, unit: UnitSetup, symbols: Mapping[str, str]) -> UnitInWords:
@@ -88,8 +88,10 @@ def _unit(setup: Setup, unit: UnitSetup, symbols: Mapping[str, str]) -> UnitInWo
     )
 
 
-def _terms(role: Role, side: SideSetup) -> Iterator[str]:
+def _terms(role: Role, side: SideSetup, field: Battlefield) -> Iterator[str]:
     depth = f", and it deploys up to {role.depth:g}″ from there" if role.depth else ""
+    if role.depth == field.length_from(role.baseline):
+        depth = ", and it may deploy anywhere"
     yield f"Its baseline is the {role.baseline} edge{depth}."
     if role.defends:
         yield "It defends: it deploys first, may hide and dig in, and starts with any objectives."

@@ -1,5 +1,6 @@
 """The designs that a scenario may use: the ruleset's library, and the file's own."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -100,6 +101,8 @@ def plain_names(section: Section, spellings: Mapping[str, str] | None = None) ->
             return {"_".join(key.lower().split()): respelled(v) for key, v in value.items()}
         if isinstance(value, list):
             return [respelled(entry) for entry in value]
+        if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", value):
+            return int(value)
         if isinstance(value, str):
             return (spellings or {}).get(slug(value), value.lower())
         return value

@@ -17,11 +17,16 @@ _STRING_OR_SLIP = re.compile(
     r'"""(?s:\\.|.)*?"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*"?|\'[^\'\n]*\'?|#.*'
     r"|(?P<flag>(?i:\b(?:true|false)\b))|“(?P<quoted>[^“”\n]*)”|(?P<space>\xa0)"
 )
+# As it is pasted from a forum or a chat.
+_CODE_FENCE = re.compile(r"(\s*```\w*\n)(.*\n)```", re.DOTALL)
 
 
 def parse(data: bytes) -> dict[str, Any]:
+    text = text_of(data)
+    if fenced := _CODE_FENCE.fullmatch(text.rstrip()):
+        text = "\n" * fenced[1].count("\n") + fenced[2]  # so that line numbers still hold
     try:
-        return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text_of(data)))
+        return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text))
     except RecursionError:
         raise ScenarioError(["This file's lists are nested too deeply."]) from None
     except ValueError as error:

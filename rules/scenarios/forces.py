@@ -4,7 +4,7 @@ from rules.engine.setup import ElementSetup, Posting, UnitSetup
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
 from rules.engine.workshop import SpecError
 from rules.scenarios.designs import DesignBook
-from rules.scenarios.section import Section, slug, suggestion
+from rules.scenarios.section import Section, slug
 from rules.scenarios.stock_forces import stock_units
 
 MOST_ELEMENTS = 2_000
@@ -20,12 +20,12 @@ class Muster:
         self._ruleset = ruleset
         self._mustered = 0
 
-    def read_units(self, side: Section, side_key: str, limit: int | None) -> tuple[UnitSetup, ...]:
+    def read_units(self, side: Section, name: str, limit: int | None) -> tuple[UnitSetup, ...]:
         """A side with a points limit and no units is given a stock force."""
         entries = side.sections("units", MOST_ELEMENTS, least=int("points" not in side))
         if limit and not entries:
-            entries = self._stock(side, limit)
-        units = [self._read_unit(e, f"{side_key}.{n}") for n, e in enumerate(entries, 1)]
+            entries = self._stock(side, name, limit)
+        units = [self._read_unit(e, f"{slug(name)}.{n}") for n, e in enumerate(entries, 1)]
         commands = [entry for entry, unit in zip(entries, units, strict=True) if unit.command]
         for entry in commands[1:]:
             entry.fault("command", f"{commands[0].path} is already this side's command unit.")
@@ -37,9 +37,11 @@ class Muster:
             side.fault("points", f"is {limit:,}, but this side's units cost {points:,}.")
         return tuple(units)
 
-    def _stock(self, side: Section, limit: int) -> list[Section]:
+    def _stock(self, side: Section, name: str, limit: int) -> list[Section]:
         try:
-            units = stock_units(self._ruleset, limit, lambda name: self._book.points(slug(name)))
+            units = stock_units(
+                self._ruleset, name, limit, lambda each: self._book.points(slug(each))
+            )
         except SpecError:  # the file has spoiled a library design, which is already noted
             return []
         if not units:
@@ -85,7 +87,7 @@ class Muster:
         for name in counts:
             count = counts.whole(name, 0, 1, MOST_ELEMENTS)
             if slug(name) not in self._book.names:
-                hint = suggestion(name, self._book.names.values())
+                hint = counts.hint(name, self._book.names.values())
                 counts.fault(name, f"there is no such design. {hint}")
                 continue
             key = self._equipped(unit, slug(name), delivery)
@@ -120,6 +122,6 @@ def _read_munitions(markers: Section, usable: list[str] | None) -> dict[str, int
         if slug(name) in spellings:
             munitions[spellings[slug(name)]] = count
         else:
-            hint = suggestion(name, usable) if usable else "It has no artillery."
+            hint = markers.hint(name, usable) if usable else "It has no artillery."
             markers.fault(name, f"this unit cannot fire that. {hint}")
     return munitions

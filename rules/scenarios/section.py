@@ -98,6 +98,10 @@ class Section:
     def fault(self, name: str, message: str) -> None:
         self.faults.append(f"{self.place(name)}: {message}")
 
+    def hint(self, typed: str, names: Iterable[str]) -> str:
+        """Finding the nearest name is slow, so it is done only for a fault that will be shown."""
+        return suggestion(typed, names) if len(self.faults) < MOST_FAULTS_SHOWN else ""
+
     def value(self, name: str, *, required: bool = False) -> Any:
         self._asked.append(name)
         if name in self:
@@ -120,7 +124,7 @@ class Section:
         elif default is None and not slug(value):
             self.fault(name, "must contain a letter or a digit.")
         else:
-            return unicodedata.normalize("NFC", value.strip())
+            return unicodedata.normalize("NFC", value.replace("\xa0", " ").strip())
         return default or ""
 
     def whole(self, name: str, default: int, least: int, most: int) -> int:
@@ -167,7 +171,7 @@ class Section:
         found = next((choice for choice in choices if slug(choice) == slug(str(value))), None)
         if found is None:
             shown = str(value)[:LONGEST_NAME]
-            self.fault(name, f'cannot be "{shown}". {suggestion(shown, choices)}')
+            self.fault(name, f'cannot be "{shown}". {self.hint(shown, choices)}')
         return found
 
     def section(self, name: str, *, required: bool = False) -> "Section":
@@ -199,4 +203,4 @@ class Section:
         asked = {slug(name) for name in self._asked}
         for name in self:
             if slug(name) not in asked:
-                self.fault(name, f"is not a field here. {suggestion(name, self._asked)}")
+                self.fault(name, f"is not a field here. {self.hint(name, self._asked)}")

@@ -36,7 +36,7 @@ def read_sides(
         role = _read_role(entry, name, baseline or Edge.WEST, field, objectives)
         _check_against(entry, role, [other.role for other in parties])
         limit = entry.whole("points", 0, 1, MOST_POINTS_A_SIDE) or None
-        units = muster.read_units(entry, slug(name), limit)
+        units = muster.read_units(entry, name, limit)
         entry.finish()
         side = SideSetup(key=slug(name), name=name, role=role.key, units=units)
         parties.append(Party(role, side, limit))

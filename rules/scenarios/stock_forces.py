@@ -8,23 +8,30 @@ from typing import Any
 
 UnitTable = dict[str, Any]
 
+LONGEST_WORD = 20
 
-def stock_units(ruleset: str, points: int, price_of: Callable[[str], int]) -> list[UnitTable]:
+
+def stock_units(
+    ruleset: str, side: str, points: int, price_of: Callable[[str], int]
+) -> list[UnitTable]:
     """Units as a scenario file would list them, costing no more than `points` in all."""
     file = files("rules.scenarios") / "stock" / f"{ruleset}.toml"
     patterns = tomllib.loads(file.read_text(encoding="utf-8"))["units"] if file.is_file() else []
     prices = [sum(price_of(d) * n for d, n in each["elements"].items()) for each in patterns]
     units: list[UnitTable] = []
-    for number in count(1):
+    for lap in count(1):
         bought = len(units)
         for pattern, price in zip(patterns, prices, strict=True):
-            if 0 < price <= points and not (pattern.get("command") and number > 1):
-                name = (
-                    pattern["name"] if pattern.get("command") else f"No. {number} {pattern['name']}"
-                )
-                call_sign = f"{pattern['name'].split()[0]} {number} /"
-                units.append({**pattern, "name": name, "call_sign": call_sign})
+            if 0 < price <= points and not (pattern.get("command") and lap > 1):
+                units.append(_named(pattern, side, lap))
                 points -= price
         if len(units) == bought:
             break
     return units
+
+
+def _named(pattern: UnitTable, side: str, lap: int) -> UnitTable:
+    """After its side, so that an account can tell two stock forces apart."""
+    word, number = side.partition(" ")[0][:LONGEST_WORD], f" No. {lap}" * (lap > 1)
+    call_sign = f"{word} {pattern['name'].split()[0]}" + f" {lap} /" * (lap > 1)
+    return {**pattern, "name": f"{word} {pattern['name']}{number}", "call_sign": call_sign}

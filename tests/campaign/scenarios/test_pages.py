@@ -86,7 +86,7 @@ def test_an_unreadable_upload_keeps_what_was_typed(client, content, message):
 
 def test_a_preview_keeps_nothing_and_users_text_stays_text(client, text):
     page = client.post(NEW, {"text": text, "check": ""}).text
-    assert "Weather: fog" in page
+    assert "Weather: Fog" in page
     assert "<script>mill" not in page
     assert "<b>Patrol" not in page
     assert not WrittenScenario.objects.exists()

@@ -32,7 +32,6 @@ from tests.rules.dirtside.drill import (
 )
 from tests.support.skirmish import BLUE, RED, ScriptedDice, unit
 
-rule = pytest.mark.rule
 RESERVE = {"posting": Posting.RESERVE}
 
 
@@ -105,7 +104,7 @@ def drive_off(game, key, x):
         game.end()
 
 
-@rule("DS-12.1", "DS-12.2", "DS-12.3", "DS-12.4", "DS-12.5")
+@pytest.mark.rule("DS-12.1", "DS-12.2", "DS-12.3", "DS-12.4", "DS-12.5")
 @pytest.mark.parametrize(
     "key",
     [
@@ -130,7 +129,7 @@ def test_each_built_in_scenario_is_fought_to_an_end_with_legal_designs(setup):
     assert [d.name for d in setup.designs.values() if not workshop.profile(d.spec).legal] == []
 
 
-@rule("DS-12.1")
+@pytest.mark.rule("DS-12.1")
 class TestBorderRaid:
     def raid(self):
         raiders = [unit(key, (HULL, (6, y))) for key, y in (("a", 10), ("b", 20), ("c", 30))]
@@ -168,7 +167,7 @@ class TestBorderRaid:
         assert (game.state.objectives[0].holder, game.report().winner) == (BLUE, RED)
 
 
-@rule("DS-12.2")
+@pytest.mark.rule("DS-12.2")
 class TestSpaceportDefence:
     setup = scenario_named("spaceport-defence")
 
@@ -281,7 +280,7 @@ def pass_over_the_prize(game):
     game.do(orders.StopForTurn())
 
 
-@rule("DS-12.3")
+@pytest.mark.rule("DS-12.3")
 class TestHoldTheBridge:
     setup = scenario_named("hold-the-bridge")
 
@@ -349,7 +348,7 @@ class TestHoldTheBridge:
         assert game.report().turns == (1 if winner == RED else 12)
 
 
-@rule("DS-12.4")
+@pytest.mark.rule("DS-12.4")
 class TestHill301:
     setup = scenario_named("hill-301")
 
@@ -394,7 +393,7 @@ class TestHill301:
         assert game.report().winner == winner
 
 
-@rule("DS-12.5")
+@pytest.mark.rule("DS-12.5")
 class TestConvoy:
     setup = scenario_named("convoy")
 

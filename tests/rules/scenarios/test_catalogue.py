@@ -61,3 +61,13 @@ def test_each_landscape_has_the_ground_that_it_is_named_for():
     }
     for landscape, terrain in marks.items():
         assert terrain in {f.terrain for f in generate_battlefield(landscape, "1").features}
+
+
+@pytest.mark.parametrize("seed", "12345")
+def test_a_town_is_one_settlement_on_its_highway(seed):
+    features = generate_battlefield(Landscape.TOWN, seed).features
+    blocks = [shapely.Polygon(f.points) for f in features if f.terrain is Terrain.URBAN]
+    (highway,) = (shapely.LineString(f.points) for f in features if f.terrain is Terrain.HIGHWAY)
+    assert len(blocks) >= 5
+    assert highway.intersects(blocks[0])
+    assert shapely.union_all([block.buffer(3) for block in blocks]).geom_type == "Polygon"

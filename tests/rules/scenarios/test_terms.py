@@ -174,3 +174,9 @@ def test_faults_in_every_part_of_a_file_are_listed_at_once():
         "sides[2].minefields",
         "wildlife[1].at",
     ]
+
+
+def test_a_code_fence_and_a_designs_quoted_number_change_nothing():
+    assert (
+        read(f"```toml\n{FILE}```\n") == read(FILE.replace("armour = 2", 'armour = "2"')) == read()
+    )
