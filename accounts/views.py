@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import authenticate, login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.messages.views import SuccessMessageMixin
@@ -49,16 +49,20 @@ class PasswordChange(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("home")
+    onward = request.GET.get("next", "")
+    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
+        onward = reverse("home")
     if not services.sign_up_is_open():
+        if user := _already_signed_up(request):
+            login(request, user)
+            return redirect(onward)
         message = "This site is by invitation only. Ask an umpire for a link."
         raise RefusedError("invitation_only", message, status=403)
     form = forms.SignUpForm(_posted(request))
     if form.is_valid():
         with refusals_on(form):
-            login(request, services.user_create(**form.cleaned_data))
-            onward = request.GET.get("next", "")
-            is_ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-            return redirect(onward if is_ours else "home")
+            login(request, _signed_up(request, form))
+            return redirect(onward)
     context = {"form": form, "is_first": services.site_is_empty()}
     return render(request, "accounts/sign_up.html", context)
 
@@ -73,13 +77,17 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if user and (request.method == "POST" or invitation.acceptances.filter(user=user).exists()):
         return redirect(invitations.invitation_accept(invitation, user))
     if obstacle := invitations.invitation_obstacle(invitation):
+        user = _already_signed_up(request)
+        if user and invitation.acceptances.filter(user=user).exists():
+            login(request, user)
+            return redirect(invitations.invitation_accept(invitation, user))
         context = {"obstacle": obstacle}
         return render(request, "accounts/invitation_closed.html", context, status=obstacle.status)
     form = forms.SignUpForm(_posted(request))
     if form.is_valid():
         with refusals_on(form):
             with transaction.atomic():
-                newcomer = services.user_create(**form.cleaned_data)
+                newcomer = _signed_up(request, form)
                 landing_url = invitations.invitation_accept(invitation, newcomer)
             login(request, newcomer)
             return redirect(landing_url)
@@ -125,6 +133,24 @@ def token_revoke(request: HttpRequest, uuid: str) -> HttpResponse:
         services.token_revoke(token)
         messages.success(request, f"The token {token} no longer works.")
     return redirect("accounts:tokens")
+
+
+def _signed_up(request: HttpRequest, form: forms.SignUpForm) -> User:
+    try:
+        return services.user_create(**form.cleaned_data)
+    except RefusedError:
+        if user := _already_signed_up(request):
+            return user
+        raise
+
+
+def _already_signed_up(request: HttpRequest) -> User | None:
+    """Whose sign-up this repeats. After a double click, the browser has lost the first answer."""
+    username, password = request.POST.get("username"), request.POST.get("password")
+    if not (username and password):
+        return None
+    user = authenticate(request, username=username.strip(), password=password)
+    return user if isinstance(user, User) else None
 
 
 def _posted(request: HttpRequest) -> Any:

@@ -3,6 +3,14 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, scrolls_sideways, sign_in
 
+DOUBLE_CLICK = """button => {
+  const sent = [];
+  window.addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+  button.click();
+  button.click();
+  return sent;
+}"""
+
 
 @pytest.mark.browser
 def test_the_first_user_signs_up_on_a_phone_and_reads_the_api_docs(serve, open_page):
@@ -22,6 +30,13 @@ def test_the_first_user_signs_up_on_a_phone_and_reads_the_api_docs(serve, open_p
     assert not scrolls_sideways(page)
     for control in page.locator("button, select, .tabs a, .masthead a").all():
         assert control.bounding_box()["height"] >= 44
+
+    page.get_by_role("link", name="API tokens").click()
+    page.get_by_label("Token name").fill("Club laptop")
+    with page.expect_navigation():
+        sent = page.get_by_role("button", name="Make a token").evaluate(DOUBLE_CLICK)
+    assert sent == [True, False]
+    assert "wr_" in page.content()
 
     page.get_by_role("link", name="API reference").click()
     page.get_by_role("heading", name="Warroom API").wait_for()

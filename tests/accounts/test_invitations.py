@@ -70,3 +70,14 @@ def test_the_api_accepts_too(api_for, invite, joined, owner):
 
 def test_a_mistyped_link_is_not_found(client, invite):
     assert client.get(f"/invitations/{invite().token[:-1]}/").status_code == 404
+
+
+@pytest.mark.parametrize("single_use", [True, False])
+def test_a_newcomer_whose_form_is_sent_twice_joins_once(client, invite, joined, single_use):
+    url = invite(single_use=single_use).get_absolute_url()
+    client.post(url, NEWCOMER)
+    client.cookies.clear()
+    client.post(url, {**NEWCOMER, "password": "other-bea-7", "password_again": "other-bea-7"})
+    assert client.get("/profile/").status_code == 302
+    assert client.post(url, NEWCOMER, follow=True).redirect_chain == [("/profile/", 302)]
+    assert joined == ["bea"]

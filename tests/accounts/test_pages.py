@@ -33,7 +33,7 @@ def test_signing_up_leads_on_only_within_the_site(client, umpire, onward, landin
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"username": "UMPIRE"}, "is taken"),
+        ({"username": "UMPIRE", "password": "not-his-7", "password_again": "not-his-7"}, "taken"),
         ({"username": "ann lee"}, "Use only letters"),
         ({"password": "password", "password_again": "password"}, "too common"),
         ({"password_again": "something else"}, "passwords differ"),
@@ -84,3 +84,14 @@ def test_a_token_is_shown_once_and_only_its_owner_revokes_it(client_for, owner, 
     assert owner.api_tokens.exists()
     client.post(revoke)
     assert not owner.api_tokens.exists()
+
+
+@pytest.mark.parametrize("invitation_only", [False, True])
+def test_a_sign_up_sent_twice_signs_in_the_one_account(client, settings, invitation_only):
+    settings.INVITATION_ONLY = invitation_only
+    client.post("/sign-up/", ANN)
+    client.cookies.clear()
+    client.post("/sign-up/", {**ANN, "password": "other-ann-7", "password_again": "other-ann-7"})
+    assert client.get("/profile/").status_code == 302
+    assert client.post("/sign-up/", ANN).url == "/"
+    assert client.get("/profile/").context["user"] == User.objects.get()
