@@ -30,10 +30,13 @@ class Link:
 @register.simple_tag(takes_context=True)
 def main_navigation(context: RequestContext) -> list[Link]:
     match = context.request.resolver_match
+    namespace = match.namespace if match else None
+    if context.request.path.startswith(reverse("war:list")):
+        namespace = "war"  # A campaign's roster and forces are pages of that campaign.
     links = []
     for label, name, namespaces in SECTIONS:
         try:
-            links.append(Link(label, reverse(name), bool(match and match.namespace in namespaces)))
+            links.append(Link(label, reverse(name), namespace in namespaces))
         except NoReverseMatch:
             continue
     return links
