@@ -1,5 +1,7 @@
 """Making the database ready for use."""
 
+from pathlib import Path
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -8,6 +10,14 @@ from filelock import FileLock
 
 from core.errors import RefusedError
 from warroom.datafolder import data_folder_prepare
+
+
+def database_require() -> None:
+    """Refuse a data folder whose embedded database has never been made."""
+    embedded = settings.DATA_DIR / "warroom.sqlite3"
+    if Path(connection.settings_dict["NAME"]) == embedded and not embedded.exists():
+        message = f"There is no Warroom data in {settings.DATA_DIR}. Name its folder with --data."
+        raise RefusedError("no_installation", message)
 
 
 def database_prepare() -> None:

@@ -96,3 +96,11 @@ print(*{"celery", "rest_framework", "warroom.settings"} & set(sys.modules))
 def test_the_operator_can_replace_a_forgotten_password(owner, client, capsys):
     call_command("password", "OWNER", "--json")
     assert client.login(**json.loads(capsys.readouterr().out))
+
+
+@pytest.mark.parametrize("command", [("verify",), ("password", "ann")])
+def test_a_mistyped_data_folder_is_refused_and_not_made(tmp_path, command):
+    refused = warroom(*command, "--data", "clbu", cwd=tmp_path)
+    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
+    assert f"no Warroom data in {tmp_path / 'clbu'}" in refused.stderr
+    assert list(tmp_path.iterdir()) == []

@@ -125,10 +125,15 @@ class WarroomCommand(BaseCommand):
 
 
 class DatabaseCommand(WarroomCommand):
-    """A command that works on the installation, which is made or brought up to date first."""
+    """A command that works on the installation, which is brought up to date first."""
+
+    # Otherwise a mistyped --data is refused, and not answered from a new, empty database.
+    makes_installation = False
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        from warroom.database import database_prepare
+        from warroom.database import database_prepare, database_require
 
+        if not self.makes_installation:
+            database_require()
         database_prepare()
         return super().execute(*args, **options)

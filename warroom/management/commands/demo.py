@@ -16,6 +16,8 @@ from warroom.worker.supervisor import worker_running
 
 
 class Command(DatabaseCommand):
+    makes_installation = True
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
             "--turns", type=whole_number(1, 1000), default=5, help="one battle each (default: 5)"

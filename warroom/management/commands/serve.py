@@ -23,6 +23,8 @@ LARGEST_REQUEST = 64 * 2**20
 
 
 class Command(DatabaseCommand):
+    makes_installation = True
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a war in progress, once")
         parser.add_argument(
