@@ -1,16 +1,19 @@
 from contextlib import suppress
 from datetime import timedelta
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
 from core.errors import RefusedError
-from jobs import dispatch, tasks
-from jobs.lease import Run
+from jobs import dispatch, tasks, waiting
+from jobs.lease import LeaseLostError, Run
 from jobs.models import Job, State
-from jobs.selectors import jobs_in_scope, jobs_wait
+from jobs.selectors import jobs_in_scope
 from jobs.services import job_enqueue, jobs_recover, jobs_sweep
+from jobs.waiting import jobs_wait
 from tests.support.jobs import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -90,3 +93,19 @@ def test_waiting_reports_a_failure():
     Job.objects.update(state=State.FAILED, reason="No dice.")
     with pytest.raises(RefusedError, match="Reinforcement roll failed: No dice"):
         jobs_wait("war")
+
+
+def test_waiting_gives_up_on_a_job_only_once_it_stops_making_progress(monkeypatch):
+    minutes = count()
+    clock = SimpleNamespace(monotonic=lambda: 60 * next(minutes), sleep=lambda seconds: None)
+    monkeypatch.setattr(waiting, "time", clock)
+    run = Run.claim(job_enqueue("probe.long", key="loop", scope="war", title="Fight").pk)
+
+    def creep_to_half_way(job):
+        Job.objects.update(progress=min(job.progress + 1 / 32, 0.5))
+
+    with pytest.raises(RefusedError, match="Fight failed: It made no progress for 5 minutes"):
+        jobs_wait("war", creep_to_half_way)
+    assert Job.objects.values_list("state", "progress").get() == (State.FAILED, 0.5)
+    with pytest.raises(LeaseLostError), run.saving():
+        pass

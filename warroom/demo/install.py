@@ -31,8 +31,9 @@ from campaign.war.services import campaign_start
 from campaign.war.turns import current_turn
 from core.errors import RefusedError
 from jobs.models import State
-from jobs.selectors import jobs_in_scope, jobs_wait
+from jobs.selectors import jobs_in_scope
 from jobs.services import job_retry
+from jobs.waiting import jobs_wait
 from rules.campaign import stores
 from rules.campaign.ladder import LADDERS
 from rules.engine.picture import Symbol

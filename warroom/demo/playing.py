@@ -6,7 +6,7 @@ from campaign.forces.models import Force
 from campaign.war.models import Campaign
 from campaign.war.services import campaign_fight
 from jobs.models import Job
-from jobs.selectors import jobs_wait
+from jobs.waiting import jobs_wait
 from rules.campaign.settings import Settings
 from rules.engine.setup import Posting
 from rules.engine.troops import Quality
