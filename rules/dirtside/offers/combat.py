@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.arms import System, armoury
 from rules.dirtside.game import air_defence, shots, turns
 from rules.dirtside.game import opportunity as opportunities
 from rules.dirtside.game.charge import on_the_ground
+from rules.dirtside.game.damage import standing_modules
+from rules.dirtside.game.melee import can_strike
 from rules.dirtside.offers.menu import Menu, offer, option
 from rules.dirtside.pieces import Element
 from rules.dirtside.state import State
@@ -23,7 +27,9 @@ def _volley(
     options = []
     for shot, _ in possible:
         firer, target = state.elements[shot.element], state.elements[shot.target]
-        options.append(option(shot, f"{firer.name}: {shot.weapon} at {target.name}", firer.key))
+        module = "" if shot.module is None else f", module {shot.module + 1}"
+        text = f"{firer.name}: {shot.weapon} at {target.name}{module}"
+        options.append(option(shot, text, firer.key))
     if options:
         field = Field(Control.CHOICE, "shots", "Shots", tuple(options), many=True)
         yield offer(label, o.Fire((), then_move), field)
@@ -37,9 +43,32 @@ def firing(menu: Menu[p.Acting]) -> Iterator[Offer]:
     targets = scene.enemies(menu.pending.side)
     possible = list(shots.possible_shots(scene, firers, targets))
     yield from _volley(state, "Fire", possible)
+    yield from _volley(state, "Fire at a module", list(_at_modules(menu, possible)))
+    for firer in (each for each in firers if each.vehicle and each.vehicle.fire_controls > 1):
+        if len(broadside := _broadside(firer, possible)) > 1:
+            yield from menu.plain(f"{firer.name}: fire at several targets", o.Fire(broadside))
     if any(_aims_before_moving(menu, state.elements[shot.element], shot) for shot, _ in possible):
         hasty = list(shots.possible_shots(scene, firers, targets, then_move=True))
         yield from _volley(state, "Fire, then move over half", hasty, then_move=True)
+
+
+def _at_modules(
+    menu: Menu[p.Acting], possible: Possible
+) -> Iterator[tuple[o.Shot, tuple[p.Attack, ...]]]:
+    for shot, attacks in possible:
+        target = menu.state.elements[shot.target]
+        if target.vehicle and target.vehicle.modules:
+            aimed = (structs.replace(shot, module=each) for each in standing_modules(target))
+            yield from ((each, attacks) for each in aimed if menu.legal(o.Fire((each,))))
+
+
+def _broadside(firer: Element, possible: Possible) -> tuple[o.Shot, ...]:
+    """A weapon and a target for each of its fire controls."""
+    chosen: list[o.Shot] = []
+    for shot in (shot for shot, _ in possible if shot.element == firer.key):
+        if all(shot.weapon != each.weapon and shot.target != each.target for each in chosen):
+            chosen.append(shot)
+    return tuple(chosen[: firer.vehicle.fire_controls if firer.vehicle else 1])
 
 
 def _aims_before_moving(menu: Menu[p.Acting], firer: Element, shot: o.Shot) -> bool:
@@ -93,7 +122,16 @@ def assaulting(menu: Menu[p.Acting]) -> Iterator[Offer]:
 
 
 def melee(menu: Menu[p.Melee]) -> Iterator[Offer]:
+    state, pending = menu.state, menu.pending
     yield from menu.plain("Fight", o.Fight())
+    own, enemies = on_the_ground(state, *pending.units), on_the_ground(state, *pending.enemies)
+    plans = (
+        (enemy.name, {each.key: enemy.key for each in own if can_strike(state, each, enemy)})
+        for enemy in enemies
+        if len(enemies) > 1
+    )
+    fights = ((name, o.Fight(targets)) for name, targets in plans if targets)
+    yield from menu.pick("Fight, all on one enemy", Control.CHOICE, "targets", "Which", fights)
     yield from menu.plain("Fall back", o.FallBack())
 
 
@@ -108,7 +146,7 @@ def flak(menu: Menu[p.Flak]) -> Iterator[Offer]:
     options = tuple(
         option(o.Shot(gun, weapon, craft.key), f"{state.elements[gun].name} at {craft.name}", gun)
         for gun in pending.guns
-        for craft in air_defence.flying_high(state, pending.unit)
+        for craft in air_defence.targets(state, pending, gun)
     )
     yield offer("Engage", o.Fire(()), Field(Control.CHOICE, "shots", "Shots", options, many=True))
     yield from menu.plain("Hold fire", o.HoldFire())

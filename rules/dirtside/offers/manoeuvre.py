@@ -7,17 +7,20 @@ from msgspec import structs
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
+from rules.dirtside.conditions import weatherbound
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes
 from rules.dirtside.game.escorts import exit_of
+from rules.dirtside.game.moves import EVADERS
 from rules.dirtside.game.play import Scene
+from rules.dirtside.offers.destinations import destinations
 from rules.dirtside.offers.menu import Menu, offer, option
 from rules.dirtside.pieces import Element, Mode, Posture
-from rules.dirtside.table.ground import Patch
+from rules.dirtside.table.ground import CONTACT, Patch
 from rules.dirtside.table.pricing import going_over
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Control, Field, Offer
-from rules.engine.geometry import Point, bearing, centre, offset, rounded
+from rules.engine.geometry import Point, angle_between, bearing, centre, offset, rounded
 
 COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
 FAR = 200
@@ -25,11 +28,13 @@ WORTH_MOVING = 0.25
 Ways = Iterator[tuple[str, tuple[o.Route, ...]]]
 
 
-def _movers(scene: Scene, unit: str) -> list[Element]:
+def _under_way(scene: Scene, unit: str) -> list[Element]:
+    """One that cannot go must not hold up the rest."""
     return [
         element
         for element in scene.state.mobile(unit)
-        if routes.factors_left(scene, element) >= WORTH_MOVING
+        if element.airborne or element.mobility is not Mobility.VTOL
+        if not weatherbound(element.design, scene.state.house_rules.weather)
     ]
 
 
@@ -62,35 +67,53 @@ def _declared_ways(
             yield f"{label} on {terrain}{' ground' * (terrain is Terrain.OPEN)}", tuple(found)
 
 
+def _abreast(
+    scene: Scene, movers: Sequence[Element], heading: float, inches: float, *, travel: bool = False
+) -> tuple[o.Route, ...]:
+    return tuple(
+        _toward(scene, each, offset(each.at, heading, inches), travel=travel)
+        for each in movers
+        if each.at
+    )
+
+
 def _mapped_ways(scene: Scene, movers: Sequence[Element], *, travel: bool) -> Ways:
-    """Suggestions only: toward each compass point and objective, closing up, and going home."""
-    spots = [element.at for element in movers if element.at]
-    middle = centre(spots)
-    headings: dict[str, tuple[float, float]] = {
-        f"As far {name} as it can": (heading, FAR) for name, heading in COMPASS.items()
-    }
-    for unit in scene.state.fielded(movers[0].side) if movers[0].medical else ():
-        if at := next((each.at for each in scene.state.exposed(unit.key) if each.at), None):
-            headings[f"To {unit.name}"] = bearing(middle, at), math.dist(middle, at)
+    """Suggestions only: toward each compass point and objective."""
+    middle = centre(element.at for element in movers if element.at)
+    for name, heading in COMPASS.items():
+        yield f"As far {name} as it can", _abreast(scene, movers, heading, FAR, travel=travel)
     for goal in scene.state.objectives:
         if goal.at:
-            headings[f"Toward {goal.name}"] = bearing(middle, goal.at), math.dist(middle, goal.at)
-    for label, (heading, inches) in headings.items():
-        goals = (offset(at, heading, inches) for at in spots)
+            heading, inches = bearing(middle, goal.at), math.dist(middle, goal.at)
+            yield f"Toward {goal.name}", _abreast(scene, movers, heading, inches, travel=travel)
+
+
+def _local_ways(scene: Scene, movers: Sequence[Element]) -> Ways:
+    """Into contact with what is nearby, closing up, and turning on the spot."""
+    spots = {element.key: element.at for element in movers if element.at}
+    if not spots:
+        return
+    for name, goal in destinations(scene, movers).items():
+        inches, start = min((math.dist(at, goal), at) for at in spots.values())
+        if inches > CONTACT:
+            way = _abreast(scene, movers, bearing(start, goal), inches - CONTACT / 2)
+            yield f"Toward {name}", way
+    middle = centre(spots.values())
+    if stragglers := [
+        e for e in movers if math.dist(middle, spots[e.key]) > CONTACT + WORTH_MOVING
+    ]:
+        huddle = ((e, offset(middle, bearing(middle, spots[e.key]), CONTACT)) for e in stragglers)
+        yield "Closing up", tuple(_toward(scene, e, goal, travel=False) for e, goal in huddle)
+    enemies = [
+        (math.dist(middle, e.at), e.name, e.at) for e in scene.enemies(movers[0].side) if e.at
+    ]
+    if enemies:
+        _, name, at = min(enemies)
+        turns = ((each, round(bearing(spots[each.key], at))) for each in movers if each.vehicle)
         yield (
-            label,
-            tuple(
-                _toward(scene, e, goal, travel=travel)
-                for e, goal in zip(movers, goals, strict=True)
-            ),
+            f"Turning to face {name}",
+            tuple(o.Route(e.key, facing=to) for e, to in turns if angle_between(e.facing, to) > 1),
         )
-    huddle = (offset(middle, bearing(middle, at), min(math.dist(middle, at), 1)) for at in spots)
-    yield (
-        "Closing up",
-        tuple(
-            _toward(scene, e, goal, travel=travel) for e, goal in zip(movers, huddle, strict=True)
-        ),
-    )
 
 
 def _ways_off(scene: Scene, movers: Sequence[Element]) -> Ways:
@@ -103,36 +126,47 @@ def _ways_off(scene: Scene, movers: Sequence[Element]) -> Ways:
     )
 
 
+def _goes(route: o.Route) -> bool:
+    return bool(route.points or route.stretches or route.leaves) or route.facing is not None
+
+
 def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
-    scene = menu.scene
-    movers = _movers(scene, menu.pending.unit)
+    scene, unit = menu.scene, menu.state.units[menu.pending.unit]
+    movers = [
+        each
+        for each in _under_way(scene, unit.key)
+        if routes.factors_left(scene, each) >= WORTH_MOVING
+    ]
     if not movers:
         return
     suggest = _mapped_ways if movers[0].at else _declared_ways
-    plain = [*suggest(scene, movers, travel=False), *_ways_off(scene, movers)]
+    far = list(suggest(scene, movers, travel=False))
+    # Pricing routes is most of the work here, so kinds of move that cannot be legal are skipped.
+    may_travel = not (unit.under_fire or any(scene.effort(each).acted for each in movers))
+    may_evade = all(each.mobility in EVADERS for each in movers)
     kinds = (
-        ("Move", plain, False, False),
-        ("Move in travel mode", list(suggest(scene, movers, travel=True)), True, False),
-        ("Evade", plain, False, True),
+        ("Move", [*far, *_local_ways(scene, movers), *_ways_off(scene, movers)], False, False),
+        (
+            "Move in travel mode",
+            suggest(scene, movers, travel=True) if may_travel else (),
+            True,
+            False,
+        ),
+        ("Evade", far if may_evade else (), False, True),
     )
     for label, ways, travel, evade in kinds:
-        going = (
-            (text, way)
-            for text, way in ways
-            if any(r.points or r.stretches or r.leaves for r in way)
-        )
-        candidates = ((text, o.Move(way, travel, evade)) for text, way in going)
-        yield from menu.pick(label, Control.PATH, "routes", "Where", candidates)
+        going = ((text, o.Move(way, travel, evade)) for text, way in ways if any(map(_goes, way)))
+        yield from menu.pick(label, Control.PATH, "routes", "Where", going)
 
 
 def charging(menu: Menu[p.Charging]) -> Iterator[Offer]:
     scene, pending = menu.scene, menu.pending
-    movers = [
-        e for e in scene.state.mobile(pending.unit) if e.airborne or e.mobility is not Mobility.VTOL
-    ]
+    movers = _under_way(scene, pending.unit)
     enemies = [element.at for element in scene.state.exposed(pending.target) if element.at]
-    ways = [("Stand where it is", ()), *_declared_ways(scene, movers, travel=False, charging=True)]
-    if enemies:
+    ways: list[tuple[str, tuple[o.Route, ...]]] = [("Stand where it is", ())]
+    if not enemies:
+        ways += _declared_ways(scene, movers, travel=False, charging=True)
+    else:
         rush = tuple(
             _toward(
                 scene,
@@ -167,6 +201,7 @@ def stances(menu: Menu[p.Acting]) -> Iterator[Offer]:
         )
     for posture in (Posture.HULL_DOWN, Posture.TURRET_DOWN):
         yield from _for_some(menu, f"Go {posture}", o.TakePosture((), posture))
+    yield from _for_some(menu, "Come up from the crest", o.TakePosture((), Posture.NONE))
     yield from menu.plain("Pop up", o.PopUp())
     members = menu.state.exposed(menu.pending.unit)
     switches = (

@@ -1,15 +1,19 @@
 """Offers for setting up, for choosing a unit, and for reorganising or ending its activation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
+
+from msgspec import structs
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.game import deployment, minelaying, objectives, turns, willingness, zones
-from rules.dirtside.offers.menu import Menu
+from rules.dirtside.offers.destinations import COVER
+from rules.dirtside.offers.menu import Menu, offer, option
+from rules.dirtside.pieces import Unit
 from rules.dirtside.state import State
-from rules.engine.decisions import Control, Offer
-from rules.engine.geometry import Point, rounded
+from rules.engine.decisions import Control, Field, Offer
+from rules.engine.geometry import Point, centre, rounded
 from rules.engine.setup import TableKind
 
 ALONG_THE_BASELINE = (0.5, 0.3, 0.7, 0.1, 0.9)
@@ -38,23 +42,43 @@ def _deployment_spots(state: State, side: str) -> list[Point | None]:
     return [rounded(field.point_from(edge, *at)) for at in product(depths, ALONG_THE_BASELINE)]
 
 
+def _hiding_places(state: State) -> list[Point | None]:
+    features = state.scenario.battlefield.features if state.table is TableKind.MAPPED else ()
+    return [rounded(centre(each.points)) for each in features if each.terrain in COVER]
+
+
+def _deployments(
+    menu: Menu[p.Deploying], unit: Unit, spots: Sequence[Point | None]
+) -> Iterator[Offer]:
+    mounted = any(element.carrier for element in menu.state.members(unit.key))
+    prepared = zones.prepared(menu.state, unit.side)
+    for dismounted in (False, True)[: 1 + mounted]:
+        plain = o.Deploy(unit.key, dismounted=dismounted)
+        footing = [at for at in spots if menu.legal(structs.replace(plain, at=at))]
+        label = f"Deploy {unit.name}{', dismounted' * dismounted}"
+        if footing:
+            where = tuple(option(at, place_name(at)) for at in footing)
+            field = Field(Control.POINT, "at", "Where", where)
+            yield offer(label, plain, field)
+            if prepared:  # a defender can dig in wherever it can stand
+                yield offer(f"{label}, dug in", structs.replace(plain, dug_in=True), field)
+        for dug_in in (False, True) if prepared else ():
+            places = footing if dug_in else _hiding_places(menu.state) or footing
+            orders = (structs.replace(plain, at=at, dug_in=dug_in, hidden=True) for at in places)
+            hidden = ((place_name(order.at), order) for order in orders)
+            title = f"{label}{', dug in' * dug_in}, hidden"
+            yield from menu.pick(title, Control.POINT, "at", "Where", hidden)
+
+
 def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
+    """Holding a unit back is offered only as a last resort, so that nobody picks it idly."""
     state, side = menu.state, menu.pending.side
     spots = _deployment_spots(state, side)
     for unit in deployment.waiting(state, side):
-        mounted = any(element.carrier for element in state.members(unit.key))
-        prepared = zones.prepared(state, side)
-        found = list(menu.plain(f"Keep {unit.name} aloft, to land or drop", o.KeepAloft(unit.key)))
-        for dismounted, dug_in, hidden in product(
-            *[(False, True)[: 1 + can] for can in (mounted, prepared, prepared)]
-        ):
-            how = ", dismounted" * dismounted + ", dug in" * dug_in + ", hidden" * hidden
-            orders = (
-                o.Deploy(unit.key, at, dismounted=dismounted, dug_in=dug_in, hidden=hidden)
-                for at in spots
-            )
-            candidates = ((place_name(order.at), order) for order in orders)
-            found += menu.pick(f"Deploy {unit.name}{how}", Control.POINT, "at", "Where", candidates)
+        found = [
+            *menu.plain(f"Keep {unit.name} aloft, to land or drop", o.KeepAloft(unit.key)),
+            *_deployments(menu, unit, spots),
+        ]
         yield from found or menu.plain(f"Hold {unit.name} back", o.HoldBack(unit.key))
     dummies = ((place_name(at), o.PlaceDummy(at)) for at in spots)
     yield from menu.pick("Place a dummy marker", Control.POINT, "at", "Where", dummies)

@@ -8,7 +8,7 @@ from rules.dirtside import procedures as p
 from rules.dirtside import weapons
 from rules.dirtside.arms import armoury
 from rules.dirtside.equipment import Munition
-from rules.dirtside.game import batteries, fires, landings, structures, turns
+from rules.dirtside.game import batteries, fires, hidden, landings, structures, turns
 from rules.dirtside.game.artillery import call_die
 from rules.dirtside.game.sorties import airworthy
 from rules.dirtside.offers.menu import Menu, offer, option
@@ -17,7 +17,7 @@ from rules.dirtside.pieces import Element, Place
 from rules.dirtside.state import State
 from rules.dirtside.table.landmarks import feature_name
 from rules.engine.decisions import Control, Field, Offer
-from rules.engine.geometry import Point
+from rules.engine.geometry import Point, rounded
 from rules.engine.setup import TableKind
 
 STAND_OFF = 6
@@ -43,7 +43,7 @@ def _enemy_units(menu: Menu[p.Acting]) -> dict[str, Element]:
 def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
     state, side, unit = menu.state, menu.pending.side, menu.pending.unit
     yield from menu.plain("Move to new firing positions", o.Relocate())
-    yield from menu.plain("Reload", o.Reload())
+    yield from _reloads(menu)
     fired = [each for each in state.fielded(state.enemy_of(side)) if each.missions_from_spot]
     for label, munition, sheaf in _missions(state, unit) if fired else ():
         targets = ((each.name, o.CounterBattery(each.key, munition, sheaf)) for each in fired)
@@ -52,52 +52,86 @@ def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
     guns = [
         each for each in turns.unactivated(state, side) if batteries.working_guns(state, each.key)
     ]
+    aims = _aims(menu) if observers and guns else {}
     for observer, battery in product(observers, guns):
         for label, munition, sheaf in _missions(state, battery.key):
             calls = (
-                (name, o.CallFire(observer.key, battery.key, enemy.at, munition, sheaf))
-                for name, enemy in _enemy_units(menu).items()
+                (name, o.CallFire(observer.key, battery.key, at, munition, sheaf))
+                for name, at in aims.items()
             )
             title = f"{observer.name} calls {battery.name}: {label}"
             yield from menu.pick(title, Control.TEMPLATE, "at", "Aim", calls)
+
+
+def _aims(menu: Menu[p.Acting]) -> dict[str, Point | None]:
+    """The enemy's units, hidden markers and minefields; or with none, the objectives."""
+    state, enemy = menu.state, menu.state.enemy_of(menu.pending.side)
+    if state.table is TableKind.DECLARED:
+        return {place_name(None): None}
+    aims = {name: element.at for name, element in _enemy_units(menu).items()}
+    aims |= {f"Marker {each.letter}": each.at for each in hidden.markers_of(menu.scene, enemy)}
+    aims |= {each.name: each.at for each in state.hazards.values() if each.side == enemy}
+    return aims or {each.name: each.at for each in state.objectives if each.at}
+
+
+def _reloads(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    unit = menu.pending.unit
+    stock, room = menu.state.secrets[unit].munitions, batteries.racks(menu.state.members(unit))
+    loads = {f"{kind} only": (kind,) * min(stock.get(kind, 0), room) for kind in Munition}
+    orders = [(name, o.Reload(markers)) for name, markers in loads.items() if markers]
+    if orders:
+        orders.insert(0, ("A mix", o.Reload()))
+        yield from menu.pick("Reload", Control.CHOICE, "markers", "With", orders)
 
 
 def _sites(state: State) -> list[Point | None]:
     field = state.scenario.battlefield
     if state.table is TableKind.DECLARED:
         return [None]
-    return [(field.width * x, field.depth * y) for x, y in product(SHARES, SHARES)]
+    return [rounded((field.width * x, field.depth * y)) for x, y in product(SHARES, SHARES)]
 
 
 def sorties(menu: Menu[p.Acting]) -> Iterator[Offer]:
-    """Suggested runs come from the side's own baseline, straight at an enemy unit."""
-    state, unit = menu.state, menu.pending.unit
-    flight = airworthy(state, unit)
+    """Suggested runs come straight at the target: from the side's baseline, if there is room."""
+    state = menu.state
+    flight = airworthy(state, menu.pending.unit)
     if not flight:
         return
-    heading = state.sides[menu.pending.side].role.baseline.inward
+    for name, aim in _aims(menu).items():
+        at, heading = _run_at(menu, aim)
+        for load, bombs in _bomb_loads(state, flight):
+            target = f" {name}" * (aim is not None)
+            yield from menu.plain(f"Bomb{target} with {load}", o.FlyPass(at, heading, bombs=bombs))
     for name, enemy in _enemy_units(menu).items():
-        at = menu.scene.table.shifted(enemy.at, heading, -STAND_OFF)
-        for munition in _loaded(state, unit):
-            carriers = [
-                each for each in flight if each.vehicle and each.vehicle.dfo_loads > each.loads_used
-            ]
-            bombs = tuple(
-                o.Bombs(each.key, munition)
-                for each in carriers[: state.secrets[unit].ready[munition]]
-            )
-            if bombs:
-                yield from menu.plain(
-                    f"Bomb {name} with {munition}", o.FlyPass(at, heading, bombs=bombs)
-                )
-        for weapon in armoury(flight[0].design):
+        at, heading = _run_at(menu, enemy.at)
+        for weapon in dict.fromkeys(arms for craft in flight for arms in armoury(craft.design)):
             shots = tuple(
                 o.Shot(e.key, weapon, enemy.key) for e in flight if weapon in armoury(e.design)
             )
             yield from menu.plain(f"Attack {name} with the {weapon}", o.FlyPass(at, heading, shots))
+    heading = state.sides[menu.pending.side].role.baseline.inward
     for label, land in (("Overfly the table", False), ("Land", True)):
         runs = ((place_name(at), o.FlyPass(at, heading, land=land)) for at in _sites(state))
         yield from menu.pick(label, Control.POINT, "at", "Where", runs)
+
+
+def _run_at(menu: Menu[p.Acting], aim: Point | None) -> tuple[Point | None, float]:
+    heading = menu.state.sides[menu.pending.side].role.baseline.inward
+    at = menu.scene.table.shifted(aim, heading, -STAND_OFF)
+    if at is None or menu.state.scenario.battlefield.holds(at):
+        return at, heading
+    return menu.scene.table.shifted(aim, heading, STAND_OFF), (heading + 180) % 360
+
+
+def _bomb_loads(state: State, flight: list[Element]) -> Iterator[tuple[str, tuple[o.Bombs, ...]]]:
+    """A load from each craft; or all that one craft has."""
+    left = {e.key: e.vehicle.dfo_loads - e.loads_used for e in flight if e.vehicle}
+    carriers = [key for key, loads in left.items() if loads > 0]
+    for munition in _loaded(state, flight[0].unit) if carriers else ():
+        ready = state.secrets[flight[0].unit].ready[munition]
+        yield munition, tuple(o.Bombs(key, munition) for key in carriers[:ready])
+        if (loads := min(ready, left[carriers[0]])) > 1:
+            yield f"{loads} loads of {munition}", (o.Bombs(carriers[0], munition, loads),)
 
 
 def arrivals(menu: Menu[p.Choosing]) -> Iterator[Offer]:
@@ -106,12 +140,13 @@ def arrivals(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     for unit in aloft:
         drops = ((place_name(at), o.Drop(unit.key, at)) for at in _sites(state))
         yield from menu.pick(f"Drop {unit.name}", Control.POINT, "at", "Aim", drops)
-    keys = tuple(unit.key for unit in aloft if landings.can_land(state, unit.key))
-    loads: dict[str, list[tuple[str, ...]]] = {
-        "in assault landers": [(key,) for key in keys],
-        "in a dropship": [keys[: landings.DROPSHIP_UNITS]],
-    }
-    for label, craft in list(loads.items())[: len(keys)]:
+    landers = [unit for unit in aloft if landings.can_land(state, unit.key)]
+    keys = tuple(unit.key for unit in landers)
+    loads: dict[str, list[tuple[str, ...]]] = {unit.name: [(unit.key,)] for unit in landers}
+    if len(keys) > 1:
+        loads["together, in assault landers"] = [(key,) for key in keys]
+        loads["together, in a dropship"] = [keys[: landings.DROPSHIP_UNITS]]
+    for label, craft in loads.items():
         sites = (
             (place_name(at), o.Land(tuple(o.Landing(units, at) for units in craft)))
             for at in _sites(state)
@@ -185,7 +220,8 @@ def screening(menu: Menu[p.Acting]) -> Iterator[Offer]:
     ]
     for element in members:
         for name, arms in armoury(element.design).items():
-            marks = buildings + flammable * weapons.starts_fires(arms.gun) if arms.gun else ()
+            marks = buildings * bool(arms.gun or arms.launchers)
+            marks += flammable * weapons.starts_fires(arms.gun)
             shots = ((feature_name(field, n), o.FireAtTerrain(element.key, name, n)) for n in marks)
             yield from menu.pick(
                 f"{element.name}: {name} at terrain", Control.CHOICE, "feature", "Target", shots

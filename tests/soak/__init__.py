@@ -1,0 +1,1 @@
+"""Random commanders fight random legal forces on random tables, with every step checked."""
