@@ -71,5 +71,5 @@ def _on_the_table(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
         yield from Manoeuvre(sit, body, task, movers).orders()
     yield Fire(salvo_of(sit, body).shots)
     yield from screens.shots_at_terrain(sit, body)
-    yield from screens.smoke(sit, body)
     yield from stances.settling(sit, body)
+    yield from screens.smoke(sit, body)

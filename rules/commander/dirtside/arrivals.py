@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, site
 from rules.dirtside.conditions import survives_on
 from rules.dirtside.game import landings, zones
 from rules.dirtside.game.dispatch import is_legal
@@ -67,7 +67,7 @@ def unloading(sit: Situation) -> Iterator[Order]:
 def landing_sites(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Firm ground near the prize and out of the enemy's sight, the best first."""
     prize = _prize(sit)
-    taken = [spot(each) for each in (*sit.state.dropships.values(), *sit.state.in_view(sit.side))]
+    taken = [*map(site, sit.state.dropships.values()), *map(spot, sit.state.in_view(sit.side))]
 
     def firm(at: Point) -> bool:
         patch = sit.ground.patch_at(at)
@@ -94,7 +94,7 @@ def _heat(sit: Situation, at: Point) -> float:
 def _prize(sit: Situation) -> Point:
     """The objective with the most value for the opposition there and the friends already sent."""
     friends = [body.at for body in sit.friends.values()]
-    friends += [spot(each) for each in sit.state.dropships.values() if each.side == sit.side]
+    friends += [site(each) for each in sit.state.dropships.values() if each.side == sit.side]
 
     def appeal(at: Point, value: float) -> float:
         sent = sum(math.dist(at, friend) <= 14 for friend in friends)

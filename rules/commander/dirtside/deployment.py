@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rules.commander.dirtside.arrivals import keeping_aloft
 from rules.commander.dirtside.escort import ambush_sites
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant, site
 from rules.dirtside.equipment import BOATS, Mobility
 from rules.dirtside.game import batteries, deployment, minelaying, objectives, zones
 from rules.dirtside.orders import (
@@ -184,7 +184,7 @@ def _approaches(sit: Situation) -> list[Point]:
     edge, depth = zones.deployment_zone(sit.state, sit.side)
     prizes = [spot(each) for each in sit.objectives] or [_neediest(sit, 0)]
     taken = [spot(each) for body in sit.friends.values() for each in body.standing]
-    laid = [spot(each) for each in sit.state.hazards.values()]
+    laid = [site(each) for each in sit.state.hazards.values()]
     drawbacks = {}
     for prize, far, turn in product(prizes, (6, 9, 12, 4), (0, 30, -30, 60, -60, 90, -90)):
         at = rounded(offset(prize, sit.enemy_role.baseline.inward + turn, -far))

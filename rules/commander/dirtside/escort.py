@@ -10,8 +10,8 @@ from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, centre, offset, rounded
 
 # Turns in hand on the way out, against damage and crews that will not move under fire.
-MARGIN = 2.5
-TRAILING = 4
+MARGIN = 1.5
+TRAILING = 8
 # A position this near the quarry's way is worth staying in.
 AMBUSH_RANGE = 18
 

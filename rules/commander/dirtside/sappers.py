@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from rules.commander.dirtside import ways
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.situation import Body, Situation, site
 from rules.dirtside import orders as o
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game.engineering import BRIDGE_AHEAD, DUG_RADIUS
@@ -101,7 +101,7 @@ def _demolitions(sit: Situation, worker: Element) -> Iterator[Job]:
         if target.vehicle and not target.airborne and cornered:
             yield Job(worker, spot(target), CONTACT, o.Demolish(worker.key, target.key))
     theirs = {each.key for each in sit.state.elements.values() if each.side == sit.enemy}
-    bridges = [spot(each) for each in sit.state.scars.bridges if each.layer in theirs]
+    bridges = [site(each) for each in sit.state.scars.bridges if each.layer in theirs]
     if sit.role.defends and not sit.role.escort:
         ours = [spot(each) for each in sit.objectives]
         ours += [body.at for body in sit.friends.values() if body.key != worker.unit]
@@ -128,10 +128,10 @@ def _road_bridges(sit: Situation) -> Iterator[Point]:
 def _clearing(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:
     fields = [each for each in sit.state.hazards.values() if each.side == sit.enemy]
     engineers = [each for each in body.standing if each.engineer and not each.systems_down]
-    for field in sorted(fields, key=lambda each: math.dist(spot(each), spot(worker))):
+    for field in sorted(fields, key=lambda each: math.dist(site(each), spot(worker))):
         there = sit.table.around(field.name, field.at, engineers, MINEFIELD_RADIUS)
         order = o.ClearMines(field.name, tuple(each.key for each in there))
-        yield Job(worker, spot(field), MINEFIELD_RADIUS, order)
+        yield Job(worker, site(field), MINEFIELD_RADIUS, order)
 
 
 def _bridging(sit: Situation, worker: Element) -> Iterator[Job]:
@@ -173,8 +173,8 @@ def _laying(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:
 def _fire_fighting(sit: Situation, worker: Element) -> Iterator[Job]:
     """Where the smoke would blind those who hold an objective."""
     for cloud in sit.state.clouds:
-        if cloud.fire and any(math.dist(spot(cloud), at) <= 8 for at in _held(sit, worker)):
-            yield Job(worker, spot(cloud), CONTACT, o.FightFire(cloud.fire))
+        if cloud.fire and any(math.dist(site(cloud), at) <= 8 for at in _held(sit, worker)):
+            yield Job(worker, site(cloud), CONTACT, o.FightFire(cloud.fire))
 
 
 def _digging(sit: Situation, worker: Element) -> Iterator[Job]:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside.firepower import cover_of, volley_worth
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.situation import Body, Situation, site
 from rules.dirtside import weapons
 from rules.dirtside.arms import FRONT_ARC, armoury
+from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import fires, structures
 from rules.dirtside.orders import FireAtTerrain, MakeSmoke, Order
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Posture
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point
 
@@ -36,7 +37,10 @@ def _idle(sit: Situation, body: Body) -> list[Element]:
 
 def smoke(sit: Situation, body: Body) -> Iterator[Order]:
     """A discharger covers only its vehicle's front."""
-    able = [e for e in _idle(sit, body) if not (e.airborne or e.smoke) and e.movement]
+    fitted = (
+        e for e in _idle(sit, body) if e.mobility not in (Mobility.STATIC, Mobility.AEROSPACE)
+    )
+    able = [e for e in fitted if not (e.airborne or e.smoke or e.posture is Posture.TURRET_DOWN)]
     foes = _tormentors(sit, body) if able else []
     facing = (e for e in able if any(sit.table.in_arc(e, foe.lead, FRONT_ARC) for foe in foes))
     if keys := tuple(each.key for each in facing):
@@ -64,7 +68,7 @@ def _is_beside(sit: Situation, feature: int, middle: Point, teams: list[Point]) 
 
 
 def _to_burn(sit: Situation, body: Body) -> Iterator[int]:
-    blazes = [spot(cloud) for cloud in sit.state.clouds if cloud.fire]
+    blazes = [site(cloud) for cloud in sit.state.clouds if cloud.fire]
     for foe in _tormentors(sit, body):
         if all(math.dist(foe.at, at) > 3 * BESIDE for at in blazes):
             found = (sit.table.feature_at("", foe.at, terrain) for terrain in fires.FLAMMABLE)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from random import Random
+from typing import cast
 
 from rules.commander.dirtside.atlas import Distances, Goal, atlas_of
 from rules.dirtside.arms import System, armoury
@@ -15,7 +16,7 @@ from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.game import batteries, routes
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element, Objective, Place, Unit
-from rules.dirtside.scars import MINEFIELD_RADIUS, Danger
+from rules.dirtside.scars import MINEFIELD_RADIUS, Bridge, Cloud, Danger, Dropship, Hazard
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
 from rules.dirtside.table.sight import EYE_HEIGHT, spot
@@ -44,6 +45,11 @@ def combatant(element: Element) -> bool:
 
 def has_missiles(element: Element) -> bool:
     return any(arms.system is System.MISSILE for arms in armoury(element.design).values())
+
+
+def site(mark: Hazard | Bridge | Cloud | Dropship) -> Point:
+    """On a mapped table, every mark on the ground has one."""
+    return cast("Point", mark.at)
 
 
 def nearest(point: Point, elements: Sequence[Element]) -> Element:
@@ -132,7 +138,7 @@ class Situation(Scene):
     def minefields(self) -> tuple[Point, ...]:
         """With any marker that may be one, and dangerous native life."""
         hazards = self.state.hazards.values()
-        return tuple(spot(each) for each in hazards if each.danger is not Danger.DUMMY)
+        return tuple(site(each) for each in hazards if each.danger is not Danger.DUMMY)
 
     def mines_feared_by(self, element: Element) -> tuple[Point, ...]:
         return () if element.engineer or element.airborne else self.minefields

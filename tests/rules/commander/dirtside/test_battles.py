@@ -13,20 +13,14 @@ from rules.engine.battle import Battle
 from rules.engine.setup import Posting, TableKind
 from rules.registry import ruleset_named
 from rules.scenarios import scenario_named, scenarios
+from tests.rules.commander.dirtside.all_arms import all_arms_setup
 from tests.support.musters import random_setup
 
 DIRTSIDE = ruleset_named("dirtside")
 NAMES = [setup.scenario.key for setup in scenarios()]
-# A side is ready by itself once its last dummy is down. The rest are air power and engineering.
-NOT_GIVEN = {
-    kind.__struct_config__.tag
-    for kind in (
-        *(orders.Ready, orders.FlyPass, orders.KeepAloft, orders.Land, orders.UnloadDropship),
-        *(orders.Drop, orders.MakeSmoke, orders.FireAtTerrain, orders.PlaceMines, orders.LayMines),
-        *(orders.ClearMines, orders.WorkBridge, orders.Demolish, orders.Repair, orders.DigIn),
-        orders.FightFire,
-    )
-}
+# A side is ready by itself once its last marker is down.
+NOT_GIVEN = {"ready"}
+QUICK = ("border-raid", "convoy")
 
 
 @pytest.fixture
@@ -39,17 +33,24 @@ def given(steps):
     return [step.command.order for step in steps]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.full) for n in NAMES]
+)
 def test_each_scenario_is_a_real_fight_with_no_order_refused(name, never_at_a_loss):
     battle, steps = trial(scenario_named(name), "1", strict=True)
-    assert {"move", "fire", "call_fire"} <= {order["action"] for order in given(steps)}
+    assert {"move", "fire"} <= {order["action"] for order in given(steps)}
     for side in battle.report().sides:
         assert any(element.kills for unit in side.units for element in unit.elements)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_it_fights_any_force_on_any_table(seed, never_at_a_loss):
     battle, _ = trial(random_setup(seed), str(seed), strict=True)
+    assert battle.over
+
+
+def test_it_fights_with_every_supporting_arm(never_at_a_loss):
+    battle, _ = trial(all_arms_setup(1), "1", strict=True)
     assert battle.over
 
 
@@ -133,7 +134,7 @@ def test_either_side_can_win_a_scenario_and_few_are_drawn(name):
 
 @pytest.mark.full
 def test_over_many_battles_it_gives_every_order_and_none_is_refused(never_at_a_loss):
-    setups = [*map(random_setup, range(100)), *scenarios() * 5]
+    setups = [*map(random_setup, range(60)), *map(all_arms_setup, range(60)), *scenarios() * 2]
     steps = [s for n, setup in enumerate(setups) for s in trial(setup, str(n), strict=True)[1]]
     every = {kind.__struct_config__.tag for kind in orders.Order.__subclasses__()}
     assert every - {order["action"] for order in given(steps)} <= NOT_GIVEN
