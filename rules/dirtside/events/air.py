@@ -36,14 +36,17 @@ class FlewIn(ElementsEvent, frozen=True, tag="flew_in"):
 
 class FlewOff(ElementsEvent, frozen=True, tag="flew_off"):
     how: str
+    rule: str = "DS-10.2"
 
     def apply(self, state: State) -> None:
         for key in self.elements:
             state.amend_element(key, at=None, mode=Mode.GROUNDED)
             _place_with_passengers(state, key, placed=False)
+        if not state.exposed(self.unit):
+            state.amend_unit(self.unit, place=Place.AIRFIELD)
 
     def tell(self, names: Names) -> Line:
-        return self.line(names, self.how, "DS-10.8")
+        return self.line(names, self.how, self.rule)
 
 
 class TouchedDown(ElementsEvent, frozen=True, tag="touched_down"):
@@ -67,8 +70,10 @@ class OrdnanceDropped(UnitEvent, frozen=True, tag="ordnance_dropped"):
         state.amend_element(self.element, loads_used=dropped)
 
     def tell(self, names: Names) -> Line:
-        loads = f"{self.loads} load{'s' * (self.loads > 1)}"
-        text = f"{names[self.element]} drops {loads} of {self.munition}."
+        loads = f"{self.loads} load{'s' * (self.loads > 1)} of {self.munition}"
+        text = (
+            f"{names[self.element]} drops {'a nuke' if self.munition is Munition.NUKE else loads}."
+        )
         return Line(text, side=self.side, rule="DS-10.4")
 
 

@@ -10,8 +10,15 @@ from rules.engine.events import Names
 from rules.engine.picture import Line, Tone
 
 
-def _mission_name(munition: Munition | None) -> str:
-    return "harassing fire" if munition is None else munition.value
+def _fired(munition: Munition | None) -> str:
+    """What follows the verb "to fire"."""
+    return {None: "to harass", Munition.NUKE: "a nuke"}.get(munition, str(munition))
+
+
+def _markers(zone: Zone) -> str:
+    if zone.length:
+        return f'two impact markers go down, {zone.length:g}" apart'
+    return "an impact marker goes down"
 
 
 class FireCalled(UnitEvent, frozen=True, tag="fire_called"):
@@ -25,7 +32,7 @@ class FireCalled(UnitEvent, frozen=True, tag="fire_called"):
         state.amend_side(self.side, impact=self.zone)
 
     def tell(self, names: Names) -> Line:
-        outcome = "impact markers go down" if self.zone else "the call does not get through"
+        outcome = _markers(self.zone) if self.zone else "the call does not get through"
         text = f"{self.who(names)} calls for artillery: {outcome}."
         dice = shown("Call", self.roll)
         return Line(text, side=self.side, rule="DS-9.5", dice=dice, reasons=self.reasons)
@@ -39,28 +46,36 @@ class MissionLaid(Confided, frozen=True, tag="mission_laid"):
 
     def tell(self, names: Names) -> Line:
         battery, munition = unit_name(names, self.mission.battery), self.mission.munition
-        return Line(
-            f"{battery} loads for {_mission_name(munition)}.", side=self.side, rule="DS-9.6"
-        )
+        text = f"{battery} stands by to fire {_fired(munition)}."
+        return Line(text, side=self.side, rule="DS-9.6")
 
 
 class CancellationRolled(Public, frozen=True, tag="cancellation_rolled"):
     side: str
     roll: Roll
     cancelled: bool
+    reasons: tuple[str, ...] = ()
 
     def tell(self, names: Names) -> Line:
         outcome = "the guns hold their fire" if self.cancelled else "the word comes too late"
         text = f"An attempt by {names[self.side]} to cancel the mission: {outcome}."
-        return Line(text, side=self.side, rule="DS-9.7", dice=shown("Call", self.roll))
+        dice = shown("Call", self.roll)
+        return Line(text, side=self.side, rule="DS-9.7", dice=dice, reasons=self.reasons)
 
 
 class ImpactCleared(Public, frozen=True, tag="impact_cleared"):
     side: str
+    lapsed: bool = False
 
     def apply(self, state: State) -> None:
         state.amend_side(self.side, impact=None)
         state.missions.pop(self.side, None)
+
+    def tell(self, names: Names) -> Line | None:
+        if not self.lapsed:
+            return None
+        text = f"The mission called by {names[self.side]} lapses: its guns can no longer fire it."
+        return Line(text, side=self.side, rule="DS-9.6")
 
 
 class MissionFired(UnitEvent, frozen=True, tag="mission_fired"):
@@ -76,9 +91,9 @@ class MissionFired(UnitEvent, frozen=True, tag="mission_fired"):
 
     def tell(self, names: Names) -> Line:
         sheaf = "a converged" if self.sheaf is Sheaf.CONVERGED else "an open"
-        guns = f"{self.guns} gun{'s' * (self.guns > 1)}"
-        what = self.munition.value if self.munition else "to harass"
-        text = f"{self.who(names)} fires {what}, in {sheaf} sheaf of {guns}."
+        alone = self.guns == 1 or self.munition is Munition.NUKE
+        how = "" if alone else f", in {sheaf} sheaf of {self.guns} guns"
+        text = f"{self.who(names)} fires {_fired(self.munition)}{how}."
         return Line(text, Tone.OFF_TABLE, self.side, "DS-9.3")
 
 
@@ -114,6 +129,13 @@ class TerrorUsed(Public, frozen=True, tag="terror_used"):
 
     def apply(self, state: State) -> None:
         state.terror_used += (self.munition,)
+
+    def tell(self, names: Names) -> Line:
+        if self.munition is Munition.NUKE:
+            return Line(
+                'A nuclear warhead bursts: its blast reaches 9".', Tone.HARM, rule="DS-11.19"
+            )
+        return Line("A biochemical agent spreads, and then disperses.", Tone.HARM, rule="DS-11.21")
 
 
 class MarkerUsed(Confided, frozen=True, tag="marker_used"):

@@ -1,6 +1,6 @@
 """Zone and local air defence, against aerospace craft and VTOLs that fly high."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rules.dirtside import hit
 from rules.dirtside.chits import ALL, Against, Draw
@@ -50,15 +50,25 @@ def zone_guns(scene: Scene, craft: Elements) -> list[Element]:
     ]
 
 
-def local_guns(scene: Scene, craft: Element, attacked: Iterable[str]) -> list[Element]:
-    """The LAD weapons of the units under attack, that are in range."""
+def local_weapons(scene: Scene, side: str) -> list[Element]:
+    """Those of the enemies of `side`."""
     return [
         gun
-        for gun in _manned(scene, craft.side)
-        if gun.unit in attacked
+        for gun in _manned(scene, side)
         if (gun.vehicle and gun.vehicle.lad) or (gun.team and gun.team.speciality is Speciality.LAD)
-        if scene.table.within(gun, craft, LOCAL_RANGE)
     ]
+
+
+def local_guns(
+    scene: Scene, raiders: Iterable[tuple[Element, Collection[str]]]
+) -> dict[str, tuple[str, ...]]:
+    """Given each craft and the units that it attacks: the craft that each LAD may engage."""
+    found: dict[str, tuple[str, ...]] = {}
+    for craft, attacked in raiders:
+        for gun in local_weapons(scene, craft.side):
+            if gun.unit in attacked and scene.table.within(gun, craft, LOCAL_RANGE):
+                found[gun.key] = (*found.get(gun.key, ()), craft.key)
+    return found
 
 
 def watching(scene: Scene, unit: str, elements: Elements) -> list[Element]:
@@ -68,31 +78,41 @@ def watching(scene: Scene, unit: str, elements: Elements) -> list[Element]:
     return [gun for gun in zone_guns(scene, high) if gun.key not in engaged]
 
 
-def offer(
-    play: Play, unit: str, guns: Iterable[str], *, local: bool = False, leaving: bool = False
-) -> None:
+def offer(play: Play, unit: str, guns: Iterable[str], *, leaving: bool = False) -> None:
     if keys := tuple(guns):
         enemy = play.state.enemy_of(play.state.units[unit].side)
-        play.push(Flak(enemy, unit, keys, local, leaving))
+        play.push(Flak(enemy, unit, keys, leaving=leaving))
+
+
+def offer_local(play: Play, unit: str, guns: dict[str, tuple[str, ...]]) -> None:
+    if guns:
+        enemy = play.state.enemy_of(play.state.units[unit].side)
+        play.push(Flak(enemy, unit, tuple(guns), local=True, targets=guns))
 
 
 def watch_vtols(play: Play, unit: str) -> None:
     offer(play, unit, (gun.key for gun in watching(play, unit, play.state.exposed(unit))))
 
 
+def targets(state: State, pending: Flak, gun: str) -> list[Element]:
+    craft = flying_high(state, pending.unit)
+    return [each for each in craft if not pending.local or each.key in pending.targets[gun]]
+
+
 def withdraw_if_moot(play: Play, pending: Flak) -> bool:
-    moot = not flying_high(play.state, pending.unit)
+    moot = not any(targets(play.state, pending, gun) for gun in pending.guns)
     if moot:
         play.pop()
     return moot
 
 
 def check_fire(scene: Scene, pending: Flak, order: Fire) -> None:
-    craft = {element.key for element in flying_high(scene.state, pending.unit)}
-    guns = [shot.element for shot in order.shots]
-    proper = len(set(guns)) == len(guns) and set(guns) <= set(pending.guns)
-    if not (guns and proper and {shot.target for shot in order.shots} <= craft):
-        message = "Give each of the listed weapons at most one of the aircraft, or hold fire."
+    state = scene.state
+    possible = {(gun, each.key) for gun in pending.guns for each in targets(state, pending, gun)}
+    chosen = {shot.element: shot.target for shot in order.shots}
+    if not chosen or len(chosen) < len(order.shots) or not possible.issuperset(chosen.items()):
+        which = "that attack its own unit" if pending.local else "in the air"
+        message = f"Give each listed weapon at most one of the craft {which}, or hold fire."
         raise Refused("bad_target", "DS-10.9" if pending.local else "DS-10.6", message)
 
 
@@ -117,11 +137,11 @@ def fire(play: Play, pending: Flak, order: Fire) -> None:
     _spend(play, pending, [shot.element for shot in order.shots])
     if not (pending.local or pending.leaving or state.activations[pending.unit].faced_flak):
         _face_the_flak(play, pending.unit)
-    # Local weapons on one craft fire together; each ADS fires by itself.
+    # One unit's local weapons on one craft fire together; each ADS fires by itself.
     salvos: dict[tuple[str, str], list[Element]] = {}
     for shot in order.shots:
-        key = shot.target, "" if pending.local else shot.element
-        salvos.setdefault(key, []).append(state.elements[shot.element])
+        gun = state.elements[shot.element]
+        salvos.setdefault((shot.target, gun.unit if pending.local else gun.key), []).append(gun)
     toll = Toll(play, state.elements[order.shots[0].element].unit)
     for (target, _), guns in salvos.items():
         if state.elements[target] in flying_high(state, pending.unit):
@@ -138,7 +158,7 @@ def _face_the_flak(play: Play, unit: str) -> None:
         if not morale.reaction_test(
             play, unit, FLAK_THREAT, to=to, why="air defence fire", rule="DS-10.6"
         ):
-            _abort(play, group[0])
+            _abort(play, group[0], "DS-10.6")
 
 
 def pilot_dice(state: State, craft: Element) -> hit.Defence:
@@ -176,15 +196,16 @@ def _engage(toll: Toll, guns: Sequence[Element], craft: Element, pending: Flak) 
     if margin > 0 and craft.vehicle:
         draw = Draw(count, ALL, Against.AIRFRAME, armour_rating(craft.vehicle))
         strike(toll, gun, craft.key, Blow(draw, "LAD" if pending.local else "ADS", "DS-10.8"))
-    if margin >= 0 and play.state.elements[craft.key].present:
-        _abort(play, play.state.elements[craft.key])
+    craft = play.state.elements[craft.key]
+    if margin >= 0 and craft.present and (craft.damaged or not pending.leaving):
+        _abort(play, craft, "DS-10.8" if margin else rule)
 
 
-def _abort(play: Play, craft: Element) -> None:
+def _abort(play: Play, craft: Element, rule: str) -> None:
     state, unit = play.state, play.state.units[craft.unit]
     if craft.mobility is Mobility.AEROSPACE:
         how = "limping home, out of the battle" if craft.damaged else "breaking off until next turn"
-        play.emit(events.FlewOff(unit.key, (craft.key,), how))
+        play.emit(events.FlewOff(unit.key, (craft.key,), how, rule))
         return
     driven_down = tuple(element.key for element in flying_high(state, unit.key))
     play.emit(events.ForcedLow(unit.key, driven_down))

@@ -1,12 +1,19 @@
 """Calling for fire, firing the mission, and counter-battery work."""
 
+import math
+
 from msgspec import structs
 
 from rules.dirtside import hit
 from rules.dirtside.equipment import Grade, Munition, Speciality
 from rules.dirtside.events import artillery as events
-from rules.dirtside.game import activation, batteries, bombardment, hidden
-from rules.dirtside.game.actions import check_can_act, check_whole_activation, spend_action
+from rules.dirtside.game import activation, batteries, bombardment, hidden, willingness
+from rules.dirtside.game.actions import (
+    check_can_act,
+    check_whole_activation,
+    spend_action,
+    spend_activation,
+)
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import CallFire, CancelFire, CounterBattery, Relocate, Resolve, Sheaf
 from rules.dirtside.pieces import Element, Place, Unit
@@ -14,7 +21,7 @@ from rules.dirtside.procedures import Acting, Choosing, Falling, Locating, Measu
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.engine.geometry import Point, clock_bearing, rounded
+from rules.engine.geometry import Point, clock_bearing
 from rules.engine.troops import Confidence
 
 LEADER_DIE = {1: Die.D10, 2: Die.D8, 3: Die.D6}
@@ -41,7 +48,7 @@ def _zone(scene: Scene, battery: Unit, guns: list[Element], at: Point | None, sh
         )
         raise Refused("out_of_arc", "DS-3.8", message)
     axis = line + 90 if sheaf is Sheaf.ACROSS else line
-    return Zone(at and rounded(at), axis, batteries.sheaf_length(sheaf, len(guns)))
+    return Zone(at, axis, batteries.sheaf_length(sheaf, len(guns)))
 
 
 def check_call(scene: Scene, acting: Acting, order: CallFire) -> Mission:
@@ -61,23 +68,35 @@ def check_call(scene: Scene, acting: Acting, order: CallFire) -> Mission:
         message = f"{battery.name} has been activated this turn. Call another battery."
         raise Refused("activated", "DS-9.6", message)
     guns = batteries.check_battery(state, battery, order.munition, order.sheaf)
-    if not scene.table.sees_aim(scene.standpoint(observer), order.at):
-        message = f'{observer.name} cannot see that point within 60". Aim at one that it can see.'
+    if battery.scattered and not scene.table.in_formation(state.mobile(battery.key)):
+        message = f"{battery.name} is scattered from its drop. Close it up, or call another."
+        raise Refused("scattered", "DS-10.12", message)
+    at = scene.table.checked_point(order.at, "DS-9.5")
+    if not scene.table.sees_aim(scene.standpoint(observer), at):
+        sight = state.house_rules.weather.sight
+        message = f'{observer.name} cannot see that point within {sight}". Aim at one that it can.'
         raise Refused("no_sight", "DS-9.5", message)
-    zone = _zone(scene, battery, guns, order.at, order.sheaf)
+    zone = _zone(scene, battery, guns, at, order.sheaf)
     return Mission(battery.key, order.munition, order.sheaf, zone, die)
+
+
+def _needs(state: State, mission: Mission) -> tuple[int, str]:
+    """The score that reaches the battery, and why. It does not give away fire from orbit."""
+    place = state.units[mission.battery].place
+    needs, where = CALL_NEEDS[place], "on" if place is Place.TABLE else "off"
+    return needs, f"Guns {where} the table: needs {needs} or more"
 
 
 def call(play: Play, acting: Acting, order: CallFire) -> None:
     mission = check_call(play, acting, order)
     spend_action(play, acting.unit, [play.state.elements[order.observer]])
-    die, place = mission.call_die or Die.D6, play.state.units[mission.battery].place
+    die, (needs, why) = mission.call_die or Die.D6, _needs(play.state, mission)
     roll = play.dice.roll(die, acting.unit, "call for fire")
-    heard = roll.score >= CALL_NEEDS[place]
-    caller = (
-        "Observer" if die is Die.D12 else f"Grade {play.state.units[acting.unit].leadership} leader"
-    )
-    reasons = (f"{caller}: {die.name}", f"Guns {place}: needs {CALL_NEEDS[place]} or more")
+    heard = roll.score >= needs
+    grade = play.state.units[acting.unit].leadership
+    caller = "Observer" if die is Die.D12 else f"Grade {grade} leader"
+    lie = [f"The sheaf is {mission.sheaf}"] * bool(heard and mission.zone.length)
+    reasons = (f"{caller}: {die.name}", why, *lie)
     play.emit(events.FireCalled(acting.unit, roll, mission.zone if heard else None, reasons))
     if heard:
         play.emit(events.MissionLaid(acting.side, mission))
@@ -85,15 +104,18 @@ def call(play: Play, acting: Acting, order: CallFire) -> None:
 
 def lapse_if_silenced(play: Play, side: str) -> None:
     """The enemy's activation may have put the battery out of action."""
-    if mission := play.state.missions.get(side):
-        battery = play.state.units[mission.battery]
-        try:
-            batteries.check_battery(play.state, battery, mission.munition, mission.sheaf)
-        except Refused:
-            play.emit(events.ImpactCleared(side))
-        else:
-            if battery.activated:
-                play.emit(events.ImpactCleared(side))
+    mission = play.state.missions.get(side)
+    if mission and not _can_fire(play.state, mission):
+        play.emit(events.ImpactCleared(side, lapsed=True))
+
+
+def _can_fire(state: State, mission: Mission) -> bool:
+    battery = state.units[mission.battery]
+    try:
+        batteries.check_battery(state, battery, mission.munition, mission.sheaf)
+    except Refused:
+        return False
+    return not battery.activated
 
 
 def check_cancel(scene: Scene, pending: Choosing, _order: CancelFire) -> Mission:
@@ -108,42 +130,52 @@ def cancel(play: Play, pending: Choosing, order: CancelFire) -> None:
     mission = check_cancel(play, pending, order)
     activation.begin(play, mission.battery)
     roll = play.dice.roll(mission.call_die or Die.D6, pending.side, "cancelling fire")
-    cancelled = roll.score >= CALL_NEEDS[play.state.units[mission.battery].place]
-    play.emit(events.CancellationRolled(pending.side, roll, cancelled))
-    if cancelled:
+    needs, why = _needs(play.state, mission)
+    play.emit(events.CancellationRolled(pending.side, roll, roll.score >= needs, (why,)))
+    if roll.score >= needs:
         play.emit(events.ImpactCleared(pending.side))
     else:
-        fire_mission(play, mission)
+        fire_as_called(play, mission)
 
 
-def fire_mission(play: Play, mission: Mission) -> None:
-    """The marker is spent now. Off-table shot then falls as the staff's work."""
+def fire_as_called(play: Play, mission: Mission) -> None:
+    """A battery on the table may move afterwards. A gun repaired meanwhile widens no sheaf."""
     battery = play.state.units[mission.battery]
-    guns = batteries.working_guns(play.state, battery.key)
-    hidden.reveal(play, battery.key)
-    spend_action(play, battery.key, guns)
-    play.emit(events.MissionFired(battery.key, mission.munition, mission.sheaf, len(guns)))
-    zone = structs.replace(mission.zone, length=batteries.sheaf_length(mission.sheaf, len(guns)))
-    mission = structs.replace(mission, zone=zone)
     if battery.place is Place.TABLE:
-        _come_down(play, mission, by_staff=mission.against is not None)
+        play.push(Acting(battery.side, battery.key))
+    _fire(play, mission, widest=mission.zone.length)
+
+
+def _fire(play: Play, mission: Mission, *, widest: float = math.inf) -> None:
+    """The marker is spent now. Off-table shot then falls as the staff's work."""
+    state, battery = play.state, play.state.units[mission.battery]
+    guns = batteries.working_guns(state, battery.key)
+    hidden.reveal(play, battery.key)
+    busy = state.members(battery.key) if mission.munition is Munition.NUKE else guns
+    spend_action(play, battery.key, busy)
+    play.emit(events.MissionFired(battery.key, mission.munition, mission.sheaf, len(guns)))
+    length = min(batteries.sheaf_length(mission.sheaf, len(guns)), widest)
+    mission = structs.replace(mission, zone=structs.replace(mission.zone, length=length))
+    if battery.place is Place.TABLE:
+        _come_down(play, mission)
     else:
         play.push(Falling(battery.side, mission))
 
 
 def fall(play: Play, pending: Falling, _order: Resolve) -> None:
     play.pop()
-    _come_down(play, pending.mission, by_staff=True)
+    _come_down(play, pending.mission)
 
 
-def _come_down(play: Play, mission: Mission, *, by_staff: bool) -> None:
+def _come_down(play: Play, mission: Mission) -> None:
+    """On a real table the players first learn what was fired and where, and then measure."""
     battery = play.state.units[mission.battery]
     if bombardment.falls_off_table(play.state, mission):
         bombardment.land(play, mission)
         return
-    if battery.place is Place.ORBIT or play.state.house_rules.all_shot_drifts:
+    if bombardment.drifts(play.state, mission):
         mission = structs.replace(mission, zone=_drifted(play, mission))
-    if by_staff and play.table.asks_people:
+    if play.table.asks_people:
         play.push(Measuring(battery.side, mission))
     else:
         bombardment.land(play, mission)
@@ -197,8 +229,10 @@ def check_counter_battery(scene: Scene, acting: Acting, order: CounterBattery) -
 def counter_battery(play: Play, acting: Acting, order: CounterBattery) -> None:
     mission = check_counter_battery(play, acting, order)
     spend_action(play, acting.unit, batteries.working_guns(play.state, acting.unit))
-    if play.state.units[acting.unit].place is not Place.TABLE:
-        play.pop()  # it fires or moves, never both
+    # Off the table it has nothing more to do. But the turn's end may need measuring, which the
+    # staff cannot do, so on a real table a player ends the activation.
+    if play.state.units[acting.unit].place is not Place.TABLE and not play.table.asks_people:
+        play.pop()
     play.push(Locating(acting.side, mission))
 
 
@@ -222,7 +256,9 @@ def locate(play: Play, pending: Locating, _order: Resolve) -> None:
         hidden.reveal(play, mission.battery)
     play.emit(events.RadarRolled(mission.battery, target.key, roll, located, reasons))
     if located:
-        fire_mission(play, mission)
+        _fire(play, mission)
+    else:
+        spend_activation(play, mission.battery, play.state.members(mission.battery))
 
 
 def check_relocate(scene: Scene, acting: Acting, _order: Relocate) -> None:
@@ -235,12 +271,13 @@ def check_relocate(scene: Scene, acting: Acting, _order: Relocate) -> None:
             f"{unit.name} is {unit.place}. Only an off-table battery moves so.",
         )
     check_whole_activation(scene, (), "DS-9.1", idle=guns)
-    if any(gun.immobilised for gun in guns):
-        message = f"{unit.name} has an immobilised gun, so cannot change its position."
+    if any(gun.immobilised or gun.fortification for gun in guns):
+        message = f"{unit.name} has a gun that cannot move, so must stay where it is."
         raise Refused("immobile", "DS-9.12", message)
 
 
 def relocate(play: Play, acting: Acting, order: Relocate) -> None:
     check_relocate(play, acting, order)
     play.pop()
-    play.emit(events.Relocated(acting.unit))
+    if willingness.steel(play, acting.unit):
+        play.emit(events.Relocated(acting.unit))

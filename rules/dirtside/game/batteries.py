@@ -33,7 +33,9 @@ def working_guns(state: State, unit: str) -> list[Element]:
     """An off-table battery's towed guns are always unlimbered."""
     off_table = state.units[unit].place in OUT_OF_SIGHT
     guns = (element for element in state.members(unit) if calibre(element))
-    return [gun for gun in guns if not gun.systems_down and (off_table or gun.exposed)]
+    return [
+        gun for gun in guns if not (gun.systems_down or gun.wading) and (off_table or gun.exposed)
+    ]
 
 
 def best_radar(state: State, unit: str) -> Grade:
@@ -91,8 +93,8 @@ def check_munition(state: State, firers: list[Element], munition: Munition, mark
         message = "The players have not agreed to nuclear or biochemical weapons. Choose another."
         raise Refused("not_agreed", "DS-9.2", message)
     if state.secrets[unit.key].ready.get(munition, 0) < markers:
-        message = f"{unit.name} has too little {munition} ready. Use what it has loaded, or reload."
-        raise Refused("no_marker", "DS-9.3", message)
+        message = f"{unit.name} has too little {munition} ready. Use what it has loaded."
+        raise Refused("no_marker", "DS-9.3" if calibre(firers[0]) else "DS-10.4", message)
 
 
 def racks(elements: Iterable[Element]) -> int:
@@ -120,27 +122,34 @@ def check_reload(
     if not users:
         raise Refused("no_guns", "DS-9.11", f"{unit.name} has no guns or minelayers to reload.")
     check_whole_activation(scene, (), "DS-9.11", idle=members)
+    ready = +Counter(secrets.ready)
+    spare, room = Counter(secrets.munitions) - ready, racks(users)
+    if not spare:
+        raise _cannot_reload(f"{unit.name} has no spare markers. Use what it has loaded.")
     transports = {} if unit.place in OUT_OF_SIGHT else _transports(scene, unit, users)
     loads_a_marker = sum(bool(calibre(element)) for element in users) or 1
-    most = (
-        racks(users) if unit.place in OUT_OF_SIGHT else sum(transports.values()) // loads_a_marker
-    )
-    ready = +Counter(secrets.ready)
-    spare = Counter(secrets.munitions) - ready
-    topped_up = ready + Counter(mixed_load(spare, min(racks(users) - ready.total(), most)))
+    most = room if unit.place in OUT_OF_SIGHT else sum(transports.values()) // loads_a_marker
+    topped_up = ready + Counter(mixed_load(spare, min(room - ready.total(), most)))
     wanted = Counter(each.value for each in order.markers) or topped_up
     fresh = wanted - ready
-    if not fresh or fresh - spare or wanted.total() > racks(users) or fresh.total() > most:
-        message = (
-            f"{unit.name} can have {racks(users)} ready, from its spare markers. On the table they "
-            'come from unactivated transports of another unit within 3", a cargo load for each gun.'
+    if max(fresh.total(), 1) > most and wanted.total() <= room:
+        raise _cannot_reload(
+            f"Each marker for {unit.name} takes {loads_a_marker} of the cargo loads of unactivated "
+            'transports within 3", in another unit. Bring more up, or load less.'
         )
-        raise Refused("cannot_reload", "DS-9.11", message)
+    if not fresh or fresh - spare or wanted.total() > room:
+        raise _cannot_reload(
+            f"{unit.name} can have {room} ready. Name a new load from the markers that it holds."
+        )
     owed, passed = fresh.total() * loads_a_marker, {}
     for key, aboard in transports.items():
         if loads := min(owed, aboard):
             passed[key], owed = loads, owed - loads
     return dict(wanted), passed
+
+
+def _cannot_reload(message: str) -> Refused:
+    return Refused("cannot_reload", "DS-9.11", message)
 
 
 def _transports(scene: Scene, unit: Unit, users: list[Element]) -> dict[str, int]:

@@ -28,6 +28,10 @@ def falls_off_table(state: State, mission: Mission) -> bool:
     return mission.against is not None and state.units[mission.against].place is Place.OFF_TABLE
 
 
+def drifts(state: State, mission: Mission) -> bool:
+    return state.units[mission.battery].place is Place.ORBIT or state.house_rules.all_shot_drifts
+
+
 def land(play: Play, mission: Mission) -> None:
     state, battery = play.state, play.state.units[mission.battery]
     guns = batteries.working_guns(state, mission.battery)
@@ -40,11 +44,19 @@ def land(play: Play, mission: Mission) -> None:
         _strike_all(
             toll, guns, caught, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED
         )
-    elif mission.zone.at and not state.scenario.battlefield.holds(mission.zone.at):
+    elif _goes_astray(play, mission):
         play.emit(ShotFell(mission.battery, 0))
     else:
         beat(toll, guns, mission.zone, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED)
     toll.settle()
+
+
+def _goes_astray(play: Play, mission: Mission) -> bool:
+    """Smoke or mines that drift off the table are lost. A blast may still reach onto it."""
+    harmless = mission.munition in (Munition.SMOKE, Munition.MINES)
+    return (
+        harmless and drifts(play.state, mission) and not play.table.holds(IMPACT, mission.zone.at)
+    )
 
 
 def _caught_in_row(state: State, mission: Mission) -> list[Element]:
@@ -66,7 +78,8 @@ def beat(
             HazardPlaced(Hazard(play.next_name("Minefield"), zone.at, Danger.MINES, firer.side))
         )
     elif munition is Munition.NUKE:
-        _turn_over_markers(play, structs.replace(zone, radius=terror.OUTER))
+        zone = structs.replace(zone, radius=terror.OUTER)
+        _turn_over_markers(play, zone)
         terror.nuke(toll, firer, zone.at)
     else:
         _turn_over_markers(play, zone)

@@ -103,6 +103,7 @@ def check_land(scene: Scene, pending: Choosing, order: Land) -> dict[str, tuple[
     if not (keys and sizes) or len(set(keys)) < len(keys) or set(keys) - ready:
         message = "Give each craft its waiting units: one for a lander, up to five for a dropship."
         raise Refused("bad_landing", "DS-10.11", message)
+    deployment.check_can_come_down(state, keys)
     stands: dict[str, tuple[Stand, ...]] = {}
     taken: list[Element] = []
     for number, landing in enumerate(order.landings, start=1):
@@ -144,16 +145,20 @@ def _shot_down(play: Play, side: str, landing: Landing) -> bool:
     if roll.score >= lost_on:
         for unit in landing.units:
             hidden.reveal(play, unit)
-            _lose(play, play.state.members(unit))
+            _lose(play, play.state.members(unit), "goes down with the landing craft", "DS-10.11")
     return roll.score >= lost_on
 
 
-def _lose(play: Play, elements: Sequence[Element], fate: Fate | None = None, how: str = "") -> None:
+def _lose(
+    play: Play, elements: Sequence[Element], how: str, rule: str, fate: Fate | None = None
+) -> None:
+    """`how` is empty where a roll has told of it."""
     for element in elements:
         if play.state.elements[element.key].present:
             end = fate or (Fate.LOST if element.team else Fate.DESTROYED)
-            play.emit(Killed(element.unit, element.key, end, None, how, "DS-10.13" if how else ""))
-            _lose(play, play.state.passengers(element.key), fate)
+            play.emit(Killed(element.unit, element.key, end, None, how, rule))
+            aboard = play.state.passengers(element.key)
+            _lose(play, aboard, how or f"is lost with {element.name}", rule, fate)
             if element.command:
                 morale.lose_command(play, element.side)
 
@@ -161,8 +166,9 @@ def _lose(play: Play, elements: Sequence[Element], fate: Fate | None = None, how
 def _disembark(play: Play, unit: str, stands: tuple[Stand, ...]) -> None:
     """Coming out is the unit's activation."""
     facing = play.state.sides[play.state.units[unit].side].role.baseline.inward
-    play.emit(Deployed(unit, stands, facing))
+    hidden.reveal(play, unit)
     activation.begin(play, unit, "comes out of its landing craft")
+    play.emit(Deployed(unit, stands, facing))
     hidden.spot(play, play.state.exposed(unit))
 
 
@@ -194,6 +200,7 @@ def check_drop(scene: Scene, pending: Choosing, order: Drop) -> Point | None:
             "DS-10.12",
             f"{unit.name} is not waiting to drop. Choose a unit that is.",
         )
+    deployment.check_can_come_down(scene.state, [unit.key])
     return scene.table.checked_point(order.at, "DS-10.12")
 
 
@@ -203,16 +210,17 @@ def drop(play: Play, pending: Choosing, order: Drop) -> None:
     bearing = play.dice.roll(Die.D12, unit, "drop bearing")
     inches = tuple(play.dice.roll(Die.D6, unit, "drop distance") for _ in range(2))
     play.emit(events.DropScattered(unit, bearing, inches))
-    at = play.table.shifted(aim, clock_bearing(bearing.score), sum(roll.score for roll in inches))
-    if not play.table.holds("the drop marker", at):
-        _lose(play, state.members(unit), Fate.ASTRAY, "comes down far from the battle")
+    far = sum(roll.score for roll in inches)
+    at = play.table.shifted(aim, clock_bearing(bearing.score), far)
+    # Players who are asked about the marker have not yet been shown the dice.
+    marker = f"the drop marker ({far}\" toward {bearing.score} o'clock from the aim)"
+    if not play.table.holds(marker, at):
+        _lose(play, state.members(unit), "comes down far from the battle", "DS-10.12", Fate.ASTRAY)
         return
     elements = [element for element in state.members(unit) if element.carrier is None]
     stands = tuple(map(Stand, (each.key for each in elements), play.table.scatter(elements, at)))
     play.emit(Deployed(unit, stands, state.sides[pending.side].role.baseline.inward))
-    terrain = play.table.terrain_at(
-        "the drop marker", at, sorted(DROP_LOST_ON, key=DROP_LOST_ON.__getitem__)
-    )
+    terrain = play.table.terrain_at(marker, at, sorted(DROP_LOST_ON, key=DROP_LOST_ON.__getitem__))
     leader = state.leader(unit)
     for element in state.exposed(unit):
         _come_down(play, element, terrain)
@@ -225,9 +233,9 @@ def _come_down(play: Play, element: Element, terrain: Terrain | None) -> None:
     if not _swims(element) and play.table.terrain_at(
         element.name, element.at, [Terrain.OPEN_WATER]
     ):
-        _lose(play, [element], how="comes down in open water, and is lost")
+        _lose(play, [element], "comes down in open water, and is lost", "DS-10.13")
     elif terrain is Terrain.URBAN and element.vehicle:
-        _lose(play, [element], how="comes down among the buildings, and is lost")
+        _lose(play, [element], "comes down among the buildings, and is lost", "DS-10.13")
     elif terrain:
         roll, lost_on = play.dice.roll(Die.D6, element.key, "drop losses"), DROP_LOST_ON[terrain]
         lost = roll.score >= lost_on
@@ -236,4 +244,4 @@ def _come_down(play: Play, element: Element, terrain: Terrain | None) -> None:
             f"In {terrain}: lost on {lost_on} or more",
         )
         play.emit(FateRolled(element.unit, element.key, roll, lost, outcome, reason, "DS-10.13"))
-        _lose(play, [element] * lost)
+        _lose(play, [element] * lost, "", "DS-10.13")

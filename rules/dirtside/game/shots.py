@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rules.dirtside import hit, weapons
 from rules.dirtside.arms import ADS, ALL_ROUND, FIXED_ARC, FRONT_ARC, Arms, System, armoury
 from rules.dirtside.design.spec import Gun, Vehicle
-from rules.dirtside.equipment import AIRCRAFT, BOATS, Grade, GunType
+from rules.dirtside.equipment import AIRCRAFT, BOATS, Grade, GunType, Mobility
 from rules.dirtside.game import morale
 from rules.dirtside.game.actions import check_can_act
 from rules.dirtside.game.damage import armour_rating, standing_modules
@@ -149,6 +149,9 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
     if target.mode is Mode.HIGH:
         message = f"{target.name} is flying high, out of reach of direct fire. Pick another target."
         raise Refused("flying_high", "DS-6.5", message)
+    if target.airborne and firer.mobility is Mobility.AEROSPACE:
+        message = f"Aerospace craft attack only the ground, and {target.name} is in the air."
+        raise Refused("air_to_air", "DS-10.3", f"{message} Pick another target.")
     if target.team and arms.system in (System.MISSILE, System.IAVR):
         raise _useless_on_infantry(arms)
     if target.vehicle and arms.system in SMALL_ARMS and armour_rating(target.vehicle) > 0:
@@ -254,7 +257,7 @@ def _gun_attack(
         target.key,
         sights.die,
         defence.dice,
-        sights.band,
+        Band.CLOSE if target.fortification else sights.band,
         band,
         module,
         reasons,

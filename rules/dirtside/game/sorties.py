@@ -66,26 +66,36 @@ def check_pass(scene: Scene, acting: Acting, order: FlyPass) -> Sortie:
             "cannot_land", "DS-10.2", "It cannot land on water or among trees. Pick clear ground."
         )
     attacks = _attacks(scene, acting.side, order, overhead)
-    attacked = {state.elements[attack.target].unit for attack in attacks}
     for bombs in order.bombs:
         _check_bombs(scene, overhead[bombs.element], bombs, order)
-        zone = _bomb_zone(scene, lead, bombs)
-        attacked |= {each.unit for each in scene.table.beaten(zone, scene.enemies(acting.side))}
     zone_guns = scene.table.under_flight_path(
         lead, air_defence.active_ads(scene, acting.side), air_defence.ZONE_RANGE
     )
-    local_guns = air_defence.local_guns(scene, lead, state.units if order.land else attacked)
+    raiders = ((each, _provoked(scene, each, order)) for each in overhead.values())
     return Sortie(
         acting.unit,
         tuple(overhead),
         at,
         heading,
         tuple(gun.key for gun in zone_guns),
-        tuple(gun.key for gun in local_guns),
+        air_defence.local_guns(scene, raiders),
         attacks,
         order.bombs,
         order.land,
     )
+
+
+def _provoked(scene: Scene, craft: Element, order: FlyPass) -> set[str]:
+    """The units whose local defences may answer a craft: those it attacks, or any if it lands."""
+    armed = {gun.unit for gun in air_defence.local_weapons(scene, craft.side)}
+    if order.land:
+        return armed
+    victims = [scene.state.elements[s.target] for s in order.shots if s.element == craft.key]
+    defended = [each for each in scene.enemies(craft.side) if each.unit in armed]
+    for bombs in (each for each in order.bombs if each.element == craft.key):
+        grounded = [each for each in defended if not each.airborne]
+        victims += scene.table.beaten(_bomb_zone(scene, craft, bombs), grounded)
+    return {each.unit for each in victims}
 
 
 def _attacks(
@@ -140,7 +150,7 @@ def arrive(play: Play, _pending: Inbound, _order: Resolve) -> None:
     play.pop()
     sortie = play.latest(Sortie)
     play.emit(events.FlewIn(sortie.unit, sortie.craft, sortie.at, sortie.heading))
-    air_defence.offer(play, sortie.unit, sortie.local_guns, local=True)
+    air_defence.offer_local(play, sortie.unit, sortie.local_guns)
     air_defence.offer(play, sortie.unit, sortie.zone_guns)
 
 
@@ -151,11 +161,10 @@ def proceed(play: Play, sortie: Sortie) -> None:
     )
     if not flying:
         play.pop()
-    elif sortie.stage is PassStage.APPROACH and play.table.asks_people:
+    elif sortie.stage is PassStage.APPROACH:
         play.revise(Sortie, stage=PassStage.ATTACK)
-        play.push(Attacking(state.units[sortie.unit].side))
-    elif sortie.stage in (PassStage.APPROACH, PassStage.ATTACK):
-        play.revise(Sortie, stage=PassStage.EXIT)
+        _await_measuring(play, sortie)
+    elif sortie.stage is PassStage.ATTACK:
         _attack(play, sortie, flying)
     elif sortie.stage is PassStage.EXIT:
         play.revise(Sortie, stage=PassStage.GONE)
@@ -168,22 +177,35 @@ def proceed(play: Play, sortie: Sortie) -> None:
         play.emit(events.FlewOff(sortie.unit, flying, "away, the pass complete"))
 
 
+def _await_measuring(play: Play, sortie: Sortie) -> None:
+    if play.table.asks_people:
+        play.push(Attacking(play.state.units[sortie.unit].side))
+
+
 def measure(play: Play, _pending: Attacking, _order: Resolve) -> None:
     play.pop()
 
 
 def _attack(play: Play, sortie: Sortie, flying: tuple[str, ...]) -> None:
+    """Each craft's bombs are an attack of their own, and are measured apart."""
+    if drops := tuple(bombs for bombs in sortie.bombs if bombs.element in flying):
+        play.revise(Sortie, bombs=drops[1:])
+        _bomb(play, drops[0])
+        if drops[1:]:
+            _await_measuring(play, sortie)
+        return
+    play.revise(Sortie, stage=PassStage.EXIT)
     hidden.spot(play, [play.state.elements[key] for key in flying])
     if sortie.land:
         play.emit(events.TouchedDown(sortie.unit, flying))
-        return
-    toll = Toll(play, sortie.unit)
-    for bombs in sortie.bombs:
-        craft = play.state.elements[bombs.element]
-        if craft.key in flying and craft.present:
-            play.emit(events.OrdnanceDropped(sortie.unit, craft.key, bombs.munition, bombs.loads))
-            zone = _bomb_zone(play, craft, bombs)
-            bombardment.beat(toll, [craft] * bombs.loads, zone, bombs.munition, converged=True)
-    toll.settle()
-    if attacks := tuple(attack for attack in sortie.attacks if attack.firer in flying):
+    elif attacks := tuple(attack for attack in sortie.attacks if attack.firer in flying):
         volley.open_fire(play, Volley(sortie.unit, attacks))
+
+
+def _bomb(play: Play, bombs: Bombs) -> None:
+    craft = play.state.elements[bombs.element]
+    toll = Toll(play, craft.unit)
+    play.emit(events.OrdnanceDropped(craft.unit, craft.key, bombs.munition, bombs.loads))
+    zone = _bomb_zone(play, craft, bombs)
+    bombardment.beat(toll, [craft] * bombs.loads, zone, bombs.munition, converged=True)
+    toll.settle()

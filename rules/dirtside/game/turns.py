@@ -155,17 +155,17 @@ def check_activate(scene: Scene, pending: Choosing, order: Activate) -> Unit:
 def activate(play: Play, pending: Choosing, order: Activate) -> None:
     unit = check_activate(play, pending, order)
     _hand_over(play, pending.side)
+    if pending.side in play.state.missions:
+        hidden.reveal(play, unit.key)  # so that the enemy's account has a heading for its fire
     activation.begin(play, unit.key)
     if unit.panicked:
         play.emit(PanicEnded(unit.key))
         return
     activation.repair_systems(play, unit.key)
-    mission = play.state.missions.get(pending.side)
-    if unit.place is Place.TABLE or not mission:
-        play.push(Acting(pending.side, unit.key))
-    if mission:
-        artillery.fire_mission(play, mission)
+    if mission := play.state.missions.get(pending.side):
+        artillery.fire_as_called(play, mission)
     else:
+        play.push(Acting(pending.side, unit.key))
         air_defence.watch_vtols(play, unit.key)
 
 

@@ -18,7 +18,7 @@ from rules.dirtside.game.shots import plan_volley, possible_shots, spends_ammuni
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.nerve import Effectiveness
 from rules.dirtside.orders import Fire
-from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Acting, Attack, Firing, Volley
 from rules.dirtside.state import State
 from rules.dirtside.weapons import Band
@@ -42,14 +42,13 @@ def fire(play: Play, acting: Acting, order: Fire) -> None:
     moving_on = order.then_move or state.units[acting.unit].confidence is Confidence.ROUTED
     spend_action(play, acting.unit, firers, steady=() if moving_on else aimed)
     play.note(acting.unit, fired=True)
-    attacked = {state.elements[attack.target].unit for attack in volley.attacks}
-    high = (firer for firer in firers if firer.mode is Mode.HIGH)
-    local = {
-        gun.key: None for craft in high for gun in air_defence.local_guns(play, craft, attacked)
-    }
-    if local:
+    raiders = (
+        (craft, {state.elements[a.target].unit for a in volley.attacks if a.firer == craft.key})
+        for craft in air_defence.flying_high(state, acting.unit)
+    )
+    if local := air_defence.local_guns(play, raiders):
         play.push(Firing(volley, launched=False))
-        air_defence.offer(play, acting.unit, local, local=True)
+        air_defence.offer_local(play, acting.unit, local)
     else:
         open_fire(play, volley)
 
