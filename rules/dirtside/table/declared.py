@@ -304,9 +304,17 @@ class DeclaredTable:
         elements: Elements,
         inches: float,
         paths: Paths | None = None,
+        *,
+        usually: bool = False,
     ) -> list[Element]:
         label = f'Which of these {"come" if paths else "are"} within {inches:.0f}" of {name}?'
-        return self._which_elements(f"around {name} {inches:g}", elements, label, elements)
+        fact = f"around {name} {inches:g}"
+        if usually:
+            ask = 'Is {} within {:.0f}" of {}?'.format
+            return [
+                e for e in elements if self._whether(f"is {fact}", (e,), ask(e.name, inches, name))
+            ]
+        return self._which_elements(fact, elements, label, elements)
 
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
         label = f'Is {name} in the beaten zone, within {zone.radius:g}" of the impact?'

@@ -324,6 +324,8 @@ class MappedTable:
         elements: Elements,
         inches: float,
         paths: Paths | None = None,
+        *,
+        usually: bool = False,
     ) -> list[Element]:
         marker, passed = cast("Point", at), paths or {}
         return [e for e in elements if _passes(passed.get(e.key) or (spot(e),), marker, inches)]

@@ -148,8 +148,13 @@ class Table(Protocol):
         elements: Elements,
         inches: float,
         paths: Paths | None = None,
+        *,
+        usually: bool = False,
     ) -> list[Element]:
-        """Those within so many inches of a marker, or that have passed so close."""
+        """Those within so many inches of a marker, or that have passed so close.
+
+        `usually` is for an order which itself says that they are there.
+        """
 
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool: ...
 
