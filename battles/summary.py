@@ -160,7 +160,8 @@ class _OwnUnits:
     def _element(self, element: ElementSetup, fared: ElementReport | None) -> KnownElement:
         fared = fared or ElementReport(key=element.key, damage=element.damage)
         lost = fared.fate is not Fate.SURVIVED
-        condition = (fared.fate.value,) if lost else fared.damage + ("stranded",) * fared.stranded
+        fate = (fared.fate.value, *["evacuated"] * fared.evacuated)
+        condition = fate if lost else fared.damage + ("stranded",) * fared.stranded
         return KnownElement(
             *(element.key, element.name, self._symbols[element.design], lost, condition),
             design=self._designs[element.design].name,
@@ -172,6 +173,7 @@ def _notes(unit: UnitSetup, fared: UnitReport | None) -> tuple[str, ...]:
     notes = {
         "command unit": unit.command,
         "off table": unit.posting is Posting.OFF_TABLE,
+        "in orbit": unit.posting is Posting.ORBIT,
         "in reserve": unit.posting is Posting.RESERVE and not fared,
         "out of ammunition": unit.out_of_ammunition,
         "out of fuel": unit.out_of_fuel,

@@ -16,6 +16,7 @@ from battles import hooks
 from battles.access import may_fight, may_retry, require_may_fight, require_may_retry, viewer_of
 from battles.account import turn_account, turn_ends
 from battles.drawing.field import FieldMap
+from battles.house_rules import in_force
 from battles.log import position_of, steps_of
 from battles.models import Battle, Mode, Status
 from battles.progress import Progress, failed_job, progress_of
@@ -37,6 +38,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "sides": known_sides(battle, picture, viewer),
         "objectives": [marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE],
         "scenario": battle.setup.scenario,
+        "house_rules": in_force(battle.rules, battle.setup.options),
         "result": result_of(battle),
         "verdict": _verdict(battle, standing),
         "seed": battle.seed if battle.is_open else None,

@@ -9,6 +9,7 @@ from msgspec import Struct
 from rest_framework import serializers
 
 from battles.api.schema import schema_of
+from battles.house_rules import InForce
 from battles.models import Battle
 from battles.progress import Progress
 from battles.summary import KnownSide, Result
@@ -25,6 +26,7 @@ class Known(Struct, frozen=True):
     sees: list[str]
     commands: list[str]
     briefing: str
+    house_rules: list[InForce]
     progress: Progress
     picture: Picture
     forces: list[KnownSide]

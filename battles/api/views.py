@@ -16,6 +16,7 @@ from battles.api import documents
 from battles.api.documents import Decisions, Due, Known, Outcome, Reply
 from battles.api.schema import schema_of
 from battles.door import battle_submit, sides_played
+from battles.house_rules import in_force
 from battles.log import position_of
 from battles.models import Battle
 from battles.progress import Progress, progress_of
@@ -56,6 +57,7 @@ class BattleView(APIView):
             sees=sorted(viewer),
             commands=sorted(standing.commands.intersection(battle.side_names)),
             briefing=battle.setup.scenario.briefing,
+            house_rules=in_force(battle.rules, battle.setup.options),
             progress=progress_of(battle),
             picture=picture,
             forces=known_sides(battle, picture, viewer),

@@ -23,6 +23,15 @@ HIGHEST_SHADE = 4
 LONGEST_LABEL = 26
 
 _HEIGHTS = (Terrain.HILL, Terrain.MOUNTAIN)
+# These lie on the ground, so troops may stand on them.
+_UNDERFOOT = {
+    slugify(kind)
+    for kind in (
+        *(MarkerKind.DUG_IN, MarkerKind.RUIN, MarkerKind.CRATER),
+        *(MarkerKind.BRIDGE, MarkerKind.SMOKE),
+    )
+}
+_NAMED = (MarkerKind.OBJECTIVE, MarkerKind.DROPSHIP, MarkerKind.WILDLIFE)
 # Drawn last, in this order, so that a road crosses a river and both cross a wood.
 _ON_TOP = (
     Terrain.OPEN_WATER,
@@ -66,6 +75,8 @@ class Pin:
     side: int | None
     title: str
     text: str
+    radius: float = 0
+    to: Point | None = None  # it is then drawn as a span, and has no symbol
 
 
 @dataclass(frozen=True)
@@ -139,7 +150,8 @@ class FieldMap:
 
     @cached_property
     def pins(self) -> list[Pin]:
-        return [self._pin(marker) for marker in self._picture.markers]
+        pins = map(self._pin, self._picture.markers)
+        return sorted(pins, key=lambda pin: pin.kind not in _UNDERFOOT)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -164,8 +176,12 @@ class FieldMap:
 
     @property
     def pin_key(self) -> list[Pin]:
-        kinds = dict.fromkeys(marker.kind for marker in self._picture.markers)
-        return [self._pin(Marker(kind, (0, 0))) for kind in kinds]
+        drawn = {marker.kind for marker in self._picture.markers}
+        return [self._pin(Marker(kind, (0, 0))) for kind in MarkerKind if kind in drawn]
+
+    @property
+    def has_reaches(self) -> bool:
+        return any(pin.radius for pin in self.pins)
 
     @property
     def tag_key(self) -> list[tuple[str, str]]:
@@ -178,8 +194,8 @@ class FieldMap:
 
     @property
     def _landmarks(self) -> list[Pin]:
-        """The markers that nothing should cover. A dug-in position belongs under its troops."""
-        return [pin for pin in self.pins if pin.kind != slugify(MarkerKind.DUG_IN)]
+        """The markers that nothing should cover."""
+        return [pin for pin in self.pins if pin.kind not in _UNDERFOOT]
 
     @cached_property
     def _formations(self) -> list[tuple[str, list[Piece], Point]]:
@@ -198,8 +214,8 @@ class FieldMap:
         for name, pieces, at in self._formations:
             yield at, name, "unit", self._sides[pieces[0].side], 16
         for marker in self._picture.markers:
-            if marker.kind is MarkerKind.OBJECTIVE and marker.label:
-                yield self._on_sheet(marker.at), marker.label, "objective", None, 16
+            if marker.kind in _NAMED and marker.label:
+                yield self._on_sheet(marker.at), marker.label, slugify(marker.kind), None, 16
         named = {marker.label for marker in self._picture.markers}
         for feature in self.table.features:
             name = "" if feature.name in named else feature.name
@@ -229,13 +245,14 @@ class FieldMap:
         return Token(*drawn, piece.symbol, side, title, facing, piece.fallen, tag, truly_at)
 
     def _pin(self, marker: Marker) -> Pin:
-        title, text = marker.label or capfirst(marker.kind.value), ""
+        title, text = capfirst(marker.label or marker.kind.value), ""
         if marker.kind is MarkerKind.OBJECTIVE and marker.value is not None:
             title, text = f"{title}, worth {marker.value}", str(marker.value)
         if marker.side:
             title += f" ({self._side_names[marker.side]})"
         side = self._sides[marker.side] if marker.side else None
-        return Pin(*self._on_sheet(marker.at), slugify(marker.kind), side, title, text)
+        radius, to = round(marker.radius * self.scale, 1), marker.to and self._on_sheet(marker.to)
+        return Pin(*self._on_sheet(marker.at), slugify(marker.kind), side, title, text, radius, to)
 
 
 def _layer(feature: Feature) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rules.dirtside.chits import STANDARD_POT
 from rules.dirtside.conditions import Weather, World
+from rules.engine.ruleset import ON, Choice, HouseRule
 from rules.engine.setup import SetupError
 
 SMALLEST_POT = 10
@@ -42,6 +43,104 @@ class HouseRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     @property
     def mix(self) -> dict[str, int]:
         return {**STANDARD_POT, **self.pot}
+
+
+def _choices(effects: dict[Any, str]) -> tuple[Choice, ...]:
+    return tuple(Choice(each.value, each.capitalize(), words) for each, words in effects.items())
+
+
+_MUD = "Off the roads, the going is a grade worse for feet, wheels and tracks."
+_DOWNPOUR = f"{_MUD} Fire counts a range band longer, and aerospace craft cannot fly."
+_WEATHER = {
+    Weather.CLEAR: "It hinders nobody.",
+    Weather.RAIN: _MUD,
+    Weather.SNOW: _MUD,
+    Weather.HEAVY_RAIN: f'{_DOWNPOUR} Sight is 30".',
+    Weather.HEAVY_SNOW: f'{_DOWNPOUR} Sight is 18", and difficult ground stops wheels and tracks.',
+    Weather.GALE: "Nothing flies or sails, and only powered troops go on foot.",
+    Weather.FOG: 'Sight is 18".',
+    Weather.DUST: 'Sight is 18".',
+    Weather.NIGHT: 'Sight is 30".',
+}
+_SEALED = "Only powered troops and sealed vehicles can be in the open."
+_WORLDS = {
+    World.EARTHLIKE: "",
+    World.HOSTILE: _SEALED,
+    World.VACUUM: f"{_SEALED} Hovercraft and VTOLs are of no use.",
+}
+_DEFENCES = {
+    Defences.NONE: "",
+    Defences.LIGHT: "Each craft that lands from orbit is shot down on a 6.",
+    Defences.HEAVY: "Each craft that lands from orbit is shot down on a 5 or 6.",
+}
+
+HOUSE_RULES = (
+    HouseRule(
+        "weather",
+        "Weather",
+        "Bad weather and darkness slow movement, shorten sight and ground aircraft.",
+        _choices(_WEATHER),
+        always_stated=True,
+    ),
+    HouseRule("world", "World", "A strange world bars unprotected troops.", _choices(_WORLDS)),
+    HouseRule(
+        "roll_for_initiative",
+        "Roll for initiative",
+        "Dice settle who goes first each turn. Otherwise the side with fewer units chooses.",
+    ),
+    HouseRule("wide_fixed_arc", "Wide fixed arcs", "Fixed guns cover the whole front arc."),
+    HouseRule(
+        "shaken_units_panic",
+        "Shaken units panic",
+        "A unit that starts Shaken or worse may panic on first contact, as a green one does.",
+    ),
+    HouseRule(
+        "follow_through",
+        "Follow-through attacks",
+        "A unit that takes a position by close assault may test to press on at once.",
+    ),
+    HouseRule(
+        "abandoned_vehicles",
+        "Abandoned vehicles",
+        "The crew of a vehicle that is harmed but not killed bail out on 1 to 3.",
+    ),
+    HouseRule(
+        "fires",
+        "Fires",
+        "Shells and energy weapons set woods and towns alight.",
+        (ON, Choice(False, "Off", "Woods and towns do not burn.")),
+    ),
+    HouseRule(
+        "dummy_minefields",
+        "Dummy minefields",
+        "A defender may place a dummy for every two real minefields.",
+    ),
+    HouseRule(
+        "mass_destruction",
+        "Nuclear and biochemical weapons",
+        "Guns and aircraft that carry them may use them.",
+    ),
+    HouseRule(
+        "all_shot_drifts",
+        "All shot drifts",
+        "Every battery's shells may land wide, as fire from orbit does.",
+    ),
+    HouseRule(
+        "orbit_windows", "Orbit windows", "Guns in orbit fire only in turns 1, 5, 9 and so on."
+    ),
+    HouseRule(
+        "drops_from_orbit",
+        "Drops from orbit",
+        "Drop troops fall from orbit, which only powered armour and infantry walkers survive.",
+    ),
+    HouseRule(
+        "landing_defences",
+        "Defences against landings",
+        "Craft that land from orbit may be shot down on the way.",
+        _choices(_DEFENCES),
+    ),
+    HouseRule("pot", "The pot", "These damage chits differ in number from the standard mix.", ()),
+)
 
 
 def read_house_rules(options: dict[str, Any]) -> HouseRules:

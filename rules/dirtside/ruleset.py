@@ -10,6 +10,7 @@ from rules.dirtside.game import dispatch
 from rules.dirtside.game.play import Play
 from rules.dirtside.muster import muster
 from rules.dirtside.offers import offers_in
+from rules.dirtside.options import HOUSE_RULES
 from rules.dirtside.picture import picture_of
 from rules.dirtside.procedures import Waiting
 from rules.dirtside.report import report_of
@@ -29,6 +30,7 @@ class Dirtside:
     title = "Dirtside II"
     state_type = State
     event_types = EVENT_TYPES
+    house_rules = HOUSE_RULES
 
     def __init__(self, commander: Callable[[str], Commander]) -> None:
         """The commander is handed in, because it is built on these rules."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 
+from msgspec import Struct
+
 from rules.engine.decisions import Command, Decision, Offer, OrderData
 from rules.engine.dice import Dice
 from rules.engine.events import Event, Viewer
@@ -12,6 +14,28 @@ from rules.engine.setup import Setup
 from rules.engine.workshop import Workshop
 
 StateT = TypeVar("StateT")
+
+
+class Choice(Struct, frozen=True):
+    value: bool | str
+    label: str
+    help: str = ""  # what this choice does, where the rule's own help cannot say
+
+
+OFF, ON = Choice(False, "Off"), Choice(True, "On")
+
+
+class HouseRule(Struct, frozen=True):
+    """One key of `Setup.options`, described for people. Its first choice is the default.
+
+    With no choices it is a table of counts, which only a scenario's file can set.
+    """
+
+    name: str
+    label: str
+    help: str
+    choices: tuple[Choice, ...] = (OFF, ON)
+    always_stated: bool = False  # a briefing gives it even when it is as usual
 
 
 class Commander(Protocol):
@@ -41,6 +65,9 @@ class Ruleset(Protocol[StateT]):
 
     @property
     def workshop(self) -> Workshop: ...
+
+    @property
+    def house_rules(self) -> Sequence[HouseRule]: ...
 
     def __hash__(self) -> int: ...
 

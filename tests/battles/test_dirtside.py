@@ -30,7 +30,7 @@ from tests.support.jobs import run_jobs
 from tests.support.toy import toy_setup
 
 TANK, GUN, RADAR = "Medium Battle Tank", "Medium Artillery Vehicle", "Counter-Battery Radar"
-OBSERVER = "Line Observer Team"
+OBSERVER, FIGHTER = "Line Observer Team", "Ground-Attack Fighter"
 
 
 def unit(key, *designs, **fields):
@@ -61,7 +61,7 @@ def dirtside(blue, red, **fields):
         scenario=structs.replace(frame.scenario, battlefield=Battlefield(36, 24), roles=roles),
         designs={
             name: DesignSetup(name=name, points=100, spec=library[name])
-            for name in (TANK, GUN, RADAR, OBSERVER)
+            for name in (TANK, GUN, RADAR, OBSERVER, FIGHTER)
         },
     )
 
@@ -196,6 +196,8 @@ def test_on_a_real_table_the_shot_falls_with_no_question_left_for_the_staff(make
     assert due(battle).staff
 
     assert [job.state for job in run_jobs(twice=True)] == ["done"]
+    assert (due(battle).side, due(battle).kind, due(battle).staff) == ("blue", "beaten zone", False)
+    order(battle, "resolve")
     assert (due(battle).side, due(battle).staff) == ("red", False)
 
 

@@ -48,6 +48,36 @@ def test_every_terrain_and_marker_is_drawn_and_in_the_legend():
         assert f"</svg>{name.capitalize()}" in legend
 
 
+def shapes_of(*markers):
+    page = render_to_string("battles/map.html", {"map": field_map(markers=markers)})
+    return ET.fromstring(page[page.index("<svg") : page.index("</svg>") + len("</svg>")])
+
+
+def test_every_kind_of_marker_has_a_drawing_of_its_own():
+    drawings = {}
+    for kind in MarkerKind:
+        groups = shapes_of(Marker(kind, (5, 5))).iter("g")
+        (pin,) = (group for group in groups if group.get("class", "").startswith("pin "))
+        drawings[kind] = tuple(ET.tostring(shape).strip() for shape in pin)
+
+    assert [kind for kind, shapes in drawings.items() if not shapes] == []
+    assert len(set(drawings.values())) == len(MarkerKind)
+
+
+@pytest.mark.parametrize("kind", MarkerKind)
+def test_a_markers_radius_is_drawn_to_scale(kind):
+    (reach,) = shapes_of(Marker(kind, (30, 20), radius=2)).findall("circle")
+
+    assert [float(reach.get(name)) for name in ("cx", "cy", "r")] == [300, 200, 20]
+
+
+@pytest.mark.parametrize("kind", [MarkerKind.SMOKE, MarkerKind.BRIDGE])
+def test_smoke_and_bridges_run_from_end_to_end(kind):
+    span = shapes_of(Marker(kind, (30, 20), to=(36, 20))).find(f"g[@class='span span-{kind}']")
+
+    assert {path.get("d") for path in span.iter("path")} == {"M300.0 200.0L360.0 200.0"}
+
+
 def test_low_ground_is_drawn_first_and_roads_over_rivers():
     order = [(Terrain.ROAD, 1), (Terrain.RIVER, 1), (Terrain.HILL, 2), (Terrain.HILL, 1)]
     features = tuple(Feature(terrain, TRIANGLE, level=level) for terrain, level in order)

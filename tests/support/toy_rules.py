@@ -202,6 +202,7 @@ class ToyRuleset:
     state_type = State
     event_types = (TurnBegan, Answered, Held, Shot, Shelled, CounterBattery, ReserveCalled)
     workshop = ToyWorkshop()
+    house_rules = ()
 
     def begin(self, setup):
         troops = {
