@@ -4,7 +4,7 @@ from campaign.forces.models import Unit
 from campaign.history.models import Happening
 from campaign.history.services import Line, history_record
 from campaign.logistics.needs import Needs
-from rules.campaign.stores import AMMUNITION, FUEL, rounds
+from rules.campaign.stores import AMMUNITION, FUEL
 from rules.forces.roster import Remaining
 
 
@@ -18,8 +18,8 @@ def opening_load(needs: Needs) -> dict[str, int]:
     left, guns = needs.unit.remaining, needs.appetite
     limits = {AMMUNITION: left.loads, FUEL: left.fuel}
     if left.markers is not None:
-        for kind in needs.unit.munitions:
-            limits[rounds(kind, guns.gun_class)] = left.markers.get(kind, 0) * guns.guns
+        limits |= dict.fromkeys(guns.stock_for(needs.unit.munitions), 0)
+        limits |= guns.stock_for(left.markers)
     return {
         store: full if (limit := limits.get(store)) is None else min(full, limit)
         for store, full in needs.full_load.items()

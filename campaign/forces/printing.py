@@ -6,7 +6,7 @@ from campaign.forces.cards import Card, cards_of
 from campaign.forces.models import Element, Force, Unit
 from campaign.forces.rosters import roster_of
 from campaign.forces.selectors import units_of
-from rules.campaign.stores import is_rounds
+from rules.campaign.stores import is_munition
 from rules.engine.troops import Confidence, Quality
 
 LEVELS = [level.value for level in reversed(Confidence)]
@@ -67,5 +67,5 @@ def _trackers(card: Card) -> list[Tracker]:
     held = needs.appetite.markers(needs.held) if needs else roster_of([card.unit]).units[0].markers
     kinds = sorted(full.keys() | held.keys())
     trackers = [Tracker(f"{kind} markers", held.get(kind, 0), full.get(kind, 0)) for kind in kinds]
-    gauges = [gauge for gauge in (needs.gauges if needs else ()) if not is_rounds(gauge.store)]
+    gauges = [gauge for gauge in (needs.gauges if needs else ()) if not is_munition(gauge.store)]
     return trackers + [Tracker(gauge.label, gauge.held, gauge.full) for gauge in gauges]

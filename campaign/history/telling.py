@@ -30,6 +30,7 @@ def element_story(element: ElementAftermath) -> str:
             return f"{element.name} was abandoned, and brought back."
         return f"{element.name} came back {' and '.join(element.damage)}." if element.damage else ""
     fate = _FATES.get(element.fate, f"was {element.fate}")
+    fate += " and evacuated" * element.evacuated
     return f"{element.name} {fate}{_SEQUELS.get(element.sequel, '')}."
 
 

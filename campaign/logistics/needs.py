@@ -72,7 +72,10 @@ class Needs:
 
     @cached_property
     def full_load(self) -> dict[str, int]:
-        return self.appetite.full_load(dict(sorted(self.unit.munitions.items())), self.settings)
+        markers = dict(sorted(self.unit.munitions.items()))
+        if self.appetite.racks:
+            markers = self.appetite.share_of(markers, appetite_of(self.unit.establishment))
+        return self.appetite.full_load(markers, self.settings)
 
     @cached_property
     def lacking(self) -> dict[str, int]:

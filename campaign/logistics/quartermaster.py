@@ -52,7 +52,7 @@ class Quartermaster:
         needs, issued = self.needs(unit), {}
         for store, lack in needs.lacking.items():
             # Rounds come by the marker: fewer than one for each gun could not be fired.
-            lot = needs.appetite.guns if stores.is_rounds(store) else 1
+            lot = needs.appetite.lot(store)
             in_stock = self.in_stock(store)
             affordable = self.in_stock(REQUISITION) // self.price(store) if buying else 0
             quantity = min(lack, in_stock + affordable)

@@ -37,17 +37,17 @@ class Supply:
 
 def stores_on_sale(units: Iterable[Unit], settings: Settings) -> list[str]:
     """What these units can use."""
-    rounds = {
-        stores.rounds(munition, appetite_of(unit.establishment).gun_class)
+    munitions = {
+        store
         for unit in units
-        for munition in unit.munitions
+        for store in appetite_of(unit.establishment).stock_for(unit.munitions)
     }
     counted = {
         stores.AMMUNITION: settings.ammunition,
         stores.FUEL: settings.fuel,
         stores.SPARES: settings.lasting_damage or settings.salvage,
     }
-    return [*sorted(rounds), *(store for store, is_counted in counted.items() if is_counted)]
+    return [*sorted(munitions), *(store for store, is_counted in counted.items() if is_counted)]
 
 
 def supply_of(faction: Faction, settings: Settings) -> Supply:

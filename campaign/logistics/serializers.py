@@ -12,7 +12,9 @@ def _stock(help_text: str) -> serializers.DictField:
 
 
 class ShelfSerializer(serializers.Serializer[Any]):
-    store = serializers.CharField(help_text="Artillery rounds are `rounds/<gun class>/<munition>`.")
+    store = serializers.CharField(
+        help_text="Munitions are like `rounds/medium/HEF`, `DFO/HEF` or `markers/mines`."
+    )
     quantity = serializers.IntegerField()
     wanted = serializers.IntegerField(help_text="By all the units together.")
     price = serializers.IntegerField(help_text="Of one, in requisition.")

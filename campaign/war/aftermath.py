@@ -17,8 +17,9 @@ from rules.campaign.ladder import Outcome, outcome_for
 from rules.campaign.leaders import leader_name
 from rules.campaign.salvage import Sequel
 from rules.campaign.settings import share
-from rules.campaign.stores import SPARES
+from rules.campaign.stores import SPARES, in_words
 from rules.engine.report import Fate, Report
+from rules.engine.setup import Posting
 from rules.engine.workshop import Kind
 
 Prize = tuple[Element, ElementAftermath]
@@ -46,8 +47,9 @@ class Reckoning:
         prizes = [prize for participant in participants for prize in self._side(participant)]
         for participant in participants:
             if participant.faction.key == self._report.holds_field:
-                for prize in prizes:
-                    self._capture(Books(self._turn, participant.faction), *prize)
+                books = Books(self._turn, participant.faction)
+                participant.prizes = [self._capture(books, *prize) for prize in prizes]
+                participant.save(update_fields=["prizes"])
         self._engagement.units.update(engagement=None)
 
     def _side(self, participant: Participant) -> Iterator[Prize]:
@@ -79,7 +81,7 @@ class Reckoning:
 
     def _element(self, element: Element, fate: ElementAftermath) -> None:
         status = _STATUS_AFTER[fate.sequel]
-        damage = list(fate.damage) if status is ElementStatus.FIT else []
+        damage = list(fate.damage) if fate.intact else []
         if status is ElementStatus.RETURNING:
             element.returns_on = self._turn.number + 1 + self._turn.rules.team_absence
         elif status is ElementStatus.LOST and element.captured:
@@ -110,15 +112,15 @@ class Reckoning:
         books.move(account, books.spent, result.spent, Cause.BATTLE, title)
         books.move(account, books.spent, result.lost, Cause.LOSS, title)
 
-    def _capture(self, books: Books, prize: Element, fate: ElementAftermath) -> None:
-        """A vehicle joins the likest unit of its arm with room, or is stripped for spares."""
+    def _capture(self, books: Books, prize: Element, fate: ElementAftermath) -> str:
+        """A vehicle joins the likest unit of its arm, or is stripped for spares. Says which."""
         crews = [unit for unit in self._units(books) if self._can_crew(unit, prize)]
         unit = min(crews, key=lambda unit: _unlikeness(unit, prize), default=None)
         if unit is None:
             spares = {SPARES: share(fate.points, self._turn.rules.stripped_percent)}
             note = f"Stripped from a captured {prize.design}"
             books.move(books.home, books.depot, spares, Cause.SALVAGE, note)
-            return
+            return f"A captured {prize.design} was stripped for {in_words(spares)}."
         serving = [e for e in unit.elements.all() if e.status != ElementStatus.UNDONE]
         is_wreck = fate.fate is Fate.KNOCKED_OUT
         Element.objects.create(
@@ -131,9 +133,10 @@ class Reckoning:
             damage=[] if is_wreck else list(fate.damage),
             captured=True,
         )
-        text = f"Took over {'the wreck of ' if is_wreck else ''}a captured {prize.design}."
-        line = Line(Happening.REINFORCEMENT, text)
+        what = f"{'the wreck of ' if is_wreck else ''}a captured {prize.design}"
+        line = Line(Happening.REINFORCEMENT, f"Took over {what}.")
         history_record(unit, self._turn, line, engagement=self._engagement)
+        return f"{unit} took over {what}."
 
     def _can_crew(self, unit: Unit, prize: Element) -> bool:
         profile = prize.design.profile
@@ -141,6 +144,7 @@ class Reckoning:
         vehicles = [vehicle for vehicle in vehicles if vehicle.kind is Kind.VEHICLE]
         return (
             unit.is_active
+            and unit.posting != Posting.ORBIT
             and not profile.munitions
             and len(vehicles) < self._turn.rules.most_vehicles
             and any(vehicle.symbol is profile.symbol for vehicle in vehicles)

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from campaign.war.api import campaigns, umpire
+from campaign.war.api import campaigns, house_rules, umpire
 
 one_campaign = [
     path("", campaigns.CampaignView.as_view(), name="campaign"),
     path("rules/", campaigns.RulesView.as_view(), name="rules"),
+    path("house-rules/", house_rules.HouseRulesView.as_view(), name="house_rules"),
     path("turns/", campaigns.TurnsView.as_view(), name="turns"),
     path("battles/", campaigns.EngagementsView.as_view(), name="battles"),
     path("battles/<uuid:uuid>/effects/", campaigns.EffectsView.as_view(), name="effects"),

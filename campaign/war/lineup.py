@@ -11,6 +11,7 @@ from campaign.war.models import Faction, Rung
 from core.errors import RefusedError
 from rules.campaign.confidence import entering_battle
 from rules.campaign.settings import Settings
+from rules.engine.picture import Symbol
 from rules.engine.setup import ElementSetup, Posting, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 
@@ -34,7 +35,7 @@ def setup_for(rung: Rung, armies: Mapping[Faction, Sequence[Unit]], settings: Se
         scenario=replace(rung.terms, title=rung.title),
         sides=sides,
         designs={key: design.as_setup() for design, key in keys.items()},
-        options=rung.house_rules,
+        options=rung.house_rules | rung.campaign.house_rules,
     )
 
 
@@ -65,7 +66,7 @@ def _side(
         )
         for unit in units
     ]
-    return _with_a_front_line(lineup)
+    return _with_a_front_line(lineup, {unit.battle_key for unit in units if _is_flight(unit)})
 
 
 def _unit(needs: Needs, elements: tuple[ElementSetup, ...], *, command: bool) -> UnitSetup:
@@ -89,9 +90,16 @@ def _unit(needs: Needs, elements: tuple[ElementSetup, ...], *, command: bool) ->
     )
 
 
-def _with_a_front_line(units: list[UnitSetup]) -> tuple[UnitSetup, ...]:
-    """With nobody else left to hold the table, the reserves must; and failing them, the guns."""
-    postings = {unit.posting for unit in units}
+def _is_flight(unit: Unit) -> bool:
+    return any(element.design.symbol == Symbol.AEROSPACE for element in unit.fit_elements)
+
+
+def _with_a_front_line(units: list[UnitSetup], flights: set[str]) -> tuple[UnitSetup, ...]:
+    """With nobody else left to hold the table, the reserves must; and failing them, the guns.
+
+    Aircraft cannot hold it, and what is in orbit stays there.
+    """
+    postings = {unit.posting for unit in units if unit.key not in flights}
     in_turn = (Posting.TABLE, Posting.RESERVE, Posting.OFF_TABLE)
     first = next((posting for posting in in_turn if posting in postings), None)
     return tuple(replace(u, posting=Posting.TABLE) if u.posting is first else u for u in units)

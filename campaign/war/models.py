@@ -36,6 +36,9 @@ class Campaign(UUIDModel):
     slug = models.SlugField(max_length=90, unique=True)
     ruleset = models.CharField(max_length=40)
     settings = models.JSONField(help_text="The rules for turns yet to open.")
+    house_rules = models.JSONField(
+        default=dict, help_text="For battles yet to be made. They override a scenario's."
+    )
     seed = models.CharField(max_length=100, default=new_seed, help_text="Secret.")
     points_limit = models.PositiveIntegerField(default=4000, help_text="For each force.")
     status = models.CharField(max_length=12, choices=Status, default=Status.MUSTERING)
@@ -274,6 +277,7 @@ class Participant(UUIDModel):
     victory_points = models.PositiveIntegerField(default=0)
     points_destroyed = models.PositiveIntegerField(default=0)
     points_lost = models.PositiveIntegerField(default=0)
+    prizes = models.JSONField(default=list, help_text="What became of each capture. Secret.")
 
     class Meta:
         ordering = ["id"]

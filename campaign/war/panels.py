@@ -49,6 +49,9 @@ def aftermath_context(engagement: Engagement, standing: Standing) -> dict[str, A
         return {
             **context,
             "effects": [EffectInWords(e) for e in effects_seen(engagement, standing)],
+            "captors": engagement.participants.filter(faction__key__in=standing.sides)
+            .exclude(prizes=[])
+            .select_related("faction"),
         }
     failed = failed_jobs(campaign).filter(payload__engagement=str(engagement.uuid))
     return {**context, "has_failed": failed.exists()}

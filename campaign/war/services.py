@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from battles.models import Battle, Status
+from battles.models import Battle, Mode, Status
 from battles.services import battle_create, battle_fight, battle_open
 from campaign.forces.models import Force, Unit, UnitStatus
 from campaign.forces.selectors import units_at_war
@@ -77,7 +77,7 @@ def campaign_fight(campaign: Campaign, turn: UUID | None = None) -> Battle:
     return battle
 
 
-def engagement_create(turn: Turn) -> Engagement:
+def engagement_create(turn: Turn, mode: Mode = Mode.AUTOMATIC) -> Engagement:
     """Freeze the turn's battle, and commit its units to it. The caller holds the lock."""
     rung = turn.rung
     assert rung is not None
@@ -88,6 +88,8 @@ def engagement_create(turn: Turn) -> Engagement:
     battle = battle_create(
         setup_for(rung, armies, turn.rules),
         seed=turn.battle_seed(LINKED_BATTLE),
+        mode=mode,
+        computer=[f.key for f in armies if f.is_computer and mode != Mode.AUTOMATIC],
         scope=turn.campaign.scope,
         timeline=str(turn.uuid),
         colours={faction.key: faction.number for faction in armies},

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from campaign.war.views import campaigns, founding, umpire
+from campaign.war.views import campaigns, founding, house_rules, umpire
 
 one_campaign = [
     path("", campaigns.campaign, name="campaign"),
     path("rules/", campaigns.rules, name="rules"),
+    path("rules/battles/", house_rules.house_rules, name="house_rules"),
     path("ladder/", founding.ladder, name="ladder"),
     path("factions/<slug:key>/muster/", founding.muster, name="muster"),
     path("start/", founding.start, name="start"),

@@ -35,6 +35,12 @@ class ElementAftermath(Struct, frozen=True):
     fate: Fate
     sequel: Sequel
     damage: tuple[str, ...]
+    evacuated: bool = False
+
+    @property
+    def intact(self) -> bool:
+        """It is still the unit's, with all that it carries."""
+        return self.sequel is Sequel.KEPT or self.fate is Fate.ASTRAY
 
 
 class Kill(Struct, frozen=True):
@@ -68,8 +74,7 @@ class UnitAftermath(Struct, frozen=True, kw_only=True):
 
     @property
     def points_lost(self) -> int:
-        gone = (e for e in self.elements if e.sequel is not Sequel.KEPT)
-        return sum(element.points for element in gone if element.fate is not Fate.ASTRAY)
+        return sum(element.points for element in self.elements if not element.intact)
 
 
 class Aftermath:
@@ -147,10 +152,12 @@ class Aftermath:
         key, name = element.key, self._names[element.key]
         roller = Roller(self._dice, key, name)
         ground = ground_for(self._sides[key], self._report.holds_field)
-        result = sequel(element, self._profile(key).kind, ground, self._settings, roller)
+        kind, recovery = self._profile(key).kind, self._sides[key] in self._sides_with_recovery
+        result = sequel(element, kind, ground, self._settings, roller, recovery=recovery)
         checks += roller.checks
         damage = element.damage if self._settings.lasting_damage else ()
-        return ElementAftermath(key, name, self._design(key).points, element.fate, result, damage)
+        points = self._design(key).points
+        return ElementAftermath(key, name, points, element.fate, result, damage, element.evacuated)
 
     def _kills(self, report: UnitReport) -> tuple[Kill, ...]:
         """Shells that fall on friends earn nothing."""
@@ -165,7 +172,7 @@ class Aftermath:
         self, report: UnitReport, elements: tuple[ElementAftermath, ...], held: Stock
     ) -> tuple[dict[str, int], dict[str, int]]:
         before = Appetite.of(self._profile(e.key) for e in elements)
-        after = Appetite.of(self._profile(e.key) for e in elements if e.sequel is Sequel.KEPT)
+        after = Appetite.of(self._profile(e.key) for e in elements if e.intact)
         spent = stores.spent_in_battle(before, held, report, self._settings)
         return spent, stores.lost_in_battle(before, after, stores.lacking(held, spent))
 
@@ -174,6 +181,11 @@ class Aftermath:
 
     def _profile(self, element: str) -> Profile:
         return self._profiles[self._designs[element]]
+
+    @cached_property
+    def _sides_with_recovery(self) -> set[str]:
+        running = (e for e in self._report.elements if e.fate is Fate.SURVIVED and not e.stranded)
+        return {self._sides[e.key] for e in running if self._profile(e.key).recovers}
 
     @cached_property
     def _profiles(self) -> Mapping[str, Profile]:

@@ -31,8 +31,15 @@ def ground_for(side: str, holds_field: str | None) -> Ground:
 
 
 def sequel(
-    element: ElementReport, kind: Kind, ground: Ground, settings: Settings, roller: Roller
+    element: ElementReport,
+    kind: Kind,
+    ground: Ground,
+    settings: Settings,
+    roller: Roller,
+    *,
+    recovery: bool = False,
 ) -> Sequel:
+    """`recovery` says that its side has a recovery vehicle still running."""
     if element.fate is Fate.ASTRAY:
         return Sequel.RETURNING
     if not settings.salvage:
@@ -45,8 +52,10 @@ def sequel(
             return Sequel.KEPT
         case Fate.ABANDONED:
             return Sequel.CAPTURED if ground is Ground.LOST else Sequel.KEPT
+        case Fate.SURRENDERED if kind is not Kind.TEAM and ground is Ground.LOST:
+            return Sequel.CAPTURED
         case Fate.KNOCKED_OUT if kind is Kind.VEHICLE:
-            return _wreck(ground, settings, roller)
+            return _wreck(ground, settings, roller, recovery=recovery)
         case Fate.LOST:
             return _team(element, settings, roller)
     return Sequel.LOST
@@ -58,13 +67,16 @@ def _team(element: ElementReport, settings: Settings, roller: Roller) -> Sequel:
     return Sequel.RETURNING if returns else Sequel.LOST
 
 
-def _wreck(ground: Ground, settings: Settings, roller: Roller) -> Sequel:
+def _wreck(ground: Ground, settings: Settings, roller: Roller, *, recovery: bool) -> Sequel:
     if ground is Ground.CONTESTED:
         return Sequel.LOST
-    needs = settings.holder_wreck_needs if ground is Ground.HELD else settings.loser_wreck_needs
-    if roller.passes("salvage", needs):
+    if ground is Ground.HELD:
+        winch = Modifier("a recovery vehicle", settings.recovery_bonus * recovery)
+        saved = roller.passes("salvage", settings.holder_wreck_needs, winch)
+        return Sequel.SALVAGED if saved else Sequel.LOST
+    if roller.passes("salvage", settings.loser_wreck_needs):
         return Sequel.SALVAGED
-    if ground is Ground.LOST and roller.passes("salvage by the enemy", settings.enemy_wreck_needs):
+    if roller.passes("salvage by the enemy", settings.enemy_wreck_needs):
         return Sequel.CAPTURED
     return Sequel.LOST
 

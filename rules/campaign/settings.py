@@ -44,7 +44,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     load_price: Annotated[Positive, _in(PRICES, "An ammunition load")] = 10
     fuel_price: Annotated[Positive, _in(PRICES, "A load of fuel")] = 10
     spares_price: Annotated[Positive, _in(PRICES, "A point of spares")] = 1
-    munitions_percent: Annotated[Positive, _in(PRICES, "Artillery rounds, % of book cost")] = 100
+    munitions_percent: Annotated[Positive, _in(PRICES, "Munitions, % of book cost")] = 100
     replacement_percent: Annotated[Positive, _in(PRICES, "Replacements, % of book cost")] = 100
 
     lasting_damage: Annotated[bool, _in(REPAIR, "Damage lasts until it is repaired")] = True
@@ -55,6 +55,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     stripped_percent: Annotated[Percent, _in(REPAIR, "Spares from a capture, % of points")] = 25
     refit_turns: Annotated[Count, _in(REPAIR, "Battles that a rebuilt wreck misses")] = 1
     holder_wreck_needs: Annotated[Score, _in(REPAIR, "The field's holder saves a wreck on")] = 4
+    recovery_bonus: Annotated[Count, _in(REPAIR, "Added if it has a recovery vehicle")] = 1
     loser_wreck_needs: Annotated[Score, _in(REPAIR, "The loser saves a wreck on")] = 6
     enemy_wreck_needs: Annotated[Score, _in(REPAIR, "The holder takes an enemy wreck on")] = 6
     tow_needs: Annotated[Score, _in(REPAIR, "The loser tows a stranded vehicle on")] = 4

@@ -1,8 +1,10 @@
 """Stores: what they are called, what they cost, and what a unit carries and spends.
 
-A store is named by a short key. Artillery rounds are `rounds/<gun class>/<munition>`.
+A store is named by a short key. Munitions take three forms: a gun's `rounds/<gun class>/<type>`,
+an aircraft's `DFO/<type>`, and `markers/<type>` for those that are bought whole, such as mines.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Self
 
@@ -10,7 +12,7 @@ from msgspec import Struct
 
 from rules.campaign.settings import Settings, share
 from rules.engine.report import UnitReport
-from rules.engine.workshop import Profile, Workshop
+from rules.engine.workshop import Kind, Profile, Workshop
 
 REQUISITION = "requisition"
 SPARES = "spares"
@@ -31,15 +33,23 @@ def rounds(munition: str, gun_class: str) -> str:
     return f"rounds/{gun_class}/{munition}"
 
 
-def is_rounds(store: str) -> bool:
-    return store.startswith("rounds/")
+def is_munition(store: str) -> bool:
+    return "/" in store
+
+
+def _parts(store: str) -> tuple[str, str, str]:
+    """A munition's form, gun class and type."""
+    form, *gun_class, munition = store.split("/")
+    return form, "".join(gun_class), munition
 
 
 def store_label(store: str) -> str:
-    if not is_rounds(store):
+    if not is_munition(store):
         return _LABELS[store]
-    _, gun_class, munition = store.split("/", 2)
-    return f"{gun_class} {munition} rounds".strip()
+    form, gun_class, munition = _parts(store)
+    if form == "rounds":
+        return f"{gun_class} {munition} rounds"
+    return f"{munition} DFO loads" if form == "DFO" else f"{munition.removesuffix('s')} markers"
 
 
 def in_words(stock: Stock) -> str:
@@ -55,8 +65,8 @@ def _counted(store: str, quantity: int) -> str:
 
 def price(store: str, settings: Settings, workshop: Workshop) -> int:
     """What one of a store costs in requisition."""
-    if is_rounds(store):
-        _, gun_class, munition = store.split("/", 2)
+    if is_munition(store):
+        _, gun_class, munition = _parts(store)
         book_cost = workshop.marker_points(munition, gun_class, 1)
         return max(1, share(book_cost, settings.munitions_percent))
     prices = {
@@ -81,31 +91,64 @@ class Appetite(Struct, frozen=True):
     """What a unit's elements need to be supplied with."""
 
     elements: int
-    burns_fuel: bool
-    guns: int
-    gun_class: str
+    burns_fuel: bool = False
+    guns: int = 0
+    gun_class: str = ""
+    racks: int = 0  # places for the single loads that aircraft or minelayers pool
+    flies: bool = False
+    whole_markers: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, profiles: Iterable[Profile]) -> Self:
         elements = list(profiles)
-        guns = [profile for profile in elements if profile.munitions]
-        burns_fuel = any(profile.burns_fuel for profile in elements)
-        return cls(len(elements), burns_fuel, len(guns), guns[0].gun_class if guns else "")
+        guns = [each for each in elements if each.gun_class]
+        carriers = [] if guns else [each for each in elements if each.munitions]
+        return cls(
+            len(elements),
+            any(each.burns_fuel for each in elements),
+            len(guns),
+            guns[0].gun_class if guns else "",
+            sum(each.ready_markers for each in carriers),
+            any(each.kind is Kind.AIRCRAFT for each in carriers),
+            frozenset(kind for each in guns + carriers for kind in each.whole_markers),
+        )
 
-    def full_load(self, markers: Mapping[str, int], settings: Settings) -> dict[str, int]:
-        """A marker is one round for each gun."""
-        load = {rounds(kind, self.gun_class): n * self.guns for kind, n in markers.items()}
+    def store_for(self, kind: str) -> str:
+        if self.racks and self.flies:
+            return f"DFO/{kind}"
+        if self.racks or kind in self.whole_markers:
+            return f"markers/{kind}"
+        return rounds(kind, self.gun_class)
+
+    def lot(self, store: str) -> int:
+        """How many of a store are used together: a marker is one round for each gun."""
+        return self.guns if store.startswith("rounds/") else 1
+
+    def stock_for(self, markers: Stock) -> dict[str, int]:
+        if not (self.guns or self.racks):
+            return {}
+        counts = {self.store_for(kind): count for kind, count in markers.items()}
+        return _some({store: count * self.lot(store) for store, count in counts.items()})
+
+    def markers(self, held: Stock) -> dict[str, int]:
+        """The whole markers that these stores make. Odd rounds wait for the rest of theirs."""
+        kinds = sorted({_parts(store)[2] for store in held if is_munition(store)})
+        one_each = self.stock_for(dict.fromkeys(kinds, 1))
+        return _some({_parts(s)[2]: held.get(s, 0) // lot for s, lot in one_each.items()})
+
+    def share_of(self, markers: Stock, full_strength: "Appetite") -> dict[str, int]:
+        """A flight that is short of aircraft wants only the loads that the rest can lift."""
+        spare_racks = max(0, full_strength.racks - sum(markers.values()))
+        missing = full_strength.racks - self.racks - spare_racks
+        return lacking(markers, _skimmed(markers, missing))
+
+    def full_load(self, markers: Stock, settings: Settings) -> dict[str, int]:
+        load = self.stock_for(markers)
         if settings.ammunition and self.elements:
             load[AMMUNITION] = settings.loads_carried
         if settings.fuel and self.burns_fuel:
             load[FUEL] = settings.fuel_carried
-        return _some(load)
-
-    def markers(self, held: Stock) -> dict[str, int]:
-        """The whole markers that these rounds make. Odd rounds wait for the rest of theirs."""
-        prefix = rounds("", self.gun_class)
-        ours = {s.removeprefix(prefix): n for s, n in sorted(held.items()) if s.startswith(prefix)}
-        return _some({kind: n // self.guns for kind, n in ours.items()}) if self.guns else {}
+        return load
 
     def out_of_ammunition(self, held: Stock, settings: Settings) -> bool:
         return settings.ammunition and not held.get(AMMUNITION)
@@ -121,10 +164,7 @@ def lacking(full_load: Stock, held: Stock) -> dict[str, int]:
 def spent_in_battle(
     unit: Appetite, held: Stock, report: UnitReport, settings: Settings
 ) -> dict[str, int]:
-    spent = {
-        rounds(kind, unit.gun_class): markers * unit.guns
-        for kind, markers in report.munitions_spent.items()
-    }
+    spent = unit.stock_for(report.munitions_spent)
     if settings.ammunition and report.used_ammunition:
         spent[AMMUNITION] = min(settings.loads_a_battle, held.get(AMMUNITION, 0))
     if settings.fuel and report.fought and unit.burns_fuel:
@@ -133,14 +173,28 @@ def spent_in_battle(
 
 
 def lost_in_battle(before: Appetite, after: Appetite, left: Stock) -> dict[str, int]:
-    """A lost gun takes its rounds with it, so the battery keeps the markers that it had left."""
+    """A lost gun takes its rounds with it, so the battery keeps the markers that it had left.
+
+    A lost aircraft or minelayer takes its share of the pooled loads that were left.
+    """
     if not after.elements:
         return _some(left)
-    if not after.guns:
-        return _some({store: quantity for store, quantity in left.items() if is_rounds(store)})
-    guns_lost = before.guns - after.guns
+    if not (after.guns or after.racks):
+        return _some({store: quantity for store, quantity in left.items() if is_munition(store)})
     markers = before.markers(left)
-    return _some({rounds(kind, before.gun_class): n * guns_lost for kind, n in markers.items()})
+    if not before.racks:
+        return lacking(before.stock_for(markers), after.stock_for(markers))
+    aboard = min(sum(markers.values()), before.racks)
+    gone = aboard * (before.racks - after.racks) // before.racks
+    return before.stock_for(_skimmed(markers, gone))
+
+
+def _skimmed(markers: Stock, count: int) -> Counter[str]:
+    """That many markers, each taken from the pile that is then the highest."""
+    piles, taken = Counter(markers), Counter[str]()
+    for _ in range(min(count, piles.total())):
+        taken[max(sorted(piles), key=lambda kind: piles[kind] - taken[kind])] += 1
+    return taken
 
 
 def _some(stock: Stock) -> dict[str, int]:

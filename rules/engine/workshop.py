@@ -35,6 +35,8 @@ class Profile(Struct, frozen=True):
     gun_class: str = ""  # "light", "medium" or "heavy" for an artillery piece
     munitions: tuple[str, ...] = ()  # the types of marker that it can fire or drop
     ready_markers: int = 0  # how many of them make a full load
+    whole_markers: tuple[str, ...] = ()  # the types that cost the same however many guns fire
+    recovers: bool = False  # it can haul wrecks off the field
     legal: bool = True  # with no limits set
 
 

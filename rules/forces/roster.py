@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from rules.engine.setup import DesignSetup, Posting
 from rules.engine.troops import Confidence, Quality
-from rules.engine.workshop import Kind, Profile, Workshop
+from rules.engine.workshop import Profile, Workshop
 
 # Each is far above a real force, and only keeps a page or a file within reason.
 MOST_GROUPS = 30
@@ -105,13 +105,13 @@ def usable_munitions(profiles: Iterable[Profile]) -> tuple[str, ...]:
 
 
 def guns_served(guns: Sequence[Profile]) -> int:
-    """A battery's marker is a round for every gun, but a flight's is a single load."""
-    return 1 if guns and guns[0].kind is Kind.AIRCRAFT else len(guns)
+    """A battery's marker is a round for every gun, but aircraft and minelayers pool theirs."""
+    return 1 if guns and not guns[0].gun_class else len(guns)
 
 
 def markers_ready(guns: Sequence[Profile]) -> int:
     ready = [gun.ready_markers for gun in guns]
-    return sum(ready) if guns[0].kind is Kind.AIRCRAFT else min(ready)
+    return min(ready) if guns[0].gun_class else sum(ready)
 
 
 def usual_load(profiles: Sequence[Profile], workshop: Workshop) -> dict[str, int]:

@@ -18,7 +18,7 @@ from campaign.war.muster import force_muster
 from campaign.war.services import campaign_start
 from core.errors import RefusedError
 from rules.campaign.ladder import RungPlan
-from rules.campaign.stores import AMMUNITION, is_rounds
+from rules.campaign.stores import AMMUNITION, is_munition
 from rules.engine.setup import Posting
 from rules.scenarios import scenarios
 from warroom.demo.people import demo_user
@@ -90,5 +90,5 @@ def war_counted(campaign: Campaign) -> dict[str, int]:
         "promotions": HistoryEntry.objects.filter(turn__in=turns, kind=Happening.PROMOTION).count(),
         "counter_battery_missions": milestones["counter-battery mission"],
         "reinforcement_rolls": milestones["reinforcement roll"],
-        "ammunition_spent": sum(n for s, n in by_store if s == AMMUNITION or is_rounds(s)),
+        "ammunition_spent": sum(n for s, n in by_store if s == AMMUNITION or is_munition(s)),
     }

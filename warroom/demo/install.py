@@ -111,7 +111,7 @@ def _has_a_story(faction: Faction) -> bool:
     return (
         any(_stands_promoted(needs.unit) for needs in units)
         and any(tank.damage for tank in tanks)
-        and any(stores.is_rounds(store) for needs in units for store in needs.lacking)
+        and any(stores.is_munition(store) for needs in units for store in needs.lacking)
     )
 
 

@@ -32,6 +32,13 @@ class Migration(migrations.Migration):
                 ("ruleset", models.CharField(max_length=40)),
                 ("settings", models.JSONField(help_text="The rules for turns yet to open.")),
                 (
+                    "house_rules",
+                    models.JSONField(
+                        default=dict,
+                        help_text="For battles yet to be made. They override a scenario's.",
+                    ),
+                ),
+                (
                     "seed",
                     models.CharField(
                         default=campaign.war.models.new_seed, help_text="Secret.", max_length=100
@@ -220,6 +227,12 @@ class Migration(migrations.Migration):
                 ("victory_points", models.PositiveIntegerField(default=0)),
                 ("points_destroyed", models.PositiveIntegerField(default=0)),
                 ("points_lost", models.PositiveIntegerField(default=0)),
+                (
+                    "prizes",
+                    models.JSONField(
+                        default=list, help_text="What became of each capture. Secret."
+                    ),
+                ),
                 (
                     "engagement",
                     models.ForeignKey(

@@ -33,6 +33,7 @@ READY_MARKERS = 3
 
 _SHELLS = (Munition.HEF, Munition.MAK)
 _MASS_DESTRUCTION = (Munition.BIOCHEM, Munition.NUKE)
+_SOLD_WHOLE = (Munition.MINES, *_MASS_DESTRUCTION)
 _MUNITIONS = {
     Artillery.LIGHT: (*_SHELLS, Munition.SMOKE),
     Artillery.MEDIUM: (*_SHELLS, Munition.SMOKE, Munition.MINES),
@@ -60,6 +61,8 @@ def profile(design: Design, points: int, *, legal: bool) -> Profile:
         gun_class=(Artillery.HEAVY if piece is Artillery.HEAVY_ROCKET else piece or "").lower(),
         munitions=tuple(munition.value for munition in munitions(design)),
         ready_markers=READY_MARKERS if piece else design.dfo_loads or int(design.minelayer),
+        whole_markers=tuple(kind.value for kind in munitions(design) if kind in _SOLD_WHOLE),
+        recovers=design.recovery,
         legal=legal,
     )
 

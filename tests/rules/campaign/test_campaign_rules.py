@@ -137,6 +137,7 @@ def test_spares_for_a_tank_of_172_points():
     assert costs == [18, 43, 36, 86]
 
 
+@pytest.mark.rule("CA-25")
 @pytest.mark.parametrize(
     ("fate", "stranded", "ground", "scores", "result"),
     [
@@ -153,12 +154,31 @@ def test_spares_for_a_tank_of_172_points():
         (Fate.ABANDONED, False, Ground.HELD, [], Sequel.KEPT),
         (Fate.ABANDONED, False, Ground.CONTESTED, [], Sequel.KEPT),
         (Fate.ABANDONED, False, Ground.LOST, [], Sequel.CAPTURED),
+        (Fate.SURVIVED, True, Ground.HELD, [], Sequel.KEPT),
+        (Fate.DESTROYED, False, Ground.LOST, [], Sequel.LOST),
+        (Fate.SURRENDERED, False, Ground.LOST, [], Sequel.CAPTURED),
+        (Fate.SURRENDERED, False, Ground.HELD, [], Sequel.LOST),
     ],
 )
 def test_salvage(fate, stranded, ground, scores, result):
     element, roller = ElementReport(key="e1", fate=fate, stranded=stranded), rolling(*scores)
     assert sequel(element, Kind.VEHICLE, ground, RULES, roller) is result
     assert len(roller.checks) == len(scores)
+
+
+@pytest.mark.rule("CA-25")
+@pytest.mark.parametrize(
+    ("ground", "scores", "result"),
+    [
+        (Ground.HELD, [3], Sequel.SALVAGED),
+        (Ground.HELD, [2], Sequel.LOST),
+        (Ground.LOST, [5, 5], Sequel.LOST),
+        (Ground.CONTESTED, [], Sequel.LOST),
+    ],
+)
+def test_a_recovery_vehicle_helps_only_the_side_that_holds_the_field(ground, scores, result):
+    wreck = ElementReport(key="e1", fate=Fate.KNOCKED_OUT)
+    assert sequel(wreck, Kind.VEHICLE, ground, RULES, rolling(*scores), recovery=True) is result
 
 
 @pytest.mark.rule("CA-26")
@@ -197,7 +217,7 @@ def test_prices():
 
 @pytest.mark.rule("CA-23")
 def test_only_a_unit_that_fired_spends_a_load():
-    tanks, held = Appetite(3, False, 0, ""), {"ammunition": 2}
+    tanks, held = Appetite(3), {"ammunition": 2}
     assert tanks.full_load({}, RULES) == held
     assert stores.spent_in_battle(tanks, held, reported(), RULES) == {}
     fired = reported(used_ammunition=True)
