@@ -123,6 +123,7 @@ class Scenario(Document, frozen=True, kw_only=True):
     objectives: tuple[ObjectiveSetup, ...] = ()
     wildlife: tuple[Wildlife, ...] = ()
     turn_limit: int = 12
+    to_the_last_turn: bool = False  # nobody may declare the end before it
 
     def role(self, key: str) -> Role:
         return next(role for role in self.roles if role.key == key)

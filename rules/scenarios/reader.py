@@ -51,6 +51,7 @@ def _read(file: Section, key: str, ruleset: Ruleset[Any]) -> ScenarioFile:
     title = file.text("title")
     briefing = file.text("briefing", "", LONGEST_BRIEFING)
     turn_limit = file.whole("turn_limit", 12, 1, MOST_TURNS)
+    to_the_last_turn = file.flag("to_the_last_turn")
     battlefield = read_battlefield(file)
     objectives = read_objectives(file, battlefield)
     book = DesignBook(ruleset.workshop, file.section("designs"))
@@ -64,6 +65,7 @@ def _read(file: Section, key: str, ruleset: Ruleset[Any]) -> ScenarioFile:
         objectives=objectives,
         wildlife=read_wildlife(file, battlefield),
         turn_limit=turn_limit,
+        to_the_last_turn=to_the_last_turn,
     )
     setup = Setup(
         ruleset=ruleset.key,

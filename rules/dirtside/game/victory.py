@@ -9,7 +9,6 @@ from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Choosing, Waiting
 from rules.dirtside.state import Ending, State
 from rules.engine.decisions import Refused
-from rules.engine.setup import Reinforcements, Role
 from rules.engine.troops import Confidence
 
 
@@ -42,11 +41,6 @@ def still_to_withdraw(state: State, side: str) -> int:
     return max((len(units) + 1) // 2 - len(home), 0)
 
 
-def _awaits_relief(state: State, defender: Role) -> bool:
-    """Where there is one prize, a relief named in the terms has its chance to win it back."""
-    return len(state.objectives) == 1 and defender.reinforcements != Reinforcements()
-
-
 def check_declare_end(scene: Scene, pending: Choosing, _order: DeclareEnd) -> None:
     state, side = scene.state, pending.side
     if state.sides[side].role.defends:
@@ -59,11 +53,10 @@ def check_declare_end(scene: Scene, pending: Choosing, _order: DeclareEnd) -> No
     if owed := still_to_withdraw(state, side):
         message = f"A raider must first withdraw half its units by its baseline: {owed} more."
         raise Refused("not_withdrawn", "DS-12.1", message)
-    enemy = state.sides[state.enemy_of(side)].role
-    if enemy.defends:
-        if _awaits_relief(state, enemy) and not state.sides[side].role.must_withdraw:
-            message = "This battle goes to the last holder of its one objective. Fight to the end."
-            raise Refused("last_holder", "DS-12.3", message)
+    if state.scenario.to_the_last_turn:
+        message = "This battle goes to the last holder of its objectives. Fight to the end."
+        raise Refused("last_holder", "DS-12.3", message)
+    if state.sides[state.enemy_of(side)].role.defends:
         return
     placed = [each for each in state.objectives if each.at]
     held = [each.at for each in placed if each.holder == side and each.at]

@@ -83,7 +83,14 @@ def on_the_terms_of(key, blue, red, **more):
         }
         for side, role in zip((BLUE, RED), scenario.roles, strict=True)
     }
-    return Drill(blue, red, roles=roles, turn_limit=scenario.turn_limit, **more)
+    return Drill(
+        blue,
+        red,
+        roles=roles,
+        turn_limit=scenario.turn_limit,
+        to_the_last_turn=scenario.to_the_last_turn,
+        **more,
+    )
 
 
 def wait_until(game, turn):
