@@ -241,7 +241,7 @@ def _come_down(play: Play, element: Element, terrain: Terrain | None) -> None:
         lost = roll.score >= lost_on
         outcome, reason = (
             "is lost on landing" if lost else "lands safely",
-            f"In {terrain}: lost on {lost_on} or more",
+            f"{terrain.capitalize()}: lost on {lost_on} or more",
         )
         play.emit(FateRolled(element.unit, element.key, roll, lost, outcome, reason, "DS-10.13"))
         _lose(play, [element] * lost, "", "DS-10.13")
