@@ -37,7 +37,7 @@ class Design(UUIDModel):
 
     spec = models.JSONField()
     spec_format = models.PositiveSmallIntegerField(default=SPEC_FORMAT)
-    frozen = models.BooleanField(default=False)  # an element has been built to it
+    frozen = models.BooleanField(default=False)  # an element is built to it, or it has a next mark
 
     # Worked out from the spec whenever it is written, so that lists need not cost each design.
     points = models.PositiveIntegerField()

@@ -1,6 +1,8 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from campaign.designs.models import DERIVED_FIELDS, Design
@@ -24,6 +26,7 @@ def designs_freeze(designs: Iterable[Design]) -> None:
     """Call when elements are built to these designs. Each is refreshed to what was frozen."""
     designs = list(designs)
     rows = Design.objects.filter(pk__in={design.pk for design in designs})
+    _hold(rows)
     rows.filter(frozen=False).update(frozen=True)
     fresh = {row.pk: row for row in rows}
     for design in designs:
@@ -31,6 +34,24 @@ def designs_freeze(designs: Iterable[Design]) -> None:
             raise RefusedError("design_deleted", f"{design} has been deleted. Choose another.")
         for field in ("frozen", "spec", *DERIVED_FIELDS):
             setattr(design, field, getattr(fresh[design.pk], field))
+
+
+@contextmanager
+def thawing(designs: QuerySet[Design]) -> Iterator[None]:
+    """Wrap the removal of elements. Of their `designs`, those left unused can be changed again.
+
+    A mark that has been replaced stays frozen, since the next one refers to it.
+    """
+    with transaction.atomic():
+        rows = Design.objects.filter(pk__in=set(designs.values_list("pk", flat=True)))
+        _hold(rows)
+        yield
+        rows.filter(owner__isnull=False, elements=None, successor=None).update(frozen=False)
+
+
+def _hold(designs: QuerySet[Design]) -> None:
+    """So that none thaws while an element is being built to it. Shipped ones never thaw."""
+    list(designs.filter(owner__isnull=False).select_for_update(no_key=True).order_by("pk"))
 
 
 @transaction.atomic
@@ -99,7 +120,8 @@ def design_delete(design: Design) -> None:
     if design.frozen:
         message = f"{design} is in use, so it stays for the record. You can make it private."
         raise RefusedError("design_in_use", message, status=409)
-    design.delete()
+    with thawing(Design.objects.filter(successor=design)):
+        design.delete()
 
 
 def _require_owned(design: Design) -> User:

@@ -6,6 +6,7 @@ one_force = [
     path("", forces.ForceView.as_view(), name="force"),
     path("copy/", forces.CopyView.as_view(), name="copy"),
     path("method/", forces.MethodView.as_view(), name="method"),
+    path("refit/", forces.RefitView.as_view(), name="refit"),
     path("groups/", forces.GroupsView.as_view(), name="groups"),
     path("submit/", approval.SubmitView.as_view(), name="submit"),
     path("withdraw/", approval.WithdrawView.as_view(), name="withdraw"),

@@ -8,6 +8,7 @@ import msgspec
 from django.db import transaction
 
 from campaign.designs.models import Design
+from campaign.designs.services import thawing
 from campaign.forces.elements import elements_add, profiles_in, require_room
 from campaign.forces.locks import (
     checked_name,
@@ -113,7 +114,8 @@ def unit_update(unit: Unit, **changes: Any) -> Unit:
 @transaction.atomic
 def unit_delete(unit: Unit) -> None:
     force_lock_to_edit(unit.force)
-    Unit.objects.filter(pk=unit.pk).delete()
+    with thawing(Design.objects.filter(elements__unit=unit.pk)):
+        Unit.objects.filter(pk=unit.pk).delete()
 
 
 def rename(unit: Unit, name: str) -> None:

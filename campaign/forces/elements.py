@@ -4,10 +4,12 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts.models import User
 from campaign.designs.models import Design
-from campaign.designs.services import designs_freeze
+from campaign.designs.services import designs_freeze, thawing
 from campaign.forces.locks import (
     checked_name,
+    force_lock_to_edit,
     gone,
     require_unlike,
     unit_afresh,
@@ -15,7 +17,7 @@ from campaign.forces.locks import (
     uuid_for,
 )
 from campaign.forces.models import Element, Force, Unit
-from campaign.forces.selectors import next_key
+from campaign.forces.selectors import later_marks, next_key, units_of
 from core.errors import RefusedError
 from rules.engine.workshop import Kind, Profile
 from rules.forces import names
@@ -100,8 +102,28 @@ def element_attach(element: Element, to: Unit) -> None:
 @transaction.atomic
 def element_delete(element: Element) -> None:
     unit = unit_lock_to_edit(element.unit)
-    unit.elements.filter(pk=element.pk).delete()
+    with thawing(Design.objects.filter(elements=element.pk)):
+        unit.elements.filter(pk=element.pk).delete()
     _rearm(unit)
+
+
+@transaction.atomic
+def force_refit(force: Force, *, by: User) -> None:
+    """Rebuild each element to the latest mark of its design. It keeps its name and its seat."""
+    force_lock_to_edit(force)
+    units = units_of(force)
+    later = later_marks(units, by)
+    designs_freeze(later.values())
+    for old, new in later.items():
+        elements = Element.objects.filter(unit__in=units, design=old)
+        damages = force.workshop.damages(new.spec)
+        for element in elements.exclude(damage=[]):
+            element.damage = [harm for harm in element.damage if harm in damages]
+            element.save(update_fields=["damage"])
+        elements.update(design=new)
+    for unit in units:
+        if any(element.design in later for element in unit.establishment):
+            _rearm(unit)
 
 
 def require_room(unit: Unit, count: int, present: int = 0, *, are_new: bool = True) -> None:

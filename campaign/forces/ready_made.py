@@ -1,12 +1,15 @@
 """Forces to start from: the sides of the built-in scenarios."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from campaign.designs.selectors import design_shipped
 from campaign.designs.services import designs_freeze
 from campaign.forces.models import Element, Force, Unit
 from rules.campaign.leaders import leader_name
 from rules.engine.setup import Setup, SideSetup, UnitSetup
+from rules.forces.audit import points_of
+from rules.forces.roster import FIRST_GROUP, Roster, RosterElement, RosterUnit
 from rules.registry import ruleset_named
 from rules.scenarios import scenarios
 
@@ -21,9 +24,29 @@ class ReadyMade:
         return f"{self.setup.scenario.key}.{self.side.key}"
 
     @property
+    def roster(self) -> Roster:
+        keys = list(self.setup.designs)
+        units = [
+            RosterUnit(
+                group=FIRST_GROUP,
+                name=unit.name,
+                command=unit.command,
+                posting=unit.posting,
+                quality=unit.quality,
+                leadership=unit.leadership,
+                munitions=dict(unit.munitions),
+                elements=[
+                    RosterElement(name=e.name, design=keys.index(e.design)) for e in unit.elements
+                ],
+            )
+            for unit in self.side.units
+        ]
+        return Roster(groups=[FIRST_GROUP], units=units, designs=list(self.setup.designs.values()))
+
+    @cached_property
     def points(self) -> int:
-        elements = (element for unit in self.side.units for element in unit.elements)
-        return sum(self.setup.designs[element.design].points for element in elements)
+        """With its ammunition, as the builder counts."""
+        return points_of(self.roster, ruleset_named(self.setup.ruleset).workshop)
 
     @property
     def label(self) -> str:

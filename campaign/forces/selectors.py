@@ -6,6 +6,8 @@ from itertools import count
 from django.db.models import Count, Q, QuerySet
 
 from accounts.models import User
+from campaign.designs.models import Design
+from campaign.designs.selectors import designs_visible
 from campaign.forces.models import Force, Restrictions, Unit, UnitStatus
 from campaign.war.models import Campaign, Faction
 from rules.forces.audit import Terms
@@ -35,6 +37,15 @@ def next_key(prefix: str, taken: Iterable[str]) -> str:
 def units_of(force: Force) -> list[Unit]:
     """Those that have not been destroyed or undone."""
     return list(units_in_full().filter(force=force, status=UnitStatus.ACTIVE))
+
+
+def later_marks(units: Iterable[Unit], user: User) -> dict[Design, Design]:
+    """For each outdated design in these units, its latest mark, if `user` may see that."""
+    used = dict.fromkeys(element.design for unit in units for element in unit.establishment)
+    marks = designs_visible(user).filter(successor=None, name__in={each.name for each in used})
+    latest = {(each.owner_id, each.ruleset, each.name): each for each in marks}
+    pairs = ((old, latest.get((old.owner_id, old.ruleset, old.name), old)) for old in used)
+    return {old: new for old, new in pairs if new != old}
 
 
 def forces_in_full() -> QuerySet[Force]:

@@ -9,7 +9,13 @@ from django.db import transaction
 from accounts.models import User
 from campaign.designs.models import Design
 from campaign.designs.selectors import designs_visible
-from campaign.designs.services import design_create, designs_freeze, lock_library, workshop_of
+from campaign.designs.services import (
+    design_create,
+    designs_freeze,
+    lock_library,
+    thawing,
+    workshop_of,
+)
 from campaign.forces.locks import (
     checked_name,
     force_lock,
@@ -91,7 +97,8 @@ def force_rename(force: Force, name: str) -> None:
 @transaction.atomic
 def force_delete(force: Force) -> None:
     force_lock_to_edit(force)
-    force.delete()
+    with thawing(Design.objects.filter(elements__unit__force=force)):
+        force.delete()
 
 
 @transaction.atomic

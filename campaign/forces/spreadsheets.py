@@ -24,7 +24,7 @@ from rules.engine.setup import DesignSetup
 from rules.forces.audit import Audit, audit
 from rules.forces.cells import one_line
 from rules.forces.names import NAME_LENGTH
-from rules.forces.roster import FIRST_GROUP, Roster, RosterElement, RosterUnit, markers_in_words
+from rules.forces.roster import Roster, RosterUnit, markers_in_words
 from rules.forces.sheet import write_roster, write_template
 from rules.forces.sheet_reader import read_roster
 from rules.registry import DEFAULT_RULESET
@@ -133,22 +133,7 @@ def roster_template(ruleset: str, form: Format) -> bytes:
     roster = Roster()
     if examples := list(ready_made_forces(ruleset.lower()).values()):
         example = max(examples, key=lambda each: any(unit.command for unit in each.side.units))
-        keys, roster.designs = list(example.setup.designs), list(example.setup.designs.values())
-        roster.units = [
-            RosterUnit(
-                group=FIRST_GROUP,
-                name=unit.name,
-                command=unit.command,
-                posting=unit.posting,
-                quality=unit.quality,
-                leadership=unit.leadership,
-                munitions=unit.munitions,
-                elements=[
-                    RosterElement(name=e.name, design=keys.index(e.design)) for e in unit.elements
-                ],
-            )
-            for unit in example.side.units
-        ]
+        roster = example.roster
     return write_template(roster, form)
 
 

@@ -8,6 +8,7 @@ one_force = [
     path("delete/", builder.delete, name="delete"),
     path("copy/", builder.copy, name="copy"),
     path("method/", builder.method, name="method"),
+    path("refit/", builder.refit, name="refit"),
     path("groups/", builder.add_group, name="add_group"),
     path("submit/", muster.submit, name="submit"),
     path("withdraw/", muster.withdraw, name="withdraw"),

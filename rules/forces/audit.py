@@ -100,6 +100,12 @@ def audit(roster: Roster, workshop: Workshop, terms: Terms) -> Audit:
     return Audit(costs, sorted(findings, key=lambda finding: not finding.bars))
 
 
+def points_of(roster: Roster, workshop: Workshop) -> int:
+    """The total of an audit, without its checks."""
+    auditor = _Auditor(roster, workshop, Terms())
+    return sum(auditor.cost(unit).points for unit in roster.units)
+
+
 def command_spent(roster: Roster) -> int:
     return sum(marker.price for marker in _command_markers(roster))
 

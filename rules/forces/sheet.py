@@ -14,10 +14,12 @@ Cells = dict[str, str | int]
 _PAST_LINES_A_CELL = 50  # a workbook's cell holds 32,767 characters
 
 COLUMNS = (
-    Column("group", ("combat group", "battle group"), help="If empty, that of the row above"),
+    Column(
+        "group", ("combat group", "battle group", "company"), help="If empty, that of the row above"
+    ),
     Column(
         "unit",
-        ("unit name", "platoon", "formation"),
+        ("unit name", "platoon", "troop", "formation"),
         required=True,
         help="If empty, that of the row above",
     ),

@@ -29,6 +29,7 @@ from rules.forces.roster import (
     usual_load,
 )
 from rules.forces.sheet import COLUMNS
+from rules.forces.shorthand import spell_out, spellings_of
 from rules.sheets.cells import CellError, Vocabulary, quoted, squash, whole_number
 from rules.sheets.reader import Readable, read_table
 from rules.sheets.table import Row, SheetError
@@ -62,6 +63,10 @@ def read_roster(
     """`library` holds the designs that need only be named. Raises SheetError."""
     table = read_table(file, (*COLUMNS, *workshop.columns()))
     rows = [row for row in table.rows if not (_is_total(row) or _is_ruling(row))]
+    names = {name.casefold() for name in library}
+    names |= {_key(row) for row in rows if _defines(row, workshop)}
+    for row in rows:
+        spell_out(row, names)
     roster = Roster()
     units = _rows_by_unit(rows, roster)
     counted = sum(_count_of(row) for row in rows if row.text("design"))
@@ -140,12 +145,12 @@ class _DesignBook:
         self._roster = roster
         self._places: dict[int, int] = {}
         rows = [row for row in rows if row.text("design")]
-        defined = {row.number: self._definition(row) for row in rows if self._defines(row)}
+        defined = {row.number: self._definition(row) for row in rows if _defines(row, workshop)}
         known: dict[str, DesignSetup | None] = {n.casefold(): d for n, d in library.items()}
         known |= {_key(row): defined[row.number] for row in rows[::-1] if row.number in defined}
         names = Vocabulary(
             "a design in your library or in this file",
-            {key: (design.name, f"{design.name}s") for key, design in known.items() if design},
+            {key: spellings_of(design.name) for key, design in known.items() if design},
         )
         for row in rows:
             if row.number in defined:
@@ -161,9 +166,6 @@ class _DesignBook:
     def design(self, place: int) -> DesignSetup:
         return self._roster.designs[place]
 
-    def _defines(self, row: Row) -> bool:
-        return any(row.has(column.key) for column in self.workshop.columns())
-
     def _definition(self, row: Row) -> DesignSetup | None:
         name = cells.one_line(row.text("design"))[:NAME_LENGTH]
         if (spec := self.workshop.read_row(row)) is None:
@@ -175,6 +177,10 @@ class _DesignBook:
             self._roster.designs.append(design)
             self.profiles.append(self.workshop.profile(design.spec))
         return self._roster.designs.index(design)
+
+
+def _defines(row: Row, workshop: Workshop) -> bool:
+    return any(row.has(column.key) for column in workshop.columns())
 
 
 def _key(row: Row) -> str:

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
-from campaign.forces import services, spreadsheets
+from campaign.forces import elements, services, spreadsheets
 from campaign.forces.access import find_force, find_group, find_import
 from campaign.forces.api import inputs, outputs
 from campaign.forces.models import Force
@@ -109,6 +109,15 @@ class MethodView(APIView):
         force, _ = find_force(request, uuid)
         method = Method(validated(inputs.MethodSerializer, request)["method"])
         services.force_set_method(force, method)
+        return surveyed(force)
+
+
+class RefitView(APIView):
+    @extend_schema(request=None, responses=outputs.SurveySerializer)
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Rebuild a draft's elements to the latest marks of their designs."""
+        force, _ = find_force(request, uuid)
+        elements.force_refit(force, by=signed_in(request))
         return surveyed(force)
 
 

@@ -10,12 +10,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.access import Standing, signed_in
-from campaign.forces import building, services
+from campaign.forces import building, elements, services
 from campaign.forces.access import find_force, find_group, find_unit
 from campaign.forces.forms import Catalogue, NewForceForm, NewUnitForm
 from campaign.forces.models import Force
 from campaign.forces.rosters import Survey
-from campaign.forces.selectors import forces_of
+from campaign.forces.selectors import forces_of, later_marks
 from campaign.forces.unit_form import UnitForm
 from campaign.paging import page_of
 from campaign.war.models import Campaign, Faction
@@ -75,6 +75,7 @@ def force(request: HttpRequest, uuid: UUID) -> HttpResponse:
         **setting_of(force, standing),
         "survey": survey,
         "groups": groups,
+        "later_marks": later_marks(survey.units, user) if force.is_editable else {},
         "once": uuid4(),
         "factions": [] if force.faction else factions.select_related("campaign"),
     }
@@ -113,6 +114,14 @@ def method(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if request.POST.get("method") not in list(Method):
         raise Http404
     services.force_set_method(force, Method(request.POST["method"]))
+    return redirect(force)
+
+
+@require_POST
+def refit(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    force, _ = find_force(request, uuid)
+    elements.force_refit(force, by=signed_in(request))
+    messages.success(request, f"{force} has the latest marks.")
     return redirect(force)
 
 

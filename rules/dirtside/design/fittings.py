@@ -40,8 +40,13 @@ class Item(NamedTuple):
     mount: Mount | None = None  # a gun's own, if it names one
 
 
+_SHORT_WEIGHTS = {Artillery.LIGHT: "lt", Artillery.MEDIUM: "med", Artillery.HEAVY: "hvy"}
+
+
 def _artillery(piece: Artillery, *others: str) -> tuple[Fitting, list[str]]:
-    names = [f"{piece} artillery", f"{piece} arty", f"artillery {piece}", *others]
+    weights = (piece, _SHORT_WEIGHTS.get(piece, piece))
+    names = [f"{weight} {noun}" for weight in weights for noun in ("artillery", "arty")]
+    names += [f"artillery {piece}", *others, *(f"{other} ({piece} artillery)" for other in others)]
     return Fitting("artillery", value=piece), names
 
 
@@ -61,13 +66,17 @@ FITTINGS = Vocabulary[Fitting](
         ),
         Fitting("apsws", Form.COUNT): ["APSW", "APSWs"],
         Fitting("extra_apsws", Form.COUNT): ["extra APSW", "extra APSWs", "additional APSW"],
-        Fitting("dfo_loads", Form.COUNT): ["DFO", "DFOs", "DFO load", "DFO loads", "DFO pods"],
+        Fitting("dfo_loads", Form.COUNT): [
+            "DFO", "DFOs", "DFO load", "DFO loads", "DFO pod", "DFO pods", "ordnance load",
+            "ordnance loads", "ordnance loads (DFO pods)",
+        ],
         Fitting("fire_controls", Form.COUNT): ["fire controls", "firecons"],
         Fitting("infantry", Form.COUNT): [
             "infantry", "inf", "team", "teams", "infantry team", "infantry teams", "line infantry",
         ],
         Fitting("powered_infantry", Form.COUNT): [
             "powered infantry", "powered", "powered team", "powered teams", "power infantry",
+            "PA", "PA team", "PA teams",
         ],
         Fitting("cargo", Form.COUNT): ["cargo", "cargo load", "cargo loads", "load", "loads"],
         Fitting("carried_vehicles", Form.LEVEL): ["vehicle", "vehicles", "carried vehicle"],
@@ -96,7 +105,7 @@ FITTINGS = Vocabulary[Fitting](
         Fitting("iavrs"): ["IAVRs", "IAVR"],
         Fitting("iavrs", value=False): ["no IAVRs", "no IAVR"],
         Fitting("delivery", value=Delivery.INTERFACE): ["interface", "interface landing"],
-        Fitting("delivery", value=Delivery.DROP): ["drop", "drop troops", "drop capability"],
+        Fitting("delivery", value=Delivery.DROP): ["drop", "drop troops"],
         **{
             Fitting("coating", value=coating): [f"{coating} armour", f"{coating} armor", coating]
             for coating in (Coating.ABLATIVE, Coating.REACTIVE)
@@ -105,11 +114,16 @@ FITTINGS = Vocabulary[Fitting](
     },
 )  # fmt: skip
 
-_SEPARATOR = re.compile(r"[+;&\n]|,(?![^(]{0,40}\))|\band\b", re.IGNORECASE)
+_SEPARATOR = re.compile(
+    r"[+;&\n]|,(?![^(]{0,40}\))|\band\b|\bwith(?= \S{1,10} fire ?con)", re.IGNORECASE
+)
 _TIMES = re.compile(r"^\s*(\d+)\s*[x×*]|(?:[×*]|(?<![a-z])x)\s*(\d+)\s*$")
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|^\s*-\d+|[^\W\d_]+")
 _MULTIPLES = {name: barrels for barrels, name in BARREL_NAMES.items()} | {"dual": 2}
-_FILLER = frozenset({"class", "size", "level", "guidance", "in", "with", "mount", "system"})
+_FILLER = frozenset({
+    "as", "capability", "capacity", "carries", "chin", "class", "external", "for", "guidance", "in",
+    "level", "main", "mount", "primary", "secondary", "size", "system", "weapon", "with",
+})  # fmt: skip
 
 
 class _Entry(NamedTuple):

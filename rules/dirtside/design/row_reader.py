@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rules.dirtside.design import spellings
 from rules.dirtside.design.chassis import ambulance, default_mount, tidied, towed_gun
 from rules.dirtside.design.fittings import FITTINGS, Fitting, Item, entries, read_item
+from rules.dirtside.design.phrases import plainly
 from rules.dirtside.design.spec import (
     MOST_CLASS,
     MOST_COUNT,
@@ -80,10 +81,12 @@ _GRADE_COLUMNS = {"firecon": "fire_control", "ecm": "ecm", "pds": "pds"}
 _VEHICLE_COLUMNS = ("size", "power", "armour", "firecon", "ecm", "pds", "stealth", "modules")
 _ON_FOOT = frozenset({"", "foot", "onfoot", "infantry", "leg"})
 _ARMOUR = re.compile(r"([\d.,]+)[\s/(-]*([^\W\d_]*)\)?")
+_FACES = re.compile(r"(?i)(\d[ar]?) ?/ ?(\d[ar]?)(?: ?/ ?(\d[ar]?))?")  # front/side/rear
 _MODULE = re.compile(r"(?:(\d+)\s*[x×]?\s*)?(hull|tread)s?\W*(\d+)\s*/\s*(\d+)", re.IGNORECASE)
 
 
 def read_design(row: Row) -> Design | None:
+    row = Row(row.number, plainly(row.cells), row.faults)
     design = _team(row) if row.has("team") else _vehicle(row)
     return None if design is None or row.faults else tidied(design)
 
@@ -111,7 +114,7 @@ def _vehicle(row: Row) -> Vehicle | None:
     # What a special chassis settles may be left out.
     for column, parse, stand_in in (
         ("size", _size, 1),
-        ("mobility", spellings.MOBILITIES.read, Mobility.STATIC),
+        ("mobility", _mobility, Mobility.STATIC),
         ("power", spellings.POWER_PLANTS.read, Power.NONE),
     ):
         unpowered = column == "power" and parts["mobility"] is Mobility.STATIC
@@ -189,9 +192,14 @@ def _mount_guns(row: Row, parts: dict[str, Any]) -> None:
 
 @lru_cache(maxsize=256)
 def _size(text: str) -> int:
-    return spellings.SIZES.find(text) or whole_number(
-        re.sub(r"(?i)^(class|size)\s*", "", text), 1, MOST_CLASS
-    )
+    return spellings.SIZES.find(text) or whole_number(text, 1, MOST_CLASS)
+
+
+def _mobility(text: str) -> Mobility:
+    if choices := spellings.VAGUE_MOBILITIES.get(squash(text)):
+        names = " or ".join(map(spellings.MOBILITIES.name, choices))
+        raise CellError(f"{quoted(text)} could be {names}. Say which.")
+    return spellings.MOBILITIES.read(text)
 
 
 def _level(text: str) -> int:
@@ -200,6 +208,15 @@ def _level(text: str) -> int:
 
 @lru_cache(maxsize=256)
 def _armour(text: str) -> tuple[int, Coating]:
+    if faces := _FACES.fullmatch(text):
+        rating, coating = _rating(faces[1])
+        if {_rating(face)[0] for face in faces.groups()[1:] if face} != {max(0, rating - 1)}:
+            raise CellError(f"In {quoted(text)}: the other faces are 1 less than the front.")
+        return rating, coating
+    return _rating(text)
+
+
+def _rating(text: str) -> tuple[int, Coating]:
     found = _ARMOUR.fullmatch(text)
     coating = found and (spellings.COATINGS.find(found[2]) if found[2] else Coating.NONE)
     if found and squash(found[2]) in ("ar", "ra"):

@@ -19,7 +19,10 @@ def _paced(pace: str, *drives: str) -> list[str]:
     return [name for drive in drives for name in (f"{pace} {drive}", f"{drive} {pace}")]
 
 
-SIZES = Vocabulary("a size", {size: [name] for size, name in SIZE_NAMES.items()})
+SIZES = Vocabulary(
+    "a size",
+    {size: [name, f"{name} {size}", f"{size} {name}"] for size, name in SIZE_NAMES.items()},
+)
 MOBILITIES = Vocabulary(
     "a type of mobility",
     {
@@ -41,6 +44,11 @@ MOBILITIES = Vocabulary(
         Mobility.STATIC: ["static", "emplaced", "emplacement", "immobile", "towed"],
     },
 )
+VAGUE_MOBILITIES = {
+    **dict.fromkeys(("wheeled", "wheels"), (Mobility.LOW_WHEELED, Mobility.HIGH_WHEELED)),
+    **dict.fromkeys(("tracked", "tracks"), (Mobility.SLOW_TRACKED, Mobility.FAST_TRACKED)),
+    **dict.fromkeys(("gev", "hover"), (Mobility.SLOW_GEV, Mobility.FAST_GEV)),
+}
 POWER_PLANTS = Vocabulary(
     "a power plant",
     {
@@ -54,9 +62,9 @@ GRADES = Vocabulary(
     "a grade of system",
     {
         Grade.NONE: ["none", "0"],
-        Grade.BASIC: ["basic", "bas", "bsc"],
-        Grade.ENHANCED: ["enhanced", "enh"],
-        Grade.SUPERIOR: ["superior", "sup"],
+        Grade.BASIC: ["basic", "bas", "bsc", "D6"],
+        Grade.ENHANCED: ["enhanced", "enh", "D8"],
+        Grade.SUPERIOR: ["superior", "sup", "D10"],
     },
 )
 MOUNTS = Vocabulary(

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from campaign.forces import approval, building
 from campaign.forces.ready_made import ready_made_forces
+from campaign.forces.rosters import Survey
 from campaign.forces.selectors import units_of
 from campaign.forces.services import force_copy
 from campaign.forces.story import story_of
@@ -129,3 +130,22 @@ def test_imported_forces_fight_a_battle(muster, opponent):
     run_jobs()
     assert story_of(units_of(muster.force)[0]).snapshots[1].label == "1"
     assert campaign_faults(muster.campaign) == []
+
+
+def test_a_ready_made_force_is_listed_at_what_the_builder_makes_it(muster):
+    source = ready_made_forces("dirtside")["meeting-engagement.red-force"]
+    audit = Survey(force_muster(muster.red, source)).audit
+    assert audit.ammunition > 0
+    assert source.label.endswith(f" {audit.points:,} points")
+
+
+def test_an_umpire_who_reads_a_waiting_force_is_led_to_the_ruling(
+    muster, owner, umpire, client_for
+):
+    force, desk = muster.force, client_for(umpire)
+    url, link = force.get_absolute_url(), f"{PAGE}#ruling-{force.uuid}"
+    assert link not in desk.get(url).text
+    approval.force_submit(force)
+    assert link in desk.get(url).text
+    assert f'id="ruling-{force.uuid}"' in desk.get(PAGE).text
+    assert link not in client_for(owner).get(url).text

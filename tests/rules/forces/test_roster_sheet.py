@@ -117,3 +117,22 @@ def test_a_flight_buys_single_loads_for_all_its_racks():
     roster = read("unit,design,count\nA,Ground-Attack Fighter,2")
     assert roster.units[0].munitions == {"HEF": 3, "MAK": 3}
     assert audit(roster, WORKSHOP, Terms()).points == 2 * 274 + 6 * 30
+
+
+def test_an_army_list_in_shorthand_keeps_each_companys_platoons_apart():
+    roster = read(
+        "Company,Troop,Vehicle,Qty,Quality\n"
+        "A,1st,3 x Scout Cars,,Vet 1\n"
+        ",,Area Defense Vehicle,x2,\n"
+        "B,1st,Scout Car x4,,Green/3\n"
+    )
+    assert [(u.group, len(u.elements), u.quality, u.leadership) for u in roster.units] == [
+        ("A", 5, "veteran", 1),
+        ("B", 4, "green", 3),
+    ]
+    assert [design.name for design in roster.designs] == ["Scout Car", "Area-Defence Vehicle"]
+
+
+def test_a_designs_own_name_is_not_taken_for_a_count():
+    roster = read("unit,design,size,mobility,power\nVans,4 x 4 Truck,2,hi-mob wheeled,CFE\n")
+    assert (roster.designs[0].name, len(roster.units[0].elements)) == ("4 x 4 Truck", 1)

@@ -181,3 +181,54 @@ def test_any_design_survives_a_row_and_can_be_shown(design):
     assert WORKSHOP.kill_chart(spec, spec).caption
     fields = {field.name for part in WORKSHOP.designer(spec) for row in part.rows for field in row}
     assert {problem.field for problem in WORKSHOP.appraise(spec).problems} <= fields
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "Medium Battle Tank",
+            (
+                "Medium (class 3)|Fast tracked mobility|HMT power|Armour 3|"
+                "1 x HKP/3 in turret with "
+                "superior FireCon; 1 x RFAC/1 as secondary weapon; enhanced PDS; 1 x APSW|Enh ECM||"
+            ),
+        ),
+        (
+            "Medium Wheeled APC",
+            (
+                "3 (Medium)|Hi-mob. wheeled mobility (plus amphibious capability)|CFE|3/2|"
+                "MDC/1 with enh. fire control|D6|0 levels|capacity for 2 infantry teams"
+            ),
+        ),
+        (
+            "Heavy Hover Tank",
+            (
+                "Large vehicle|slow GEV|Fusion power plant|4/3/3|"
+                "MDC/4 + GMS/H with enhanced guidance"
+                "|enh|Stealth-1|APFC, enh PDS, sup firecon"
+            ),
+        ),
+        ("Medium Artillery Vehicle", "3|slow tracked|CFE|3|Med Arty|enh||basic PDS + APFC"),
+        ("Ground-Attack Fighter", "3|aerospace|FGP|2|unarmed|enh||3 external ordnance loads"),
+    ],
+)
+def test_the_samples_read_as_an_index_card_has_them(name, text):
+    columns = ("size", "mobility", "power", "armour", "weapons", "ecm", "stealth", "equipment")
+    assert read(**dict(zip(columns, text.split("|"), strict=True))) == WORKSHOP.library()[name]
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "advice"),
+    [
+        ("mobility", "Tracked", "could be slow tracked or fast tracked"),
+        ("armour", "3/3", "1 less than the front"),
+        ("size", "Large (class 3)", "is not a whole number"),
+        ("ecm", "ECM", "is not a grade"),
+        ("ecm", "enhanced PDS", "is not a grade"),
+    ],
+)
+def test_a_phrase_that_is_vague_or_at_odds_with_itself_is_not_guessed_at(column, text, advice):
+    ((where, message),) = read(**{column: text})
+    assert where == column
+    assert advice in message
