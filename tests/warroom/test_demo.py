@@ -4,6 +4,7 @@ import pytest
 
 from battles.models import Battle
 from battles.selectors import milestones_in
+from campaign.forces.selectors import units_at_war
 from campaign.history.models import HistoryEntry
 from campaign.logistics.selectors import supply_of
 from campaign.war.models import Campaign
@@ -12,6 +13,7 @@ from campaign.war.verify import campaign_faults
 from tests.support.jobs import run_jobs
 from tests.support.site import warroom
 from warroom.demo import install, playing
+from warroom.demo.armies import OURS
 from warroom.demo.people import demo_password, demo_user
 
 
@@ -47,6 +49,10 @@ def test_an_interrupted_installation_carries_on_and_happens_once(db, monkeypatch
     }
     assert campaign_faults(campaign) == []
     assert (install.demo_install(), Battle.objects.count()) == (accounts, battles)
+
+    playing.battle_play(campaign)
+    survivors = [unit for unit in units_at_war(campaign.factions.first()) if unit.fit_elements]
+    assert len(survivors) > len(OURS) / 2, "the visitor's first Fight leaves an army to look after"
 
 
 @pytest.mark.full

@@ -35,13 +35,14 @@ OURS = (
     _unit("Ferret Scouts", {"Scout Car": 2}, posting=Posting.RESERVE),
     _unit("Drum Battery", _BATTERY, posting=Posting.OFF_TABLE, munitions=_SHELLS),
 )
+# Weaker, since it replaces its losses and the player's units meet the first Fight as they are.
 THEIRS = (
     _unit("Banner Headquarters", _HEADQUARTERS, command=True),
-    _unit("Hammer Troop", {"Medium Battle Tank": 3}),
-    _unit("Anvil Troop", {"Colonial Tank": 4}),
-    _unit("Magpie Scouts", {"Scout Car": 4}),
+    _unit("Hammer Troop", {"Medium Battle Tank": 2}),
+    _unit("Anvil Troop", {"Colonial Tank": 3}),
+    _unit("Magpie Scouts", {"Scout Car": 3}),
     _unit("Rampart Platoon", _INFANTRY),
-    _unit("Hornet Troop", {"Medium Battle Tank": 3}, posting=Posting.RESERVE),
+    _unit("Hornet Troop", {"Colonial Tank": 2}, posting=Posting.RESERVE),
     _unit("Gong Battery", _BATTERY, posting=Posting.OFF_TABLE, munitions=_SHELLS),
 )
 

@@ -41,7 +41,7 @@ from warroom.demo.armies import OURS, THEIRS, army_of
 from warroom.demo.people import demo_password, demo_user, demo_uuid
 from warroom.demo.playing import DEEP_POCKETS, battle_play, force_season
 
-SEED = "demo-1"
+SEED = "demo-4"
 ROLES = {"umpire": "Demo Umpire", "player": "Demo Player", "spectator": "Demo Spectator"}
 # It stops as soon as the player's units have a story to tell, which takes a battle or two more
 # with some dice than with others.
