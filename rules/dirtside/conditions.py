@@ -27,6 +27,10 @@ class Weather(StrEnum):
         return self.heavy or self in (Weather.RAIN, Weather.SNOW)
 
     @property
+    def grounds_aerospace(self) -> bool:
+        return self.heavy or self is Weather.GALE
+
+    @property
     def sight(self) -> int:
         if self in (Weather.HEAVY_SNOW, Weather.FOG, Weather.DUST):
             return 18
@@ -62,6 +66,6 @@ def weatherbound(design: Design, weather: Weather) -> bool:
     """It cannot fly, sail or go about on foot."""
     if isinstance(design, Team):
         return weather is Weather.GALE and not sealed(design)
-    if design.mobility is Mobility.AEROSPACE and weather.heavy:
-        return True
+    if design.mobility is Mobility.AEROSPACE:
+        return weather.grounds_aerospace
     return weather is Weather.GALE and design.mobility in AIRCRAFT | BOATS

@@ -8,7 +8,7 @@ from rules.dirtside.pieces import Element, Place, Posture, Unit
 from rules.dirtside.scars import FALLOUT_RADIUS, MINEFIELD_RADIUS, RUBBLE_RADIUS, Danger
 from rules.dirtside.state import State
 from rules.dirtside.table.ground import CONTACT, bridge_ends
-from rules.dirtside.table.mapped import zone_ends
+from rules.dirtside.table.mapped.markers import zone_ends
 from rules.engine.geometry import centre, offset
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, UnitStatus
 from rules.engine.report import Fate

@@ -29,7 +29,7 @@ class WoundedDelivered(UnitEvent, frozen=True, tag="wounded_delivered"):
 
     def apply(self, state: State) -> None:
         for key in state.elements[self.casevac].wounded:
-            state.amend_element(key, evacuated=True)
+            state.amend_element(key, evacuated=state.elements[key].team is not None)
         state.amend_element(
             self.casevac, wounded=(), back_after=self.back_after, back_at=self.back_at
         )

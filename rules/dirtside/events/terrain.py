@@ -29,13 +29,15 @@ class WindSet(Public, frozen=True, tag="wind_set"):
 
 class SmokeRose(Public, frozen=True, tag="smoke_rose"):
     cloud: Cloud
+    where: str = ""  # a fire broke out
 
     def apply(self, state: State) -> None:
         state.clouds += (self.cloud,)
 
     def tell(self, names: Names) -> Line:
-        source = f"{self.cloud.fire} breaks out, and its smoke" if self.cloud.fire else "Smoke"
-        rule = "DS-11.2" if self.cloud.fire else "DS-11.3"
+        source, rule = "Smoke", "DS-11.3"
+        if self.cloud.fire:
+            source, rule = f"{self.cloud.fire} breaks out at {self.where}. Its smoke", "DS-11.2"
         return Line(f'{source} runs {self.cloud.inches:g}" downwind.', rule=rule)
 
 
@@ -79,7 +81,8 @@ class HazardPlaced(Public, frozen=True, tag="hazard_placed"):
     def tell(self, names: Names) -> Line:
         hazard = self.hazard
         if hazard.side is None:
-            return Line(f"{hazard.name} is on the table.", rule="DS-11.24")
+            what = "a wild beast" if hazard.danger is Danger.BEAST else "a patch of deadly plants"
+            return Line(f"{hazard.name} is {what}.", rule="DS-11.24")
         how, rule = ("", "DS-11.7") if hazard.face_up else (", face down", "DS-11.5")
         return Line(
             f"{hazard.name} is laid by {names[hazard.side]}{how}.", side=hazard.side, rule=rule
@@ -115,12 +118,13 @@ class MinesLive(Public, frozen=True, tag="mines_live"):
 class MinesRemoved(Public, frozen=True, tag="mines_removed"):
     name: str
     why: str
+    rule: str = "DS-11.8"
 
     def apply(self, state: State) -> None:
         del state.hazards[self.name]
 
     def tell(self, names: Names) -> Line:
-        return Line(f"{self.name} {self.why}.", rule="DS-11.8")
+        return Line(f"{self.name} {self.why}.", rule=self.rule)
 
 
 class BeastRoamed(Public, frozen=True, tag="beast_roamed"):
@@ -211,7 +215,7 @@ class BuildingFiredOn(UnitEvent, frozen=True, tag="building_fired_on"):
     reasons: tuple[str, ...]
 
     def tell(self, names: Names) -> Line:
-        outcome = "it hits" if self.hits else "a miss"
+        outcome = {0: "a miss", 1: "a hit"}.get(self.hits, f"{self.hits} hits")
         return Line(
             f"{names[self.firer]} fires its {self.weapon} at {self.building}: {outcome}.",
             side=self.side,
@@ -229,10 +233,11 @@ class BuildingStruck(Public, frozen=True, tag="building_struck"):
     harm: Harm
 
     def tell(self, names: Names) -> Line:
-        counted = f"Counts {self.draw.validity}: {self.harm.total:g}"
+        needs = f"which must exceed armour {self.draw.resistance}"
+        counted = f"Counts {self.draw.validity}: {self.harm.total:g}, {needs}"
         return Line(
             f"{self.cause} on {self.building}: it {'falls' if self.harm.killed else 'stands'}.",
             rule="DS-11.16",
             chits=shown_chits(self.draw, self.chits, self.harm),
-            reasons=(f"{counted}, which must exceed armour {self.draw.resistance}",),
+            reasons=("BOOM destroys any structure" if self.harm.catastrophic else counted,),
         )

@@ -6,7 +6,7 @@ from rules.dirtside.events.bookkeeping import Noted
 from rules.dirtside.events.fire import RepairRolled
 from rules.dirtside.events.sequence import Activated, ActivationEnded
 from rules.dirtside.game import casevac, escorts, hazards, hidden, morale, objectives
-from rules.dirtside.game.batteries import working_guns
+from rules.dirtside.game.batteries import calibre, working_guns
 from rules.dirtside.game.play import Play
 from rules.dirtside.game.routes import full_move
 from rules.dirtside.pieces import Place
@@ -71,7 +71,8 @@ def close(play: Play, closing: Closing) -> None:
     objectives.take(play, unit, {})
     guns = working_guns(play.state, unit)
     scooted = guns and all(activation.effort(gun.key).spent for gun in guns)
-    if scooted and play.state.units[unit].missions_from_spot:
+    limbered = any(calibre(each) and each.carrier for each in play.state.members(unit))
+    if (scooted or limbered) and play.state.units[unit].missions_from_spot:
         play.emit(Relocated(unit))
     play.emit(ActivationEnded(unit))
     if activation.repulsed:

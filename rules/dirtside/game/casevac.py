@@ -5,6 +5,7 @@ from rules.dirtside.events.morale import ConfidenceChanged
 from rules.dirtside.game import morale
 from rules.dirtside.game.play import Play
 from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.state import State
 from rules.dirtside.table.ground import CONTACT
 from rules.engine.troops import Confidence
 
@@ -18,29 +19,33 @@ def tend(play: Play, unit: str) -> None:
 
 def _deliver(play: Play, casevac: Element) -> None:
     posts = [e for e in play.state.in_view(casevac.side) if e.vehicle and e.vehicle.medical_post]
-    if any(play.table.within(casevac, post, CONTACT) for post in posts):
+    if play.table.near(casevac, posts, CONTACT):
         play.emit(events.WoundedDelivered(casevac.unit, casevac.key))
 
 
+def _wounded(state: State, unit: str) -> tuple[str, ...]:
+    elements = (state.elements[key] for key in state.units[unit].elements)
+    return tuple(each.key for each in elements if each.casualty and not each.collected)
+
+
 def _collect(play: Play, casevac: Element) -> None:
+    """From one unit only."""
     state = play.state
-    for unit in state.fielded(casevac.side):
-        elements = (state.elements[key] for key in unit.elements)
-        wounded = tuple(each.key for each in elements if each.casualty and not each.collected)
-        if not wounded or unit.fearless or not unit.known:
-            continue
-        if any(play.table.within(casevac, each, CONTACT) for each in state.exposed(unit.key)):
-            play.emit(events.WoundedCollected(casevac.unit, casevac.key, unit.key, wounded))
-            if unit.confidence is not Confidence.CONFIDENT and morale.reaction_test(
-                play, unit.key, 0, to="take heart", why="its wounded going out", rule="DS-11.22"
-            ):
-                higher = unit.confidence.shifted(1)
-                play.emit(
-                    ConfidenceChanged(
-                        unit.key, higher, "its wounded are safe", "DS-11.22", rises=True
-                    )
-                )
-            return
+    troops = (e for e in state.in_view(casevac.side) if not state.units[e.unit].fearless)
+    met = play.table.near(casevac, [e for e in troops if _wounded(state, e.unit)], CONTACT)
+    if not met:
+        return
+    unit = state.units[met[0].unit]
+    play.emit(
+        events.WoundedCollected(casevac.unit, casevac.key, unit.key, _wounded(state, unit.key))
+    )
+    if unit.confidence is not Confidence.CONFIDENT and morale.reaction_test(
+        play, unit.key, 0, to="take heart", why="its wounded going out", rule="DS-11.22"
+    ):
+        higher = unit.confidence.shifted(1)
+        play.emit(
+            ConfidenceChanged(unit.key, higher, "its wounded are safe", "DS-11.22", rises=True)
+        )
 
 
 def leave(play: Play, element: Element) -> None:

@@ -1,5 +1,6 @@
 """Opening a battle, deploying, and the arrival of reinforcements."""
 
+from collections.abc import Iterable
 from string import ascii_uppercase
 
 from msgspec import structs
@@ -70,8 +71,9 @@ def check_deploy(scene: Scene, pending: Deploying, order: Deploy) -> tuple[Stand
     standing = [e for e in state.members(unit.key) if order.dismounted or e.carrier is None]
     rules = state.house_rules
     for element in standing:
+        # Troops with no transport sit out a gale where they deploy.
         exposed_team = (
-            element.team and weatherbound(element.design, rules.weather) and order.dismounted
+            element.team and element.carrier and weatherbound(element.design, rules.weather)
         )
         if exposed_team or not survives_on(element.design, rules.world):
             message = (
@@ -92,6 +94,18 @@ def check_deploy(scene: Scene, pending: Deploying, order: Deploy) -> tuple[Stand
             message = "A unit hides in a wood, among buildings or dug in. Move it, or dig it in."
             raise Refused("not_concealed", "DS-4.11", message)
     return tuple(Stand(e.key, e.at, _mode(state, e, order), _wading(scene, e)) for e in stood)
+
+
+def check_can_come_down(state: State, units: Iterable[str]) -> None:
+    """By landing craft or by drop."""
+    rules = state.house_rules
+    if rules.weather.grounds_aerospace:
+        message = f"Nothing can land or drop in this weather ({rules.weather}). Do something else."
+        raise Refused("weather", "DS-11.23", message)
+    for element in (each for unit in units for each in state.members(unit)):
+        if element.carrier is None and not survives_on(element.design, rules.world):
+            message = f"{element.name} cannot be out in these conditions. Keep its unit aloft."
+            raise Refused("unsuited", "DS-11.24", message)
 
 
 def _wading(scene: Scene, element: Element) -> bool:

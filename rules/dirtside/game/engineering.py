@@ -22,7 +22,7 @@ from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 
 REPAIR_NEEDS = 4
-DUG_RADIUS = 2
+DUG_RADIUS = 3
 # From a bridgelayer to the middle of the bridge that it lays.
 BRIDGE_AHEAD = (CONTACT + BRIDGE_SPAN) / 2
 
@@ -38,16 +38,29 @@ def check_bridge(scene: Scene, acting: Acting, order: WorkBridge) -> Bridge:
         at = scene.table.shifted(layer.at, layer.facing, BRIDGE_AHEAD)
         return Bridge(at, layer.facing, layer.vehicle.bridge, layer.key)
     for bridge in scene.state.scars.bridges:
-        reach = CONTACT + BRIDGE_SPAN / 2
-        if bridge.layer == layer.key and scene.table.around(
-            "its bridge", bridge.at, [layer], reach
-        ):
+        if bridge.layer == layer.key and _at_bridge(scene, layer, bridge):
+            _check_clear_deck(scene, bridge)
             return bridge
     raise Refused(
         "not_in_contact",
         "DS-11.11",
         f"{layer.name} must be at an end of its own bridge to lift it.",
     )
+
+
+def _at_bridge(scene: Scene, element: Element, bridge: Bridge) -> bool:
+    name = f"the middle of the bridge that {scene.state.elements[bridge.layer].name} laid"
+    return bool(
+        scene.table.around(name, bridge.at, [element], CONTACT + BRIDGE_SPAN / 2, usually=True)
+    )
+
+
+def _check_clear_deck(scene: Scene, bridge: Bridge) -> None:
+    """Players at a real table can see for themselves."""
+    grounded = [element for element in scene.state.in_view() if not element.airborne]
+    for element in scene.table.assuming().around("", bridge.at, grounded, BRIDGE_SPAN / 2):
+        message = f"{element.name} is on the bridge. Lift it when it is clear."
+        raise Refused("bridge_in_use", "DS-11.11", message)
 
 
 def work_bridge(play: Play, acting: Acting, order: WorkBridge) -> None:
@@ -89,7 +102,7 @@ def check_demolish(scene: Scene, acting: Acting, order: Demolish) -> Element | S
 def _without_bridge(scene: Scene, engineer: Element) -> Scars | None:
     scars = scene.state.scars
     for bridge in scars.bridges:
-        if scene.table.around("the laid bridge", bridge.at, [engineer], CONTACT + BRIDGE_SPAN / 2):
+        if _at_bridge(scene, engineer, bridge):
             return structs.replace(scars, bridges=tuple(b for b in scars.bridges if b != bridge))
     blown = scene.table.road_bridge_by(engineer)
     return structs.replace(scars, blown_bridges=scars.blown_bridges + blown) if blown else None
@@ -159,19 +172,22 @@ def check_dig(scene: Scene, acting: Acting, _order: DigIn) -> list[Element]:
 
 
 def dig(play: Play, acting: Acting, order: DigIn) -> None:
-    """The position is for another unit to occupy, once the diggers have left it."""
+    """One position, for one unit, round the middle of the diggers."""
     diggers = check_dig(play, acting, order)
     spend_activation(play, acting.unit, play.state.members(acting.unit))
-    play.emit(
-        events.WorksDug(acting.unit, tuple(Works(each.at, radius=DUG_RADIUS) for each in diggers))
-    )
+    position = Works(play.table.centre(diggers), radius=DUG_RADIUS)
+    play.emit(events.WorksDug(acting.unit, (position,)))
 
 
 def check_fight_fire(scene: Scene, acting: Acting, order: FightFire) -> None:
     fire = next((cloud for cloud in scene.state.clouds if cloud.fire == order.fire), None)
     everyone = scene.state.exposed(acting.unit)
     engineers = [element for element in everyone if element.engineer]
-    close = fire and engineers and scene.table.around(order.fire, fire.at, engineers, CONTACT)
+    close = (
+        fire
+        and engineers
+        and scene.table.around(order.fire, fire.at, engineers, CONTACT, usually=True)
+    )
     if not close:
         raise Refused(
             "not_in_contact", "DS-11.2", 'Engineers must start within 1" of a fire to fight it.'

@@ -11,6 +11,7 @@ from rules.dirtside.orders import MakeSmoke
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Acting
 from rules.dirtside.scars import FIRE_SMOKE, Cloud
+from rules.dirtside.state import State
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point
@@ -25,14 +26,18 @@ def set_wind(play: Play) -> None:
 
 
 def ignite(play: Play, name: str, at: Point | None) -> None:
-    """If there is a wood or a town there, and it is not burning at that very spot."""
-    burning = at is not None and any(cloud.fire and cloud.at == at for cloud in play.state.clouds)
-    if play.state.house_rules.fires and not burning and play.table.terrain_at(name, at, FLAMMABLE):
-        start_fire(play, at)
+    """If there is a wood or a town there."""
+    if play.state.house_rules.fires and play.table.terrain_at(name, at, FLAMMABLE):
+        start_fire(play, at, name)
 
 
-def start_fire(play: Play, at: Point | None) -> None:
-    play.emit(events.SmokeRose(Cloud(at, FIRE_SMOKE, fire=play.next_name("Fire"))))
+def burning(state: State, at: Point | None) -> bool:
+    return at is not None and any(cloud.fire and cloud.at == at for cloud in state.clouds)
+
+
+def start_fire(play: Play, at: Point | None, where: str) -> None:
+    if not burning(play.state, at):
+        play.emit(events.SmokeRose(Cloud(at, FIRE_SMOKE, fire=play.next_name("Fire")), where))
 
 
 def lay_smoke(play: Play, at: Point | None, guns: int) -> None:

@@ -1,7 +1,10 @@
 """What minefields, dangerous plants and wild beasts do to those who come near."""
 
+from msgspec import structs
+
 from rules.dirtside import weapons
-from rules.dirtside.chits import RED_YELLOW, Against, Draw
+from rules.dirtside.chits import RED_YELLOW, Against
+from rules.dirtside.conditions import sealed
 from rules.dirtside.equipment import Artillery, Munition
 from rules.dirtside.events import terrain as events
 from rules.dirtside.game import shells, terror
@@ -9,7 +12,7 @@ from rules.dirtside.game.damage import (
     Blow,
     Face,
     anti_personnel_draw,
-    armour_of,
+    armour_draw,
     module_hit,
     strike,
 )
@@ -37,15 +40,10 @@ def entered(
     for hazard in scene.state.hazards.values():
         if hazard.layer or hazard.danger is Danger.BEAST:
             continue
-        # At a real table every face-down marker is asked about alike, or the question would tell.
-        flyers = hazard.danger is Danger.JUMPING_MINES or (
-            scene.table.asks_people and not hazard.face_up
-        )
         liable = [
             element
             for element in elements
-            if f"{hazard.name}/{element.key}" not in done
-            and (not element.airborne or (flyers and element.mode is Mode.LOW))
+            if f"{hazard.name}/{element.key}" not in done and _liable(scene, hazard, element)
         ]
         if liable and (
             inside := scene.table.around(hazard.name, hazard.at, liable, MINEFIELD_RADIUS, paths)
@@ -54,20 +52,43 @@ def entered(
     return found
 
 
+def _liable(scene: Scene, hazard: Hazard, element: Element) -> bool:
+    if hazard.danger is Danger.PLANTS:
+        return not element.airborne and not sealed(element.design)
+    if hazard.face_up and element.engineer:
+        return False
+    # At a real table every face-down marker is asked about alike, or the question would tell.
+    jumps = hazard.danger is Danger.JUMPING_MINES or (
+        scene.table.asks_people and not hazard.face_up
+    )
+    return not element.airborne or (jumps and element.mode is Mode.LOW)
+
+
+def _standing(element: Element) -> str:
+    return f"{element.key}@{element.moves}/{element.mode}"
+
+
 def endanger(play: Play, unit: str, elements: Elements, paths: Paths) -> None:
-    """Each marker attacks an element once an activation. The survivors go on."""
-    toll = Toll(play, NOBODY)
+    """Each marker attacks an element once an activation. The survivors go on.
+
+    Nobody is measured twice where it stands, so a real table is not asked again.
+    """
+    done = play.state.activations[unit].endangered
+    elements = [element for element in elements if _standing(element) not in done]
+    if not (elements and play.state.hazards):
+        return
+    toll, marks = Toll(play, NOBODY), [_standing(element) for element in elements]
     for hazard, inside in entered(play, unit, elements, paths):
-        marks = tuple(f"{hazard.name}/{element.key}" for element in inside)
-        play.note(unit, endangered=play.state.activations[unit].endangered + marks)
         victims = [e for e in inside if not e.airborne or hazard.danger is Danger.JUMPING_MINES]
+        marks += [f"{hazard.name}/{victim.key}" for victim in victims]
         if victims and hazard.danger is Danger.DUMMY:
-            play.emit(events.MinesRemoved(hazard.name, "was a dummy"))
+            play.emit(events.MinesRemoved(hazard.name, "was a dummy", "DS-11.5"))
         elif victims and hazard.danger:
             if not hazard.face_up:
                 play.emit(events.MinesLive(hazard.name, hazard.danger))
             for victim in victims:
                 _attack(toll, hazard, play.state.elements[victim.key])
+    play.note(unit, endangered=(*done, *marks))
     toll.settle()
 
 
@@ -88,7 +109,9 @@ def _mine_blow(play: Play, victim: Element) -> Blow:
             anti_personnel_draw(MINE_CHITS, validity or RED_YELLOW, victim), "Mines", "DS-11.6"
         )
     face, module = Face.ANY if victim.airborne else Face.BOTTOM, module_hit(play, victim)
-    draw = Draw(MINE_CHITS, RED_YELLOW, Against.MINED, armour_of(victim.vehicle, face, module))
+    draw = armour_draw(MINE_CHITS, RED_YELLOW, victim, face, module)
+    if draw.against is Against.ARMOUR:
+        draw = structs.replace(draw, against=Against.MINED)
     return Blow(draw, "Mines", "DS-11.6", (face.struck,), module)
 
 
@@ -97,8 +120,9 @@ def arm_mines(play: Play, unit: str) -> None:
     for hazard in list(play.state.hazards.values()):
         layer = play.state.elements[hazard.layer] if hazard.layer else None
         if layer and (layer.unit == unit or not layer.present):
-            there = layer.exposed and play.table.around(
-                hazard.name, hazard.at, [layer], MINEFIELD_RADIUS
+            there = layer.exposed and (
+                not play.effort(layer).moved
+                or play.table.around(hazard.name, hazard.at, [layer], MINEFIELD_RADIUS)
             )
             if not there:
                 play.emit(events.MinesLive(hazard.name, Danger.MINES))
@@ -112,7 +136,9 @@ def roam(play: Play) -> None:
         play.emit(events.BeastRoamed(beast.name, bearing, inches, at))
         toll = Toll(play, NOBODY)
         grounded = [element for element in play.state.in_view() if not element.airborne]
-        for victim in play.table.around(beast.name, at, grounded, CONTACT):
+        # At a real table this is asked before the account has shown the roll.
+        moved = f"{beast.name}, once it has gone {inches.score}\" toward {bearing.score} o'clock"
+        for victim in play.table.around(moved, at, grounded, CONTACT):
             toll.fired_on(victim)
             count = weapons.shell_chits(Artillery.LIGHT, team=victim.team is not None)
             shells.burst(

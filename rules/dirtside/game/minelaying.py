@@ -9,7 +9,7 @@ from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import ClearMines, LayMines, PlaceMines
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Acting, Deploying
-from rules.dirtside.scars import MINEFIELD_RADIUS, MINES, Danger, Hazard
+from rules.dirtside.scars import MINEFIELD_RADIUS, Danger, Hazard
 from rules.dirtside.state import State
 from rules.dirtside.table.ground import CONTACT
 from rules.engine.decisions import Refused
@@ -25,7 +25,8 @@ def still_to_place(state: State, side: str) -> dict[Danger, int]:
         return {}
     role = state.sides[side].role
     placed = [hazard.danger for hazard in state.hazards.values() if hazard.side == side]
-    real = sum(danger in MINES for danger in placed)
+    # Dummies may go down first, or the order of placing would tell which markers are real.
+    real = role.minefields + role.jumping_minefields
     allowed = {
         Danger.MINES: role.minefields,
         Danger.JUMPING_MINES: role.jumping_minefields,
@@ -64,6 +65,7 @@ def lay(play: Play, acting: Acting, order: LayMines) -> None:
     spend_action(play, acting.unit, [layer])
     play.emit(MarkerUsed(acting.side, acting.unit, Munition.MINES))
     at = play.table.shifted(layer.at, layer.facing, -CONTACT)
+    at = at if at and play.state.scenario.battlefield.holds(at) else layer.at
     hazard = Hazard(play.next_name("Minefield"), at, Danger.MINES, acting.side, layer=layer.key)
     play.emit(events.HazardPlaced(hazard))
 
@@ -74,7 +76,9 @@ def check_clear(scene: Scene, acting: Acting, order: ClearMines) -> list[Element
         raise Refused("no_such_minefield", "DS-11.8", "Choose one of the minefields on the table.")
     engineers = scene.members(acting.unit, order.elements)
     able = [element for element in engineers if element.engineer and element.exposed]
-    if len(scene.table.around(field.name, field.at, able, MINEFIELD_RADIUS)) < len(engineers):
+    if len(scene.table.around(field.name, field.at, able, MINEFIELD_RADIUS, usually=True)) < len(
+        engineers
+    ):
         message = f'Only engineers within 2" of the marker can clear {field.name}. Move them up.'
         raise Refused("not_engineers", "DS-11.8", message)
     for element in engineers:
@@ -85,7 +89,7 @@ def check_clear(scene: Scene, acting: Acting, order: ClearMines) -> list[Element
 def clear(play: Play, acting: Acting, order: ClearMines) -> None:
     engineers = check_clear(play, acting, order)
     spend_action(play, acting.unit, engineers)
-    die = Die.D6.shifted(len(engineers) - 1) or Die.D6
+    die = Die.D6.shifted(len(engineers) - 1) or Die.D12
     roll = play.dice.roll(die, acting.unit, "clearing mines")
     done = roll.score >= CLEARING_NEEDS
     reasons = (f"{len(engineers)} at work: {die.name}", f"Needs {CLEARING_NEEDS} or more")

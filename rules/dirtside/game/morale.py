@@ -87,7 +87,8 @@ def seen_falling_back(play: Play, key: str) -> None:
     enemy = state.enemy_of(state.units[key].side)
     for unit in state.fielded(enemy) if state.sides[enemy].role.frenzy else ():
         pairs = ((a, b) for a in state.exposed(unit.key) for b in state.exposed(key))
-        if unit.known and any(play.table.sees(a, b) for a, b in pairs):
+        calm = unit.known and not (unit.frenzied or unit.fearless)
+        if calm and any(play.table.sees(a, b) for a, b in pairs):
             enrage(play, unit.key, "the sight of an enemy falling back")
 
 
@@ -119,6 +120,8 @@ def check_rally(scene: Scene, unit: Unit) -> Element:
         raise Refused("no_command", "DS-5.12", message)
     if unit.confidence is Confidence.CONFIDENT:
         raise Refused("confident", "DS-5.12", f"{unit.name} is Confident already. Activate it.")
+    if unit.frenzied:
+        raise Refused("frenzy", "DS-11.24", f"{unit.name} is in a frenzy. Activate it.")
     if unit.panicked:
         message = f"{unit.name} is panicking. Activate it, so that it recovers."
         raise Refused("panicked", "DS-5.6", message)

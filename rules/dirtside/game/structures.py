@@ -5,11 +5,11 @@ from msgspec import structs
 from rules.dirtside import hit, weapons
 from rules.dirtside.arms import Arms
 from rules.dirtside.chits import Against, Draw, Validity, harm_done
-from rules.dirtside.equipment import Coating
 from rules.dirtside.events import terrain as events
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
 from rules.dirtside.game import fires, shots
 from rules.dirtside.game.actions import spend_action
+from rules.dirtside.game.blows import blow_from
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import FireAtTerrain
 from rules.dirtside.pieces import Element, Works
@@ -17,6 +17,7 @@ from rules.dirtside.procedures import Acting, Attack
 from rules.dirtside.scars import RUBBLE_RADIUS
 from rules.dirtside.state import State
 from rules.dirtside.table.landmarks import feature_name
+from rules.dirtside.weapons import Band
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
@@ -59,7 +60,9 @@ def rubble(play: Play, at: Point | None) -> None:
     play.emit(events.GroundScarred(scars, what, "DS-11.18", (works,)))
 
 
-def check_shot(scene: Scene, acting: Acting, order: FireAtTerrain) -> tuple[Arms, Element, Attack]:
+def check_shot(
+    scene: Scene, acting: Acting, order: FireAtTerrain
+) -> tuple[Arms, Element, tuple[Attack, ...]]:
     state = scene.state
     (firer,) = scene.members(acting.unit, [order.element])
     shots.check_can_fire(scene, firer)
@@ -67,32 +70,42 @@ def check_shot(scene: Scene, acting: Acting, order: FireAtTerrain) -> tuple[Arms
     features = dict(enumerate(state.scenario.battlefield.features))
     flammable = order.feature in features and features[order.feature].terrain in fires.FLAMMABLE
     ignites = flammable and state.house_rules.fires and weapons.starts_fires(arms.gun)
-    if arms.gun is None or not (ignites or order.feature in buildings(state)):
-        message = "Fire a gun at a standing building, or a HEL or DFFG at a wood or town."
-        raise Refused("bad_target", "DS-11.16", message)
+    batters = order.feature in buildings(state) and (arms.gun or arms.launchers)
+    if not (ignites or batters):
+        arson = ", or a HEL or DFFG at a wood or town" * state.house_rules.fires
+        message = f"Fire a gun or a missile at a standing building{arson}."
+        raise Refused("bad_target", "DS-11.2" if flammable else "DS-11.16", message)
     landmark = scene.table.landmark(order.feature, firer)
-    return arms, landmark, shots.aim(scene, firer, arms, landmark)[0]
+    if ignites and fires.burning(state, landmark.at):
+        message = f"The nearest part of {landmark.name} is alight already. Fire at something else."
+        raise Refused("burning", "DS-11.2", message)
+    return arms, landmark, shots.aim(scene, firer, arms, landmark)
 
 
 def shoot(play: Play, acting: Acting, order: FireAtTerrain) -> None:
-    arms, landmark, attack = check_shot(play, acting, order)
+    arms, landmark, attacks = check_shot(play, acting, order)
     firer = play.state.elements[order.element]
-    spend_action(play, acting.unit, [firer], steady=[firer.key])
+    battering = order.feature in buildings(play.state)
+    spend_action(play, acting.unit, [firer], steady=[firer.key] if arms.gun else [])
     if shots.spends_ammunition(arms):
         play.emit(AmmunitionUsed((firer.key,)))
-    if order.feature not in buildings(play.state) or arms.gun is None:
-        fires.start_fire(play, landmark.at)
+    if not battering:
+        fires.start_fire(play, landmark.at, landmark.name)
         return
-    rolls = tuple(
-        play.dice.roll(attack.die or Die.D4, firer.key, "to hit") for _ in range(arms.barrels)
-    )
-    opposing = play.dice.roll(attack.opposing[0], landmark.name, "defence")
+    draw = blow_from(play, firer, arms, landmark, Band.CLOSE).draw
+    for attack in attacks:
+        for _ in range(_roll_to_hit(play, attack, arms, landmark.name)):
+            strike_building(play, order.feature, arms.name, draw.count, draw.validity)
+
+
+def _roll_to_hit(play: Play, attack: Attack, arms: Arms, building: str) -> int:
+    die, unit = attack.die or Die.D4, play.state.elements[attack.firer].unit
+    rolls = tuple(play.dice.roll(die, attack.firer, "to hit") for _ in range(arms.barrels))
+    opposing = play.dice.roll(attack.opposing[0], building, "defence")
     hits = sum(hit.beats(roll.score, [opposing.score]) for roll in rolls)
     play.emit(
         events.BuildingFiredOn(
-            acting.unit, firer.key, arms.name, landmark.name, rolls, opposing, hits, attack.reasons
+            unit, attack.firer, arms.name, building, rolls, opposing, hits, attack.reasons
         )
     )
-    validity = weapons.gun_validity(arms.gun, attack.band, Coating.NONE)
-    for _ in range(hits):
-        strike_building(play, order.feature, arms.name, arms.gun.size, validity)
+    return hits

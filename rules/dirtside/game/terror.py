@@ -24,12 +24,13 @@ RING_CHITS = {MIDDLE: 5, OUTER: 3}
 def poison(
     toll: Toll, firer: Element | None, victim: Element, cause: str, *, first_use: bool
 ) -> None:
-    """It is the crew who suffer, and they die as line infantry."""
+    """It is the crew who suffer, and they die as line infantry. Passengers draw for themselves."""
     if sealed(victim.design) or not toll.play.state.elements[victim.key].present:
         return
     number = KILL_NUMBER[victim.team.troops if victim.team else Troops.LINE]
     count, validity = (3, ALL) if first_use else (2, RED)
     why = "Nobody is ready for it" if first_use else "Troops have taken precautions"
+    passengers = toll.play.state.passengers(victim.key)
     toll.fired_on(victim)
     strike(
         toll,
@@ -37,6 +38,8 @@ def poison(
         victim.key,
         Blow(Draw(count, validity, Against.TEAM, number), cause, "DS-11.21", (why,)),
     )
+    for passenger in passengers:
+        poison(toll, firer, passenger, cause, first_use=first_use)
 
 
 def biochem(toll: Toll, firer: Element, caught: Elements) -> None:
@@ -58,7 +61,7 @@ def nuke(toll: Toll, firer: Element, at: Point | None) -> None:
     outside = [
         element
         for element in play.state.in_view()
-        if element.key != firer.key or not firer.airborne
+        if element.unit != firer.unit or not element.airborne
     ]
     for radius in (INNER, MIDDLE, OUTER):
         ring = play.table.around(GROUND_ZERO, at, outside, radius)
@@ -121,7 +124,7 @@ def _flatten(toll: Toll, at: Point | None) -> None:
 
 
 def _on_table(toll: Toll) -> list[str]:
+    """The units there that have a confidence to test."""
     state = toll.play.state
-    return [
-        key for key, unit in state.units.items() if unit.place is Place.TABLE and state.members(key)
-    ]
+    units = (unit for unit in state.units.values() if unit.place is Place.TABLE)
+    return [unit.key for unit in units if state.members(unit.key) and not unit.fearless]

@@ -30,8 +30,21 @@ def must_withdraw(scene: Scene, key: str) -> bool:
 
 
 def must_charge(scene: Scene, key: str) -> bool:
+    """A frenzy that comes on during an activation waits for the next."""
     unit = scene.state.units[key]
-    return unit.frenzied and bool(scene.state.mobile(key) and scene.enemies(unit.side))
+    frenzied = scene.state.activations.get(key, unit).frenzied
+    return frenzied and bool(scene.state.mobile(key) and scene.enemies(unit.side))
+
+
+def check_quarry(scene: Scene, key: str, target: str) -> None:
+    if must_charge(scene, key):
+        unit, units = scene.state.units[key], scene.state.units
+        nearest = scene.table.nearest_of(scene.state.mobile(key), scene.enemies(unit.side)).unit
+        if nearest != target:
+            message = (
+                f"{unit.name} is in a frenzy, and goes for {units[nearest].name}, the nearest."
+            )
+            raise Refused("frenzy", "DS-11.24", message)
 
 
 def without_orders(scene: Scene, key: str) -> bool:

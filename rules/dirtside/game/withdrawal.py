@@ -17,9 +17,7 @@ from rules.engine.troops import Confidence
 
 def end_activation(play: Play, acting: Acting, _order: End) -> None:
     play.pop()
-    frenzied = (
-        willingness.must_charge(play, acting.unit) and play.state.activations[acting.unit].frenzied
-    )
+    frenzied = willingness.must_charge(play, acting.unit)
     if not (frenzied or willingness.must_withdraw(play, acting.unit)):
         return
     routed = play.state.units[acting.unit].confidence is Confidence.ROUTED

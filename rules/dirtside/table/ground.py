@@ -1,7 +1,7 @@
 """A battlefield's terrain as geometry: what lies at a point, and along a line."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -76,7 +76,6 @@ class Ground:
         self.battlefield = battlefield
         self._open = Patch(weather=weather)
         self._shapes = [(feature, _shape(feature)) for feature in battlefield.features]
-        ruins = shapely.union_all([self._shapes[index][1] for index in scars.ruined])
         hills = [(f.level, shape) for f, shape in self._shapes if f.terrain in HIGH_GROUND]
         self._hills = [(Outline(shape), level) for level, shape in hills]
         levels = {
@@ -88,7 +87,7 @@ class Ground:
         self.screens = [
             Screen(part, levels, edged=kinds != {Terrain.BUILDING})
             for kinds in (WOODS, {Terrain.URBAN}, {Terrain.BUILDING})
-            for part in polygons(self._union(kinds).difference(ruins))
+            for part in polygons(self._union(kinds, but=scars.ruined))
         ]
         self._areas = [(Outline(shape), Patch(frozenset({f.terrain}))) for f, shape in self._shapes]
         self._areas += [(screen.core, Patch(inside=True)) for screen in self.screens]
@@ -140,8 +139,9 @@ class Ground:
     def _overlap(self, patches: list[Patch]) -> Patch:
         return _merged(self._open, *patches) if patches else self._open
 
-    def _union(self, terrains: Iterable[Terrain]) -> BaseGeometry:
-        return shapely.union_all([shape for f, shape in self._shapes if f.terrain in terrains])
+    def _union(self, terrains: Iterable[Terrain], but: Container[int] = ()) -> BaseGeometry:
+        kept = (pair for index, pair in enumerate(self._shapes) if index not in but)
+        return shapely.union_all([shape for f, shape in kept if f.terrain in terrains])
 
     def _patch_at(self, point: Point) -> Patch:
         return self._overlap([patch for outline, patch in self._areas if outline.holds(point)])

@@ -34,7 +34,7 @@ def going_on(design: Design, patch: Patch) -> Going:
         patch.bridge >= getattr(design, "size", 1)
         and getattr(design, "mobility", None) not in BOATS
     ):
-        terrains -= WATER
+        terrains -= WATER | {Terrain.FORD}
     if patch.rubble:
         terrains -= ROADS
     found = going(design, terrains)
@@ -84,7 +84,7 @@ def _goings(element: Element, spans: Sequence[Span]) -> Iterator[Going]:
 def _leads_out(span: Span) -> bool:
     heart, start, end = span.patch.heart, span.start, span.end
     if heart is None or start is None or end is None:
-        return False
+        return True  # a declared route that starts in closed ground is taken to be leaving it
     return math.dist(heart, between(start, end, TOLERANCE)) >= math.dist(heart, start)
 
 
