@@ -1,0 +1,92 @@
+"""Range, sight and cover, on a mapped table."""
+
+import math
+from collections.abc import Sequence
+from typing import cast
+
+from rules.dirtside.arms import DEAD_AHEAD, FRONT_ARC, HALF_ROUND
+from rules.dirtside.mobility import WOODS
+from rules.dirtside.pieces import Element, HiddenMarker, Works
+from rules.dirtside.table.ground import CONTACT
+from rules.dirtside.table.mapped.base import MappedGround, any_within, gap
+from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.table.protocol import Elements
+from rules.dirtside.table.sight import spot
+from rules.dirtside.weapons import Shelter
+from rules.engine.battlefield import Terrain
+from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
+
+
+class MappedMeasuring(MappedGround):
+    def sees(self, viewer: Element, target: Element) -> bool:
+        return self._sight.between(viewer, target)
+
+    def inside(self, element: Element) -> bool:
+        return self._sight.inside(element)
+
+    def sees_aim(self, observer: Element, aim: Point | None) -> bool:
+        return self._sight.of_aim(observer, cast("Point", self.checked_point(aim, "DS-9.5")))
+
+    def band(self, firer: Element, target: Element, limits: Sequence[int]) -> int | None:
+        inches = gap(firer, target)
+        return next((band for band, limit in enumerate(limits) if inches <= limit + SLACK), None)
+
+    def within(self, first: Element, second: Element, inches: float) -> bool:
+        return gap(first, second) <= inches + SLACK
+
+    def near(self, centre: Element, others: Elements, inches: float) -> list[Element]:
+        return [other for other in others if self.within(centre, other, inches)]
+
+    def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
+        off_bow = _off_bow(firer, spot(target))
+        if arc == DEAD_AHEAD:
+            aside = gap(firer, target) * math.sin(math.radians(off_bow))
+            return off_bow < HALF_ROUND / 2 and aside <= CONTACT + SLACK
+        return off_bow <= arc / 2 + SLACK
+
+    def strikes_front(self, firer: Element, target: Element) -> bool:
+        return self.in_arc(target, firer, FRONT_ARC)
+
+    def markers_spotted(
+        self, viewers: Elements, markers: Sequence[HiddenMarker]
+    ) -> list[HiddenMarker]:
+        sight = self._sight
+        return [m for m in markers if any(sight.of_marker(viewer, spot(m)) for viewer in viewers)]
+
+    def shelter(self, element: Element, firer: Element | None = None) -> Shelter:
+        found = self.shelter_at(spot(element))
+        if found is Shelter.OPEN and firer and self.across_crest(firer, element):
+            return Shelter.SOFT
+        return found
+
+    def shelter_at(self, at: Point) -> Shelter:
+        terrains = self.ground.patch_at(at).terrains
+        if Terrain.URBAN in terrains:
+            return Shelter.URBAN
+        return Shelter.SOFT if terrains & WOODS or self.ground.by_building(at) else Shelter.OPEN
+
+    def at_crest(self, element: Element) -> bool:
+        return self.ground.crest_by(spot(element)) is not None
+
+    def across_crest(self, firer: Element, target: Element) -> bool:
+        at = spot(target)
+        crest = self.ground.crest_by(at)
+        if crest is None or firer.airborne:
+            return False
+        if math.dist(at, crest) < TOLERANCE:
+            # It stands on the line itself, so the fire crosses it if it comes from downhill.
+            downrange = offset(at, bearing(at, spot(firer)), CONTACT / 2)
+            uprange = offset(at, bearing(spot(firer), at), CONTACT / 2)
+            return self.ground.level_at(downrange) < self.ground.level_at(uprange)
+        return angle_between(bearing(at, crest), bearing(crest, spot(firer))) < HALF_ROUND / 2
+
+    def on_works(self, elements: Elements, works: Sequence[Works]) -> list[Element]:
+        return [
+            e
+            for e in elements
+            if any(any_within(spot(e), [w], w.radius) for w in works if e.team or not w.rubble)
+        ]
+
+
+def _off_bow(element: Element, at: Point) -> float:
+    return angle_between(element.facing, bearing(spot(element), at)) if at != element.at else 0
