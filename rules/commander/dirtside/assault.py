@@ -15,7 +15,7 @@ from rules.dirtside.game.charge import THREAT, on_the_ground
 from rules.dirtside.orders import Assault, End, FallBack, Fight, FollowThrough, Move, Order, Route
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Charging, Melee, Overrun
-from rules.dirtside.table.mapped import ASSAULT_REACH
+from rules.dirtside.table.mapped.moving import ASSAULT_REACH
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import between, rounded
 

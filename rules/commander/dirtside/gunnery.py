@@ -19,7 +19,7 @@ from rules.dirtside.game.blows import blow_from
 from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack, Flak, Intercepting, Opportunity
-from rules.dirtside.table.mapped import gap
+from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.sight import spot
 from rules.engine.dice import Die
 

@@ -17,7 +17,7 @@ from rules.dirtside.game.moves import EVADERS
 from rules.dirtside.hit import Cover
 from rules.dirtside.orders import Fire, Move, Order, Route
 from rules.dirtside.pieces import Element, Mode
-from rules.dirtside.table.mapped import in_zone
+from rules.dirtside.table.mapped.markers import in_zone
 from rules.dirtside.table.paths import course_through, cut_short
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.table.sight import spot

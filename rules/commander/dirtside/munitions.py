@@ -12,7 +12,7 @@ from rules.dirtside.game.fires import SMOKE_A_GUN
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Zone
 from rules.dirtside.scars import FALLOUT_RADIUS
-from rules.dirtside.table.mapped import in_zone, zone_ends
+from rules.dirtside.table.mapped.markers import in_zone, zone_ends
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, bearing, distance_to_segment, offset, rounded
 

@@ -23,7 +23,7 @@ from rules.dirtside.orders import (
 )
 from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.procedures import Choosing, Initiative
-from rules.dirtside.table.mapped import in_zone
+from rules.dirtside.table.mapped.markers import in_zone
 from rules.dirtside.table.sight import spot
 from rules.engine.troops import Confidence
 

@@ -13,7 +13,7 @@ from rules.dirtside.game.transport import has_room
 from rules.dirtside.orders import Load, Move, Order, Regroup, Route, Split, Unload
 from rules.dirtside.pieces import Element
 from rules.dirtside.table.ground import CONTACT
-from rules.dirtside.table.mapped import gap
+from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import centre, rounded
 
