@@ -193,7 +193,7 @@ def _skimmed(markers: Stock, count: int) -> Counter[str]:
     """That many markers, each taken from the pile that is then the highest."""
     piles, taken = Counter(markers), Counter[str]()
     for _ in range(min(count, piles.total())):
-        taken[max(sorted(piles), key=lambda kind: piles[kind] - taken[kind])] += 1
+        taken[max(sorted(piles), key=lambda kind: (piles[kind] - taken[kind], -piles[kind]))] += 1
     return taken
 
 

@@ -20,7 +20,7 @@ class HouseRulesForm(forms.Form):
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, rule in house_rules_on_offer(campaign).items():
-            unset = f"Left to the scenario (usually {rule.choices[0].label.lower()})"
+            unset = f"Scenario’s (usually {rule.choices[0].label.lower()})"
             self.fields[name] = forms.TypedChoiceField(
                 label=rule.label,
                 help_text=rule.help,

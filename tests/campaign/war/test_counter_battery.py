@@ -95,7 +95,7 @@ def test_a_counter_battery_strike_lands_once_and_the_next_battle_feels_it(
         battle = war.open_battle()
         script = Script(ORDERS, battle.setup)
         while not trap.caught():
-            war.give_orders(battle, script)
+            assert war.give_orders(battle, script)
             eventually(lambda: trap.caught() or all_work_is_done())
 
         in_the_air = game_of(battle)

@@ -17,6 +17,7 @@ from rules.engine.dice import Die, Roll
 from rules.engine.report import ElementReport, Fate, UnitReport
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import Kind
+from rules.forces.roster import guns_served
 from rules.registry import ruleset_named
 
 RULES = Settings()
@@ -213,6 +214,16 @@ def test_prices():
     asked = ("ammunition", "fuel", "spares", stores.rounds("HEF", "medium"))
     assert [stores.price(store, RULES, workshop) for store in asked] == [10, 10, 1, 30]
     assert stores.price(asked[-1], Settings(munitions_percent=200), workshop) == 60
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_resupply_charges_for_a_marker_what_the_force_builder_does(size):
+    workshop = ruleset_named("dirtside").workshop
+    profiles = [workshop.profile(spec) for spec in workshop.library().values()]
+    for guns, kind in (([each] * size, kind) for each in profiles for kind in each.munitions):
+        ((store, quantity),) = Appetite.of(guns).stock_for({kind: 1}).items()
+        built = workshop.marker_points(kind, guns[0].gun_class, guns_served(guns))
+        assert quantity * stores.price(store, RULES, workshop) == built
 
 
 @pytest.mark.rule("CA-23")
