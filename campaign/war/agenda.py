@@ -59,7 +59,7 @@ class _Desk:
                 yield Errand(campaign, "signal", "The war is waiting to start.", "Set it up", home)
         elif battle := self._battles.get(campaign.pk):
             url = reverse("battles:detail", args=[battle])
-            yield Errand(campaign, "info", f"{rung} is being fought.", "Watch", url)
+            yield Errand(campaign, "info", f"A battle is being fought: {rung}.", "Watch", url)
         else:
             if faction and (wants := _wants(self._needs[faction.pk])):
                 url = reverse("logistics:supply", args=[campaign.slug, faction.key])
@@ -67,7 +67,9 @@ class _Desk:
                     campaign, "warn", f"Before the next battle: {wants}.", "See to it", url
                 )
             if is_umpire:
-                yield Errand(campaign, "signal", f"{rung} is ready to fight.", "Go to it", home)
+                yield Errand(
+                    campaign, "signal", f"The next battle is ready: {rung}.", "Go to it", home
+                )
 
     def _force_errands(self, membership: Membership) -> Iterator[Errand]:
         campaign, faction = membership.campaign, membership.faction
@@ -95,14 +97,16 @@ class _Desk:
             held[pk][store] = quantity
         units = units_in_full().filter(force__faction__in=factions, account__isnull=False)
         needs = defaultdict(list)
-        for unit in units.filter(status=UnitStatus.ACTIVE):
+        for unit in units.exclude(status=UnitStatus.UNDONE):
             if faction := unit.force.faction:
                 settings = self._turns[faction.campaign_id].rules
                 needs[faction.pk].append(Needs(unit, held[unit.pk], settings))
         return needs
 
 
-def _wants(units: list[Needs]) -> str:
+def _wants(everyone: list[Needs]) -> str:
+    units = [needs for needs in everyone if needs.unit.is_active]
+    destroyed = [needs.unit.name for needs in everyone if not needs.unit.is_active]
     short = [needs.unit.name for needs in units if needs.lacking]
     broken = [repair.element.name for needs in units for repair in needs.repairs]
     lost = [vacancy.element.name for needs in units for vacancy in needs.vacancies]
@@ -110,6 +114,7 @@ def _wants(units: list[Needs]) -> str:
         _clause(short, "is short of stores", "units are short of stores"),
         _clause(broken, "needs repair", "vehicles need repair"),
         _clause(lost, "has not been replaced", "losses have not been replaced"),
+        _clause(destroyed, "can be re-formed", "destroyed units can be re-formed"),
     )
     return ", ".join(filter(None, clauses))
 

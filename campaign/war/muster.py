@@ -5,6 +5,7 @@ from django.db import transaction
 from campaign.forces.models import Force
 from campaign.forces.past import opening_load, past_record
 from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
+from campaign.forces.rosters import Survey
 from campaign.forces.selectors import next_key, units_at_war
 from campaign.history.models import Happening
 from campaign.history.services import Line, history_record
@@ -14,6 +15,7 @@ from campaign.logistics.needs import Needs
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import campaign_lock, require_mustering
 from core.errors import RefusedError
+from rules.forces.audit import Check
 
 
 def ready_made_named(campaign: Campaign, key: str) -> ReadyMade:
@@ -47,7 +49,17 @@ def force_muster(faction: Faction, source: ReadyMade, *, replacing: bool = True)
         status=Force.Status.APPROVED,
     )
     force_fill(force, source, campaign.seed)
+    _check_technology(force)
     return force
+
+
+def _check_technology(force: Force) -> None:
+    survey = Survey(force)
+    if survey.terms.limits.banned or survey.terms.banned_munitions:
+        for finding in survey.audit.findings:
+            if finding.check is Check.TECHNOLOGY:
+                message = f"That force breaks the campaign's limits. {finding.message}"
+                raise RefusedError("banned_technology", message, "force")
 
 
 @transaction.atomic

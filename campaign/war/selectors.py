@@ -1,10 +1,11 @@
-"""Reading what every member of a campaign may know."""
+"""Reading a campaign. Unless one says otherwise, every member may know what it returns."""
 
 from dataclasses import dataclass
 
 from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 
 from accounts.models import User
+from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Force
 from campaign.war.models import Campaign, Engagement, Faction, Membership, Participant, Rung, Turn
 from jobs.models import Job, State
 from jobs.selectors import jobs_in_scope
@@ -103,3 +104,16 @@ def _for_lists(engagements: QuerySet[Engagement]) -> QuerySet[Engagement]:
         .prefetch_related(sides)
         .order_by("-id")
     )
+
+
+def strengths_of(factions: list[Faction]) -> list[tuple[Faction, int, int]]:
+    """Elements fit to fight, and places to fill. Ask only for factions that the viewer may see."""
+    elements = Element.objects.filter(
+        unit__force__faction__in=factions, unit__force__status=Force.Status.APPROVED
+    )
+    counts = elements.values_list("unit__force__faction").annotate(
+        fit=Count("pk", filter=Q(status=ElementStatus.FIT)),
+        places=Count("pk", filter=Q(status__in=(*ON_STRENGTH, ElementStatus.LOST))),
+    )
+    found = {faction: (fit, places) for faction, fit, places in counts.order_by()}
+    return [(faction, *found[faction.pk]) for faction in factions if faction.pk in found]

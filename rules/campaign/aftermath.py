@@ -69,6 +69,10 @@ class UnitAftermath(Struct, frozen=True, kw_only=True):
         return self.after.quality.rank > self.before.quality.rank
 
     @property
+    def wiped_out(self) -> bool:
+        return all(each.fate not in (Fate.SURVIVED, Fate.ASTRAY) for each in self.elements)
+
+    @property
     def points_destroyed(self) -> int:
         return sum(kill.points for kill in self.kills)
 

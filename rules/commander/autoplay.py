@@ -18,8 +18,8 @@ from rules.engine.setup import Setup
 
 Commanders = Mapping[str, Commander]
 
-# A game turn of the largest set-up takes a small part of this many steps.
-MOST_STEPS_IN_A_TURN = 200_000
+# Far more than any real turn takes, so that a commander which goes round in circles is stopped.
+MOST_STEPS_FOR_A_UNIT = 1_000
 
 
 class AutoplayError(Exception):
@@ -83,6 +83,7 @@ def play_turn(
 ) -> list[Step[Event]]:
     """Make and apply steps until the game turn changes or the computer has nothing to decide."""
     turn = battle.turn
+    most = MOST_STEPS_FOR_A_UNIT * len(battle.setup.units)
     steps: list[Step[Event]] = []
     while battle.turn == turn:
         step = next_step(battle, seed, commanders, staff=staff, strict=strict)
@@ -90,7 +91,7 @@ def play_turn(
             break
         battle.apply(step)
         steps.append(step)
-        if len(steps) > MOST_STEPS_IN_A_TURN:
+        if len(steps) > most:
             raise AutoplayError(f"Turn {turn} does not come to an end.")
     return steps
 

@@ -53,7 +53,10 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
             .first(),
         }
     if campaign.is_running:
-        context["next"] = next(rung for rung in rungs if rung.pk == turn.rung_id)
+        context["next"] = due = next(rung for rung in rungs if rung.pk == turn.rung_id)
+        engaged = (due.attacker_id, due.defender_id)
+        seen = [each for each in factions if each.pk in engaged and standing.sees(each.key)]
+        context["strengths"] = selectors.strengths_of(seen)
         context["fighting"] = turn.engagements.values_list("battle__uuid", flat=True).first()
     if standing.is_umpire:
         names = {faction.key: faction.name for faction in factions}

@@ -12,6 +12,7 @@ from campaign.war.muster import force_muster
 from campaign.war.services import campaign_fight, campaign_start
 from campaign.war.verify import campaign_faults
 from core.errors import RefusedError
+from rules.engine.workshop import Limits
 from tests.support.forces import ROSTER, imported, mustering
 from tests.support.jobs import run_jobs
 
@@ -149,3 +150,19 @@ def test_an_umpire_who_reads_a_waiting_force_is_led_to_the_ruling(
     assert link in desk.get(url).text
     assert f'id="ruling-{force.uuid}"' in desk.get(PAGE).text
     assert link not in client_for(owner).get(url).text
+
+
+def test_a_ready_made_force_with_banned_technology_is_refused(muster, umpire):
+    campaign, source = muster.campaign, ready_made()
+    everything = tuple(switch.key for switch in campaign.workshop.technologies())
+    approval.campaign_set_limits(
+        campaign,
+        points_limit=9000,
+        limits=Limits(banned=everything),
+        banned_munitions=(),
+        by=umpire,
+    )
+    faction = campaign.factions.first()
+    with pytest.raises(RefusedError, match="breaks the campaign's limits"):
+        force_muster(faction, source)
+    assert not faction.forces.filter(status="approved").exists()

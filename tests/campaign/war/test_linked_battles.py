@@ -278,3 +278,14 @@ def test_the_computer_keeps_a_toy_war_going_and_the_seed_repeats_it(umpire):
     assert HistoryEntry.objects.filter(text__startswith="Replacements").exists()
     assert [fault for battle in battles for fault in battle_faults(battle)] == []
     assert campaign_faults(wars[0].campaign) == []
+
+
+@pytest.mark.rule("DS-12.6")
+def test_a_unit_carries_experience_supply_and_losses_between_linked_battles(make_war):
+    war = make_war().by_hand()
+    war.play(**HARD_FIGHT)
+    lancers, thunder = (u for u in war.engage().battle.setup.sides[0].units)
+    assert [element.damage for element in lancers.elements] == [("damaged",), (), ()]
+    assert thunder.munitions == {"shell": 1}
+    # One each for fighting, for winning, and for destroying half its own points.
+    assert war.unit("Lancers").experience == 3

@@ -9,7 +9,7 @@ from campaign.war.models import Campaign
 from core.errors import RefusedError
 from jobs.models import Job
 from tests.support.jobs import run_jobs
-from tests.support.war import HARD_FIGHT, SHELLS
+from tests.support.war import GONE, HARD_FIGHT, SHELLS
 
 NEW = {
     "name": "<b>Winter</b> War",
@@ -184,3 +184,16 @@ def test_an_invitation_never_seats_someone_on_two_sides(war, umpire, owner, spec
             invitation_accept(link, user)
     invitation_accept(link, spectator)
     assert war.red.memberships.get(user=spectator).role == "player"
+
+
+def test_those_who_may_know_are_warned_of_a_side_under_strength(
+    war, umpire, owner, opponent, client_for
+):
+    war.by_hand().play(elements={f"Lancers {number}": GONE for number in range(1, 5)})
+    warning = "Blue: 3 of 7 elements are fit to fight."  # four lancers lost, three guns left
+    pages = {
+        user: client_for(user).get(war.campaign.get_absolute_url()).text
+        for user in (umpire, owner, opponent)
+    }
+    assert [warning in page for page in pages.values()] == [True, True, False]
+    assert "Lancers can be re-formed" in client_for(owner).get("/").text
