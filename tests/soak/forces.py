@@ -62,10 +62,10 @@ ARMS = {
         ["Grav Assault Carrier", POWERED, POWERED],
     ],
     "artillery": [
+        ["Heavy Artillery Vehicle", RADAR],
         ["Mortar Carrier"] * 2,
         ["Towed Howitzer", "Gun Tractor"],
         ["Medium Artillery Vehicle", "Medium Artillery Vehicle", RADAR],
-        ["Heavy Artillery Vehicle", RADAR],
         ["Heavy Rocket Launcher", RADAR],
         ["Line Observer Team", RIFLES],
         ["Observer Car", "Supply Truck"],
@@ -73,16 +73,15 @@ ARMS = {
     ],
     "resupply": [
         ["Mortar Carrier"],
-        ["Heavy Artillery Vehicle", RADAR],
-        ["Medium Artillery Vehicle", RADAR],
+        ["Supply Truck", "Supply Truck"],
+        ["Heavy Artillery Vehicle"],
         ["Minelayer"],
-        ["Supply Truck"],
         ["Supply Truck", "Observer Car"],
     ],
     "flak": [
         ["VTOL Gunship"] * 2,
-        ["Ground-Attack Fighter"] * 2,
         ["Area-Defence Vehicle"] * 2,
+        ["Ground-Attack Fighter"] * 2,
         ["Area-Defence Vehicle", "Flak Car"],
     ],
     "air": [
@@ -102,20 +101,20 @@ ARMS = {
         ["VTOL Gunship"],
     ],
     "engineers": [
-        ["Engineering Vehicle", "Recovery Vehicle"],
         ["Engineering Vehicle", "Laser Tank"],
+        ["Engineering Vehicle", "Recovery Vehicle"],
         ["Bridgelayer"],
         ["Minelayer", "Engineering Vehicle"],
         [SAPPERS] * 2,
         ["Supply Truck"],
     ],
     "medics": [
+        ["Casevac VTOL"],
+        ["Scout Car"] * 3,
         ["Field Ambulance"],
         ["Casevac VTOL"],
-        ["Casevac VTOL"] * 2,
         ["Mobile Aid Post"],
-        [RIFLES] * 4,
-        ["Scout Car"] * 3,
+        [RIFLES, RIFLES, "Line APSW Team"],
     ],
     "boats": [
         ["River Gunboat"] * 2,
@@ -127,6 +126,8 @@ ARMS = {
     "drop troops": [[POWERED] * 2, [RIFLES] * 2, ["Infantry Walker"], ["Raider Buggy"] * 2],
     "landings": [["Medium Battle Tank"], ["Infantry Carrier", RIFLES], [POWERED] * 2],
 }
+# These arms do little unless their first units are there together.
+ALWAYS_FIELDED = {"resupply": 2, "flak": 2, "medics": 2, "engineers": 1, "artillery": 1}
 DELIVERY = {"drop troops": Delivery.DROP, "landings": Delivery.INTERFACE}
 
 GUNS = [
@@ -167,14 +168,16 @@ def varied(chance, design):
 def random_force(chance, side, arms, designs):
     """A side's units. Their designs are added to `designs`."""
     drawn = [chance.choice(("armour", "infantry")), *chance.choices(arms, k=chance.randint(2, 3))]
+    units = [(arm, chance.choice(ARMS[arm])) for arm in drawn]
+    core = ARMS[arms[0]][: ALWAYS_FIELDED.get(arms[0], 0)]
+    units[1 : 1 + len(core)] = [(arms[0], pattern) for pattern in core]
     return tuple(
-        _unit(chance, f"{side}-{letter}", arm, designs, first=letter == "a")
-        for letter, arm in zip("abcd", drawn, strict=False)
+        _unit(chance, f"{side}-{letter}", *unit, designs, first=letter == "a")
+        for letter, unit in zip("abcd", units, strict=False)
     )
 
 
-def _unit(chance, key, arm, designs, *, first):
-    pattern = chance.choice(ARMS[arm])
+def _unit(chance, key, arm, pattern, designs, *, first):
     # A shuttle's troops must all fit aboard, so they stay as they are.
     variety = 0 if "Troop Shuttle" in pattern else 0.25
     members = [_design(chance, name, arm, variety) for name in pattern]
@@ -202,7 +205,7 @@ def _unit(chance, key, arm, designs, *, first):
         leadership=chance.randint(1, 3),
         confidence=chance.choices(list(Confidence), (1, 2, 3, 4, 20))[0],
         command=first and chance.random() < 0.8,
-        posting=Posting.TABLE if first else _posting(chance, members),
+        posting=Posting.TABLE if first or arm == "resupply" else _posting(chance, members),
         munitions=_stock(chance, members),
         out_of_ammunition=chance.random() < 0.07,
         out_of_fuel=chance.random() < 0.07,
@@ -235,4 +238,4 @@ def _stock(chance, members):
     vehicles = [each for each in members if isinstance(each, Vehicle)]
     kinds = next(filter(None, map(munitions, vehicles)), ())
     chosen = chance.sample(kinds, min(len(kinds), chance.randint(1, 3)))
-    return {kind.value: chance.randint(0, 4) for kind in chosen}
+    return {kind.value: chance.choice((0, 1, 2, 3, 4, 6)) for kind in chosen}

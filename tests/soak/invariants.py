@@ -10,6 +10,8 @@ from rules.engine.report import Fate, report_faults
 from rules.registry import ruleset_named
 from tests.soak.secrecy import twin_of, unseen
 
+MISSILE_RULE = "DS-7.8"
+
 # The elements that do the deed, in each event that is a deed.
 DOERS = {
     air.FlewIn: lambda event: event.elements,
@@ -19,7 +21,8 @@ DOERS = {
     artillery.CargoPassed: lambda event: [event.element],
     casevac.WoundedCollected: lambda event: [event.casevac],
     casevac.WoundedDelivered: lambda event: [event.casevac],
-    fire.ShotRolled: lambda event: [event.firer],
+    # A salvo's missiles leave together, so they fly on if the first one's mishap ends the firer.
+    fire.ShotRolled: lambda event: [] if event.rule == MISSILE_RULE else [event.firer],
     fire.InterceptionRolled: lambda event: [event.ads],
     fire.RepairRolled: lambda event: [event.element],
     fire.SensorsSwitched: lambda event: [event.element],
@@ -58,6 +61,8 @@ def check_step(battle, step):
     before, after = battle.state, battle.state.fork()
     for event in step.events:
         _check_doers_live(after, event)
+        if isinstance(event, fire.ShotRolled):
+            require(before.elements[event.firer].present, "The dead fired", event)
         event.apply(after)
     for key, was in before.elements.items():
         if was.fate is not Fate.SURVIVED:

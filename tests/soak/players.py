@@ -6,6 +6,7 @@ import math
 from rules.commander.random import filled_in
 
 # Orders that are nearly always on offer weigh less, so that the rarer ones get their turn.
+# A key is an action, or the label of one offer.
 USUAL_WEIGHT = 10
 WEIGHTS = {
     "declare_end": 0.05,
@@ -24,17 +25,24 @@ WEIGHTS = {
     "load": 2,
     "dig_in": 2,
     "relocate": 2,
-    "change_mode": 5,
-    "pop_up": 3,
-    "move": 6,
+    "change_mode": 0.4,
+    "Fly low": 6,
+    "pop_up": 1,
+    "move": 14,
     "fall_back": 3,
     "keep_aloft": 60,
     "call_fire": 30,
     "counter_battery": 60,
-    "switch_sensors": 30,
+    "switch_sensors": 40,
+    "Switch sensors off": 0.5,
+    "Fly high": 2,
+    "Engage": 30,
+    "fire": 20,
+    "Move in travel mode": 1,
     "fight_fire": 60,
     "clear_mines": 40,
     "repair": 40,
+    "reload": 20,
 }
 JUNK = [None, True, -1, 0, 7, 10**30, 1e308, math.nan, math.inf, "", "nobody", [], {}, [[]], [1, 2]]
 MALFORMED = [
@@ -46,16 +54,20 @@ MALFORMED = [
 ]
 
 
-def random_order(chance, offers):
-    """First an action, by its weight, and then any offer of it.
+def random_order(chance, offers, previous):
+    """First a kind of order, by its weight, and then any offer of that kind.
 
-    Half of all moves are the unit's own errand, which the offers list last.
+    A unit seldom moves twice running. Most moves are its own errand, which the offers list last.
     """
-    actions = list(dict.fromkeys(offer.order["action"] for offer in offers))
-    (action,) = chance.choices(actions, [WEIGHTS.get(each, USUAL_WEIGHT) for each in actions])
-    offer = chance.choice([each for each in offers if each.order["action"] == action])
+    weights = WEIGHTS | ({"move": 0.3} if previous.get("action") == "move" else {})
+    kinds = {}
+    for offer in offers:
+        kind = offer.label if offer.label in weights else offer.order["action"]
+        kinds.setdefault(kind, []).append(offer)
+    (kind,) = chance.choices(list(kinds), [weights.get(each, USUAL_WEIGHT) for each in kinds])
+    offer = chance.choice(kinds[kind])
     order = filled_in(offer, chance)
-    if action == "move" and chance.random() < 0.5:
+    if offer.label == "Move" and chance.random() < 0.75:
         errands = [each for each in offer.fields[0].options if each.label.startswith("To")]
         order |= {"routes": errands[-1].value} if errands else {}
     return order

@@ -120,8 +120,10 @@ class Bout:
         return self.typed_dice and not self.battle.pending()[0].staff
 
     def _choose(self, decision, offers):
+        own = (step.command for step in reversed(self.steps) if step.command.side == decision.side)
+        previous = next((command.order for command in own), {})
         for _ in range(TRIES_AT_RANDOM):
-            order = players.random_order(self.chance, offers)
+            order = players.random_order(self.chance, offers, previous)
             typed = self._types()
             outcome = self._send(decision, order, random_answer, self.chance, typed_dice=typed)
             if isinstance(outcome, Step):

@@ -37,8 +37,8 @@ def random_setup(seed):
         for key in SIDES
     )
     field = _battlefield(chance, seed, flooded="boats" in arms)
-    # A casevac needs four turns to pick up, leave and come back.
-    turns = 6 if arms[0] == "medics" else chance.choice((2, 2, 3, 3, 4))
+    # A casevac must wait for casualties, and then needs four turns to go and come back.
+    turns = 8 if arms[0] == "medics" else chance.choice((2, 2, 3, 3, 4))
     return Setup(
         ruleset="dirtside",
         scenario=_scenario(chance, field, turns),

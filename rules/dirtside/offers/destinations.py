@@ -71,5 +71,4 @@ def _for_specialists(scene: Scene, movers: Sequence[Element], middle: Point) -> 
         yield _named(e for e in friends if e.vehicle and e.vehicle.medical_post)
     elif any(vehicle.ambulance for vehicle in vehicles):
         hurt = {e.unit for e in state.elements.values() if e.casualty and not e.collected}
-        yield _named(e for e in friends if e.unit in hurt)
-        yield _named(friends)
+        yield _named([each for each in friends if each.unit in hurt] or friends)

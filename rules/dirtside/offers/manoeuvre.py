@@ -80,8 +80,8 @@ def _abreast(
 def _mapped_ways(scene: Scene, movers: Sequence[Element], *, travel: bool) -> Ways:
     """Suggestions only: toward each compass point and objective."""
     middle = centre(element.at for element in movers if element.at)
-    for name, heading in COMPASS.items():
-        yield f"As far {name} as it can", _abreast(scene, movers, heading, FAR, travel=travel)
+    for name, quarter in COMPASS.items():
+        yield f"As far {name} as it can", _abreast(scene, movers, quarter, FAR, travel=travel)
     for goal in scene.state.objectives:
         if goal.at:
             heading, inches = bearing(middle, goal.at), math.dist(middle, goal.at)
@@ -119,7 +119,16 @@ def _local_ways(scene: Scene, movers: Sequence[Element]) -> Ways:
 def _ways_off(scene: Scene, movers: Sequence[Element]) -> Ways:
     role = scene.state.sides[movers[0].side].role
     leavers = [each for each in movers if role.must_withdraw or each.escorted or each.wounded]
-    ways = [(each, scene.table.way_home(each, exit_of(scene.state, each))) for each in leavers]
+    ways = [
+        # At a real table it is for the player to say that the edge is within reach.
+        (
+            e,
+            scene.table.way_home(e, exit_of(scene.state, e))
+            if e.at
+            else o.Route(e.key, leaves=True),
+        )
+        for e in leavers
+    ]
     yield (
         "To leave the table",
         tuple(routes.as_far_as_it_can(scene, e, way) for e, way in ways if way),
@@ -204,10 +213,9 @@ def stances(menu: Menu[p.Acting]) -> Iterator[Offer]:
     yield from _for_some(menu, "Come up from the crest", o.TakePosture((), Posture.NONE))
     yield from menu.plain("Pop up", o.PopUp())
     members = menu.state.exposed(menu.pending.unit)
-    switches = (
-        (f"{e.name}: {'off' if e.sensors else 'on'}", o.SwitchSensors(e.key)) for e in members
-    )
-    yield from menu.pick("Switch sensors", Control.CHOICE, "element", "Which", switches)
+    for label, active in (("Switch sensors on", False), ("Switch sensors off", True)):
+        switches = ((e.name, o.SwitchSensors(e.key)) for e in members if e.sensors == active)
+        yield from menu.pick(label, Control.CHOICE, "element", "Which", switches)
 
 
 def transport(menu: Menu[p.Acting]) -> Iterator[Offer]:
