@@ -56,7 +56,7 @@ class TouchedDown(ElementsEvent, frozen=True, tag="touched_down"):
             state.amend_element(key, mode=Mode.GROUNDED)
 
     def tell(self, names: Names) -> Line:
-        return self.line(names, "landed", "DS-10.2")
+        return self.line(names, "now on the ground", "DS-10.2")
 
 
 class OrdnanceDropped(UnitEvent, frozen=True, tag="ordnance_dropped"):

@@ -60,13 +60,15 @@ class Moved(UnitEvent, frozen=True, tag="moved"):
         return Line(f"{who} {self.how}{far}.", side=self.side, rule=self.rule)
 
 
+def _they_are(who: list[str], what: str) -> str:
+    return f"{listed(who)} {'is' if len(who) == 1 else 'are'} {what}."
+
+
 class ElementsEvent(UnitEvent, frozen=True):
     elements: tuple[str, ...]
 
     def line(self, names: Names, what: str, rule: str, tone: Tone = Tone.PLAIN) -> Line:
-        return Line(
-            f"{listed([names[key] for key in self.elements])}: {what}.", tone, self.side, rule
-        )
+        return Line(_they_are([names[key] for key in self.elements], what), tone, self.side, rule)
 
 
 class WorksOccupied(ElementsEvent, frozen=True, tag="works_occupied"):
@@ -102,7 +104,7 @@ class Surrendered(ElementsEvent, frozen=True, tag="surrendered"):
             state.amend_element(key, fate=Fate.SURRENDERED)
 
     def tell(self, names: Names) -> Line:
-        return self.line(names, f"surrendered, {self.why}", self.rule, Tone.HARM)
+        return self.line(names, f"taken prisoner, {self.why}", self.rule, Tone.HARM)
 
 
 class Evaded(UnitEvent, frozen=True, tag="evaded"):
@@ -181,10 +183,11 @@ class Unloaded(UnitEvent, frozen=True, tag="unloaded"):
             )
 
     def tell(self, names: Names) -> Line:
-        who = listed([names[stand.element] for stand in self.stands])
+        who = [names[stand.element] for stand in self.stands]
         if self.towed:
-            return Line(f"{who}: unlimbered.", side=self.side, rule="DS-3.8")
-        return Line(f"{who}: out of {names[self.carrier]}.", side=self.side, rule="DS-8.15")
+            return Line(_they_are(who, "unlimbered"), side=self.side, rule="DS-3.8")
+        text = _they_are(who, f"now out of {names[self.carrier]}")
+        return Line(text, side=self.side, rule="DS-8.15")
 
 
 class HalfMoveOwed(ElementsEvent, frozen=True, tag="half_move_owed"):

@@ -41,7 +41,7 @@ def test_a_flight_is_unseen_until_it_comes_and_its_pass_is_one_activation():
     game.do(RESOLVE)
     assert game.told(RED)[-2:] == [
         "F arrives over the field, on a bearing of 090.",
-        "F1 and F2: away, the pass complete.",
+        "F1 and F2 are away, the pass complete.",
     ]
     assert (game.asking, game.state.exposed("f")) == ((RED, "activation"), [])
     assert game.idle("x").refuses(orders.Activate("f"))[0] == "activated"

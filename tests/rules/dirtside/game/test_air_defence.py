@@ -62,7 +62,7 @@ def test_a_pass_meets_zone_then_local_defence_then_attacks_then_the_ads_yet_to_f
     game.do(engage(x1="f1"), 1, 8, blank(2))
     assert (game.struck, guns_offered(game)) == (["x1"], ("z2",))
     game.do(engage(z2="f1"), 3, 3)  # no reaction test on the way out, and nothing left to abort
-    assert game.told()[-2:] == ["Z2 engages F1: a near miss.", "F1: away, the pass complete."]
+    assert game.told()[-2:] == ["Z2 engages F1: a near miss.", "F1 is away, the pass complete."]
     assert not game.units["x"].activated  # its local defence has cost it nothing
 
 
@@ -115,7 +115,7 @@ def test_every_pilot_tests_once_and_one_who_fails_leaves_unshot_with_his_bombs()
     game = alert(flight(2), ads(count=2), TARGET).fly(run(Bombs("f1", MAK), Bombs("f2", MAK)))
     game.do(engage(z1="f1", z2="f1"), 3, 4, blank(2))
     assert game.rolled == [Die.D8, Die.D8, 2]
-    assert game.lines("DS-10.6")[1].text == "F1: breaking off until next turn."
+    assert game.lines("DS-10.6")[1].text == "F1 is breaking off until next turn."
     assert "F2 drops 1 load of MAK." in game.told()
     assert game.ready("f") == {"HEF": 2, "MAK": 1}
 
@@ -167,7 +167,7 @@ def test_each_ads_rolls_by_itself_until_the_craft_is_gone():
     assert [line.text for line in game.lines("DS-10.7")] == [
         "Z1 engages F1: a miss.",
         "Z2 engages F1: a near miss.",
-        "F1: breaking off until next turn.",
+        "F1 is breaking off until next turn.",
     ]
 
 
@@ -188,7 +188,7 @@ def test_under_its_armour_a_craft_aborts_unharmed_and_returns_next_turn():
 @pytest.mark.rule("DS-10.8")
 def test_at_its_armour_it_limps_home_damaged():
     game = hit_for(3)
-    assert "F1: limping home, out of the battle." in game.told(RED)
+    assert "F1 is limping home, out of the battle." in game.told(RED)
     assert game.begin("f").refuses(BOMB)[0] == "no_aircraft"
     report = game.reported("f")
     (craft,) = report.elements
@@ -311,7 +311,7 @@ def test_an_abort_drives_them_all_low_and_costs_one_level(dice):
     game = climbing(2)
     game.do(engage(z1="v1", z2="v2"), *dice)
     assert (modes(game), game.units["v"].confidence) == ({Mode.LOW}, Confidence.STEADY)
-    assert "V1 and V2: driven down to low mode." in game.told()
+    assert "V1 and V2 are driven down to low mode." in game.told()
 
 
 @pytest.mark.rule("DS-10.10")

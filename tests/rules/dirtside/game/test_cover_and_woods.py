@@ -127,7 +127,7 @@ class TestDugIn:
         game.begin("a").do(fire("a1", "x1"), *KILL[:2], 1, KILL[2])
         game.do(to("a1", (15, 20)))
         assert game.elements["a1"].dug_in
-        assert game.overheard()[-1] == "A1: now dug in."
+        assert game.overheard()[-1] == "A1 is now dug in."
 
     def test_driving_through_a_position_does_not_occupy_it(self):
         game = range_with((15, 20.5), dug_in=True).begin("a")
