@@ -1,9 +1,11 @@
 """Turns, activations and the end of the battle."""
 
-from rules.dirtside.events.base import Public, UnitEvent, shown
+from typing import Self
+
+from rules.dirtside.events.base import DirtsideEvent, Public, UnitEvent, shown, unit_name
 from rules.dirtside.state import Ending, State
 from rules.engine.dice import Roll
-from rules.engine.events import Names
+from rules.engine.events import Names, Viewer
 from rules.engine.picture import Line, Tone
 
 MINUTES_A_TURN = 15
@@ -79,6 +81,30 @@ class Activated(UnitEvent, frozen=True, tag="activated"):
 
     def tell(self, names: Names) -> Line:
         return Line(f"{self.who(names)} {self.purpose or 'activates'}", Tone.HEADING, self.side)
+
+
+class ActivationNoticed(DirtsideEvent, frozen=True, tag="activation_noticed"):
+    """The heading for those who did not see the activation begin. Its own side has had one."""
+
+    side: str
+    unit: str | None  # none: a battery that stays silent
+
+    def shown_to(self, viewer: Viewer) -> Self | None:
+        return None if self.side in viewer else self
+
+    def tell(self, names: Names) -> Line:
+        unseen = f"An unseen battery of {names[self.side]}"
+        who = unit_name(names, self.unit) if self.unit else unseen
+        return Line(f"{who} activates", Tone.HEADING, self.side)
+
+
+class DescentBegan(Public, frozen=True, tag="descent_began"):
+    side: str
+    drop: bool
+
+    def tell(self, names: Names) -> Line:
+        what, rule = ("drop", "DS-10.12") if self.drop else ("landing", "DS-10.11")
+        return Line(f"A {what} by {names[self.side]}", Tone.HEADING, self.side, rule)
 
 
 class ActivationEnded(UnitEvent, frozen=True, tag="activation_ended"):

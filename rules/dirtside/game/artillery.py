@@ -7,6 +7,7 @@ from msgspec import structs
 from rules.dirtside import hit
 from rules.dirtside.equipment import Grade, Munition, Speciality
 from rules.dirtside.events import artillery as events
+from rules.dirtside.events.sequence import ActivationNoticed
 from rules.dirtside.game import activation, batteries, bombardment, hidden, willingness
 from rules.dirtside.game.actions import (
     check_can_act,
@@ -131,8 +132,13 @@ def cancel(play: Play, pending: Choosing, order: CancelFire) -> None:
     activation.begin(play, mission.battery)
     roll = play.dice.roll(mission.call_die or Die.D6, pending.side, "cancelling fire")
     needs, why = _needs(play.state, mission)
-    play.emit(events.CancellationRolled(pending.side, roll, roll.score >= needs, (why,)))
-    if roll.score >= needs:
+    cancelled = roll.score >= needs
+    if not cancelled:
+        hidden.reveal(play, mission.battery)
+    elif not play.state.units[mission.battery].known:
+        play.emit(ActivationNoticed(pending.side, None))
+    play.emit(events.CancellationRolled(pending.side, roll, cancelled, (why,)))
+    if cancelled:
         play.emit(events.ImpactCleared(pending.side))
     else:
         fire_as_called(play, mission)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from rules.dirtside.events.preparation import DummyRemoved, Revealed
+from rules.dirtside.events.sequence import ActivationNoticed
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.pieces import HiddenMarker
 from rules.dirtside.table.protocol import Elements
@@ -38,4 +39,6 @@ def turn_over(play: Play, markers: Iterable[HiddenMarker]) -> None:
 
 def reveal(play: Play, unit: str) -> None:
     if not play.state.units[unit].known:
+        if unit in play.state.activations:
+            play.emit(ActivationNoticed(play.state.units[unit].side, unit))
         play.emit(Revealed(unit, play.state.secrets[unit].marker))

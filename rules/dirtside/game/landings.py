@@ -9,6 +9,7 @@ from rules.dirtside.equipment import Mobility, Troops
 from rules.dirtside.events import air as events
 from rules.dirtside.events.fire import FateRolled, Killed
 from rules.dirtside.events.preparation import Deployed, Stand
+from rules.dirtside.events.sequence import DescentBegan
 from rules.dirtside.game import activation, deployment, hidden, morale
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.mobility import WOODS
@@ -120,6 +121,7 @@ def check_land(scene: Scene, pending: Choosing, order: Land) -> dict[str, tuple[
 
 def land(play: Play, pending: Choosing, order: Land) -> None:
     stands = check_land(play, pending, order)
+    play.emit(DescentBegan(pending.side, drop=False))
     for landing in order.landings:
         if _shot_down(play, pending.side, landing):
             continue
@@ -207,6 +209,7 @@ def check_drop(scene: Scene, pending: Choosing, order: Drop) -> Point | None:
 def drop(play: Play, pending: Choosing, order: Drop) -> None:
     """The unit may still be activated this turn, to close up."""
     aim, state, unit = check_drop(play, pending, order), play.state, order.unit
+    play.emit(DescentBegan(pending.side, drop=True))
     bearing = play.dice.roll(Die.D12, unit, "drop bearing")
     inches = tuple(play.dice.roll(Die.D6, unit, "drop distance") for _ in range(2))
     play.emit(events.DropScattered(unit, bearing, inches))

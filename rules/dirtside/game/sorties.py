@@ -149,6 +149,7 @@ def fly_pass(play: Play, acting: Acting, order: FlyPass) -> None:
 def arrive(play: Play, _pending: Inbound, _order: Resolve) -> None:
     play.pop()
     sortie = play.latest(Sortie)
+    hidden.reveal(play, sortie.unit)
     play.emit(events.FlewIn(sortie.unit, sortie.craft, sortie.at, sortie.heading))
     air_defence.offer_local(play, sortie.unit, sortie.local_guns)
     air_defence.offer(play, sortie.unit, sortie.zone_guns)

@@ -155,8 +155,6 @@ def check_activate(scene: Scene, pending: Choosing, order: Activate) -> Unit:
 def activate(play: Play, pending: Choosing, order: Activate) -> None:
     unit = check_activate(play, pending, order)
     _hand_over(play, pending.side)
-    if pending.side in play.state.missions:
-        hidden.reveal(play, unit.key)  # so that the enemy's account has a heading for its fire
     activation.begin(play, unit.key)
     if unit.panicked:
         play.emit(PanicEnded(unit.key))
