@@ -6,11 +6,13 @@ from msgspec import structs
 
 from rules.dirtside.equipment import Grade
 from rules.dirtside.events.fire import SensorsSwitched
+from rules.dirtside.game import willingness
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import SwitchSensors
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import NO_EFFORT, Acting, Effort
 from rules.engine.decisions import Refused
+from rules.engine.troops import Confidence
 
 
 def check_can_act(scene: Scene, element: Element) -> None:
@@ -45,6 +47,14 @@ def check_can_act(scene: Scene, element: Element) -> None:
         raise Refused("assault_failed", "DS-8.4", message)
 
 
+def check_can_work(scene: Scene, element: Element) -> None:
+    """For a combat action other than fire, which Routed troops will not stop to take."""
+    check_can_act(scene, element)
+    unit = scene.state.units[element.unit]
+    if unit.confidence is Confidence.ROUTED:
+        raise Refused("routed", "DS-5.2", f"{unit.name} is Routed and will not work. Rally it.")
+
+
 def spend_action(
     play: Play, unit: str, elements: Iterable[Element], *, steady: Iterable[str] = ()
 ) -> None:
@@ -64,6 +74,8 @@ def check_whole_activation(
     """For a job that leaves no time for anything else, either to its workers or to the `idle`."""
     for element in workers:
         check_can_act(scene, element)
+    for unit in dict.fromkeys(element.unit for element in (*workers, *idle)):
+        willingness.check_will_stay(scene, unit)
     for element in (*workers, *idle):
         if scene.effort(element) != NO_EFFORT:
             message = (

@@ -8,6 +8,8 @@ from rules.dirtside.orders import Assault, End, Move
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import Acting, Assaulting, Charging, Moving, Nerve, Track
 from rules.dirtside.state import State
+from rules.dirtside.table.mapped.moving import ASSAULT_REACH
+from rules.dirtside.table.pricing import TOLERANCE
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
 
@@ -41,6 +43,7 @@ def check_assault(scene: Scene, acting: Acting, order: Assault) -> list[Unit]:
     for unit in units:
         _check_fit(scene, unit)
         willingness.check_quarry(scene, unit.key, target.key)
+        _check_reach(scene, unit, target)
     return units
 
 
@@ -57,6 +60,19 @@ def _check_fit(scene: Scene, unit: Unit) -> None:
     if willingness.without_orders(scene, unit.key):
         message = f"Command was lost this turn, so {unit.name} cannot assault until the next."
         raise Refused("command_lost", "DS-5.11", message)
+
+
+def _check_reach(scene: Scene, unit: Unit, target: Unit) -> None:
+    """Or a distant enemy would be an excuse for a double move. A real table measures later."""
+    if scene.table.asks_people:
+        return
+    enemies = on_the_ground(scene.state, target.key)
+    for element in on_the_ground(scene.state, unit.key):
+        reach = routes.allowance(scene, element, charging=True) + ASSAULT_REACH
+        if any(scene.table.within(element, enemy, reach) for enemy in enemies):
+            return
+    message = f'A double move cannot bring {unit.name} within 2" of {target.name}. Get closer.'
+    raise Refused("out_of_reach", "DS-8.4", message)
 
 
 def declare(play: Play, acting: Acting, order: Assault) -> None:
@@ -98,7 +114,16 @@ def check_charge(scene: Scene, pending: Charging, order: Move) -> tuple[Track, .
         routes.plan_track(scene, element, route, charging=True)[0]
         for element, route in zip(elements, order.routes, strict=True)
     )
-    moves.check_integrity(scene, pending.unit, list(map(routes.at_end, elements, tracks)))
+    ends = list(map(routes.at_end, elements, tracks))
+    enemies = on_the_ground(scene.state, pending.target)
+    for element, end, track in zip(elements, ends, tracks, strict=True):
+        doubled = track.waypoints[-1].spent > routes.allowance(scene, element) + TOLERANCE
+        measured = doubled and not scene.table.asks_people
+        if measured and not scene.table.advances([element], [end], enemies):
+            target = scene.state.units[pending.target].name
+            message = f"{element.name} has a double move only toward {target}. Go at the enemy."
+            raise Refused("bad_charge", "DS-8.4", message)
+    moves.check_integrity(scene, pending.unit, ends)
     return tracks
 
 

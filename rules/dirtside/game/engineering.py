@@ -5,7 +5,7 @@ from msgspec import structs
 from rules.dirtside.events import terrain as events
 from rules.dirtside.game import structures
 from rules.dirtside.game.actions import (
-    check_can_act,
+    check_can_work,
     check_whole_activation,
     spend_action,
     spend_activation,
@@ -82,7 +82,7 @@ def check_demolish(scene: Scene, acting: Acting, order: Demolish) -> Element | S
     if engineer.team and state.units[acting.unit].under_fire:
         message = f"{engineer.name} is Under Fire, so cannot lay charges. Try when it is not."
         raise Refused("under_fire", "DS-11.12", message)
-    check_can_act(scene, engineer)
+    check_can_work(scene, engineer)
     if order.target is not None:
         target = scene.enemy_element(acting.side, order.target)
         if target.vehicle and not target.airborne and scene.table.within(engineer, target, CONTACT):

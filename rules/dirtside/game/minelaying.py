@@ -4,7 +4,7 @@ from rules.dirtside.equipment import Munition
 from rules.dirtside.events import terrain as events
 from rules.dirtside.events.artillery import MarkerUsed
 from rules.dirtside.game import zones
-from rules.dirtside.game.actions import check_can_act, spend_action
+from rules.dirtside.game.actions import check_can_work, spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import ClearMines, LayMines, PlaceMines
 from rules.dirtside.pieces import Element
@@ -56,7 +56,7 @@ def check_lay(scene: Scene, acting: Acting, order: LayMines) -> Element:
     if not (layer.vehicle and layer.vehicle.minelayer and layer.exposed and loaded):
         message = f"{layer.name} is not a minelayer with mines aboard. Reload it from a transport."
         raise Refused("no_mines", "DS-11.7", message)
-    check_can_act(scene, layer)
+    check_can_work(scene, layer)
     return layer
 
 
@@ -82,7 +82,7 @@ def check_clear(scene: Scene, acting: Acting, order: ClearMines) -> list[Element
         message = f'Only engineers within 2" of the marker can clear {field.name}. Move them up.'
         raise Refused("not_engineers", "DS-11.8", message)
     for element in engineers:
-        check_can_act(scene, element)
+        check_can_work(scene, element)
     return engineers
 
 

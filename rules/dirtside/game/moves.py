@@ -52,6 +52,9 @@ def move(play: Play, acting: Acting, order: Move) -> None:
         for element, track in zip(before, tracks, strict=True)
         if order.travel or track.wades
     }
+    for carrier in before if order.travel else ():
+        for rider in (each for each in play.state.passengers(carrier.key) if each.unit == unit):
+            efforts[rider.key] = structs.replace(play.effort(rider), travelled=True)
     play.note_efforts(unit, efforts, in_formation=_in_formation(play, unit), unwatched=False)
     if play.table.assuming().advances(before, after, play.enemies(acting.side)):
         play.emit(Advanced(unit))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.dirtside.game import activation, shots, volley
+from rules.dirtside.game import activation, shots, volley, willingness
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Fire, HoldFire
@@ -12,12 +12,20 @@ from rules.dirtside.table.protocol import Elements
 from rules.engine.decisions import Refused
 
 
-def watchers(scene: Scene, side: str) -> Iterator[Unit]:
+def _seen_to_watch(scene: Scene, side: str) -> Iterator[Unit]:
     """A hidden unit is not among them: the pause for its decision would give it away."""
     for unit in scene.state.units.values():
         free = unit.known and not unit.activated and not unit.panicked
-        if unit.side == side and free and unit.place is Place.TABLE:
+        on_watch = unit.side == side and free and unit.place is Place.TABLE
+        if on_watch and not willingness.must_move(scene, unit.key):
             yield unit
+
+
+def watchers(scene: Scene, side: str) -> Iterator[Unit]:
+    """A battery that has been called owes its activation to the mission, which is a secret."""
+    mission = scene.state.missions.get(side)
+    units = _seen_to_watch(Scene(scene.state) if scene.table.asks_people else scene, side)
+    return (unit for unit in units if not (mission and mission.battery == unit.key))
 
 
 def offered(scene: Scene, unit: str, elements: Elements) -> bool:
@@ -30,7 +38,7 @@ def offered(scene: Scene, unit: str, elements: Elements) -> bool:
     assumed = Scene(state)
     return any(
         any(shots.possible_shots(assumed, state.exposed(watcher.key), targets, opportunity=True))
-        for watcher in watchers(scene, state.enemy_of(state.units[unit].side))
+        for watcher in _seen_to_watch(assumed, state.enemy_of(state.units[unit].side))
     )
 
 
@@ -45,7 +53,10 @@ def check_fire(scene: Scene, pending: Opportunity, order: Fire) -> Volley:
     state = scene.state
     firers = [scene.own_element(pending.side, shot.element) for shot in order.shots]
     if not firers or firers[0].unit not in {unit.key for unit in watchers(scene, pending.side)}:
-        message = "Give the shots of one revealed unit that has not been activated, or hold fire."
+        message = (
+            "Give the shots of one revealed unit that has not been activated, and owes no forced "
+            "move or fire mission. Or hold fire."
+        )
         raise Refused("not_watching", "DS-4.10", message)
     for shot in order.shots:
         if scene.enemy_element(pending.side, shot.target).unit != pending.unit:

@@ -8,7 +8,7 @@ from rules.dirtside.game import activation
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Regroup, Split
 from rules.dirtside.pieces import Place, Unit
-from rules.dirtside.procedures import Acting
+from rules.dirtside.procedures import Acting, Nerve
 from rules.dirtside.table.formation import integrity_gap
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
@@ -21,7 +21,10 @@ def check_split(scene: Scene, acting: Acting, _order: Split) -> tuple[str, ...]:
     if not (on_foot and vehicles) or state.units[acting.unit].detached_from:
         message = "Only dismounted teams can split from their vehicles. Unload them first."
         raise Refused("cannot_split", "DS-5.8", message)
-    if state.activations[acting.unit].efforts or state.units[acting.unit].followed_through:
+    # After a test, a split would give the infantry a second try at it.
+    current = state.activations[acting.unit]
+    tested = current.no_actions or current.nerve is not Nerve.UNTESTED
+    if current.efforts or tested or state.units[acting.unit].followed_through:
         raise Refused(
             "cannot_split", "DS-5.8", "A unit splits as its activation starts. Do so next turn."
         )

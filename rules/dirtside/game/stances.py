@@ -63,6 +63,7 @@ def check_pop_up(scene: Scene, acting: Acting, _order: PopUp) -> list[Element]:
     if not flying or scene.state.activations[acting.unit].efforts:
         message = "A pop-up is the whole activation of VTOLs that start it flying low."
         raise Refused("cannot_pop_up", "DS-7.12", message)
+    willingness.check_will_stay(scene, acting.unit)
     return flying
 
 

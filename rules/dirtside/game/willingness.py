@@ -36,6 +36,24 @@ def must_charge(scene: Scene, key: str) -> bool:
     return frenzied and bool(scene.state.mobile(key) and scene.enemies(unit.side))
 
 
+def must_move(scene: Scene, key: str) -> bool:
+    """Its activation is owed to a forced move."""
+    return must_charge(scene, key) or must_withdraw(scene, key)
+
+
+def check_will_stay(scene: Scene, key: str) -> None:
+    """For a job done on the spot, which would take the place of a forced move."""
+    unit = scene.state.units[key]
+    if must_charge(scene, key):
+        message = f"{unit.name} is in a frenzy. Assault, or end its activation and it will charge."
+        raise Refused("frenzy", "DS-11.24", message)
+    if must_withdraw(scene, key):
+        message = (
+            f"{unit.name} is {unit.confidence.capitalize()}. End its activation, and it withdraws."
+        )
+        raise Refused("must_withdraw", "DS-5.2", message)
+
+
 def check_quarry(scene: Scene, key: str, target: str) -> None:
     if must_charge(scene, key):
         unit, units = scene.state.units[key], scene.state.units
@@ -65,14 +83,8 @@ def check_will_move(scene: Scene, key: str, before: Elements = (), after: Elemen
         raise Refused("will_not_move", "DS-5.10", message)
     if not before and unit.confidence is not Confidence.ROUTED:
         return
-    if before and must_charge(scene, key):
-        message = f"{unit.name} is in a frenzy. Assault, or end its activation and it will charge."
-        raise Refused("frenzy", "DS-11.24", message)
-    if must_withdraw(scene, key):
-        message = (
-            f"{unit.name} is {unit.confidence.capitalize()}. End its activation, and it withdraws."
-        )
-        raise Refused("must_withdraw", "DS-5.2", message)
+    if before or not unit.frenzied:
+        check_will_stay(scene, key)
     if not before:
         return
     if activation.nerve is Nerve.WILL_NOT_ADVANCE and _takes_a_risk(scene, before, after):

@@ -122,9 +122,9 @@ class TestTheCharge:
         assert waiting_for(battle) == (RED, "close assault")
 
     def test_falling_short_of_two_inches_ends_the_activation(self):
-        battle = duel(RIFLES, team("observer"), 6.1)
+        battle = duel(RIFLES, team("observer"), 6)
         battle.do(ASSAULT, PASS)
-        battle.do(go("a1", at(4)))
+        battle.do(go("a1", at(3.9)))
         assert (waiting_for(battle), battle["x"].activated) == ((RED, "activation"), False)
         assert "does not reach" in battle.line("DS-8.4").text
 
