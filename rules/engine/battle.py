@@ -125,7 +125,8 @@ class Battle:
         """A hash of the state, the same in every process."""
         # Read back through its type first, or 30 and 30.0 would hash differently.
         state = msgspec.json.decode(msgspec.json.encode(self.state), type=self.ruleset.state_type)
-        return hashlib.sha256(msgspec.json.encode(state, order="deterministic")).hexdigest()
+        plain = msgspec.to_builtins(state, str_keys=True, order="deterministic")
+        return hashlib.sha256(msgspec.json.encode(plain)).hexdigest()
 
     def snapshot(self) -> bytes:
         return msgspec.json.encode((self.state, self._answered, self._tally))
