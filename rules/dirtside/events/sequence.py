@@ -75,11 +75,14 @@ class Stopped(Public, frozen=True, tag="stopped"):
 
 class Activated(UnitEvent, frozen=True, tag="activated"):
     purpose: str = ""
+    within: bool = False  # it is part of another unit's activation, and is told under that heading
 
     def apply(self, state: State) -> None:
         state.amend_unit(self.unit, activated=True, evading=False, advanced=False)
 
     def tell(self, names: Names) -> Line:
+        if self.within:
+            return Line(f"{self.who(names)} {self.purpose}.", side=self.side)
         return Line(f"{self.who(names)} {self.purpose or 'activates'}", Tone.HEADING, self.side)
 
 

@@ -17,12 +17,12 @@ REPAIR_NEEDS = 6
 REPAIR_NEEDS_WITH_BACKUPS = 3
 
 
-def begin(play: Play, key: str, purpose: str = "") -> None:
+def begin(play: Play, key: str, purpose: str = "", *, within: bool = False) -> None:
     """Whatever is pushed after this happens before the activation closes."""
     unit = play.state.units[key]
     if unit.place is Place.TABLE:
         hidden.reveal(play, key)
-    play.emit(Activated(key, purpose))
+    play.emit(Activated(key, purpose, within))
     efforts = {
         element.key: Effort(spent=full_move(play, element) / 2)
         for element in play.state.members(key)
@@ -75,5 +75,5 @@ def close(play: Play, closing: Closing) -> None:
     if (scooted or limbered) and play.state.units[unit].missions_from_spot:
         play.emit(Relocated(unit))
     play.emit(ActivationEnded(unit))
-    if activation.repulsed:
+    if activation.repulsed and play.state.members(unit):
         morale.mark_under_fire(play, unit)

@@ -8,7 +8,7 @@ from rules.dirtside.events.bookkeeping import Noted
 from rules.dirtside.events.morale import ConfidenceChanged
 from rules.dirtside.events.movement import Leg, Moved
 from rules.dirtside.events.sequence import ActivationLost
-from rules.dirtside.game import hidden, marching, melee, morale, objectives, routes, works
+from rules.dirtside.game import hazards, hidden, marching, melee, morale, objectives, routes, works
 from rules.dirtside.game.charge import THREAT, on_the_ground
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import End, FallBack, Fight, FollowThrough, Route
@@ -162,7 +162,8 @@ def _shift(play: Play, unit: str, ways: Sequence[Route], how: str) -> None:
     if legs:
         inches = max(map(marching.length_of, paths.values()))
         play.emit(Moved(unit, tuple(legs), round(inches, 1), how, "DS-8.5"))
-        works.occupy(play, unit, [play.state.elements[key] for key in paths])
+        hazards.endanger(play, unit, [play.state.elements[key] for key in paths], paths)
+        works.occupy(play, unit, [e for e in play.state.exposed(unit) if e.key in paths])
         hidden.spot(play, play.state.exposed(unit))
         objectives.take(play, unit, paths)
 
@@ -173,6 +174,7 @@ def _carry_position(play: Play, assault: Assaulting, position: Sequence[Element]
     survivors = on_the_ground(state, defender)
     if survivors:
         _give_way(play, defender, on_the_ground(state, *assault.attackers))
+    if on_the_ground(state, defender):
         morale.mark_under_fire(play, defender)
     winners = [key for key in assault.attackers if on_the_ground(state, key)]
     for key in winners:
@@ -183,7 +185,7 @@ def _carry_position(play: Play, assault: Assaulting, position: Sequence[Element]
                 play.table.ways_in(mobile, position or survivors),
                 "takes the position, moving in",
             )
-    for key in reversed(winners):
+    for key in (key for key in reversed(winners) if on_the_ground(state, key)):
         if state.house_rules.follow_through and not state.units[key].followed_through:
             play.push(Overrun(state.units[key].side, key, 2 if survivors else 1))
 

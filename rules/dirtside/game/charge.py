@@ -82,7 +82,7 @@ def declare(play: Play, acting: Acting, order: Assault) -> None:
     willing = []
     for unit in units:
         if unit.key != acting.unit:
-            activation.begin(play, unit.key, "joins the assault")
+            activation.begin(play, unit.key, "joins the assault", within=True)
             activation.repair_systems(play, unit.key)
         play.emit(AssaultDeclared(unit.key, order.target))
         play.note(unit.key, no_actions=True)

@@ -270,7 +270,7 @@ def _passengers_roll(toll: Toll, carrier: Element, dies_on: int, by: str | None)
         roll = play.dice.roll(Die.D6, passenger.key, "passenger's fate")
         lost = roll.score >= dies_on
         outcome, reason = (
-            f"{'is lost' if lost else 'survives'} inside it",
+            f"{'is lost' if lost else 'survives'} inside {carrier.name}",
             f"Lost on {dies_on} or more",
         )
         play.emit(

@@ -35,7 +35,7 @@ def entered(
     """The markers that these elements have come within, and have yet to answer for."""
     if not scene.state.hazards:
         return []
-    done = scene.state.activations[unit].endangered
+    done = _answered_for(scene, unit)
     found = []
     for hazard in scene.state.hazards.values():
         if hazard.layer or hazard.danger is Danger.BEAST:
@@ -50,6 +50,12 @@ def entered(
         ):
             found.append((hazard, inside))
     return found
+
+
+def _answered_for(scene: Scene, unit: str) -> tuple[str, ...]:
+    """A defender that falls back from an assault has no activation."""
+    activation = scene.state.activations.get(unit)
+    return activation.endangered if activation else ()
 
 
 def _liable(scene: Scene, hazard: Hazard, element: Element) -> bool:
@@ -73,7 +79,7 @@ def endanger(play: Play, unit: str, elements: Elements, paths: Paths) -> None:
 
     Nobody is measured twice where it stands, so a real table is not asked again.
     """
-    done = play.state.activations[unit].endangered
+    done = _answered_for(play, unit)
     elements = [element for element in elements if _standing(element) not in done]
     if not (elements and play.state.hazards):
         return
@@ -88,7 +94,8 @@ def endanger(play: Play, unit: str, elements: Elements, paths: Paths) -> None:
                 play.emit(events.MinesLive(hazard.name, hazard.danger))
             for victim in victims:
                 _attack(toll, hazard, play.state.elements[victim.key])
-    play.note(unit, endangered=(*done, *marks))
+    if unit in play.state.activations:
+        play.note(unit, endangered=(*done, *marks))
     toll.settle()
 
 

@@ -70,7 +70,7 @@ def check_fire(scene: Scene, pending: Opportunity, order: Fire) -> Volley:
 def fire(play: Play, pending: Opportunity, order: Fire) -> None:
     """The decision stays on the stack, so that other units may fire at the same moment."""
     planned = check_fire(play, pending, order)
-    activation.begin(play, planned.unit, "takes opportunity fire")
+    activation.begin(play, planned.unit, "takes opportunity fire", within=True)
     spend_action(play, planned.unit, (play.state.elements[each.firer] for each in planned.attacks))
     volley.open_fire(play, planned)
 

@@ -6,11 +6,14 @@ from rules.dirtside import orders
 from rules.dirtside.design.spec import Delivery, Gun, Team
 from rules.dirtside.equipment import Grade, GunType, Mobility, Speciality, Troops
 from rules.dirtside.pieces import Place
+from rules.dirtside.scars import Danger, Hazard
 from rules.engine.picture import Tone
+from rules.engine.report import Fate
 from rules.engine.troops import Confidence
 from tests.rules.dirtside.drill import (
     APC,
     HULL,
+    MISS,
     OBSERVERS,
     RIFLES,
     TANK,
@@ -175,3 +178,21 @@ def test_a_drop_is_told_under_a_heading_of_its_own():
     game.state.amend_unit("p", place=Place.ALOFT)
     game.do(orders.Drop("p", (30, 20)), 12, 1, 1)
     assert heading_over(game, "P drops", RED) == "A drop by Blue"
+
+
+def test_a_move_that_goes_on_after_opportunity_fire_keeps_its_heading():
+    game = Drill([unit("a", (HULL, (20, 20)))], [unit("z", (TANK, (40, 20)))])
+    game.begin("a").do(to("a1", (24, 20)))
+    game.do(fire("z1", "a1"), *MISS, 1)
+    assert "Z takes opportunity fire." in game.told()
+    assert heading_over(game, 'A1 moves 3"', RED) == "A activates"
+
+
+@pytest.mark.rule("DS-11.6")
+def test_defenders_who_fall_back_into_a_minefield_are_attacked():
+    game = Drill([unit("a", (RIFLES, (20, 20)))], [unit("z", (RIFLES, (22, 20)))])
+    game.state.hazards["Mines"] = Hazard("Mines", (25.5, 20), Danger.MINES, BLUE)
+    game.begin("a").do(orders.Assault("z"), 8)
+    game.do(orders.Move(()), 8)
+    game.do(orders.FallBack(), ("red 3", "red 3"))
+    assert game.elements["z1"].fate is Fate.LOST
