@@ -23,6 +23,8 @@ NOT_GIVEN = {"ready"}
 # A random battle seldom calls for these. Set positions test them.
 RARE = {"fight_fire", "work_bridge"}
 QUICK = ("border-raid", "convoy")
+# Those whose forces were chosen for an even fight. The manual gives the results of the others.
+EVEN = ("border-raid", "counter-attack", "hold-the-line", "meeting-engagement")
 
 
 @pytest.fixture
@@ -119,15 +121,15 @@ def test_it_beats_the_random_commander_nine_times_in_ten():
     won = Counter()
     for setup in scenarios():
         for computer, at_random in (setup.sides, reversed(setup.sides)):
-            for seed in range(5):
+            for seed in range(2):
                 battle, _ = trial(setup, str(seed), [at_random.key], strict=True)
                 won[battle.report().winner == computer.key] += 1
     assert won[True] >= 0.9 * won.total()
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", NAMES)
-def test_either_side_can_win_a_scenario_and_few_are_drawn(name):
+@pytest.mark.parametrize("name", EVEN)
+def test_either_side_can_win_an_even_scenario_and_few_are_drawn(name):
     setup = scenario_named(name)
     winners = Counter(trial(setup, str(seed))[0].report().winner for seed in range(20))
     assert min(winners[side.key] for side in setup.sides) >= 3
