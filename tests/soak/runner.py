@@ -72,7 +72,8 @@ class Bout:
         self.pot = filled_pot(self.battle.state.house_rules.mix)
         self.words = [*self.battle.names, *(kind.value for kind in Munition), "APSW", "high"]
         self.steps = []
-        self.last = None
+        self.kinds_met = set()
+        self.last = None  # the latest command sent, to show with a fault
 
     def fight(self):
         shadow, restore_at = None, self.checking.randint(3, 60)
@@ -94,6 +95,9 @@ class Bout:
     def _next_step(self):
         battle, (decision,) = self.battle, self.battle.pending()
         before = battle.snapshot()
+        if decision.kind not in self.kinds_met:
+            self.kinds_met.add(decision.kind)
+            invariants.restored(battle)
         offers = battle.offers(decision)
         require(offers, "Nothing is on offer", decision)
         if self.checking.random() < 0.05:
