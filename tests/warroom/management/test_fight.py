@@ -59,7 +59,9 @@ def test_a_replay_prints_what_the_fight_printed():
     assert timeless(run_json("replay battle.json --account")) == timeless(fought)
     again = run_json(f"fight skirmish.toml --seed {fought['seed']}")
     assert again["digest"] == fought["digest"]
-    assert "Turn 1" in run("replay battle.json --account")
+    account = run("replay battle.json --account")
+    assert "Turn 1" in account
+    assert "fire control: D" in account
 
 
 def test_runs_count_the_winners_of_consecutive_seeds():
@@ -81,7 +83,7 @@ def test_a_side_can_be_given_to_the_random_commander():
     ("line", "message"),
     [
         ("fight border-riad", 'Did you mean "border-raid"?'),
-        ("scenarios nowhere", "Choose from: border-raid"),
+        ("scenarios nowhere", "border-raid, convoy"),
         ("fight missing.toml", "missing.toml: No such file"),
         ("fight skirmish.toml --commander green=random", "Blue Patrol, Red Patrol"),
         ("fight skirmish.toml --commander random", "SIDE=random"),

@@ -87,3 +87,5 @@ def _told(line: Line) -> Iterator[str]:
         thrown.append("Chits: " + ", ".join(chits))
     if thrown:
         yield f"{indent}  {'. '.join(thrown)}."
+    if line.reasons:
+        yield f"{indent}  ({'; '.join(line.reasons)})"
