@@ -136,14 +136,16 @@ def battle_finish(battle: Battle, report: Report, *, digest: str = "") -> None:
 @transaction.atomic
 def battle_abandon(battle: Battle, reason: str) -> None:
     """Strike a battle from the record, even a finished one. Its log and report stay readable."""
+    # Jobs first: a worker locks its job and then the battle, and the other order would deadlock.
+    # One that is asked for meanwhile finds the battle abandoned.
+    for job in jobs_of(battle).filter(state__in=[*UNFINISHED, State.FAILED]):
+        job_cancel(job, reason)
     battle_lock(battle)
     if battle.status == Status.ABANDONED:
         return
     battle.status, battle.why_abandoned = Status.ABANDONED, reason
     battle.save(update_fields=["status", "why_abandoned"])
     battle.pending_commands.all().delete()
-    for job in jobs_of(battle).filter(state__in=[*UNFINISHED, State.FAILED]):
-        job_cancel(job, reason)
 
 
 def battle_open(battle: Battle) -> None:
