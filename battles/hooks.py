@@ -19,6 +19,13 @@ class Crumb:
 
 
 @dataclass(frozen=True)
+class Tab:
+    label: str
+    url: str
+    place: int  # lower comes first; the battle's own page is at 0
+
+
+@dataclass(frozen=True)
 class Panel:
     """A template to include in a battle's page. It finds `context` as `panel`."""
 
@@ -28,10 +35,13 @@ class Panel:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """The way back from a battle's page, and what its owner adds to that page."""
+    """What is added to a battle's pages."""
 
     crumbs: Sequence[Crumb] = ()
-    panels: Sequence[Panel] = ()
+    panels: Sequence[Panel] = ()  # at the foot of the battle's own page
+    calls: Sequence[Panel] = ()  # at its head: what is waiting for the reader
+    asides: Sequence[Panel] = ()  # beside its map
+    tabs: Sequence[Tab] = ()
 
 
 Listener = Callable[[Battle, Report], object]

@@ -12,10 +12,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
 from accounts.access import Standing
-from battles import hooks
 from battles.access import may_fight, may_retry, require_may_fight, require_may_retry, viewer_of
 from battles.account import turn_account, turn_ends
 from battles.drawing.field import FieldMap
+from battles.frame import frame_of
 from battles.house_rules import in_force
 from battles.log import position_of, steps_of
 from battles.models import Battle, Mode, Status
@@ -24,7 +24,6 @@ from battles.services import battle_fight, battle_retry
 from battles.summary import known_sides, result_of
 from rules.engine.log import BattleLog, log_bytes
 from rules.engine.picture import Line, MarkerKind, Tone
-from rules.engine.setup import TableKind
 
 
 @require_safe
@@ -33,7 +32,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
     battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
     viewer = viewer_of(battle, standing)
     picture = position_of(battle).game.picture(viewer)
-    context = _frame(battle, standing) | {
+    context = frame_of(battle, standing) | {
         "map": FieldMap(battle.setup, picture, battle.side_colours),
         "sides": known_sides(battle, picture, viewer),
         "objectives": [marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE],
@@ -43,6 +42,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "verdict": _verdict(battle, standing),
         "seed": battle.seed if battle.is_open else None,
         "turns": list(turn_ends(battle)),
+        "may_fight": battle.is_live and may_fight(battle, standing),
     }
     if battle.is_live:
         context |= _live(battle, standing, progress_of(battle))
@@ -54,12 +54,14 @@ def turn(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     """One turn's account, beside the field as that turn left it."""
     battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
     viewer, ends = viewer_of(battle, standing), turn_ends(battle)
+    if number == 0 and ends and number not in ends:
+        return redirect("battles:turn", battle.uuid, min(ends))
     if number not in ends:
         raise Http404
     picture = position_of(battle, ends[number]).game.picture(viewer)
     lines = turn_account(battle, viewer, number, ends)
     opening = lines.pop(0) if lines and _is_title(lines[0]) else None
-    context = _frame(battle, standing) | {
+    context = frame_of(battle, standing) | {
         "map": FieldMap(battle.setup, picture, battle.side_colours),
         "opening": opening,
         "turns": list(ends),
@@ -110,20 +112,6 @@ def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
     name = f"{slugify(battle.title) or 'battle'}.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(log_bytes(log), content_type="application/json", headers=headers)
-
-
-def _frame(battle: Battle, standing: Standing) -> dict[str, Any]:
-    found = [each for surround in hooks.surrounders if (each := surround(battle, standing))]
-    viewer = viewer_of(battle, standing)
-    return {
-        "battle": battle,
-        "crumbs": [crumb for each in found for crumb in each.crumbs],
-        "panels": [panel for each in found for panel in each.panels],
-        "sees_all": len(viewer) == len(battle.sides),
-        "sees_as": [name for key, name in battle.side_names.items() if key in viewer],
-        "is_mapped": battle.setup.table is TableKind.MAPPED,
-        "may_fight": battle.is_live and may_fight(battle, standing),
-    }
 
 
 def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:

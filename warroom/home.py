@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.access import signed_in
-from campaign.war.agenda import errands_of
+from accounts.errands import errands_of
 from campaign.war.selectors import latest_reports, memberships_of
 
 REPORTS_SHOWN = 5

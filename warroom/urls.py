@@ -9,12 +9,25 @@ from warroom.home import home
 APPS = [
     "accounts",
     "battles",
+    "battles.play",
+    "battles.online",
+    "battles.tableside",
+    "battles.paper",
+    "battles.referee",
+    "battles.replay",
+    "battles.club_night",
     "campaign.designs",
     "campaign.scenarios",
     "campaign.forces",
     "campaign.logistics",
     "campaign.war",
     "campaign.history",
+    "campaign.one_offs",
+    "campaign.forecasts",
+    "campaign.atlas",
+    "campaign.theatre",
+    "campaign.desk",
+    "campaign.story",
 ]
 
 

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
+from accounts.errands import Errand
 from accounts.models import User
 from campaign.forces.models import Force, UnitStatus
 from campaign.forces.selectors import units_in_full
@@ -16,16 +16,7 @@ from campaign.war.models import Campaign, Engagement, Membership, Turn
 from jobs.models import Job, State
 
 
-@dataclass(frozen=True)
-class Errand:
-    campaign: Campaign
-    tone: str
-    text: str
-    action: str
-    url: str
-
-
-def errands_of(user: User) -> list[Errand]:
+def campaign_errands(user: User) -> list[Errand]:
     open_wars = user.memberships.exclude(campaign__status=Campaign.Status.FINISHED)
     memberships = list(open_wars.select_related("campaign", "faction").order_by("-id"))
     desk = _Desk(memberships)

@@ -5,11 +5,12 @@ class WarConfig(AppConfig):
     name = "campaign.war"
 
     def ready(self) -> None:
-        from accounts import access, invitations
+        from accounts import access, errands, invitations
         from battles import hooks
         from battles.models import Battle
         from campaign.war import members, tasks
         from campaign.war.access import battle_standing, battles_of, campaign_standing
+        from campaign.war.agenda import campaign_errands
         from campaign.war.models import Campaign
         from campaign.war.panels import battle_surroundings
         from jobs import registry
@@ -19,6 +20,7 @@ class WarConfig(AppConfig):
         invitations.register_purpose(
             members.PURPOSE, describe=members.describe, accept=members.accept
         )
+        errands.register_errands(campaign_errands)
         hooks.register_listener(tasks.battle_finished)
         hooks.register_lister(battles_of)
         hooks.register_surroundings(battle_surroundings)

@@ -13,7 +13,8 @@ register = template.Library()
 # Each section's label, its first page, and the URL namespaces that belong to it.
 SECTIONS = [
     ("Home", "home", {""}),
-    ("Campaigns", "war:list", {"war", "logistics", "history", "battles"}),
+    ("Campaigns", "war:list", {"war", "logistics", "history"}),
+    ("Battles", "one_offs:list", {"one_offs"}),
     ("Forces", "forces:list", {"forces"}),
     ("Designs", "designs:library", {"designs"}),
     ("Scenarios", "scenarios:list", {"scenarios"}),
@@ -33,6 +34,8 @@ def main_navigation(context: RequestContext) -> list[Link]:
     namespace = match.namespace if match else None
     if context.request.path.startswith(reverse("war:list")):
         namespace = "war"  # A campaign's roster and forces are pages of that campaign.
+    elif context.request.path.startswith("/battles/"):
+        namespace = "one_offs"
     links = []
     for label, name, namespaces in SECTIONS:
         try:

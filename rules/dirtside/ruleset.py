@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
+from rules.dirtside.aide import DirtsideAide
+from rules.dirtside.clerk import DirtsideClerk
 from rules.dirtside.design.workshop import DirtsideWorkshop
 from rules.dirtside.events import EVENT_TYPES
 from rules.dirtside.events.base import DirtsideEvent
@@ -13,6 +15,7 @@ from rules.dirtside.offers import offers_in
 from rules.dirtside.options import HOUSE_RULES
 from rules.dirtside.picture import picture_of
 from rules.dirtside.procedures import Waiting
+from rules.dirtside.referee import DirtsideReferee
 from rules.dirtside.report import report_of
 from rules.dirtside.state import State
 from rules.dirtside.view import view_of
@@ -35,6 +38,9 @@ class Dirtside:
     def __init__(self, commander: Callable[[str], Commander]) -> None:
         """The commander is handed in, because it is built on these rules."""
         self.workshop = DirtsideWorkshop()
+        self.aide = DirtsideAide()
+        self.referee = DirtsideReferee()
+        self.clerk = DirtsideClerk()
         self._commander = commander
 
     def begin(self, setup: Setup) -> State:

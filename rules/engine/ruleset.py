@@ -5,10 +5,13 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
+from rules.engine.aide import Aide
+from rules.engine.clerk import Clerk
 from rules.engine.decisions import Command, Decision, Offer, OrderData
 from rules.engine.dice import Dice
 from rules.engine.events import Event, Viewer
 from rules.engine.picture import Picture
+from rules.engine.referee import Referee
 from rules.engine.report import Report
 from rules.engine.setup import Setup
 from rules.engine.workshop import Workshop
@@ -65,6 +68,15 @@ class Ruleset(Protocol[StateT]):
 
     @property
     def workshop(self) -> Workshop: ...
+
+    @property
+    def aide(self) -> Aide: ...
+
+    @property
+    def referee(self) -> Referee: ...
+
+    @property
+    def clerk(self) -> Clerk: ...
 
     @property
     def house_rules(self) -> Sequence[HouseRule]: ...

@@ -11,12 +11,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import Role, signed_in, standing_of
+from accounts.errands import errands_of
 from campaign.forces.ready_made import ready_made_forces
 from campaign.history.models import Effect
 from campaign.inputs import validated
 from campaign.war import selectors
 from campaign.war.access import find_campaign, find_faction_to_muster, one_or_404
-from campaign.war.agenda import errands_of
 from campaign.war.api import inputs, outputs
 from campaign.war.founding import FactionPlan, campaign_create, campaign_set_rules
 from campaign.war.models import Campaign, Engagement, Turn

@@ -168,6 +168,6 @@ class CampaignJobSerializer(serializers.ModelSerializer[Job]):
 
 
 class ErrandSerializer(serializers.Serializer[Any]):
-    campaign = serializers.SlugField(source="campaign.slug")
+    about = serializers.CharField(help_text="The name of the campaign or battle.")
     text = serializers.CharField()
     url = serializers.CharField(help_text="The page to go to.")

@@ -1,0 +1,1 @@
+"""Agreeing when to play, and on how large a table."""

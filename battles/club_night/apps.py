@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class ClubNightConfig(AppConfig):
+    name = "battles.club_night"

@@ -1,0 +1,1 @@
+"""Playing on a map in the browser."""

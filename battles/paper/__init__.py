@@ -1,0 +1,1 @@
+"""Playing with the book: the battle pack, and the report typed in afterwards."""

@@ -1,0 +1,1 @@
+"""Who plays and how: changing hands, standing orders, undo and rulings."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class RefereeConfig(AppConfig):
+    name = "battles.referee"

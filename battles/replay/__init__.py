@@ -1,0 +1,1 @@
+"""A finished battle, step by step."""

@@ -1,0 +1,1 @@
+"""Playing with real models, with a phone beside the table."""

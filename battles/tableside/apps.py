@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class TablesideConfig(AppConfig):
+    name = "battles.tableside"

@@ -1,0 +1,1 @@
+"""A campaign's map: sectors, routes, and the editor."""

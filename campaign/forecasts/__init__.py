@@ -1,0 +1,1 @@
+"""The chances of a battle, from fighting it many times."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class ForecastsConfig(AppConfig):
+    name = "campaign.forecasts"

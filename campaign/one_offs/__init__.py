@@ -1,0 +1,1 @@
+"""Battles outside any campaign."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class OneOffsConfig(AppConfig):
+    name = "campaign.one_offs"

@@ -1,0 +1,1 @@
+"""Situation reports, the gazette, charts and dispatches."""

@@ -1,0 +1,5 @@
+"""What a player is shown before giving an order."""
+
+
+class DirtsideAide:
+    pass

@@ -1,0 +1,5 @@
+"""A battle fought with the book."""
+
+
+class DirtsideClerk:
+    pass

@@ -1,0 +1,7 @@
+"""A battle fought with the book."""
+
+from typing import Protocol
+
+
+class Clerk(Protocol):
+    pass
