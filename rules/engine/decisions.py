@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.engine.geometry import Point
+
 # A ruleset's order as JSON: its "action", and that action's arguments.
 OrderData = dict[str, Any]
 Answers = dict[str, Any]
@@ -22,10 +24,32 @@ class Control(StrEnum):
     DICE = "dice"
 
 
+class OfferKind(StrEnum):
+    """What sort of thing an offer does, so that pages can group offers. They come in this order."""
+
+    PLACE = "place"  # puts a unit or a marker on the table
+    ACTIVATE = "activate"
+    MOVE = "move"
+    FIRE = "fire"
+    ASSAULT = "assault"
+    ARTILLERY = "artillery"
+    AIR = "air"
+    STANCE = "stance"
+    TRANSPORT = "transport"
+    ENGINEERING = "engineering"
+    ORGANISE = "organise"
+    OTHER = "other"
+    END = "end"  # declines, passes or finishes
+
+
 class Option(Struct, frozen=True, omit_defaults=True):
     value: Any
     label: str
     group: str = ""  # where several may be picked, at most one of each group
+    actor: str = ""  # the key of the piece that acts, or of the unit if it acts as one
+    target: str = ""  # the key of the piece or unit acted on
+    means: str = ""  # what the actor uses, in words: a weapon, say
+    at: Point | None = None  # the place that a suggestion stands for, on a mapped table
 
 
 class Field(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +76,8 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     label: str
     order: OrderData
     fields: tuple[Field, ...] = ()
+    kind: OfferKind = OfferKind.OTHER
+    unit: str = ""  # the key of the unit that it concerns, if the order itself names one
 
 
 class Decision(Struct, frozen=True):

@@ -83,7 +83,8 @@ def opportunity(menu: Menu[p.Opportunity]) -> Iterator[Offer]:
         possible = list(
             shots.possible_shots(scene, state.exposed(unit.key), targets, opportunity=True)
         )
-        yield from _volley(state, f"Fire with {unit.name}", possible)
+        for volley in _volley(state, f"Fire with {unit.name}", possible):
+            yield structs.replace(volley, unit=unit.key)
     yield from menu.plain("Wait another inch", o.HoldFire(whole_move=False))
     yield from menu.plain("Let it finish its move", o.HoldFire())
 
@@ -114,7 +115,7 @@ def assaulting(menu: Menu[p.Acting]) -> Iterator[Offer]:
             ]
             partners = [u for u in friends if menu.legal(o.Assault(target.key, (u.key,)))]
             if partners:
-                options = tuple(option(unit.key, unit.name) for unit in partners)
+                options = tuple(option(unit.key, unit.name, actor=unit.key) for unit in partners)
                 field = Field(Control.UNIT, "partners", "Together with", options, many=True)
                 yield offer(
                     f"Make a combined assault on {target.name}", o.Assault(target.key), field

@@ -199,7 +199,7 @@ def _for_some(
     members = menu.state.exposed(menu.pending.unit)
     able = [e for e in members if menu.legal(structs.replace(order, elements=(e.key,)))]
     if able:
-        options = tuple(option(element.key, element.name) for element in able)
+        options = tuple(option(each.key, each.name, actor=each.key) for each in able)
         yield offer(label, order, Field(Control.CHOICE, "elements", "Which", options, many=True))
 
 

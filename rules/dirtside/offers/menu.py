@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from rules.dirtside.game.dispatch import is_legal, write_order
 from rules.dirtside.game.play import Scene
-from rules.dirtside.orders import Order
+from rules.dirtside.offers.kinds import KIND_OF
+from rules.dirtside.orders import Order, Shot
 from rules.dirtside.procedures import Waiting
 from rules.engine.decisions import Control, Field, Offer, Option
+from rules.engine.geometry import Point
 
 PendingT = TypeVar("PendingT", bound=Waiting)
 
@@ -25,7 +28,7 @@ class Menu(Generic[PendingT]):
 
     def plain(self, label: str, order: Order) -> Iterator[Offer]:
         if self.legal(order):
-            yield Offer(label, write_order(order))
+            yield offer(label, order)
 
     def pick(
         self,
@@ -38,15 +41,27 @@ class Menu(Generic[PendingT]):
         """One offer for labelled orders that differ only in the argument `name`."""
         legal = [(text, order) for text, order in candidates if self.legal(order)]
         if legal:
-            options = tuple(option(getattr(order, name), text) for text, order in legal)
+            options = tuple(_option_for(order, name, text) for text, order in legal)
             yield offer(label, legal[0][1], Field(control, name, asks, options))
 
 
-def option(value: object, label: str, group: str = "") -> Option:
-    return Option(msgspec.json.decode(msgspec.json.encode(value)), label, group)
+def option(
+    value: object, label: str, group: str = "", *, actor: str = "", at: Point | None = None
+) -> Option:
+    data = msgspec.json.decode(msgspec.json.encode(value))
+    if isinstance(value, Shot):
+        return Option(data, label, group, value.element, value.target, value.weapon)
+    return Option(data, label, group, actor, at=at)
+
+
+def _option_for(order: Order, name: str, label: str) -> Option:
+    value = getattr(order, name)
+    at = value[0].at if name == "landings" else value if name == "at" else None
+    found = option(value, label, actor=value if name in ("unit", "element") else "", at=at)
+    return structs.replace(found, target=value) if name in ("target", "join") else found
 
 
 def offer(label: str, order: Order, *fields: Field) -> Offer:
     asked = {field.name for field in fields}
     given = {name: value for name, value in write_order(order).items() if name not in asked}
-    return Offer(label, given, fields)
+    return Offer(label, given, fields, KIND_OF[type(order)], given.get("unit", ""))

@@ -57,7 +57,7 @@ def _deployments(
         footing = [at for at in spots if menu.legal(structs.replace(plain, at=at))]
         label = f"Deploy {unit.name}{', dismounted' * dismounted}"
         if footing:
-            where = tuple(option(at, place_name(at)) for at in footing)
+            where = tuple(option(at, place_name(at), at=at) for at in footing)
             field = Field(Control.POINT, "at", "Where", where)
             yield offer(label, plain, field)
             if prepared:  # a defender can dig in wherever it can stand

@@ -204,7 +204,7 @@ def _clearances(menu: Menu[p.Acting], engineers: list[Element]) -> Iterator[Offe
 
 def _for_each(label: str, order: o.Order, elements: list[Element]) -> Iterator[Offer]:
     if elements:
-        options = tuple(option(element.key, element.name) for element in elements)
+        options = tuple(option(each.key, each.name, actor=each.key) for each in elements)
         yield offer(label, order, Field(Control.CHOICE, "elements", "Which", options, many=True))
 
 
