@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "campaign.forecasts",
     "campaign.atlas",
     "campaign.theatre",
+    "campaign.setup",
     "campaign.desk",
     "campaign.story",
     "battles",

@@ -26,6 +26,7 @@ APPS = [
     "campaign.forecasts",
     "campaign.atlas",
     "campaign.theatre",
+    "campaign.setup",
     "campaign.desk",
     "campaign.story",
 ]

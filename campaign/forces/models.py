@@ -93,6 +93,12 @@ class CombatGroup(UUIDModel):
     force = models.ForeignKey(Force, models.CASCADE, related_name="groups")
     name = models.CharField(max_length=80)
     position = models.PositiveIntegerField(default=0)
+    key = models.CharField(
+        max_length=100,
+        blank=True,
+        help_text="Given on a map, stable in its war; it seeds the dice.",
+    )
+    sector = models.SlugField(max_length=40, blank=True, help_text="Where it is on the war's map.")
 
     class Meta:
         ordering = ["position", "id"]

@@ -101,6 +101,40 @@ class Roll(Record):
         return self.total >= self.needs
 
 
+class Heading(models.TextChoices):
+    MOVEMENT = "movement"
+    BATTLE = "battle"
+    TERRITORY = "territory"
+    INTELLIGENCE = "intelligence"
+    ARTILLERY = "artillery"
+    SUPPLY = "supply"
+    REINFORCEMENT = "reinforcement"
+    WEATHER = "weather"
+    EVENT = "event"
+    UMPIRE = "umpire", "From the umpire"
+
+
+class Bulletin(Record):
+    """A line of a faction's situation report or, with no faction, of the public gazette."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="bulletins")
+    faction = models.ForeignKey(
+        Faction, models.PROTECT, null=True, blank=True, related_name="bulletins"
+    )
+    heading = models.CharField(max_length=20, choices=Heading)
+    sector = models.SlugField(max_length=40, blank=True)
+    text = models.TextField()
+    urgent = models.BooleanField(default=False, help_text="Its reader may want to act on it.")
+
+    objects = RecordQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Effect(Record):
     """What applying a report did to one unit, element by element and with its rolls."""
 

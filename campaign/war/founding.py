@@ -34,6 +34,7 @@ class Command(models.TextChoices):
 class FactionPlan:
     name: str
     command: str = Command.PLAYER
+    alliance: str = ""
 
 
 @transaction.atomic
@@ -42,7 +43,7 @@ def campaign_create(
     umpire: User,
     name: str,
     factions: Sequence[FactionPlan],
-    ladder: Sequence[RungPlan],
+    ladder: Sequence[RungPlan] | None,
     settings: Settings | None = None,
     ruleset: str = DEFAULT_RULESET,
     points_limit: int = 4000,
@@ -50,7 +51,10 @@ def campaign_create(
     uuid: UUID | None = None,
     find_terms: Callable[[User, str, str], Terms] = terms_named,
 ) -> Campaign:
-    """Asked again with the same `uuid`, it gives the campaign that it made before."""
+    """With no ladder, it is a map war.
+
+    Asked again with the same `uuid`, it gives the campaign that it made before.
+    """
     User.objects.select_for_update(no_key=True).get(pk=umpire.pk)
     if made := Campaign.objects.filter(uuid=uuid).first() if uuid else None:
         if made.memberships.filter(user=umpire, role=Membership.Role.UMPIRE).exists():
@@ -65,6 +69,7 @@ def campaign_create(
     campaign = Campaign(
         uuid=uuid or uuid4(),
         name=name,
+        kind=Campaign.Kind.MAP if ladder is None else Campaign.Kind.LINKED,
         ruleset=ruleset,
         settings=msgspec.to_builtins(settings or Settings()),
         points_limit=points_limit,
@@ -75,7 +80,8 @@ def campaign_create(
     campaign.turns.create(number=0, timeline=campaign.timeline, settings=campaign.settings)
     for plan in factions:
         faction_add(campaign, plan)
-    ladder_lay(campaign, ladder, umpire=umpire, find_terms=find_terms)
+    if ladder is not None:
+        ladder_lay(campaign, ladder, umpire=umpire, find_terms=find_terms)
     return campaign
 
 
@@ -94,7 +100,11 @@ def faction_add(campaign: Campaign, plan: FactionPlan) -> Faction:
     while not key or key in {other.key for other in others}:
         key = f"{key or 'faction'}-{number}"
     faction = campaign.factions.create(
-        number=number, key=key, name=plan.name, is_computer=plan.command == Command.COMPUTER
+        number=number,
+        key=key,
+        name=plan.name,
+        is_computer=plan.command == Command.COMPUTER,
+        alliance=plan.alliance,
     )
     if plan.command == Command.UMPIRE:
         free_umpire = campaign.memberships.filter(role=Membership.Role.UMPIRE, faction=None)

@@ -32,7 +32,12 @@ class Campaign(UUIDModel):
         RUNNING = "running", "Under way"
         FINISHED = "finished"
 
+    class Kind(models.TextChoices):
+        MAP = "map", "Map war"
+        LINKED = "linked", "Linked campaign"
+
     name = models.CharField(max_length=80)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LINKED)
     slug = models.SlugField(max_length=90, unique=True)
     ruleset = models.CharField(max_length=40)
     settings = models.JSONField(help_text="The rules for turns yet to open.")
@@ -76,6 +81,10 @@ class Campaign(UUIDModel):
         return f"campaign:{self.uuid}"
 
     @property
+    def has_map(self) -> bool:
+        return self.kind == self.Kind.MAP
+
+    @property
     def is_mustering(self) -> bool:
         return self.status == self.Status.MUSTERING
 
@@ -94,6 +103,7 @@ class Faction(UUIDModel):
     key = models.SlugField(max_length=60, help_text="Its side's key in every battle.")
     name = models.CharField(max_length=60)
     is_computer = models.BooleanField(default=False)
+    alliance = models.CharField(max_length=60, blank=True, help_text="Allies share this name.")
 
     class Meta:
         ordering = ["number"]
@@ -110,6 +120,9 @@ class Faction(UUIDModel):
 
     def get_absolute_url(self) -> str:
         return reverse("forces:roster", args=[self.campaign.slug, self.key])
+
+    def is_friend_of(self, other: "Faction") -> bool:
+        return self.pk == other.pk or (bool(self.alliance) and self.alliance == other.alliance)
 
 
 class Membership(UUIDModel):

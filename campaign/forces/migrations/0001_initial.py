@@ -108,6 +108,20 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=80)),
                 ("position", models.PositiveIntegerField(default=0)),
                 (
+                    "key",
+                    models.CharField(
+                        blank=True,
+                        help_text="Given on a map, stable in its war; it seeds the dice.",
+                        max_length=100,
+                    ),
+                ),
+                (
+                    "sector",
+                    models.SlugField(
+                        blank=True, help_text="Where it is on the war's map.", max_length=40
+                    ),
+                ),
+                (
                     "force",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

@@ -1,0 +1,1 @@
+"""The guided path from nothing to a war that is ready to start."""
