@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from battles.models import Battle
+from battles.selectors import computer_seats
 from rules.engine.events import Viewer
 
 
@@ -24,12 +25,15 @@ def may_fight(battle: Battle, standing: Standing) -> bool:
     """Nobody but the umpire hands someone else's troops to the computer."""
     if standing.is_umpire or not standing.commands:
         return standing.is_umpire
-    computer = battle.seats.filter(user=None).values_list("side", flat=True)
-    return standing.commands.union(computer).issuperset(battle.side_names)
+    return standing.commands.union(computer_seats(battle)).issuperset(battle.side_names)
+
+
+def takes_part(standing: Standing) -> bool:
+    return standing.is_umpire or bool(standing.commands)
 
 
 def may_retry(standing: Standing) -> bool:
-    return standing.is_umpire or bool(standing.commands)
+    return takes_part(standing)
 
 
 def require_may_fight(battle: Battle, standing: Standing) -> None:

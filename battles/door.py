@@ -17,7 +17,8 @@ from accounts.models import User
 from battles.log import Position, Step, position_of, steps_of
 from battles.models import Battle, LogEntry, Mode, Sender, Status, as_json
 from battles.selectors import computer_sides
-from battles.services import battle_finish, battle_lock, jobs_ask_for
+from battles.services import awaited_sides, battle_finish, battle_lock, battle_touch, jobs_ask_for
+from rules.engine.battle import events_shown
 from rules.engine.decisions import STAFF_ORDER, Command, Question, Refusal
 
 STEPS_BETWEEN_SNAPSHOTS = 25
@@ -59,6 +60,7 @@ def battle_submit(
     if isinstance(outcome, Question) and not outcome.error:
         waiting = {"command_json": as_json(command), "question_json": as_json(outcome)}
         battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
+        battle_touch(battle, [command.side])
     if isinstance(outcome, Refusal | Question):
         return outcome
     position.game.apply(outcome)
@@ -76,12 +78,12 @@ def steps_submit(
     """
     battle, game = position.battle, position.game
     battle_lock(battle)
-    if not battle.is_live:
+    if not battle.is_live or (battle.era, battle.sequence) != (position.era, position.sequence):
         raise OvertakenError
-    entries = [
-        _entry(battle, sequence, step, key, user)
-        for sequence, step in enumerate(steps, position.sequence + 1)
-    ]
+    entries = []
+    for sequence, step in enumerate(steps, position.sequence + 1):
+        _count(battle, step)
+        entries.append(_entry(battle, sequence, step, key, user))
     try:
         LogEntry.objects.bulk_create(entries)
     except IntegrityError:
@@ -92,7 +94,9 @@ def steps_submit(
     if block_filled or game.over or game.turn != battle.turn:
         battle.snapshots.create(sequence=position.sequence, state=zlib.compress(game.snapshot(), 1))
     battle.sequence, battle.turn, battle.status = position.sequence, game.turn, Status.UNDER_WAY
-    battle.save(update_fields=["sequence", "turn", "status"])
+    battle.awaited = awaited_sides(game.pending())
+    battle.begun = battle.begun or user is not None
+    battle.save(update_fields=["sequence", "turn", "status", "awaited", "begun", "seen", "news"])
     battle.pending_commands.exclude(decision__in=[due.key for due in game.pending()]).delete()
     if game.over:
         battle_finish(battle, game.report(), digest=game.digest())
@@ -103,6 +107,14 @@ def steps_submit(
 def sides_played(battle: Battle, standing: Standing) -> frozenset[str]:
     """The sides for which the door would now hear a command from someone of this standing."""
     return frozenset(side for side in standing.commands if not _closed_to(battle, side))
+
+
+def _count(battle: Battle, step: Step) -> None:
+    """A step is news to whoever is shown any of it, and to the side that made it."""
+    for place, viewer in enumerate(battle.viewers):
+        shown = len(events_shown([step], viewer))
+        battle.seen[place] += shown
+        battle.news[place] += bool(shown) or step.command.side in viewer
 
 
 def _entry(battle: Battle, sequence: int, step: Step, key: str, user: User | None) -> LogEntry:
@@ -116,6 +128,7 @@ def _entry(battle: Battle, sequence: int, step: Step, key: str, user: User | Non
         sender=sender,
         user=user,
         step_json=as_json(step),
+        seen=list(battle.seen),
     )
 
 
@@ -137,6 +150,8 @@ def _closed_to(battle: Battle, side: str) -> Refusal | None:
         return Refusal("battle_over", "", "The battle is over. Read its report.")
     if battle.mode == Mode.REPORT_ONLY:
         return Refusal("report_only", "", "This battle is fought with the book, and then reported.")
+    if battle.awaits_way:
+        return Refusal("no_way_chosen", "", "Choose on its page how this battle is to be fought.")
     if side in computer_sides(battle):
         return Refusal("computer_commands", "", "The computer commands this side.")
     return None

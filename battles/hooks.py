@@ -1,10 +1,10 @@
 """How a campaign or a league takes part in its battles. It registers in `AppConfig.ready()`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Expression, Q
 
 from accounts.access import Standing
 from accounts.models import User
@@ -35,22 +35,28 @@ class Panel:
 
 @dataclass(frozen=True)
 class Surroundings:
-    """What is added to a battle's pages."""
+    """What is added to a battle's pages.
+
+    Only the battle's own page shows panels, calls and asides. Give a generator for any that take
+    a query, and the other pages will not pay for it.
+    """
 
     crumbs: Sequence[Crumb] = ()
-    panels: Sequence[Panel] = ()  # at the foot of the battle's own page
-    calls: Sequence[Panel] = ()  # at its head: what is waiting for the reader
-    asides: Sequence[Panel] = ()  # beside its map
+    panels: Iterable[Panel] = ()  # at the foot of the battle's own page
+    calls: Iterable[Panel] = ()  # at its head: what is waiting for the reader
+    asides: Iterable[Panel] = ()  # beside its map
     tabs: Sequence[Tab] = ()
 
 
 Listener = Callable[[Battle, Report], object]
 Surrounder = Callable[[Battle, Standing], Surroundings | None]
 Lister = Callable[[User], Q]
+SideFinder = Callable[[User], Expression]
 
 listeners: list[Listener] = []
 surrounders: list[Surrounder] = []
 listers: list[Lister] = []
+side_finders: list[SideFinder] = []
 
 
 def register_listener(listener: Listener) -> None:
@@ -69,3 +75,12 @@ def register_lister(lister: Lister) -> None:
     """Give a filter for the battles to which your access resolver admits a user."""
     if lister not in listers:
         listers.append(lister)
+
+
+def register_side_finder(finder: SideFinder) -> None:
+    """Give a subquery for the side that a user commands in the battle `OuterRef("pk")`.
+
+    It lets the home page tell players who have no seat that a battle waits for them.
+    """
+    if finder not in side_finders:
+        side_finders.append(finder)

@@ -1,14 +1,17 @@
 """Reading a battle's log, and rebuilding its state from it."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import msgspec
+from django.db.models import Q, QuerySet
 
-from battles.models import Battle
+from battles.models import Battle, LogEntry
 from rules.engine import battle as engine
 from rules.engine.events import Event
+from rules.engine.ruleset import Ruleset
 
 Step = engine.Step[Event]
 
@@ -20,13 +23,27 @@ class Position:
     battle: Battle
     game: engine.Battle
     sequence: int
+    era: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.era = self.battle.era
+
+
+@cache
+def step_decoder(ruleset: Ruleset[Any]) -> msgspec.json.Decoder[Step]:
+    return msgspec.json.Decoder(engine.step_type(ruleset))
+
+
+def standing_line(battle: Battle) -> QuerySet[LogEntry]:
+    """The entries that had not been taken back when `battle` was read. Sequences may skip."""
+    stands = Q(undone_by=None) | Q(undone_by__gt=battle.sequence)
+    return battle.log.filter(stands, sequence__lte=battle.sequence).order_by("sequence")
 
 
 def steps_of(battle: Battle, **lookup: Any) -> list[Step]:
-    """The log's steps in order, up to where it stood when `battle` was read."""
-    decoder = msgspec.json.Decoder(engine.step_type(battle.rules))
-    entries = battle.log.filter(sequence__lte=battle.sequence).filter(**lookup)
-    texts = entries.order_by("sequence").values_list("step_json", flat=True)
+    """The steps of the standing line, in order. The battle's state is their fold."""
+    decoder = step_decoder(battle.rules)
+    texts = standing_line(battle).filter(**lookup).values_list("step_json", flat=True)
     return [decoder.decode(text) for text in texts]
 
 

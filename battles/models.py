@@ -4,7 +4,7 @@ The engine's documents are kept as JSON text. PostgreSQL's own JSON type reorder
 battle must replay the same on every database.
 """
 
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from core.models import UUIDModel
 from rules.engine.decisions import Command, Question
+from rules.engine.events import Viewer
 from rules.engine.report import Report
 from rules.engine.ruleset import Ruleset
 from rules.engine.setup import Setup
@@ -68,6 +69,18 @@ class Battle(UUIDModel):
 
     sequence = models.PositiveIntegerField(default=0, help_text="Of the last entry in its log.")
     turn = models.PositiveIntegerField(default=0)
+    begun = models.BooleanField(
+        default=False, help_text="Play has really begun, so its set-up can no longer change."
+    )
+    era = models.PositiveIntegerField(
+        default=0, help_text="Work that was asked for in an earlier one does nothing."
+    )
+    awaited = models.JSONField(default=list, help_text="The sides that have a decision to make.")
+    seen = models.JSONField(default=list, help_text="How many events each viewer has been shown.")
+    news = models.JSONField(default=list, help_text="How often each viewer has had any news.")
+    standing_orders = models.JSONField(
+        default=dict, help_text="By side and kind of decision. Each side's are its secret."
+    )
     report_json = models.TextField(blank=True)
     winner = models.CharField(max_length=100, blank=True)
     digest = models.CharField(
@@ -94,10 +107,10 @@ class Battle(UUIDModel):
     def get_absolute_url(self) -> str:
         return reverse("battles:detail", args=[self.uuid])
 
-    @cached_property
+    @property
     def setup(self) -> Setup:
         """It holds every side's secrets."""
-        return msgspec.json.decode(self.setup_json, type=Setup)
+        return _read_setup(self.setup_json)
 
     @property
     def report(self) -> Report | None:
@@ -119,6 +132,25 @@ class Battle(UUIDModel):
     @property
     def is_live(self) -> bool:
         return self.status in LIVE
+
+    @property
+    def awaits_way(self) -> bool:
+        """Nobody has yet chosen how it is to be fought."""
+        return self.mode == Mode.AUTOMATIC and self.status == Status.READY
+
+    @property
+    def is_played(self) -> bool:
+        """People are fighting it through the engine."""
+        return self.is_live and self.mode in (Mode.ONLINE, Mode.TABLE_SIDE)
+
+    @property
+    def viewers(self) -> list[Viewer]:
+        """Every set of sides whose secrets someone might know, in the order of `seen`."""
+        keys = list(self.side_names)
+        return [
+            frozenset(key for place, key in enumerate(keys) if number >> place & 1)
+            for number in range(2 ** len(keys))
+        ]
 
     @property
     def is_open(self) -> bool:
@@ -151,20 +183,29 @@ class Sender(models.TextChoices):
     PLAYER = "player"
     COMPUTER = "computer"
     STAFF = "staff"
+    STANDING_ORDER = "standing order"
+    REFEREE = "referee", "Someone outside the order of play"
+
+
+PEOPLE = (Sender.PLAYER, Sender.REFEREE)
 
 
 class LogEntry(models.Model):
-    """One accepted command and all that it caused. Entries are only ever added."""
+    """One accepted command and all that it caused. Entries are never removed once play begins."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="log", db_index=False)
     sequence = models.PositiveIntegerField()
     key = models.CharField(max_length=300, help_text="Makes a repeated command harmless.")
     turn = models.PositiveIntegerField()
-    sender = models.CharField(max_length=10, choices=Sender)
+    sender = models.CharField(max_length=20, choices=Sender)
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
     step_json = models.TextField()
+    seen = models.JSONField(default=list, help_text="The battle's `seen` after this entry.")
+    undone_by = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The sequence of the entry that took it back."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -174,8 +215,8 @@ class LogEntry(models.Model):
             models.UniqueConstraint(name="log_key_once", fields=["battle", "key"]),
             models.CheckConstraint(
                 name="log_names_the_player",
-                condition=Q(sender=Sender.PLAYER, user__isnull=False)
-                | (~Q(sender=Sender.PLAYER) & Q(user=None)),
+                condition=Q(sender__in=PEOPLE, user__isnull=False)
+                | (~Q(sender__in=PEOPLE) & Q(user=None)),
             ),
         ]
 
@@ -220,6 +261,11 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"After step {self.sequence}"
+
+
+@lru_cache(maxsize=32)
+def _read_setup(text: str) -> Setup:
+    return msgspec.json.decode(text, type=Setup)
 
 
 def as_json(document: object) -> str:

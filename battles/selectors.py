@@ -25,6 +25,11 @@ def battles_seen_by(user: User) -> QuerySet[Battle]:
 def computer_sides(battle: Battle) -> frozenset[str]:
     if battle.mode == Mode.AUTOMATIC:
         return frozenset(battle.side_names)
+    return computer_seats(battle)
+
+
+def computer_seats(battle: Battle) -> frozenset[str]:
+    """The sides that are the computer's, whichever way the battle is fought."""
     return frozenset(battle.seats.filter(user=None).values_list("side", flat=True))
 
 

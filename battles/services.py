@@ -6,11 +6,12 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec import structs
 
 from accounts.models import User
 from battles import hooks
 from battles.models import Battle, Mode, Seat, Status, as_json
-from battles.selectors import computer_sides, job_prefix, jobs_of
+from battles.selectors import computer_seats, job_prefix, jobs_of
 from core.errors import RefusedError
 from jobs.models import UNFINISHED, Job, State
 from jobs.services import job_cancel, job_enqueue, job_retry
@@ -25,12 +26,23 @@ FIGHT_JOB = "battle.fight"
 STAFF_JOB = "battle.staff"
 COMPUTER_JOB = "battle.computer"
 
+NO_REAL_TABLE = (
+    "The computer cannot see a real table. Play it out with the book, and type in the report."
+)
+
 _CHANGING = [
     "mode",
     "status",
     "keeps_secrets",
     "sequence",
     "turn",
+    "typed_dice",
+    "begun",
+    "era",
+    "awaited",
+    "seen",
+    "news",
+    "standing_orders",
     "report_json",
     "winner",
     "digest",
@@ -58,15 +70,15 @@ def battle_create(
     """Freeze a set-up as a battle.
 
     `seats` gives each side's players, and `computer` the sides that the computer plays against
-    them. `colours` numbers the sides as their campaign does. An automatic battle waits for
-    `battle_fight`; one with people starts at once.
+    them. `colours` numbers the sides as their campaign does. With no `mode` the battle
+    waits for `battle_choose_way` or `battle_fight`; one with people starts at once.
     """
     seats, colours = seats or {}, colours or {}
     game = _begin(setup)
     if strangers := sorted({*seats, *computer} - game.all_seeing):
         raise RefusedError("no_such_side", f'This battle has no side "{strangers[0]}".', "seats")
-    if computer or mode == Mode.AUTOMATIC:
-        _require_map(setup)
+    if computer and mode in (Mode.ONLINE, Mode.TABLE_SIDE):
+        require_map(setup)
     seed = seed or secrets.token_hex(16)
     battle = Battle(
         title=(title or setup.scenario.title)[:200],
@@ -85,6 +97,9 @@ def battle_create(
         keeps_secrets=keeps_secrets,
         timeline=timeline,
         turn=game.turn,
+        awaited=awaited_sides(game.pending()),
+        seen=[0] * 2 ** len(setup.sides),
+        news=[0] * 2 ** len(setup.sides),
     )
     battle.scope = scope or f"battle:{battle.uuid}"
     battle.save()
@@ -98,16 +113,81 @@ def battle_create(
 
 
 @transaction.atomic
+def battle_choose_way(battle: Battle, mode: Mode, *, typed_dice: bool = False) -> None:
+    """Choose how a battle is fought, and with it the kind of table. The caller checks who asks.
+
+    Once play has begun, only the choice of dice can change. Choosing the computer starts it.
+    """
+    if mode == Mode.AUTOMATIC:
+        battle_fight(battle)
+        return
+    battle_lock(battle)
+    require_live(battle)
+    typed_dice = typed_dice and mode == Mode.TABLE_SIDE
+    if mode != battle.mode:
+        _require_not_begun(battle)
+        if mode == Mode.TABLE_SIDE and computer_seats(battle):
+            raise RefusedError("needs_a_map", NO_REAL_TABLE, status=409)
+        table = TableKind.DECLARED if mode == Mode.TABLE_SIDE else TableKind.MAPPED
+        battle.mode, battle.typed_dice = mode, typed_dice
+        _start_afresh(battle, structs.replace(battle.setup, table=table))
+    elif typed_dice != battle.typed_dice:
+        battle.typed_dice = typed_dice
+        battle.save(update_fields=["typed_dice"])
+        battle.pending_commands.all().delete()
+        battle_touch(battle)
+
+
+@transaction.atomic
+def battle_refit(battle: Battle, setup: Setup) -> None:
+    """Replace the set-up of a battle that has not begun. It keeps its sides and kind of table."""
+    battle_lock(battle)
+    require_live(battle)
+    setup = structs.replace(setup, table=battle.setup.table)
+    if setup == battle.setup:
+        return
+    _require_not_begun(battle)
+    sides = {side.key: side.name for side in setup.sides}
+    if setup.ruleset != battle.setup.ruleset or sides != battle.side_names:
+        raise RefusedError("bad_setup", "A battle keeps its rules and its sides.")
+    _start_afresh(battle, setup)
+
+
+@transaction.atomic
+def battle_mark_begun(battle: Battle) -> None:
+    """Fix the way and the set-up, for play that leaves no log, as when a report is handed in."""
+    battle_lock(battle)
+    battle.begun = True
+    battle.save(update_fields=["begun"])
+
+
+@transaction.atomic
+def battle_touch(battle: Battle, sides: Collection[str] | None = None) -> None:
+    """Move the cursors of these sides, or of everyone, so that their live pages are redrawn."""
+    battle_lock(battle)
+    battle.news = [
+        count + (sides is None or not viewer.isdisjoint(sides))
+        for count, viewer in zip(battle.news, battle.viewers, strict=True)
+    ]
+    battle.save(update_fields=["news"])
+
+
+@transaction.atomic
 def battle_fight(battle: Battle) -> Job:
     """Hand every side to the computer, from where the battle stands. Asking twice is harmless."""
     battle_lock(battle)
     already = battle.mode == Mode.AUTOMATIC and battle.status == Status.FINISHED and battle.digest
     if not already:
-        _require_live(battle)
-        _require_map(battle.setup)
-        battle.mode, battle.status = Mode.AUTOMATIC, Status.UNDER_WAY
-        battle.save(update_fields=["mode", "status"])
+        require_live(battle)
+        battle.mode = Mode.AUTOMATIC
+        if not battle.begun and battle.setup.table is not TableKind.MAPPED:
+            battle.typed_dice = False
+            _start_afresh(battle, structs.replace(battle.setup, table=TableKind.MAPPED))
+        require_map(battle.setup)
+        battle.status, battle.begun, battle.awaited = Status.UNDER_WAY, True, []
+        battle.save(update_fields=["mode", "status", "begun", "awaited"])
         battle.pending_commands.all().delete()
+        battle_touch(battle)
     return _enqueue(battle, FIGHT_JOB, "fight", f"Fight {battle.title}")
 
 
@@ -122,10 +202,11 @@ def battle_retry(battle: Battle) -> None:
 def battle_finish(battle: Battle, report: Report, *, digest: str = "") -> None:
     """Check and store the report, and tell the listeners. If one fails, nothing has happened."""
     battle_lock(battle)
-    _require_live(battle)
+    require_live(battle)
     if faults := report_faults(battle.setup, report):
         raise RefusedError("faulty_report", " ".join(faults))
     battle.status, battle.finished_at = Status.FINISHED, timezone.now()
+    battle.awaited = []
     battle.report_json, battle.winner, battle.digest = as_json(report), report.winner or "", digest
     battle.save(update_fields=_CHANGING)
     battle.pending_commands.all().delete()
@@ -143,8 +224,8 @@ def battle_abandon(battle: Battle, reason: str) -> None:
     battle_lock(battle)
     if battle.status == Status.ABANDONED:
         return
-    battle.status, battle.why_abandoned = Status.ABANDONED, reason
-    battle.save(update_fields=["status", "why_abandoned"])
+    battle.status, battle.why_abandoned, battle.awaited = Status.ABANDONED, reason, []
+    battle.save(update_fields=["status", "why_abandoned", "awaited"])
     battle.pending_commands.all().delete()
 
 
@@ -156,21 +237,29 @@ def battle_open(battle: Battle) -> None:
 
 def battle_lock(battle: Battle) -> None:
     """Hold the battle until this transaction ends, and bring `battle` up to date."""
+    era = battle.era
     battle.refresh_from_db(fields=_CHANGING, from_queryset=Battle.objects.select_for_update())
+    if battle.era != era:
+        battle.refresh_from_db(fields=["setup_json", "turn_limit"])
+
+
+def awaited_sides(pending: Sequence[Decision]) -> list[str]:
+    return sorted({due.side for due in pending if not due.staff})
 
 
 def jobs_ask_for(battle: Battle, pending: Sequence[Decision]) -> None:
     """In a battle with people, give each off-table request and each computer move its job."""
-    if battle.mode not in (Mode.ONLINE, Mode.TABLE_SIDE):
+    if not battle.is_played:
         return
-    computer = computer_sides(battle)
+    computer = computer_seats(battle)
     for due in pending:
+        name = f"{battle.era}:{due.key}"
         # A job's title may be shown to either side, so it does not say what is being decided.
         if due.staff:
             title = f"Off-table request in {battle.title}"
-            _enqueue(battle, STAFF_JOB, due.key, title, decision=due.key)
+            _enqueue(battle, STAFF_JOB, name, title, decision=due.key, era=battle.era)
         elif due.side in computer:
-            _enqueue(battle, COMPUTER_JOB, due.key, f"The computer's move in {battle.title}")
+            _enqueue(battle, COMPUTER_JOB, name, f"The computer's move in {battle.title}")
 
 
 def _enqueue(battle: Battle, kind: str, name: str, title: str, **payload: Any) -> Job:
@@ -184,6 +273,20 @@ def _enqueue(battle: Battle, kind: str, name: str, title: str, **payload: Any) -
     )
 
 
+def _start_afresh(battle: Battle, setup: Setup) -> None:
+    """All that is lost is what the staff and the computer did to get ready."""
+    game = _begin(setup)
+    for rows in (battle.log, battle.snapshots, battle.pending_commands):
+        rows.all().delete()
+    battle.setup_json, battle.turn_limit = as_json(setup), setup.scenario.turn_limit
+    battle.status, battle.sequence, battle.turn = Status.READY, 0, game.turn
+    battle.awaited, battle.seen = awaited_sides(game.pending()), [0] * len(battle.seen)
+    battle.era += 1
+    battle.save(update_fields=[*_CHANGING, "setup_json", "turn_limit"])
+    battle_touch(battle)
+    jobs_ask_for(battle, game.pending())
+
+
 def _begin(setup: Setup) -> engine.Battle:
     try:
         return engine.Battle(ruleset_named(setup.ruleset), setup)
@@ -191,13 +294,18 @@ def _begin(setup: Setup) -> engine.Battle:
         raise RefusedError("bad_setup", str(error)) from None
 
 
-def _require_live(battle: Battle) -> None:
+def _require_not_begun(battle: Battle) -> None:
+    if battle.begun:
+        message = "Play has begun, so the way and the table can no longer be changed."
+        raise RefusedError("already_begun", message, status=409)
+
+
+def require_live(battle: Battle) -> None:
     if not battle.is_live:
         code, state = f"battle_{battle.status}", battle.get_status_display().lower()
         raise RefusedError(code, f"{battle.title} is already {state}.", status=409)
 
 
-def _require_map(setup: Setup) -> None:
+def require_map(setup: Setup) -> None:
     if setup.table is not TableKind.MAPPED:
-        message = "The computer cannot see a real table. It fights only on a mapped one."
-        raise RefusedError("needs_a_map", message, status=409)
+        raise RefusedError("needs_a_map", NO_REAL_TABLE, status=409)

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from battles.door import OvertakenError, steps_submit
 from battles.log import Position, position_of
-from battles.models import Battle, Mode
+from battles.models import Battle
 from battles.selectors import computer_sides
 from battles.services import COMPUTER_JOB, FIGHT_JOB, STAFF_JOB, battle_lock
 from core.errors import RefusedError
@@ -45,7 +45,7 @@ def _fight(run: Run) -> None:
 def _move(run: Run) -> None:
     """Play the computer's seats until it is a player's go, or the staff's."""
     battle = _battle(run)
-    while battle.is_live and battle.mode != Mode.AUTOMATIC:
+    while battle.is_played:
         position = position_of(battle)
         with suppress(OvertakenError):
             while _play_and_save(run, position, staff=False):
@@ -74,7 +74,7 @@ def _saved(run: Run, result: None) -> None:
 
 def _answer(run: Run, battle: Battle) -> None:
     battle_lock(battle)
-    if not battle.is_live or battle.mode == Mode.AUTOMATIC:
+    if not battle.is_played or battle.era != run.payload["era"]:
         raise StaleError("The battle went on without this request.")
     position = position_of(battle)
     due = next((d for d in position.game.pending() if d.key == run.payload["decision"]), None)

@@ -35,13 +35,13 @@ def _faults(battle: Battle) -> Iterator[str]:
             yield "Its winner is not the one in its report."
 
     steps = steps_of(battle)
-    if len(steps) != battle.sequence:
-        yield f"Its log holds {len(steps)} of its {battle.sequence} steps."
+    if (held := battle.log.filter(sequence__lte=battle.sequence).count()) != battle.sequence:
+        yield f"Its log holds {held} of its {battle.sequence} steps."
         return
     yield from throw_faults(battle.seed, steps)
     game = engine.Battle(battle.rules, battle.setup)
     for number, step in enumerate(steps, 1):
-        if step.command.decision not in {due.key for due in game.pending()}:
+        if not game.expects(step):
             yield f"Step {number} answers a decision that was not due."
             return
         game.apply(step)

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.referee import views
+
+urlpatterns = [path("battles/<uuid:uuid>/way/", views.way, name="way")]

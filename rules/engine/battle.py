@@ -20,8 +20,9 @@ from rules.engine.decisions import (
     Unanswered,
 )
 from rules.engine.dice import SeededDice, Throw, TypedDice
-from rules.engine.events import Event, Viewer
+from rules.engine.events import Event, Names, Viewer
 from rules.engine.picture import Line, Picture
+from rules.engine.referee import Remark
 from rules.engine.report import Report
 from rules.engine.ruleset import Ruleset
 from rules.engine.setup import Setup, check_setup
@@ -40,6 +41,11 @@ class Step(Struct, Generic[EventT], frozen=True):
     throws: tuple[Throw, ...] = ()
     format: int = STEP_FORMAT
 
+    @property
+    def intervenes(self) -> bool:
+        """It answers no decision: a ruling, a concession, an undo or a change of hands."""
+        return not self.command.decision
+
 
 class Battle:
     def __init__(self, ruleset: Ruleset[Any], setup: Setup) -> None:
@@ -49,6 +55,7 @@ class Battle:
         self.state = ruleset.begin(setup)
         # Counted by side, so that a decision's key betrays nothing of the enemy's hidden steps.
         self._answered: Counter[str] = Counter()
+        self._renewed: Counter[str] = Counter()
         self._tally: Counter[str] = Counter()
 
     @classmethod
@@ -75,10 +82,22 @@ class Battle:
         return self.setup.names()
 
     def pending(self) -> tuple[Decision, ...]:
-        return tuple(
-            structs.replace(due, key=f"{due.side}:{self._answered[due.side] + 1}:{due.kind}")
-            for due in self.ruleset.pending(self.state)
+        pending = self.ruleset.pending(self.state)
+        return tuple(structs.replace(due, key=self._key(due)) for due in pending)
+
+    def _key(self, due: Decision) -> str:
+        renewal = f".{count}" if (count := self._renewed[due.side]) else ""
+        return f"{due.side}:{self._answered[due.side] + 1}{renewal}:{due.kind}"
+
+    def expects(self, step: Step[Event]) -> bool:
+        """Whether a recorded step is in its place."""
+        pending = self.pending()
+        return bool(pending) and (
+            step.intervenes or any(due.key == step.command.decision for due in pending)
         )
+
+    def dice(self, seed: str) -> SeededDice:
+        return SeededDice(seed, self.turn, self._tally)
 
     def decide(
         self, command: Command, seed: str, *, typed_dice: bool = False
@@ -93,7 +112,7 @@ class Battle:
         dice = (
             TypedDice(seed, turn, self._tally, command.answers, self.names)
             if typed_dice
-            else SeededDice(seed, turn, self._tally)
+            else self.dice(seed)
         )
         try:
             events = self.ruleset.decide(self.state, command, dice)
@@ -105,8 +124,12 @@ class Battle:
 
     def apply(self, step: Step[Event]) -> None:
         for event in step.events:
-            self.ruleset.apply(self.state, event)
-        self._answered[step.command.side] += 1
+            if isinstance(event, Remark):
+                self._renewed.update(event.renews)
+            else:
+                self.ruleset.apply(self.state, event)
+        if not step.intervenes:
+            self._answered[step.command.side] += 1
         self._tally.update(throw.key.rpartition("/")[0] for throw in step.throws)
 
     def view(self, viewer: Viewer) -> Any:
@@ -129,13 +152,13 @@ class Battle:
         return hashlib.sha256(msgspec.json.encode(plain)).hexdigest()
 
     def snapshot(self) -> bytes:
-        return msgspec.json.encode((self.state, self._answered, self._tally))
+        return msgspec.json.encode((self.state, (self._answered, self._renewed, self._tally)))
 
     def restore(self, snapshot: bytes) -> None:
         """Raises msgspec.DecodeError for a snapshot of another version: replay instead."""
-        shape = tuple[self.ruleset.state_type, dict[str, int], dict[str, int]]  # type: ignore[name-defined]
-        self.state, answered, tally = msgspec.json.decode(snapshot, type=shape)
-        self._answered, self._tally = Counter(answered), Counter(tally)
+        shape = tuple[self.ruleset.state_type, list[dict[str, int]]]  # type: ignore[name-defined]
+        self.state, counts = msgspec.json.decode(snapshot, type=shape)
+        self._answered, self._renewed, self._tally = map(Counter, counts)
 
 
 def events_shown(steps: Iterable[Step[Event]], viewer: Viewer) -> list[Event]:
@@ -145,10 +168,14 @@ def events_shown(steps: Iterable[Step[Event]], viewer: Viewer) -> list[Event]:
 
 
 def account(setup: Setup, steps: Iterable[Step[Event]], viewer: Viewer) -> list[Line]:
-    names = setup.names()
+    return lines_of(events_shown(steps, viewer), setup.names())
+
+
+def lines_of(events: Iterable[Event], names: Names) -> list[Line]:
+    """Tell events that have been shown to a viewer, joining those that belong together."""
     lines: list[Line] = []
     last: Event | None = None
-    for shown in events_shown(steps, viewer):
+    for shown in events:
         joined = last.joined_to(shown) if last else None
         event = joined or shown
         if line := event.tell(names):
@@ -160,4 +187,4 @@ def account(setup: Setup, steps: Iterable[Step[Event]], viewer: Viewer) -> list[
 @cache
 def step_type(ruleset: Ruleset[Any]) -> Any:
     """The type to give msgspec when reading this ruleset's steps back."""
-    return Step[reduce(or_, ruleset.event_types)]  # type: ignore[misc]
+    return Step[reduce(or_, (Remark, *ruleset.event_types))]  # type: ignore[misc]

@@ -85,7 +85,7 @@ def check_log(log: BattleLog, ruleset: Ruleset[Any]) -> Battle:
     except SetupError as error:
         raise LogError(f"This log's set-up is damaged. {error}") from None
     for number, step in enumerate(log.steps, 1):
-        if step.command.decision not in {decision.key for decision in battle.pending()}:
+        if not battle.expects(step):
             raise LogError(f"This log is damaged: step {number} is out of its place.")
         try:
             battle.apply(step)

@@ -25,7 +25,11 @@ def test_a_seed_is_random_unless_given_and_its_hash_is_published(make_battle):
     [
         (toy_setup(red=[toy_unit("lancers", "Twins")]), {}, '"lancers" is used twice'),
         (toy_setup(), {"computer": ["green"]}, 'no side "green"'),
-        (toy_setup(table=TableKind.DECLARED), {}, "cannot see a real table"),
+        (
+            toy_setup(table=TableKind.DECLARED),
+            {"computer": ["red"], "mode": Mode.TABLE_SIDE},
+            "cannot see a real table",
+        ),
     ],
 )
 def test_a_battle_that_cannot_be_fought_is_not_made(make_battle, setup, options, message):
