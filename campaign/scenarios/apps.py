@@ -6,9 +6,7 @@ class ScenariosConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import access
-        from battles.hooks import register_surroundings
         from campaign.scenarios.models import WrittenScenario
-        from campaign.scenarios.selectors import one_off_surroundings, written_standing
+        from campaign.scenarios.selectors import written_standing
 
         access.register(WrittenScenario, written_standing)
-        register_surroundings(one_off_surroundings)

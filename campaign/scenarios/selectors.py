@@ -4,18 +4,16 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
-from django.urls import reverse
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
-from battles.hooks import Crumb, Surroundings
 from battles.models import Battle
 from campaign.scenarios.entries import Entry
 from campaign.scenarios.models import WrittenScenario
 from rules.scenarios import ScenarioError, scenarios
 
-ONE_OFF = "one-off:"  # starts the scope of a battle that was fought from a scenario's page
+ONE_OFF = "one-off:"  # starts the scope of a battle outside any campaign
 
 
 def written_standing(user: User, written: WrittenScenario) -> Standing:
@@ -52,9 +50,3 @@ def one_offs(user: User, entry: Entry) -> QuerySet[Battle]:
     """The user's own, the latest first."""
     battles = Battle.objects.filter(umpire=user, scope__startswith=f"{ONE_OFF}{entry.key}:")
     return battles.defer("setup_json", "report_json").order_by("-pk")
-
-
-def one_off_surroundings(battle: Battle, _standing: Standing) -> Surroundings | None:
-    if not battle.scope.startswith(ONE_OFF):
-        return None
-    return Surroundings(crumbs=[Crumb("Scenarios", reverse("scenarios:list"))])
