@@ -1,0 +1,1 @@
+"""Making and checking the map of a war."""
