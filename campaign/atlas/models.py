@@ -13,7 +13,7 @@ class WarMap(UUIDModel):
 
     campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="war_map")
     atlas_json = models.JSONField()
-    revision = models.PositiveIntegerField(default=1, help_text="A save names the one it edited.")
+    backdrop_tag = models.CharField(max_length=16, blank=True, help_text="Of its picture, if any.")
 
     def __str__(self) -> str:
         return f"Map of {self.campaign}"

@@ -1,7 +1,10 @@
 """Questions about a campaign's map."""
 
-from campaign.war.models import Campaign
+from collections.abc import Iterable
+
+from campaign.war.models import Campaign, Faction
 from rules.campaign.atlas import Atlas
+from rules.campaign.maps.checks import faults
 
 
 def atlas_of(campaign: Campaign) -> Atlas:
@@ -11,3 +14,8 @@ def atlas_of(campaign: Campaign) -> Atlas:
 def control_of(campaign: Campaign) -> dict[str, str]:
     """Each controlled sector's key, and its faction's. It is for the rules: a faction sees less."""
     return dict(campaign.controls.values_list("sector", "faction__key"))
+
+
+def map_faults(campaign: Campaign, factions: Iterable[Faction]) -> list[str]:
+    """What would stop these factions from fighting over the campaign's map."""
+    return faults(atlas_of(campaign), {faction.number: faction.name for faction in factions})

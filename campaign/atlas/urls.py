@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaign.atlas import views
+
+urlpatterns = [path("campaigns/<slug:slug>/map/picture/", views.backdrop, name="backdrop")]

@@ -23,9 +23,9 @@ class Migration(migrations.Migration):
                 ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("atlas_json", models.JSONField()),
                 (
-                    "revision",
-                    models.PositiveIntegerField(
-                        default=1, help_text="A save names the one it edited."
+                    "backdrop_tag",
+                    models.CharField(
+                        blank=True, help_text="Of its picture, if any.", max_length=16
                     ),
                 ),
                 (
