@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
 
@@ -132,14 +132,31 @@ def hit_chance(die: Die, opposing: tuple[Die, ...]) -> Fraction:
 
 
 @cache
-def draw_odds(draw: Draw) -> Odds:
-    """From the standard pot."""
+def hit_counts(die: Die | None, opposing: tuple[Die, ...], barrels: int) -> tuple[Fraction, ...]:
+    """The chance of no hit, of one, and so on. Every barrel rolls against the same defence."""
+    if die is None:
+        return (NEVER,) * barrels + (CERTAIN,)
+    each_barrel = [
+        Fraction(sum(beats(score, rest) for score in range(1, die + 1)), die)
+        for rest in product(*(range(1, sides + 1) for sides in opposing))
+    ]
+    return tuple(
+        sum((comb(barrels, n) * hit**n * (1 - hit) ** (barrels - n) for hit in each_barrel), NEVER)
+        / len(each_barrel)
+        for n in range(barrels + 1)
+    )
+
+
+@lru_cache(maxsize=4096)
+def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.items())) -> Odds:
+    """`pot` lists how many there are of each chit."""
+    mix = dict(pot)
     ways: Counter[str] = Counter()
-    for chits, count in _hands(list(_distinct_chits(draw, STANDARD_POT).items()), draw.count):
+    for chits, count in _hands(list(_distinct_chits(draw, mix).items()), draw.count):
         harm = harm_done(draw, chits)
         for outcome in _OUTCOMES:
             ways[outcome] += count * getattr(harm, outcome)
-    hands = comb(sum(STANDARD_POT.values()), draw.count)
+    hands = comb(sum(mix.values()), draw.count)
     return Odds(CERTAIN, *(Fraction(ways[outcome], hands) for outcome in _OUTCOMES))
 
 

@@ -23,6 +23,7 @@ from rules.dirtside.procedures import (
 )
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
+from rules.engine.geometry import Point
 
 BOMB_RUN = (4, 8)
 
@@ -31,6 +32,12 @@ def airworthy(state: State, unit: str) -> list[Element]:
     """A damaged craft makes no more passes."""
     craft = (each for each in state.members(unit) if each.mobility is Mobility.AEROSPACE)
     return [each for each in craft if not (each.damaged or each.immobilised or each.carrier)]
+
+
+def in_flight(craft: Element, at: Point | None, heading: float) -> Element:
+    return structs.replace(
+        craft, at=at, facing=heading, mode=Mode.HIGH, placed=True, moves=craft.moves + 1
+    )
 
 
 def check_pass(scene: Scene, acting: Acting, order: FlyPass) -> Sortie:
@@ -46,12 +53,7 @@ def check_pass(scene: Scene, acting: Acting, order: FlyPass) -> Sortie:
         message = f"Nothing can fly in {state.house_rules.weather}. End the activation."
         raise Refused("weather", "DS-11.23", message)
     at, heading = scene.table.checked_point(order.at, "DS-10.2"), order.heading % 360
-    overhead = {
-        each.key: structs.replace(
-            each, at=at, facing=heading, mode=Mode.HIGH, placed=True, moves=each.moves + 1
-        )
-        for each in craft
-    }
+    overhead = {each.key: in_flight(each, at, heading) for each in craft}
     attackers = [each.element for each in order.shots] + [each.element for each in order.bombs]
     if (
         len(set(attackers)) < len(attackers)
@@ -94,7 +96,7 @@ def _provoked(scene: Scene, craft: Element, order: FlyPass) -> set[str]:
     defended = [each for each in scene.enemies(craft.side) if each.unit in armed]
     for bombs in (each for each in order.bombs if each.element == craft.key):
         grounded = [each for each in defended if not each.airborne]
-        victims += scene.table.beaten(_bomb_zone(scene, craft, bombs), grounded)
+        victims += scene.table.beaten(bomb_zone(scene, craft, bombs), grounded)
     return {each.unit for each in victims}
 
 
@@ -121,7 +123,7 @@ def _check_bombs(scene: Scene, craft: Element, bombs: Bombs, order: FlyPass) -> 
     if bombs.loads > (min(aboard, 1) if bombs.munition is Munition.NUKE else aboard):
         message = f"{craft.name} has {aboard} loads left, and drops a nuke by itself. Drop fewer."
         raise Refused("no_marker", "DS-10.4", message)
-    impact = _bomb_zone(scene, craft, bombs).at
+    impact = bomb_zone(scene, craft, bombs).at
     off_table = impact is not None and not scene.state.scenario.battlefield.holds(impact)
     if off_table or not BOMB_RUN[0] <= bombs.ahead <= BOMB_RUN[1]:
         raise Refused(
@@ -129,7 +131,7 @@ def _check_bombs(scene: Scene, craft: Element, bombs: Bombs, order: FlyPass) -> 
         )
 
 
-def _bomb_zone(scene: Scene, craft: Element, bombs: Bombs) -> Zone:
+def bomb_zone(scene: Scene, craft: Element, bombs: Bombs) -> Zone:
     """Biochem falls as an open sheaf, each load counting as a gun."""
     sheaf = Sheaf.ALONG if bombs.munition is Munition.BIOCHEM else Sheaf.CONVERGED
     at = scene.table.shifted(craft.at, craft.facing, bombs.ahead)
@@ -207,6 +209,6 @@ def _bomb(play: Play, bombs: Bombs) -> None:
     craft = play.state.elements[bombs.element]
     toll = Toll(play, craft.unit)
     play.emit(events.OrdnanceDropped(craft.unit, craft.key, bombs.munition, bombs.loads))
-    zone = _bomb_zone(play, craft, bombs)
+    zone = bomb_zone(play, craft, bombs)
     bombardment.beat(toll, [craft] * bombs.loads, zone, bombs.munition, converged=True)
     toll.settle()

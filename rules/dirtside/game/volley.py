@@ -18,7 +18,7 @@ from rules.dirtside.game.shots import plan_volley, possible_shots, spends_ammuni
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.nerve import Effectiveness
 from rules.dirtside.orders import Fire
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import Acting, Attack, Firing, Volley
 from rules.dirtside.state import State
 from rules.dirtside.weapons import Band
@@ -111,6 +111,17 @@ def _spoilt(firer: Element, arms: Arms, target: Element) -> tuple[str, str] | No
     return None
 
 
+def _penalties(state: State, unit: Unit) -> dict[str, bool]:
+    return {
+        "Under Fire": unit.under_fire,
+        "Out of ammunition": state.secrets[unit.key].out_of_ammunition,
+    }
+
+
+def effectiveness_die(state: State, unit: Unit) -> Die:
+    return unit.quality.die.shifted(-sum(_penalties(state, unit).values())) or Die.D4
+
+
 def _wild_fire(play: Play, volley: Volley) -> dict[int, tuple[str, str]]:
     """Rolls for fire effectiveness. When only half the teams aim, it is those listed first."""
     state = play.state
@@ -122,11 +133,7 @@ def _wild_fire(play: Play, volley: Volley) -> dict[int, tuple[str, str]]:
     if not teams:
         return {}
     unit = state.units[volley.unit]
-    penalties = {
-        "Under Fire": unit.under_fire,
-        "Out of ammunition": state.secrets[unit.key].out_of_ammunition,
-    }
-    die = unit.quality.die.shifted(-sum(penalties.values())) or Die.D4
+    penalties, die = _penalties(state, unit), effectiveness_die(state, unit)
     roll = play.dice.roll(die, unit.key, "fire effectiveness")
     result = nerve.effectiveness(roll.score, unit.leadership)
     reasons = (

@@ -3,7 +3,7 @@
 Each is a candidate that has passed the very check that the order will meet.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from rules.dirtside import procedures as p
@@ -15,9 +15,9 @@ from rules.engine.decisions import STAFF_ORDER, Offer
 
 _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], ...]] = {
     p.Placing: (sequence.placing,),
-    p.Deploying: (sequence.deploying,),
+    p.Deploying: (sequence.deploying, sequence.finishing),
     p.Initiative: (sequence.initiative,),
-    p.Choosing: (sequence.choosing, support.arrivals),
+    p.Choosing: (sequence.activating, sequence.declining, support.descents, support.unloading),
     p.Acting: (
         combat.firing,
         manoeuvre.moving,
@@ -25,13 +25,14 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
         manoeuvre.transport,
         combat.assaulting,
         support.artillery,
+        support.calls,
         support.sorties,
         support.engineering,
         support.screening,
         sequence.reorganising,
         sequence.ending,
     ),
-    p.Opportunity: (combat.opportunity,),
+    p.Opportunity: (combat.opportunity, combat.holding),
     p.Intercepting: (combat.intercepting,),
     p.Charging: (manoeuvre.charging,),
     p.Melee: (combat.melee,),
@@ -42,11 +43,12 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
 }
 
 
-def offers_in(view: State) -> list[Offer]:
+def offers_in(view: State, *, without: Container[object] = ()) -> list[Offer]:
     pending = view.stack[-1] if view.stack else None
     if not isinstance(pending, p.Waiting):
         return []
     if pending.staff:
         return [Offer(pending.prompt, STAFF_ORDER)]
     menu = Menu(Scene(view), pending)
-    return [offer for build in _BUILDERS[type(pending)] for offer in build(menu)]
+    builders = (build for build in _BUILDERS[type(pending)] if build not in without)
+    return [offer for build in builders for offer in build(menu)]

@@ -85,6 +85,9 @@ def opportunity(menu: Menu[p.Opportunity]) -> Iterator[Offer]:
         )
         for volley in _volley(state, f"Fire with {unit.name}", possible):
             yield structs.replace(volley, unit=unit.key)
+
+
+def holding(menu: Menu[p.Opportunity]) -> Iterator[Offer]:
     yield from menu.plain("Wait another inch", o.HoldFire(whole_move=False))
     yield from menu.plain("Let it finish its move", o.HoldFire())
 

@@ -28,7 +28,7 @@ WORTH_MOVING = 0.25
 Ways = Iterator[tuple[str, tuple[o.Route, ...]]]
 
 
-def _under_way(scene: Scene, unit: str) -> list[Element]:
+def under_way(scene: Scene, unit: str) -> list[Element]:
     """One that cannot go must not hold up the rest."""
     return [
         element
@@ -143,7 +143,7 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
     scene, unit = menu.scene, menu.state.units[menu.pending.unit]
     movers = [
         each
-        for each in _under_way(scene, unit.key)
+        for each in under_way(scene, unit.key)
         if routes.factors_left(scene, each) >= WORTH_MOVING
     ]
     if not movers:
@@ -170,7 +170,7 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
 
 def charging(menu: Menu[p.Charging]) -> Iterator[Offer]:
     scene, pending = menu.scene, menu.pending
-    movers = _under_way(scene, pending.unit)
+    movers = under_way(scene, pending.unit)
     enemies = [element.at for element in scene.state.exposed(pending.target) if element.at]
     ways: list[tuple[str, tuple[o.Route, ...]]] = [("Stand where it is", ())]
     if not enemies:

@@ -34,7 +34,7 @@ def placing(menu: Menu[p.Placing]) -> Iterator[Offer]:
         )
 
 
-def _deployment_spots(state: State, side: str) -> list[Point | None]:
+def deployment_spots(state: State, side: str) -> list[Point | None]:
     if state.table is TableKind.DECLARED:
         return [None]
     field, (edge, depth) = state.scenario.battlefield, zones.deployment_zone(state, side)
@@ -42,7 +42,7 @@ def _deployment_spots(state: State, side: str) -> list[Point | None]:
     return [rounded(field.point_from(edge, *at)) for at in product(depths, ALONG_THE_BASELINE)]
 
 
-def _hiding_places(state: State) -> list[Point | None]:
+def hiding_places(state: State) -> list[Point | None]:
     features = state.scenario.battlefield.features if state.table is TableKind.MAPPED else ()
     return [rounded(centre(each.points)) for each in features if each.terrain in COVER]
 
@@ -63,7 +63,7 @@ def _deployments(
             if prepared:  # a defender can dig in wherever it can stand
                 yield offer(f"{label}, dug in", structs.replace(plain, dug_in=True), field)
         for dug_in in (False, True) if prepared else ():
-            places = footing if dug_in else _hiding_places(menu.state) or footing
+            places = footing if dug_in else hiding_places(menu.state) or footing
             orders = (structs.replace(plain, at=at, dug_in=dug_in, hidden=True) for at in places)
             hidden = ((place_name(order.at), order) for order in orders)
             title = f"{label}{', dug in' * dug_in}, hidden"
@@ -73,7 +73,7 @@ def _deployments(
 def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
     """Holding a unit back is offered only as a last resort, so that nobody picks it idly."""
     state, side = menu.state, menu.pending.side
-    spots = _deployment_spots(state, side)
+    spots = deployment_spots(state, side)
     for unit in deployment.waiting(state, side):
         found = [
             *menu.plain(f"Keep {unit.name} aloft, to land or drop", o.KeepAloft(unit.key)),
@@ -87,6 +87,9 @@ def deploying(menu: Menu[p.Deploying]) -> Iterator[Offer]:
         yield from menu.pick(
             f"Place a minefield marker: {danger}", Control.POINT, "at", "Where", fields
         )
+
+
+def finishing(menu: Menu[p.Deploying]) -> Iterator[Offer]:
     yield from menu.plain("Finish deploying", o.Ready())
 
 
@@ -95,7 +98,7 @@ def initiative(menu: Menu[p.Initiative]) -> Iterator[Offer]:
     yield from menu.pick("Choose who goes first", Control.CHOICE, "first", "First", sides)
 
 
-def choosing(menu: Menu[p.Choosing]) -> Iterator[Offer]:
+def activating(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     units = turns.unactivated(menu.state, menu.pending.side)
     yield from menu.pick(
         "Activate", Control.UNIT, "unit", "Unit", ((u.name, o.Activate(u.key)) for u in units)
@@ -103,6 +106,9 @@ def choosing(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     yield from menu.pick(
         "Rally", Control.UNIT, "unit", "Unit", ((u.name, o.Rally(u.key)) for u in units)
     )
+
+
+def declining(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     yield from menu.plain("Try to cancel the fire mission", o.CancelFire())
     yield from menu.plain("Pass", o.Pass())
     yield from menu.plain("Activate nothing more this turn", o.StopForTurn())

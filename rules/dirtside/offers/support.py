@@ -48,6 +48,10 @@ def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
     for label, munition, sheaf in _missions(state, unit) if fired else ():
         targets = ((each.name, o.CounterBattery(each.key, munition, sheaf)) for each in fired)
         yield from menu.pick(f"Counter-battery: {label}", Control.UNIT, "target", "Target", targets)
+
+
+def calls(menu: Menu[p.Acting]) -> Iterator[Offer]:
+    state, side, unit = menu.state, menu.pending.side, menu.pending.unit
     observers = [each for each in state.members(unit) if each.placed and call_die(state, each)]
     guns = [
         each for each in turns.unactivated(state, side) if batteries.working_guns(state, each.key)
@@ -55,12 +59,12 @@ def artillery(menu: Menu[p.Acting]) -> Iterator[Offer]:
     aims = _aims(menu) if observers and guns else {}
     for observer, battery in product(observers, guns):
         for label, munition, sheaf in _missions(state, battery.key):
-            calls = (
+            orders = (
                 (name, o.CallFire(observer.key, battery.key, at, munition, sheaf))
                 for name, at in aims.items()
             )
             title = f"{observer.name} calls {battery.name}: {label}"
-            yield from menu.pick(title, Control.TEMPLATE, "at", "Aim", calls)
+            yield from menu.pick(title, Control.TEMPLATE, "at", "Aim", orders)
 
 
 def _aims(menu: Menu[p.Acting]) -> dict[str, Point | None]:
@@ -84,7 +88,7 @@ def _reloads(menu: Menu[p.Acting]) -> Iterator[Offer]:
         yield from menu.pick("Reload", Control.CHOICE, "markers", "With", orders)
 
 
-def _sites(state: State) -> list[Point | None]:
+def landing_sites(state: State) -> list[Point | None]:
     field = state.scenario.battlefield
     if state.table is TableKind.DECLARED:
         return [None]
@@ -111,7 +115,7 @@ def sorties(menu: Menu[p.Acting]) -> Iterator[Offer]:
             yield from menu.plain(f"Attack {name} with the {weapon}", o.FlyPass(at, heading, shots))
     heading = state.sides[menu.pending.side].role.baseline.inward
     for label, land in (("Overfly the table", False), ("Land", True)):
-        runs = ((place_name(at), o.FlyPass(at, heading, land=land)) for at in _sites(state))
+        runs = ((place_name(at), o.FlyPass(at, heading, land=land)) for at in landing_sites(state))
         yield from menu.pick(label, Control.POINT, "at", "Where", runs)
 
 
@@ -134,11 +138,11 @@ def _bomb_loads(state: State, flight: list[Element]) -> Iterator[tuple[str, tupl
             yield f"{loads} loads of {munition}", (o.Bombs(carriers[0], munition, loads),)
 
 
-def arrivals(menu: Menu[p.Choosing]) -> Iterator[Offer]:
+def descents(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     state, side = menu.state, menu.pending.side
     aloft = landings.overhead(state, side)
     for unit in aloft:
-        drops = ((place_name(at), o.Drop(unit.key, at)) for at in _sites(state))
+        drops = ((place_name(at), o.Drop(unit.key, at)) for at in landing_sites(state))
         yield from menu.pick(f"Drop {unit.name}", Control.POINT, "at", "Aim", drops)
     landers = [unit for unit in aloft if landings.can_land(state, unit.key)]
     keys = tuple(unit.key for unit in landers)
@@ -149,9 +153,13 @@ def arrivals(menu: Menu[p.Choosing]) -> Iterator[Offer]:
     for label, craft in loads.items():
         sites = (
             (place_name(at), o.Land(tuple(o.Landing(units, at) for units in craft)))
-            for at in _sites(state)
+            for at in landing_sites(state)
         )
         yield from menu.pick(f"Land {label}", Control.POINT, "landings", "Where", sites)
+
+
+def unloading(menu: Menu[p.Choosing]) -> Iterator[Offer]:
+    state, side = menu.state, menu.pending.side
     ships = dict.fromkeys(
         unit.dropship or "" for unit in landings.overhead(state, side, Place.ABOARD)
     )

@@ -1,0 +1,69 @@
+"""The exact odds of a declared shot, from the dice and the draw that would resolve it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from rules.dirtside import nerve
+from rules.dirtside.arms import armoury
+from rules.dirtside.game.blows import blow_from
+from rules.dirtside.game.damage import standing_modules
+from rules.dirtside.game.play import Scene
+from rules.dirtside.odds import CERTAIN, NEVER, draw_odds, hit_counts
+from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Attack
+from rules.engine.aide import Chance
+from rules.engine.dice import Die
+
+
+def chance(label: str, odds: Fraction) -> Chance:
+    return Chance(label, odds.numerator, odds.denominator)
+
+
+def shot_chances(scene: Scene, firer: Element, attacks: Sequence[Attack]) -> tuple[Chance, ...]:
+    """Of one weapon system: every barrel of a mount, or every missile of a salvo."""
+    target = scene.state.elements[attacks[0].target]
+    outcomes = [_escapes(scene, firer, target, attack) for attack in attacks]
+    missed, alive, unhurt = (prod(each, start=CERTAIN) for each in zip(*outcomes, strict=True))
+    fate = "Module lost" if standing_modules(target) else "Kill"
+    found = [chance(fate, 1 - alive)]
+    if alive > unhurt:
+        found.append(chance("Damage", alive - unhurt))
+    return (*found, chance("Hit", 1 - missed)) if attacks[0].die else tuple(found)
+
+
+def _escapes(
+    scene: Scene, firer: Element, target: Element, attack: Attack
+) -> tuple[Fraction, Fraction, Fraction]:
+    """The chances that the target is not hit, that it survives, and that it is not even damaged."""
+    if firer.carrier:
+        return CERTAIN, CERTAIN, CERTAIN  # passengers' fire only keeps heads down
+    arms = armoury(firer.design)[attack.weapon]
+    modules = [attack.module] if attack.module is not None else standing_modules(target) or [None]
+    pot = tuple(scene.state.house_rules.mix.items())
+    draws = [
+        draw_odds(blow_from(scene, firer, arms, target, attack.band, module).draw, pot)
+        for module in modules
+    ]
+    kill, damage, failure = (
+        sum((getattr(each, name) for each in draws), NEVER) / len(draws)
+        for name in ("knocked_out", "damaged", "firer_systems_down")
+    )
+    hits = hit_counts(attack.die, attack.opposing, arms.barrels)
+
+    def spared(harm: Fraction) -> Fraction:
+        """A failure of the firer's systems ends the draws."""
+        total, escape = NEVER, CERTAIN
+        for odds in hits:
+            total += odds * escape
+            escape = failure + (1 - harm - failure) * escape
+        return total
+
+    return hits[0], spared(kill), spared(kill + damage)
+
+
+def effectiveness_chances(die: Die, leadership: int) -> tuple[Chance, ...]:
+    results = Counter(nerve.effectiveness(score, leadership) for score in range(1, die + 1))
+    kinds = zip(("None aim", "Half aim", "All aim"), nerve.Effectiveness, strict=True)
+    return tuple(chance(label, Fraction(results[kind], die)) for label, kind in kinds)[::-1]
