@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.tableside import views
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/table/", views.TablePage.as_view(), name="play"),
+]
