@@ -1,15 +1,18 @@
-"""Who someone is to a campaign and its battles. A faction's key is its side's key."""
+"""Who someone is to a campaign and its battles. In a battle, allies share one side."""
 
 from typing import TypeVar
+from uuid import UUID
 
-from django.db.models import Model, Q, QuerySet
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from battles.models import Battle
-from campaign.war.models import Campaign, Faction, Membership
+from campaign.war.models import Campaign, Faction, Membership, Participant, Rung
+from campaign.war.turns import current_turn
 
 M = TypeVar("M", bound=Model)
 
@@ -22,11 +25,16 @@ def campaign_standing(user: User, campaign: Campaign) -> Standing:
 
 def battle_standing(user: User, battle: Battle) -> Standing:
     memberships = Membership.objects.filter(campaign__turns__engagements__battle=battle, user=user)
-    standing = _standing(memberships.select_related("faction").first())
-    sides = standing.sides & frozenset(battle.side_names)
-    if standing.role is Role.PLAYER and not sides:
+    part = Participant.objects.filter(engagement__battle=battle, faction=OuterRef("faction"))
+    membership = memberships.annotate(side=Subquery(part.values("side"))).first()
+    if membership is None:
+        return STRANGER
+    role = Role(membership.role)
+    if membership.side:
+        return Standing(role, frozenset({membership.side}), frozenset({membership.side}))
+    if role is not Role.UMPIRE:
         return Standing(Role.SPECTATOR)
-    return Standing(standing.role, sides, standing.commands & sides)
+    return Standing(role, frozenset(() if membership.faction_id else battle.side_names))
 
 
 def battles_of(user: User) -> Q:
@@ -64,6 +72,17 @@ def may_muster(faction: Faction, standing: Standing) -> bool:
     if standing.sees(faction.key):
         return True
     return standing.is_umpire and faction.campaign.is_mustering and not faction.memberships.all()
+
+
+def may_engage(rung: Rung, standing: Standing) -> bool:
+    return standing.is_umpire or bool(standing.commands & {rung.attacker.key, rung.defender.key})
+
+
+def require_may_engage(campaign: Campaign, standing: Standing, turn: UUID | None) -> None:
+    named = campaign.turns.filter(uuid=turn).first() if turn else None
+    rung = (named or current_turn(campaign)).rung
+    if not (may_engage(rung, standing) if rung else standing.is_umpire):
+        raise PermissionDenied("Only the umpire or one of its players may set this battle up.")
 
 
 def one_or_404(rows: QuerySet[M], **lookup: object) -> M:

@@ -15,6 +15,7 @@ one_campaign = [
     path("ladder/", umpire.LadderView.as_view(), name="ladder"),
     path("start/", umpire.StartView.as_view(), name="start"),
     path("fight/", umpire.FightView.as_view(), name="fight"),
+    path("engage/", umpire.EngageView.as_view(), name="engage"),
     path("rollback/", umpire.RollbackView.as_view(), name="rollback"),
     path("end/", umpire.EndView.as_view(), name="end"),
     path("invitations/", umpire.InvitationsView.as_view(), name="invitations"),

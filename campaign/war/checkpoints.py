@@ -3,12 +3,13 @@
 Names, notes and upkeep orders are the player's own, and a rollback leaves them alone.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from campaign.forces.models import Element, ElementStatus, Force, Unit, UnitStatus
-from campaign.war.models import Campaign
+from campaign.war.models import Campaign, Turn
 
 UNIT_FIELDS = (
     "status",
@@ -24,10 +25,35 @@ UNIT_FIELDS = (
 ELEMENT_FIELDS = ("status", "damage", "returns_on")
 
 
+class Part(NamedTuple):
+    take: Callable[[Campaign], Any]
+    restore: Callable[[Turn, Any], None]
+
+
+_parts: dict[str, Part] = {}
+
+
+def register_checkpoint(
+    name: str, *, take: Callable[[Campaign], Any], restore: Callable[[Turn, Any], None]
+) -> None:
+    """Add an app's state to every checkpoint.
+
+    `take` gives it as JSON. `restore` gets that back with the turn that a rollback has opened,
+    once the units have been restored and the ledger reversed.
+    """
+    _parts[name] = Part(take, restore)
+
+
+def checkpoint_restore_parts(turn: Turn) -> None:
+    for name, part in sorted(_parts.items()):
+        part.restore(turn, turn.checkpoint["parts"][name])
+
+
 def checkpoint_take(campaign: Campaign) -> dict[str, Any]:
     units = _units(campaign).values("uuid", *UNIT_FIELDS)
     elements = _elements(campaign).values("uuid", "carrier__uuid", *ELEMENT_FIELDS)
-    return {"units": _by_uuid(units), "elements": _by_uuid(elements)}
+    parts = {name: part.take(campaign) for name, part in _parts.items()}
+    return {"units": _by_uuid(units), "elements": _by_uuid(elements), "parts": parts}
 
 
 def checkpoint_restore(campaign: Campaign, checkpoint: dict[str, Any]) -> None:

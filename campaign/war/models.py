@@ -1,3 +1,5 @@
+import calendar
+import datetime as dt
 import hmac
 import secrets
 from functools import cached_property
@@ -14,6 +16,7 @@ from campaign.choices import choices_of
 from core.models import UUIDModel
 from rules.campaign.ladder import Outcome
 from rules.campaign.settings import Settings
+from rules.campaign.theatre.timetable import Timetable
 from rules.engine.dice import SeededDice
 from rules.engine.setup import Scenario
 from rules.engine.workshop import Workshop
@@ -202,6 +205,58 @@ class Rung(UUIDModel):
         return following
 
 
+class Schedule(UUIDModel):
+    """How a map war's turns are kept moving (CA-1, CA-4)."""
+
+    class Unplayed(models.TextChoices):
+        COMPUTER = "computer", "The computer fights it"
+        CARRY = "carry", "It is carried to the next turn, once"
+        FORFEIT = "forfeit", "It is forfeited"
+
+    campaign = models.OneToOneField(Campaign, models.PROTECT, related_name="schedule")
+    has_deadlines = models.BooleanField(default=False)
+    time_zone = models.CharField(max_length=60, default="UTC")
+    weekday = models.PositiveSmallIntegerField(
+        default=0, choices=list(enumerate(calendar.day_name)), help_text="When the turn changes."
+    )
+    time = models.TimeField(default=dt.time(20), help_text="Of both deadlines.")
+    orders_day = models.PositiveSmallIntegerField(default=2, help_text="Orders close on this day.")
+    reports_day = models.PositiveSmallIntegerField(default=7, help_text="The turn's last day.")
+    waits_for_umpire = models.BooleanField(
+        default=False, help_text="Once orders close, nothing moves until the umpire publishes."
+    )
+    unplayed = models.CharField(max_length=10, choices=Unplayed, default=Unplayed.COMPUTER)
+    paused = models.CharField(max_length=300, blank=True, help_text="Why the clock is stopped.")
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="orders_close_before_reports",
+                condition=Q(orders_day__gte=1, orders_day__lt=F("reports_day")),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Schedule of {self.campaign}"
+
+    @property
+    def timetable(self) -> Timetable | None:
+        if not self.has_deadlines:
+            return None
+        return Timetable(self.time_zone, self.weekday, self.time, self.orders_day, self.reports_day)
+
+
+class Phase(models.TextChoices):
+    """Where a map war's turn has got to. A linked campaign's turn is all battle."""
+
+    ORDERS = "orders"
+    CLOSED = "closed", "Orders closed"
+    MOVEMENT = "movement"
+    BATTLES = "battles"
+    UPKEEP = "upkeep"
+    OVER = "over"
+
+
 class Turn(UUIDModel):
     """Turn 0 is the muster. Everything that happens belongs to a turn, and so to a timeline."""
 
@@ -213,6 +268,12 @@ class Turn(UUIDModel):
     settings = models.JSONField(help_text="A turn keeps the rules that it opened with.")
     checkpoint = models.JSONField(default=dict, help_text="Every unit as the turn opened. Secret.")
     opened_at = models.DateTimeField(default=timezone.now)
+    phase = models.CharField(max_length=10, choices=Phase, default=Phase.BATTLES)
+    orders_due = models.DateTimeField(null=True, blank=True)
+    reports_due = models.DateTimeField(null=True, blank=True)
+    revealed = models.BooleanField(
+        default=False, help_text="Its orders have been seen, in a preview or a resolution."
+    )
 
     class Meta:
         ordering = ["id"]
@@ -232,8 +293,15 @@ class Turn(UUIDModel):
     def rules(self) -> Settings:
         return msgspec.convert(self.settings, Settings)
 
-    def dice(self) -> SeededDice:
-        return SeededDice(self.campaign.seed, self.number)
+    @property
+    def is_resolved(self) -> bool:
+        """Whether its orders have been carried out."""
+        return self.phase in (Phase.BATTLES, Phase.UPKEEP, Phase.OVER)
+
+    def dice(self, occasion: str = "") -> SeededDice:
+        """Name the `occasion` if the same unit may roll for the same purpose twice in a turn."""
+        name = f"{self.number}/{occasion}" if occasion else self.number
+        return SeededDice(self.campaign.seed, name)
 
     def battle_seed(self, key: str) -> str:
         """Opening it tells nothing of the campaign's seed. A battle fought again after a rollback
@@ -263,7 +331,7 @@ class Engagement(UUIDModel):
     """A battle's place in a campaign."""
 
     turn = models.ForeignKey(Turn, models.PROTECT, related_name="engagements")
-    key = models.CharField(max_length=60, help_text="Stable within its turn; it seeds the battle.")
+    key = models.CharField(max_length=100, help_text="Stable within its turn; it seeds the battle.")
     title = models.CharField(max_length=120)
     battle = models.OneToOneField(Battle, models.PROTECT, related_name="engagement")
     applied_at = models.DateTimeField(null=True, blank=True)
@@ -286,6 +354,7 @@ class Participant(UUIDModel):
 
     engagement = models.ForeignKey(Engagement, models.PROTECT, related_name="participants")
     faction = models.ForeignKey(Faction, models.PROTECT, related_name="participations")
+    side = models.SlugField(max_length=60, help_text="Its side's key, which allies share.")
     outcome = models.CharField(max_length=5, choices=choices_of(Outcome), blank=True)
     victory_points = models.PositiveIntegerField(default=0)
     points_destroyed = models.PositiveIntegerField(default=0)
@@ -304,3 +373,29 @@ class Participant(UUIDModel):
 
     def __str__(self) -> str:
         return f"{self.faction} at {self.engagement}"
+
+
+class Tally(UUIDModel):
+    """A faction's figures at the end of a turn on the map. Its strength is a secret."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="tallies")
+    faction = models.ForeignKey(Faction, models.PROTECT, related_name="tallies")
+    sectors = models.PositiveIntegerField()
+    objectives = models.PositiveIntegerField()
+    held_for = models.PositiveIntegerField(help_text="Upkeeps in a row with enough objectives.")
+    territory_points = models.PositiveIntegerField(help_text="Scored for sectors in this turn.")
+    victory_points = models.PositiveIntegerField(help_text="In the war so far.")
+    points_destroyed = models.PositiveIntegerField(help_text="In the war so far.")
+    groups = models.PositiveIntegerField()
+    groups_in_supply = models.PositiveIntegerField()
+    elements = models.PositiveIntegerField()
+    strength = models.PositiveIntegerField(help_text="In points.")
+    is_out = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "tallies"
+        constraints = [models.UniqueConstraint(fields=["turn", "faction"], name="tallied_once")]
+
+    def __str__(self) -> str:
+        return f"{self.faction} after {self.turn}"

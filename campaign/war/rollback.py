@@ -6,7 +6,7 @@ from accounts.models import User
 from battles.services import battle_abandon
 from campaign.logistics import ledger
 from campaign.logistics.models import LedgerEntry
-from campaign.war.checkpoints import checkpoint_restore
+from campaign.war.checkpoints import checkpoint_restore, checkpoint_restore_parts
 from campaign.war.models import Campaign, Engagement, Rollback, Turn
 from campaign.war.turns import campaign_lock
 from core.errors import RefusedError
@@ -47,6 +47,7 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     timelines = [str(each.uuid) for each in undone]
     for job in jobs_in_scope(campaign.scope).filter(timeline__in=timelines, state=State.FAILED):
         job_cancel(job, why)
+    checkpoint_restore_parts(turn)
     return turn
 
 

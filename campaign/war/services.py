@@ -11,6 +11,7 @@ from campaign.forces.models import Force, Unit, UnitStatus
 from campaign.forces.selectors import units_at_war
 from campaign.logistics.ledger import Books
 from campaign.logistics.models import Cause
+from campaign.war import hooks
 from campaign.war.aftermath import Reckoning
 from campaign.war.checkpoints import checkpoint_take
 from campaign.war.lineup import setup_for
@@ -33,12 +34,11 @@ def campaign_start(campaign: Campaign) -> None:
     require_unfinished(campaign)
     if campaign.is_running:
         return
+    if campaign.has_map:
+        hooks.map_war().start(campaign)
+        return
     factions = list(campaign.factions.all())
-    if unready := [faction.name for faction in factions if not units_at_war(faction).exists()]:
-        message = (
-            f"Every faction needs an approved force first. Still without: {', '.join(unready)}."
-        )
-        raise RefusedError("no_force", message, status=409)
+    require_forces(factions)
     placed = {pk for pair in campaign.rungs.values_list("attacker", "defender") for pk in pair}
     if idle := [faction.name for faction in factions if faction.pk not in placed]:
         message = f"The ladder has no battle for {' or '.join(idle)}. Add one first."
@@ -56,13 +56,33 @@ def campaign_start(campaign: Campaign) -> None:
     _turn_open(campaign, 1, campaign.rungs.earliest("number"))
 
 
+def require_forces(factions: list[Faction]) -> None:
+    if unready := [faction.name for faction in factions if not units_at_war(faction).exists()]:
+        message = (
+            f"Every faction needs an approved force first. Still without: {', '.join(unready)}."
+        )
+        raise RefusedError("no_force", message, status=409)
+
+
 @transaction.atomic
 def campaign_fight(campaign: Campaign, turn: UUID | None = None) -> Battle:
-    """Make this turn's battle from the units as they now stand, and have the computer fight it.
+    """Make this turn's battle, and have the computer fight it unless people have begun to."""
+    battle = campaign_engage(campaign, turn)
+    if battle.status == Status.READY:
+        battle_fight(battle)
+    return battle
+
+
+@transaction.atomic
+def campaign_engage(campaign: Campaign, turn: UUID | None = None) -> Battle:
+    """Make this turn's battle from the units as they now stand, ready to be fought in any way.
 
     Naming the `turn` makes a repeated request give the same battle, however late it comes.
     """
     now = campaign_lock(campaign)
+    if campaign.has_map:
+        message = "On a map, battles come of the factions' orders."
+        raise RefusedError("not_linked", message, status=409)
     made = Engagement.objects.filter(turn__campaign=campaign, turn__uuid=turn or now.uuid).first()
     if made and turn:
         return made.battle
@@ -72,9 +92,7 @@ def campaign_fight(campaign: Campaign, turn: UUID | None = None) -> Battle:
         raise RefusedError("stale_turn", message, "turn", status=409)
     if made:
         return made.battle
-    battle = engagement_create(now).battle
-    battle_fight(battle)
-    return battle
+    return engagement_create(now).battle
 
 
 def engagement_create(turn: Turn, mode: Mode = Mode.AUTOMATIC) -> Engagement:
@@ -89,14 +107,14 @@ def engagement_create(turn: Turn, mode: Mode = Mode.AUTOMATIC) -> Engagement:
         setup_for(rung, armies, turn.rules),
         seed=turn.battle_seed(LINKED_BATTLE),
         mode=mode,
-        computer=[f.key for f in armies if f.is_computer and mode != Mode.AUTOMATIC],
+        computer=[f.key for f in armies if f.is_computer],
         scope=turn.campaign.scope,
         timeline=str(turn.uuid),
         colours={faction.key: faction.number for faction in armies},
     )
     engagement = turn.engagements.create(key=LINKED_BATTLE, title=rung.title, battle=battle)
     for faction, units in armies.items():
-        engagement.participants.create(faction=faction)
+        engagement.participants.create(faction=faction, side=faction.key)
         Unit.objects.filter(pk__in=[unit.pk for unit in units]).update(engagement=engagement)
     return engagement
 

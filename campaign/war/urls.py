@@ -11,6 +11,7 @@ one_campaign = [
     path("start/", founding.start, name="start"),
     path("umpire/", umpire.desk, name="desk"),
     path("turns/<uuid:turn>/fight/", umpire.fight, name="fight"),
+    path("turns/<uuid:turn>/engage/", campaigns.engage, name="engage"),
     path("end/", umpire.end, name="end"),
     path("invitations/", umpire.invite, name="invite"),
     path("invitations/<uuid:uuid>/revoke/", umpire.revoke, name="revoke"),

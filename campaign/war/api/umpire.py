@@ -13,7 +13,7 @@ from accounts.access import Role, signed_in
 from accounts.invitations import invitation_revoke
 from accounts.models import Invitation
 from campaign.inputs import validated
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign, one_or_404, require_may_engage
 from campaign.war.api import inputs, outputs
 from campaign.war.api.campaigns import situation
 from campaign.war.founding import FactionPlan, faction_add, ladder_lay
@@ -21,7 +21,7 @@ from campaign.war.members import campaign_invite, invitations_to
 from campaign.war.models import Campaign
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.selectors import engagements_of
-from campaign.war.services import campaign_end, campaign_fight, campaign_start
+from campaign.war.services import campaign_end, campaign_engage, campaign_fight, campaign_start
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 from jobs.services import job_retry
@@ -72,6 +72,17 @@ class FightView(APIView):
         battle = campaign_fight(campaign, **validated(inputs.CampaignFightSerializer, request))
         engagement = engagements_of(campaign).get(battle=battle)
         return Response(outputs.EngagementSerializer(engagement).data, status.HTTP_202_ACCEPTED)
+
+
+class EngageView(APIView):
+    @extend_schema(request=inputs.CampaignFightSerializer, responses=outputs.EngagementSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Set the next battle up without fighting it. Its players may ask, too."""
+        campaign, standing = find_campaign(request, slug)
+        turn = validated(inputs.CampaignFightSerializer, request).get("turn")
+        require_may_engage(campaign, standing, turn)
+        engagement = engagements_of(campaign).get(battle=campaign_engage(campaign, turn))
+        return Response(outputs.EngagementSerializer(engagement).data)
 
 
 class RollbackView(APIView):

@@ -1,4 +1,5 @@
 import campaign.war.models
+import datetime
 import django.db.models.deletion
 import django.utils.timezone
 import uuid
@@ -107,7 +108,7 @@ class Migration(migrations.Migration):
                 (
                     "key",
                     models.CharField(
-                        help_text="Stable within its turn; it seeds the battle.", max_length=60
+                        help_text="Stable within its turn; it seeds the battle.", max_length=100
                     ),
                 ),
                 ("title", models.CharField(max_length=120)),
@@ -229,6 +230,12 @@ class Migration(migrations.Migration):
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 (
+                    "side",
+                    models.SlugField(
+                        help_text="Its side's key, which allies share.", max_length=60
+                    ),
+                ),
+                (
                     "outcome",
                     models.CharField(
                         blank=True,
@@ -345,6 +352,83 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("has_deadlines", models.BooleanField(default=False)),
+                ("time_zone", models.CharField(default="UTC", max_length=60)),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ],
+                        default=0,
+                        help_text="When the turn changes.",
+                    ),
+                ),
+                (
+                    "time",
+                    models.TimeField(default=datetime.time(20, 0), help_text="Of both deadlines."),
+                ),
+                (
+                    "orders_day",
+                    models.PositiveSmallIntegerField(
+                        default=2, help_text="Orders close on this day."
+                    ),
+                ),
+                (
+                    "reports_day",
+                    models.PositiveSmallIntegerField(default=7, help_text="The turn's last day."),
+                ),
+                (
+                    "waits_for_umpire",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Once orders close, nothing moves until the umpire publishes.",
+                    ),
+                ),
+                (
+                    "unplayed",
+                    models.CharField(
+                        choices=[
+                            ("computer", "The computer fights it"),
+                            ("carry", "It is carried to the next turn, once"),
+                            ("forfeit", "It is forfeited"),
+                        ],
+                        default="computer",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "paused",
+                    models.CharField(
+                        blank=True, help_text="Why the clock is stopped.", max_length=300
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="schedule",
+                        to="war.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Turn",
             fields=[
                 (
@@ -372,6 +456,30 @@ class Migration(migrations.Migration):
                 ),
                 ("opened_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "phase",
+                    models.CharField(
+                        choices=[
+                            ("orders", "Orders"),
+                            ("closed", "Orders closed"),
+                            ("movement", "Movement"),
+                            ("battles", "Battles"),
+                            ("upkeep", "Upkeep"),
+                            ("over", "Over"),
+                        ],
+                        default="battles",
+                        max_length=10,
+                    ),
+                ),
+                ("orders_due", models.DateTimeField(blank=True, null=True)),
+                ("reports_due", models.DateTimeField(blank=True, null=True)),
+                (
+                    "revealed",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its orders have been seen, in a preview or a resolution.",
+                    ),
+                ),
+                (
                     "campaign",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -391,6 +499,57 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("sectors", models.PositiveIntegerField()),
+                ("objectives", models.PositiveIntegerField()),
+                (
+                    "held_for",
+                    models.PositiveIntegerField(
+                        help_text="Upkeeps in a row with enough objectives."
+                    ),
+                ),
+                (
+                    "territory_points",
+                    models.PositiveIntegerField(help_text="Scored for sectors in this turn."),
+                ),
+                ("victory_points", models.PositiveIntegerField(help_text="In the war so far.")),
+                ("points_destroyed", models.PositiveIntegerField(help_text="In the war so far.")),
+                ("groups", models.PositiveIntegerField()),
+                ("groups_in_supply", models.PositiveIntegerField()),
+                ("elements", models.PositiveIntegerField()),
+                ("strength", models.PositiveIntegerField(help_text="In points.")),
+                ("is_out", models.BooleanField(default=False)),
+                (
+                    "faction",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tallies",
+                        to="war.faction",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tallies",
+                        to="war.turn",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
                 "ordering": ["id"],
             },
         ),
@@ -494,6 +653,15 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="schedule",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("orders_day__gte", 1), ("orders_day__lt", models.F("reports_day"))
+                ),
+                name="orders_close_before_reports",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="turn",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("abandoned", False)),
@@ -506,6 +674,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("campaign", "timeline", "number"), name="turn_once_a_timeline"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("turn", "faction"), name="tallied_once"),
         ),
         migrations.AddConstraint(
             model_name="rollback",

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from accounts import access
 from accounts.access import Role, Standing, signed_in
@@ -13,12 +14,19 @@ from campaign.forces.models import Force
 from campaign.forces.ready_made import ready_made_forces
 from campaign.paging import page_of
 from campaign.war import selectors
-from campaign.war.access import find_campaign, may_muster, one_or_404
+from campaign.war.access import (
+    find_campaign,
+    may_engage,
+    may_muster,
+    one_or_404,
+    require_may_engage,
+)
 from campaign.war.forms import RulesForm
 from campaign.war.founding import campaign_set_rules
 from campaign.war.members import invitations_to
 from campaign.war.models import Campaign, Engagement, Faction
 from campaign.war.panels import aftermath_context
+from campaign.war.services import campaign_engage
 from campaign.war.turns import current_turn
 from core.pages import refusals_on
 from rules.campaign.settings import Settings
@@ -52,12 +60,13 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
             .filter(pk=turn.pk, rollback__isnull=False)
             .first(),
         }
-    if campaign.is_running:
+    if campaign.is_running and not campaign.has_map:
         context["next"] = due = next(rung for rung in rungs if rung.pk == turn.rung_id)
         engaged = (due.attacker_id, due.defender_id)
         seen = [each for each in factions if each.pk in engaged and standing.sees(each.key)]
         context["strengths"] = selectors.strengths_of(seen)
-        context["fighting"] = turn.engagements.values_list("battle__uuid", flat=True).first()
+        context["fighting"] = turn.engagements.values("battle__uuid", "battle__status").first()
+        context["may_engage"] = may_engage(due, standing)
     if standing.is_umpire:
         names = {faction.key: faction.name for faction in factions}
         context["failed_jobs"] = selectors.failed_jobs(campaign)
@@ -81,6 +90,13 @@ def _muster(campaign: Campaign, factions: list[Faction], standing: Standing) -> 
         "ready_made": [force for force in forces if force.points <= campaign.points_limit],
         "all_armed": len(armed) == len(factions),
     }
+
+
+@require_POST
+def engage(request: HttpRequest, slug: str, turn: UUID) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug)
+    require_may_engage(campaign, standing, turn)
+    return redirect(campaign_engage(campaign, turn))
 
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:

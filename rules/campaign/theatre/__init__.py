@@ -1,0 +1,1 @@
+"""The war on a map: orders, movement, contact, retreats, control and victory."""
