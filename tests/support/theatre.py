@@ -3,11 +3,8 @@
     war = MapWar(umpire, {"Lancers": ("blue", "west", 4), "Hussars": ("red", "ford", 3)})
 
 gives Blue a group of four toy tanks (100 points each) in West, and Red one of three at the Ford.
-In place of a number, give a list of `toy_unit`s. The map is
-
-    west ── mill ── ford ── town ── east        ── road
-              ╲      ┊      ╱                   ┊ ╲ ╱ track
-               ╰─── wood ──╯
+In place of a number, give a list of `toy_unit`s. A road runs through west, mill, ford, town and
+east, and tracks join wood to the middle three. Blue holds the first two, and Red the last two.
 """
 
 from campaign.atlas.selectors import control_of
