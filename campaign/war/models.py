@@ -25,6 +25,10 @@ from rules.registry import ruleset_named
 MOST_FACTIONS = 8
 
 
+def evening() -> dt.time:
+    return dt.time(20)
+
+
 def new_seed() -> str:
     return secrets.token_hex(16)
 
@@ -219,7 +223,7 @@ class Schedule(UUIDModel):
     weekday = models.PositiveSmallIntegerField(
         default=0, choices=list(enumerate(calendar.day_name)), help_text="When the turn changes."
     )
-    time = models.TimeField(default=dt.time(20), help_text="Of both deadlines.")
+    time = models.TimeField(default=evening, help_text="Of both deadlines.")
     orders_day = models.PositiveSmallIntegerField(default=2, help_text="Orders close on this day.")
     reports_day = models.PositiveSmallIntegerField(default=7, help_text="The turn's last day.")
     waits_for_umpire = models.BooleanField(

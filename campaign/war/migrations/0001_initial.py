@@ -1,5 +1,4 @@
 import campaign.war.models
-import datetime
 import django.db.models.deletion
 import django.utils.timezone
 import uuid
@@ -381,7 +380,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "time",
-                    models.TimeField(default=datetime.time(20, 0), help_text="Of both deadlines."),
+                    models.TimeField(
+                        default=campaign.war.models.evening, help_text="Of both deadlines."
+                    ),
                 ),
                 (
                     "orders_day",
