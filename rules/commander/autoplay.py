@@ -12,11 +12,13 @@ from typing import Any
 from rules.commander.random import filled_in
 from rules.engine.battle import Battle, Step
 from rules.engine.decisions import STAFF_ORDER, Command, Decision, OrderData, Question, Refusal
+from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.events import Event
 from rules.engine.ruleset import Commander, Ruleset
 from rules.engine.setup import Setup
 
 Commanders = Mapping[str, Commander]
+Doctrines = Mapping[str, Doctrine]
 
 # Far more than any real turn takes, so that a commander which goes round in circles is stopped.
 MOST_STEPS_FOR_A_UNIT = 1_000
@@ -31,9 +33,15 @@ def commander_seed(seed: str, side: str) -> str:
     return hashlib.sha256(f"commander/{side}/{seed}".encode()).hexdigest()
 
 
-def computer_commanders(ruleset: Ruleset[Any], setup: Setup, seed: str) -> dict[str, Commander]:
-    """The ruleset's own commander for every side."""
-    return {side.key: ruleset.commander(commander_seed(seed, side.key)) for side in setup.sides}
+def computer_commanders(
+    ruleset: Ruleset[Any], setup: Setup, seed: str, doctrines: Doctrines | None = None
+) -> dict[str, Commander]:
+    """The ruleset's own commander for every side, each told its own side's doctrine alone."""
+    given = doctrines or {}
+    return {
+        key: ruleset.commander(commander_seed(seed, key), given.get(key, USUAL_DOCTRINE))
+        for key in (side.key for side in setup.sides)
+    }
 
 
 def staff_step(battle: Battle, decision: Decision, seed: str) -> Step[Event]:

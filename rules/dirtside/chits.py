@@ -1,6 +1,6 @@
 """The pot of damage chits, and what a draw from it does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -42,7 +42,7 @@ def filled_pot(mix: Mapping[str, int]) -> tuple[str, ...]:
     return tuple(chit for chit in STANDARD_POT for _ in range(mix.get(chit, 0)))
 
 
-class Validity(Struct, frozen=True, omit_defaults=True):
+class Validity(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """Which colours count in a draw, and at what multiple of their face value."""
 
     colours: tuple[Colour, ...]
@@ -96,28 +96,32 @@ class Draw(Struct, frozen=True, omit_defaults=True):
 
 
 def harm_done(draw: Draw, chits: Sequence[str]) -> Harm:
-    total = sum(draw.validity.value(chit) for chit in chits)
+    values = [draw.validity.value(chit) for chit in chits if chit in NUMERIC]
+    return harm_of(draw, sum(values) if values else None, chits)
+
+
+def harm_of(draw: Draw, numbers: float | None, specials: Container[str]) -> Harm:
+    """`numbers` is the total of the numbered chits, if any were drawn."""
+    total = numbers or 0
     if draw.against is Against.TEAM:
         return Harm(total, killed=total >= draw.resistance)
-    if draw.against is Against.STRUCTURE:
-        return Harm(
-            total, killed=BOOM in chits or total > draw.resistance, catastrophic=BOOM in chits
-        )
     if draw.against is Against.AIRFRAME:
-        chits = [chit for chit in chits if chit in NUMERIC]
-    if draw.by_vehicle and FIRER_DOWN in chits:
+        specials = ()
+    boom = BOOM in specials
+    if draw.against is Against.STRUCTURE:
+        return Harm(total, killed=boom or total > draw.resistance, catastrophic=boom)
+    if draw.by_vehicle and FIRER_DOWN in specials:
         return Harm(firer_down=True)
-    softskin = draw.against is Against.SOFTSKIN
-    if BOOM in chits or (total >= draw.resistance if softskin else total > draw.resistance):
-        return Harm(total, killed=True, catastrophic=BOOM in chits)
     # Special chits alone total 0, but do not thereby equal an armour of 0.
-    equalled = total == draw.resistance and any(chit in NUMERIC for chit in chits)
+    equalled = numbers == draw.resistance
+    if boom or total > draw.resistance or (equalled and draw.against is Against.SOFTSKIN):
+        return Harm(total, killed=True, catastrophic=boom)
     mined = draw.against is Against.MINED
     return Harm(
         total,
         damaged=equalled and not mined,
-        immobilised=MOBILITY in chits or (equalled and mined),
-        systems_down=TARGET_DOWN in chits,
+        immobilised=MOBILITY in specials or (equalled and mined),
+        systems_down=TARGET_DOWN in specials,
     )
 
 

@@ -1,7 +1,7 @@
 """Exact odds, found by putting every possible roll and draw through the rules of a battle."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
@@ -10,9 +10,10 @@ from math import comb, prod
 from msgspec import Struct
 
 from rules.dirtside import weapons
-from rules.dirtside.chits import NUMERIC, STANDARD_POT, Against, Draw, harm_done
+from rules.dirtside.chits import STANDARD_POT, Against, Draw, harm_of
 from rules.dirtside.design.spec import Gun
 from rules.dirtside.equipment import Artillery, Coating, Grade, Missile, Munition
+from rules.dirtside.hands import pot_of
 from rules.dirtside.hit import Cover, beats, gun_aim, gun_defence, missile_defence
 from rules.dirtside.nerve import levels_lost
 from rules.engine.decisions import Refused
@@ -23,7 +24,7 @@ NEVER = Fraction(0)
 CERTAIN = Fraction(1)
 
 
-class Odds(Struct, frozen=True):
+class Odds(Struct, frozen=True, cache_hash=True):
     """Of a whole attack. Damage of any kind counts only targets that are not knocked out."""
 
     hit: Fraction = CERTAIN
@@ -150,36 +151,15 @@ def hit_counts(die: Die | None, opposing: tuple[Die, ...], barrels: int) -> tupl
 @lru_cache(maxsize=4096)
 def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.items())) -> Odds:
     """`pot` lists how many there are of each chit."""
-    mix = dict(pot)
-    ways: Counter[str] = Counter()
-    for chits, count in _hands(list(_distinct_chits(draw, mix).items()), draw.count):
-        harm = harm_done(draw, chits)
-        for outcome in _OUTCOMES:
-            ways[outcome] += count * getattr(harm, outcome)
-    hands = comb(sum(mix.values()), draw.count)
-    return Odds(CERTAIN, *(Fraction(ways[outcome], hands) for outcome in _OUTCOMES))
-
-
-_OUTCOMES = ("killed", "damaged", "immobilised", "systems_down", "firer_down")
-
-
-def _distinct_chits(draw: Draw, mix: Mapping[str, int]) -> Counter[str]:
-    """The pot, with one chit standing for all that are worth the same in this draw."""
-    stand_ins: dict[float, str] = {}
-    pot: Counter[str] = Counter()
-    for chit, count in mix.items():
-        pot[stand_ins.setdefault(draw.validity.value(chit), chit) if chit in NUMERIC else chit] += (
-            count
-        )
-    return pot
-
-
-def _hands(pot: list[tuple[str, int]], size: int) -> Iterator[tuple[tuple[str, ...], int]]:
-    """Each different hand, and in how many ways it can be drawn."""
-    if size == 0:
-        yield (), 1
-    elif pot:
-        (chit, held), *rest = pot
-        for taken in range(min(held, size) + 1):
-            for hand, ways in _hands(rest, size - taken):
-                yield (chit,) * taken + hand, ways * comb(held, taken)
+    chits = pot_of(pot)
+    killed = damaged = immobilised = systems_down = firer_down = 0
+    for total, specials, ways in chits.kinds_of_hand(draw):
+        harm = harm_of(draw, total, specials)
+        killed += ways * harm.killed
+        damaged += ways * harm.damaged
+        immobilised += ways * harm.immobilised
+        systems_down += ways * harm.systems_down
+        firer_down += ways * harm.firer_down
+    hands = comb(chits.size, draw.count)
+    outcomes = killed, damaged, immobilised, systems_down, firer_down
+    return Odds(CERTAIN, *(Fraction(ways, hands) for ways in outcomes))

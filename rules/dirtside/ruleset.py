@@ -21,6 +21,7 @@ from rules.dirtside.state import State
 from rules.dirtside.view import view_of
 from rules.engine.decisions import Command, Decision, Offer
 from rules.engine.dice import Dice
+from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.events import Event, Viewer
 from rules.engine.picture import Picture
 from rules.engine.report import Report
@@ -35,7 +36,7 @@ class Dirtside:
     event_types = EVENT_TYPES
     house_rules = HOUSE_RULES
 
-    def __init__(self, commander: Callable[[str], Commander]) -> None:
+    def __init__(self, commander: Callable[[str, Doctrine], Commander]) -> None:
         """The commander is handed in, because it is built on these rules."""
         self.workshop = DirtsideWorkshop()
         self.aide = DirtsideAide()
@@ -77,5 +78,5 @@ class Dirtside:
     def report(self, setup: Setup, state: State) -> Report:
         return report_of(setup, state)
 
-    def commander(self, seed: str) -> Commander:
-        return self._commander(seed)
+    def commander(self, seed: str, doctrine: Doctrine = USUAL_DOCTRINE) -> Commander:
+        return self._commander(seed, doctrine)

@@ -9,6 +9,7 @@ from rules.engine.aide import Aide
 from rules.engine.clerk import Clerk
 from rules.engine.decisions import Command, Decision, Offer, OrderData
 from rules.engine.dice import Dice
+from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.events import Event, Viewer
 from rules.engine.picture import Picture
 from rules.engine.referee import Referee
@@ -44,7 +45,8 @@ class HouseRule(Struct, frozen=True):
 class Commander(Protocol):
     """A computer player. It is given its own side's view and nothing else.
 
-    It keeps nothing between calls, so a battle resumed after a crash goes the same way.
+    Its choice depends on nothing but the view, the decision, its seed and its doctrine, so a battle
+    resumed after a crash goes the same way.
     """
 
     def choose(self, view: Any, decision: Decision) -> OrderData: ...
@@ -107,4 +109,4 @@ class Ruleset(Protocol[StateT]):
     def report(self, setup: Setup, state: StateT) -> Report:
         """The after-action report of a finished battle."""
 
-    def commander(self, seed: str) -> Commander: ...
+    def commander(self, seed: str, doctrine: Doctrine = USUAL_DOCTRINE) -> Commander: ...

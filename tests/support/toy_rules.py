@@ -339,7 +339,7 @@ class ToyRuleset:
             sides=sides, winner=winner, holds_field=winner, turns=state.turn, reason=reason
         )
 
-    def commander(self, seed):
+    def commander(self, seed, doctrine=None):
         return ToyCommander()
 
 

@@ -13,6 +13,7 @@ from rules.dirtside.offers import offers_in
 from rules.dirtside.orders import Order
 from rules.dirtside.state import State
 from rules.engine.decisions import Decision, OrderData
+from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.setup import TableKind
 
 # Each adviser suggests orders, the best first. The engine's own checks say which are legal.
@@ -32,16 +33,18 @@ _ADVISERS: dict[type[p.Procedure], Callable[[Situation, Any], Iterator[Order]]] 
 
 
 class DirtsideCommander:
-    def __init__(self, seed: str) -> None:
-        self.seed = seed
+    advisers = _ADVISERS
+
+    def __init__(self, seed: str, doctrine: Doctrine = USUAL_DOCTRINE) -> None:
+        self.seed, self.doctrine = seed, doctrine
 
     def choose(self, view: State, decision: Decision) -> OrderData:
         chance = Random(f"{self.seed}/{decision.key}")
         pending = view.stack[-1]
-        adviser = _ADVISERS.get(type(pending))
+        adviser = self.advisers.get(type(pending))
         # A declared table has no positions to reason about, and measuring offers no choice.
         if adviser and isinstance(pending, p.Waiting) and view.table is TableKind.MAPPED:
-            situation = Situation(view, decision.side, chance)
+            situation = Situation(view, decision.side, chance, self.doctrine)
             for order in adviser(situation, pending):
                 if is_legal(situation, pending, order):
                     return write_order(order)

@@ -20,6 +20,7 @@ from rules.dirtside.scars import MINEFIELD_RADIUS, Bridge, Cloud, Danger, Dropsh
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
 from rules.dirtside.table.sight import EYE_HEIGHT, spot
+from rules.engine.doctrine import Doctrine
 from rules.engine.geometry import Point, centre, distance_to_segment
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
@@ -103,16 +104,19 @@ class Body:
     def gap(self, other: "Body") -> float:
         return math.dist(self.at, other.at)
 
+    def inches_to(self, at: Point) -> float:
+        return math.dist(self.at, at)
+
 
 class Situation(Scene):
-    def __init__(self, view: State, side: str, chance: Random) -> None:
+    def __init__(self, view: State, side: str, chance: Random, doctrine: Doctrine) -> None:
         super().__init__(view)
         self.side, self.enemy = side, view.enemy_of(side)
         self.role, self.enemy_role = view.sides[side].role, view.sides[self.enemy].role
         self.field = view.scenario.battlefield
         self.ground = MappedTable(view).ground
         self.atlas = atlas_of(self.ground)
-        self.chance = chance
+        self.chance, self.doctrine = chance, doctrine
 
     @cached_property
     def friends(self) -> dict[str, Body]:

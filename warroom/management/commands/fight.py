@@ -17,7 +17,7 @@ from django.core.management.base import CommandError, CommandParser
 from rich.table import Column, Table
 
 from rules.commander.autoplay import AutoplayError
-from rules.commander.trials import trial, trial_winner
+from rules.commander.trials import YARDSTICKS, trial, trial_winner
 from rules.engine.log import BattleLog, log_bytes
 from rules.engine.setup import Setup
 from rules.scenarios import MOST_BYTES, ScenarioError, read_scenario, scenario_named
@@ -27,7 +27,7 @@ from warroom.management.commands._battles import read_at_most, report_battle
 
 MOST_RUNS = 100_000
 MOST_WORKERS = 61  # Windows allows no more
-COMMANDERS = ("computer", "random")
+COMMANDERS = (*YARDSTICKS, "computer")
 
 
 class Command(WarroomCommand):
@@ -51,21 +51,21 @@ class Command(WarroomCommand):
             "--commander",
             action="append",
             default=[],
-            metavar="SIDE=random",
-            help="have a side pick any legal action",
+            metavar="SIDE=NAME",
+            help="random picks any legal action; simple advances and shoots the nearest enemy",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
         setup = self._scenario(options["scenario"])
-        at_random = _sides_at_random(setup, options["commander"])
+        yardsticks = _yardsticks(setup, options["commander"])
         seed = secrets.randbelow(10**6) if options["seed"] is None else options["seed"]
         try:
             if options["runs"] is None:
-                self._fight(setup, str(seed), at_random, options["log"], options["account"])
+                self._fight(setup, str(seed), yardsticks, options["log"], options["account"])
             elif options["log"] or options["account"]:
                 raise CommandError("--log and --account are for a single battle: leave out --runs.")
             else:
-                self._tally(setup, range(seed, seed + options["runs"]), at_random)
+                self._tally(setup, range(seed, seed + options["runs"]), yardsticks)
         except AutoplayError as error:
             raise CommandError(str(error)) from None
 
@@ -84,22 +84,22 @@ class Command(WarroomCommand):
             sys.exit(2)
 
     def _fight(
-        self, setup: Setup, seed: str, at_random: list[str], log: Path | None, account: bool
+        self, setup: Setup, seed: str, yardsticks: dict[str, str], log: Path | None, account: bool
     ) -> None:
         started = perf_counter()
         with self.progress("Fighting"):
-            battle, steps = trial(setup, seed, at_random)
+            battle, steps = trial(setup, seed, yardsticks)
         seconds = perf_counter() - started
         if log:
             log.write_bytes(log_bytes(BattleLog(setup, seed, steps, battle.digest())))
         report_battle(self, battle, steps, seed=seed, seconds=seconds, with_account=account)
 
-    def _tally(self, setup: Setup, seeds: range, at_random: list[str]) -> None:
+    def _tally(self, setup: Setup, seeds: range, yardsticks: dict[str, str]) -> None:
         started = perf_counter()
         runs = len(seeds)
         winners: Counter[str | None] = Counter()
         with self.progress("Fighting") as show:
-            one_battle = partial(trial_winner, setup, at_random)
+            one_battle = partial(trial_winner, setup, yardsticks)
             for done, winner in enumerate(_on_all_cores(one_battle, list(map(str, seeds))), 1):
                 winners[winner] += 1
                 show(done / runs, f"{done} of {runs}")
@@ -123,19 +123,20 @@ class Command(WarroomCommand):
         )
 
 
-def _sides_at_random(setup: Setup, choices: Sequence[str]) -> list[str]:
+def _yardsticks(setup: Setup, choices: Sequence[str]) -> dict[str, str]:
     """A side may be called by its name or by its role."""
     keys = {side.role: side.key for side in setup.sides} | {s.key: s.key for s in setup.sides}
     commanders: dict[str, str] = {}
     for choice in choices:
         side, equals, kind = choice.rpartition("=")
         if not equals or slug(kind) not in COMMANDERS:
-            raise CommandError(f'--commander takes SIDE=random or SIDE=computer, not "{choice}".')
+            forms = "SIDE=random, SIDE=simple or SIDE=computer"
+            raise CommandError(f'--commander takes {forms}, not "{choice}".')
         if slug(side) not in keys:
             hint = suggestion(side, (side.name for side in setup.sides))
             raise CommandError(f'{setup.scenario.title} has no side "{side}". {hint}')
         commanders[keys[slug(side)]] = slug(kind)
-    return [key for key, kind in commanders.items() if kind == "random"]
+    return {key: kind for key, kind in commanders.items() if kind in YARDSTICKS}
 
 
 def _on_all_cores(work: Callable[[str], str | None], seeds: list[str]) -> Iterator[str | None]:

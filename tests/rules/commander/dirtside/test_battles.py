@@ -112,7 +112,7 @@ def test_on_a_declared_table_it_still_gives_a_legal_order():
 def test_it_beats_the_random_commander_from_either_side():
     setup = scenario_named("meeting-engagement")
     for computer, at_random in (setup.sides, reversed(setup.sides)):
-        battle, _ = trial(setup, "1", [at_random.key], strict=True)
+        battle, _ = trial(setup, "1", {at_random.key: "random"}, strict=True)
         assert battle.report().winner == computer.key
 
 
@@ -122,7 +122,7 @@ def test_it_beats_the_random_commander_nine_times_in_ten():
     for setup in scenarios():
         for computer, at_random in (setup.sides, reversed(setup.sides)):
             for seed in range(2):
-                battle, _ = trial(setup, str(seed), [at_random.key], strict=True)
+                battle, _ = trial(setup, str(seed), {at_random.key: "random"}, strict=True)
                 won[battle.report().winner == computer.key] += 1
     assert won[True] >= 0.9 * won.total()
 
