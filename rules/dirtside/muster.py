@@ -27,8 +27,9 @@ _PLACE = {
 }
 
 
-def muster(setup: Setup) -> State:
-    _check_terms(setup)
+def muster(setup: Setup, *, on_paper: bool = False) -> State:
+    """On paper there may be more sides than the engine can play."""
+    _check_terms(setup, on_paper=on_paper)
     house_rules = read_house_rules(setup.options)
     designs = dict(_designs(setup))
     elements: dict[str, Element] = {}
@@ -47,7 +48,7 @@ def muster(setup: Setup) -> State:
                 out_of_fuel=unit.out_of_fuel,
             )
     sides = {s.key: Side(s.key, s.name, setup.scenario.role(s.role)) for s in setup.sides}
-    first, second = sorted(sides, key=lambda key: not sides[key].role.defends)
+    first, second, *_ = sorted(sides, key=lambda key: not sides[key].role.defends)
     stack: list[AnyProcedure] = [Turns(), Deploying(second), Deploying(first), Opening(first)]
     return State(
         scenario=setup.scenario,
@@ -61,9 +62,13 @@ def muster(setup: Setup) -> State:
     )
 
 
-def _check_terms(setup: Setup) -> None:
+def _check_terms(setup: Setup, *, on_paper: bool) -> None:
     roles = [setup.scenario.role(side.role) for side in setup.sides]
-    if len(roles) != SIDES or roles[0] == roles[1] or all(role.defends for role in roles):
+    if len(roles) > SIDES and not on_paper:
+        raise SetupError(
+            "Dirtside II is fought by two sides. More can only play with the book, and report."
+        )
+    if len(roles) < SIDES or roles == roles[:1] * SIDES or all(r.defends for r in roles):
         raise SetupError(
             "Dirtside II is fought by two sides in different roles, one at most defending."
         )

@@ -21,7 +21,7 @@ def report_of(setup: Setup, state: State) -> Report:
     sides = tuple(
         SideReport(
             key=side.key,
-            units=tuple(_unit(state, unit) for unit in side.units),
+            units=tuple(unit_report(state, unit) for unit in side.units),
             objective_value=value_held(state, side.key),
         )
         for side in setup.sides
@@ -41,7 +41,7 @@ def report_of(setup: Setup, state: State) -> Report:
     )
 
 
-def _unit(state: State, setup: UnitSetup) -> UnitReport:
+def unit_report(state: State, setup: UnitSetup) -> UnitReport:
     """After splits and regrouping, it has the lowest confidence among its survivors."""
     unit, elements = state.units[setup.key], [state.elements[each.key] for each in setup.elements]
     parts = [state.units[e.unit] for e in elements if e.fate is Fate.SURVIVED] or [unit]
@@ -55,6 +55,7 @@ def _unit(state: State, setup: UnitSetup) -> UnitReport:
         else min((part.confidence for part in parts), key=lambda level: level.rank),
         leadership=setup.leadership if not unit.has_lost_leader else unit.leadership,
         fought=unit.place is Place.TABLE or unit.known,
+        seen=all(state.units[element.unit].known for element in elements),
         routed=any(part.has_routed for part in (unit, *parts)),
         leader_lost=unit.has_lost_leader,
         used_ammunition=any(element.key in state.ammunition_used for element in elements),
@@ -70,12 +71,15 @@ def _element(state: State, element: Element) -> ElementReport:
     victims = (
         e for e in state.elements.values() if e.killed_by == element.key and e.side != element.side
     )
-    crippled = element.immobilised or (bool(element.modules_lost) and not element.movement)
     return ElementReport(
         key=element.key,
         fate=element.fate,
         damage=lasting_damage(element),
-        stranded=crippled and element.exposed,
+        stranded=is_crippled(element) and element.exposed,
         evacuated=element.evacuated,
         kills=tuple(victim.key for victim in victims),
     )
+
+
+def is_crippled(element: Element) -> bool:
+    return element.immobilised or (bool(element.modules_lost) and not element.movement)

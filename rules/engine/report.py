@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from typing import NamedTuple
 
 from rules.engine.setup import Document, Setup, UnitSetup
 from rules.engine.troops import Confidence
@@ -35,6 +36,7 @@ class UnitReport(Document, frozen=True, kw_only=True):
     confidence: Confidence
     leadership: int
     fought: bool = True  # a reserve that never came did not
+    seen: bool = False  # the enemy knows of it
     routed: bool = False  # at any time, even if it rallied
     leader_lost: bool = False
     used_ammunition: bool = False  # fired anything that spends an ammunition load
@@ -62,6 +64,7 @@ class Report(Document, frozen=True, kw_only=True):
     turns: int
     reason: str  # why it ended so, as a sentence
     objectives: tuple[ObjectiveReport, ...] = ()
+    conceded: str | None = None  # the side that gave up
 
     @property
     def units(self) -> tuple[UnitReport, ...]:
@@ -72,53 +75,69 @@ class Report(Document, frozen=True, kw_only=True):
         return tuple(element for unit in self.units for element in unit.elements)
 
 
+class Fault(NamedTuple):
+    subject: str  # the key of the side, unit or element at fault, or the name of another entry
+    message: str
+
+
 def report_faults(setup: Setup, report: Report) -> list[str]:
+    return [fault.message for fault in faults_in(setup, report)]
+
+
+def faults_in(setup: Setup, report: Report) -> list[Fault]:
     """Every way in which a report disagrees with its set-up. Missing data is never a loss."""
     names = setup.names()
-    faults = list(_roll_call("the battle", setup.sides, report.sides, names))
+    faults = list(roll_call("the battle", setup.sides, report.sides, names))
     reported = {side.key: side for side in report.sides}
     for side in setup.sides:
         if side.key not in reported:
             continue
-        faults += _roll_call(side.name, side.units, reported[side.key].units, names)
+        faults += roll_call(side.name, side.units, reported[side.key].units, names)
         units = {unit.key: unit for unit in reported[side.key].units}
         for unit in side.units:
             if unit.key in units:
                 faults += _unit_faults(unit, units[unit.key], names)
-    for title, key in (("winner", report.winner), ("holder of the field", report.holds_field)):
+    named = {
+        "winner": report.winner,
+        "holder of the field": report.holds_field,
+        "side that conceded": report.conceded,
+    }
+    for title, key in named.items():
         if key is not None and key not in {side.key for side in setup.sides}:
-            faults.append(f'The {title}, "{key}", did not fight in this battle.')
+            faults.append(Fault("ruling", f'The {title}, "{key}", did not fight in this battle.'))
     return faults + list(_kill_faults(report, names))
 
 
-def _roll_call(
+def roll_call(
     where: str, expected: Iterable[object], reported: Iterable[object], names: dict[str, str]
-) -> Iterator[str]:
+) -> Iterator[Fault]:
     wanted = [getattr(entry, "key") for entry in expected]  # noqa: B009
     counts = Counter(getattr(entry, "key") for entry in reported)  # noqa: B009
     for key in wanted:
         if counts[key] != 1:
             fault = "lists twice" if counts[key] else "leaves out"
-            yield f"The report {fault} {names[key]}."
+            yield Fault(key, f"The report {fault} {names[key]}.")
     for key in sorted(counts.keys() - set(wanted)):
-        yield f'The report lists "{names.get(key, key)}", which was not part of {where}.'
+        name = names.get(key, key)
+        yield Fault(key, f'The report lists "{name}", which was not part of {where}.')
 
 
-def _unit_faults(unit: UnitSetup, reported: UnitReport, names: dict[str, str]) -> Iterator[str]:
-    yield from _roll_call(unit.name, unit.elements, reported.elements, names)
+def _unit_faults(unit: UnitSetup, reported: UnitReport, names: dict[str, str]) -> Iterator[Fault]:
+    yield from roll_call(unit.name, unit.elements, reported.elements, names)
     if not 1 <= reported.leadership <= 3:
-        yield f"{unit.name} cannot have leadership {reported.leadership}."
+        yield Fault(unit.key, f"{unit.name} cannot have leadership {reported.leadership}.")
     for munition, spent in reported.munitions_spent.items():
         carried = unit.munitions.get(munition, 0)
         if not 0 <= spent <= carried:
-            yield f"{unit.name} cannot have fired {spent} {munition}: it had {carried}."
+            message = f"{unit.name} cannot have fired {spent} {munition}: it had {carried}."
+            yield Fault(unit.key, message)
 
 
-def _kill_faults(report: Report, names: dict[str, str]) -> Iterator[str]:
+def _kill_faults(report: Report, names: dict[str, str]) -> Iterator[Fault]:
     fallen = {element.key for element in report.elements if element.fate is not Fate.SURVIVED}
     claims = Counter(kill for element in report.elements for kill in element.kills)
     for key, count in claims.items():
         if key not in fallen:
-            yield f"{names.get(key, key)} is claimed as a kill but was not lost."
+            yield Fault(key, f"{names.get(key, key)} is claimed as a kill but was not lost.")
         elif count > 1:
-            yield f"{names.get(key, key)} is claimed as a kill {count} times."
+            yield Fault(key, f"{names.get(key, key)} is claimed as a kill {count} times.")
