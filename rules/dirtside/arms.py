@@ -63,6 +63,11 @@ def armoury(design: Design) -> Mapping[str, Arms]:
     return {arms.name: arms for arms in fitted}
 
 
+@cache
+def longest_reach(design: Design) -> int:
+    return max((arms.reach for arms in armoury(design).values()), default=0)
+
+
 def _team_arms(team: Team) -> Iterator[Arms]:
     if team.speciality is Speciality.RIFLE:
         yield Arms("rifles", System.RIFLES, weapons.RIFLE_RANGE[team.troops])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -51,6 +52,7 @@ class Defence(Struct, frozen=True):
     reasons: tuple[str, ...]
 
 
+@cache
 def gun_aim(
     fire_control: Grade,
     band: Band,
@@ -59,7 +61,7 @@ def gun_aim(
     moving: bool = False,
     damaged: bool = False,
     out_of_ammunition: bool = False,
-    obscured_by: Iterable[str] = (),
+    obscured_by: tuple[str, ...] = (),
 ) -> Aim:
     """The firer's die. Raises Refused for a shot that the rules forbid."""
     if fire_control is Grade.NONE:
@@ -97,6 +99,11 @@ def gun_aim(
 
 
 def gun_defence(signature: int, covers: Iterable[Cover] = ()) -> Defence:
+    return _gun_defence(signature, *covers)
+
+
+@cache
+def _gun_defence(signature: int, *covers: Cover) -> Defence:
     primary = SIGNATURE_DIE[min(signature, LARGEST_SIGNATURE)]
     reason = f"Signature {signature}: {primary.name}"
     best = max(covers, key=SECONDARY_DIE.__getitem__, default=None)
@@ -106,6 +113,7 @@ def gun_defence(signature: int, covers: Iterable[Cover] = ()) -> Defence:
     return Defence((primary, secondary), (reason, f"{best.capitalize()}: second {secondary.name}"))
 
 
+@cache
 def missile_defence(ecm: Grade, pds: Grade) -> Defence:
     jamming = f"{'No' if ecm is Grade.NONE else ecm.capitalize()} ECM: {ecm.die.name}"
     if pds is Grade.NONE:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rules.dirtside.design.spec import Design, Team, Vehicle
 from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.mobility import base_movement
+from rules.engine.caching import cached
 from rules.engine.geometry import Point
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence, Quality
@@ -21,13 +22,17 @@ class Mode(StrEnum):
     HIGH = "high"
 
 
+# All that a line of sight depends on: where it is, how high, and whether it has popped up.
+Viewpoint = tuple[Point | None, Mode, bool]
+
+
 class Posture(StrEnum):
     NONE = "in the open"
     HULL_DOWN = "hull down"
     TURRET_DOWN = "turret down"
 
 
-class Element(Struct, frozen=True, omit_defaults=True):
+class Element(Struct, frozen=True, omit_defaults=True, dict=True):
     key: str
     name: str
     unit: str
@@ -72,48 +77,52 @@ class Element(Struct, frozen=True, omit_defaults=True):
     modules_damaged: tuple[int, ...] = ()
     modules_lost: tuple[int, ...] = ()
 
-    @property
+    @cached
     def team(self) -> Team | None:
         return self.design if isinstance(self.design, Team) else None
 
-    @property
+    @cached
     def vehicle(self) -> Vehicle | None:
         return self.design if isinstance(self.design, Vehicle) else None
 
-    @property
+    @cached
     def present(self) -> bool:
         return self.fate is Fate.SURVIVED and not self.departed
 
-    @property
+    @cached
     def exposed(self) -> bool:
         """Standing on the table in its own right."""
         return self.placed and self.carrier is None and self.fate is Fate.SURVIVED
 
-    @property
+    @cached
     def airborne(self) -> bool:
         return self.mode is not Mode.GROUNDED
 
-    @property
+    @cached
+    def viewpoint(self) -> Viewpoint:
+        return self.at, self.mode, self.popped_up
+
+    @cached
     def mobility(self) -> Mobility | None:
         return self.design.mobility if isinstance(self.design, Vehicle) else None
 
-    @property
+    @cached
     def fortification(self) -> bool:
         vehicle = self.vehicle
         return vehicle is not None and vehicle.mobility is Mobility.STATIC and not vehicle.towed
 
-    @property
+    @cached
     def engineer(self) -> bool:
         design = self.design
         if isinstance(design, Team):
             return design.speciality is Speciality.ENGINEER
         return design.engineering
 
-    @property
+    @cached
     def medical(self) -> bool:
         return self.vehicle is not None and (self.vehicle.ambulance or self.vehicle.medical_post)
 
-    @property
+    @cached
     def movement(self) -> float:
         """Its movement factor as its damage leaves it."""
         lost, hurt = self._treads(self.modules_lost), self._treads(self.modules_damaged)
@@ -121,7 +130,7 @@ class Element(Struct, frozen=True, omit_defaults=True):
             return 0
         return base_movement(self.design) / (2 if self.damaged or lost or hurt else 1)
 
-    @property
+    @cached
     def mobile(self) -> bool:
         return self.exposed and self.movement > 0
 

@@ -1,6 +1,6 @@
 """A battle's state. A side's view has the same shape, less what that side may not know."""
 
-from typing import Any
+from typing import Any, get_origin
 
 from msgspec import Struct, structs
 
@@ -65,20 +65,16 @@ class State(Struct, kw_only=True):
 
     def fork(self) -> "State":
         """A copy to work on. What the containers hold is frozen, so it can be shared."""
-        containers = {
-            name: value.copy()
-            for name in self.__struct_fields__
-            if isinstance(value := getattr(self, name), dict | list)
-        }
-        return structs.replace(self, **containers)
+        return structs.replace(self, **{name: getattr(self, name).copy() for name in _CONTAINERS})
 
     def enemy_of(self, side: str) -> str:
-        return next(key for key in self.sides if key != side)
+        first, second = self.sides
+        return second if side == first else first
 
     def members(self, unit: str) -> list[Element]:
         """The unit's elements that are still in the battle."""
-        elements = (self.elements[key] for key in self.units[unit].elements)
-        return [element for element in elements if element.present]
+        elements = self.elements
+        return [each for key in self.units[unit].elements if (each := elements[key]).present]
 
     def exposed(self, unit: str) -> list[Element]:
         return [element for element in self.members(unit) if element.exposed]
@@ -94,17 +90,23 @@ class State(Struct, kw_only=True):
         return [
             unit
             for unit in self.units.values()
-            if unit.side == side
-            and unit.place in FIELDED
-            and any(self.elements[key].present for key in unit.elements)
+            if unit.side == side and unit.place in FIELDED and self.survives(unit)
         ]
+
+    def survives(self, unit: Unit) -> bool:
+        for key in unit.elements:  # noqa: SIM110 (asked of every unit, in every activation)
+            if self.elements[key].present:
+                return True
+        return False
 
     def in_view(self, side: str | None = None) -> list[Element]:
         """The elements, of one side or both, that everyone can see standing on the table."""
         return [
             element
             for element in self.elements.values()
-            if side in (None, element.side) and element.exposed and self.units[element.unit].known
+            if (element.side == side or side is None)
+            and element.exposed
+            and self.units[element.unit].known
         ]
 
     def leader(self, unit: str) -> str | None:
@@ -133,3 +135,6 @@ class State(Struct, kw_only=True):
     def amend_objective(self, index: int, /, **changes: Any) -> None:
         amended = structs.replace(self.objectives[index], **changes)
         self.objectives = (*self.objectives[:index], amended, *self.objectives[index + 1 :])
+
+
+_CONTAINERS = [each.name for each in structs.fields(State) if get_origin(each.type) in (dict, list)]

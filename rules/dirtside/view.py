@@ -27,7 +27,7 @@ def view_of(state: State, viewer: Viewer) -> State:
             for letter, marker in sorted(state.markers.items())
             if marker.shown or marker.side in viewer
         },
-        works=tuple(each for each in state.works if each.dug_for in (None, *units)),
+        works=tuple(each for each in state.works if each.dug_for is None or each.dug_for in units),
         scars=state.scars,
         downwind=state.downwind,
         clouds=state.clouds,

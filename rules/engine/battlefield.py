@@ -47,7 +47,10 @@ class Edge(StrEnum):
     @property
     def inward(self) -> float:
         """The bearing from this edge into the table."""
-        return {"north": 180.0, "east": 270.0, "south": 0.0, "west": 90.0}[self.value]
+        return _INWARD[self]
+
+
+_INWARD = {Edge.NORTH: 180.0, Edge.EAST: 270.0, Edge.SOUTH: 0.0, Edge.WEST: 90.0}
 
 
 class Battlefield(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
@@ -62,7 +65,7 @@ class Battlefield(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=Tr
 
     def from_edge(self, point: Point, edge: Edge) -> float:
         x, y = point
-        return {"north": y, "east": self.width - x, "south": self.depth - y, "west": x}[edge.value]
+        return {"north": y, "east": self.width - x, "south": self.depth - y, "west": x}[edge]
 
     def length_from(self, edge: Edge) -> float:
         """How far it is from this edge to the opposite one."""

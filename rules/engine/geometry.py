@@ -34,15 +34,22 @@ def centre(points: Iterable[Point]) -> Point:
 
 def rounded(point: Point) -> Point:
     """Stored positions are rounded, so that a battle is the same on every platform."""
-    return round(point[0], 3) + 0.0, round(point[1], 3) + 0.0
+    return (point[0] * 1000 + 0.5) // 1 / 1000, (point[1] * 1000 + 0.5) // 1 / 1000
 
 
 def distance_to_segment(point: Point, start: Point, end: Point) -> float:
     dx, dy = end[0] - start[0], end[1] - start[1]
-    if dx == dy == 0:
-        return math.dist(point, start)
-    share = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy)
-    return math.dist(point, between(start, end, min(1.0, max(0.0, share))))
+    x, y = point[0] - start[0], point[1] - start[1]
+    along, square = x * dx + y * dy, dx * dx + dy * dy
+    if along <= 0:
+        return math.hypot(x, y)
+    return math.dist(point, end) if along >= square else abs(x * dy - y * dx) / math.sqrt(square)
+
+
+def nearest_on_segment(point: Point, start: Point, end: Point) -> Point:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    along, square = (point[0] - start[0]) * dx + (point[1] - start[1]) * dy, dx * dx + dy * dy
+    return start if along <= 0 else end if along >= square else between(start, end, along / square)
 
 
 def clock_bearing(hour: int) -> float:

@@ -142,11 +142,15 @@ LAPSE: dict[type[p.Waiting], Callable[[Play, Any], bool]] = {
 
 _ORDERS: list[Any] = [o.Concede, *(kind for rules in RULES.values() for kind in rules)]
 _AnyOrder = reduce(or_, _ORDERS)
+_BY_ACTION = {kind.__struct_config__.tag: kind for kind in _ORDERS}
 
 
 def read_order(data: OrderData) -> o.Order:
+    # Naming the class saves msgspec from working out the whole union for each order.
+    action = data.get("action") if isinstance(data, dict) else None
+    kind = _BY_ACTION.get(action, _AnyOrder) if isinstance(action, str) else _AnyOrder
     try:
-        order: o.Order = msgspec.convert(data, _AnyOrder)
+        order: o.Order = msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
         raise Refused("malformed", "", f"That order cannot be read: {error}.") from error
     return order

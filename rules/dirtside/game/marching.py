@@ -53,6 +53,12 @@ def _next_halt(play: Play, moving: Moving) -> int:
     """The first inch at which anything happens, so that a quiet move is a single event."""
     inches = sorted({waypoint.inch for track in moving.tracks for waypoint in track.waypoints})
     standing = {element.key: element for element in play.state.exposed(moving.unit)}
+    if len(inches) == 1:
+        return inches[0]
+    scene = play.still()
+    watch = opportunity.Watch(
+        play.state, moving.unit, [*standing.values()], inches[-1] - inches[0] + 1
+    )
     for inch in inches[:-1]:
         paths = {}
         for track in moving.tracks:
@@ -61,12 +67,12 @@ def _next_halt(play: Play, moving: Moving) -> int:
                 standing[track.element] = routes.at_waypoint(standing[track.element], reached[-1])
         elements = list(standing.values())
         if (
-            objectives.reached(play, elements, paths)
+            objectives.reached(scene, elements, paths)
             or hidden.spotted(play, elements)
-            or apfc.triggers(play, moving.unit, elements)
+            or apfc.triggers(scene, moving.unit, elements)
             or hazards.entered(play, moving.unit, [standing[key] for key in paths], paths)
-            or air_defence.watching(play, moving.unit, elements)
-            or opportunity.offered(play, moving.unit, elements)
+            or air_defence.watching(scene, moving.unit, elements)
+            or watch.covers(elements)
         ):
             return inch
     return inches[-1]
@@ -74,6 +80,8 @@ def _next_halt(play: Play, moving: Moving) -> int:
 
 def _path(element: Element, waypoints: Sequence[Waypoint]) -> tuple[Point, ...]:
     """Where it starts, turns and ends."""
+    if len(waypoints) == 1 and element.at and waypoints[0].at:
+        return element.at, waypoints[0].at
     corners = [list(run)[-1].at for _, run in groupby(waypoints[:-1], key=lambda each: each.facing)]
     if len(waypoints) > 1 and waypoints[-2].facing == waypoints[-1].facing:
         corners.pop()

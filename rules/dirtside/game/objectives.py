@@ -151,7 +151,9 @@ def reached(scene: Scene, elements: Elements, paths: Paths) -> list[Objective]:
     ]
     if not open_ones:
         return []
-    enemies = [enemy for enemy in scene.enemies(side) if not enemy.airborne]
+    if not scene.table.asks_people:
+        open_ones = scene.table.objectives_reached(takers, paths, open_ones, ())
+    enemies = [enemy for enemy in scene.enemies(side) if not enemy.airborne] if open_ones else []
     return scene.table.objectives_reached(takers, paths, open_ones, enemies)
 
 

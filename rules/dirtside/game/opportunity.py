@@ -2,44 +2,70 @@
 
 from collections.abc import Iterator
 
+from rules.dirtside.arms import longest_reach
 from rules.dirtside.game import activation, shots, volley, willingness
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Fire, HoldFire
-from rules.dirtside.pieces import Mode, Place, Unit
+from rules.dirtside.pieces import Element, Mode, Place, Unit
 from rules.dirtside.procedures import Opportunity, Volley
+from rules.dirtside.state import State
+from rules.dirtside.table.ground import CONTACT
+from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.protocol import Elements
+from rules.dirtside.weapons import SENSOR_RANGE
 from rules.engine.decisions import Refused
 
 
-def _seen_to_watch(scene: Scene, side: str) -> Iterator[Unit]:
+def _unspent(state: State, side: str) -> list[Unit]:
     """A hidden unit is not among them: the pause for its decision would give it away."""
-    for unit in scene.state.units.values():
-        free = unit.known and not unit.activated and not unit.panicked
-        on_watch = unit.side == side and free and unit.place is Place.TABLE
-        if on_watch and not willingness.must_move(scene, unit.key):
-            yield unit
+    return [
+        unit
+        for unit in state.units.values()
+        if unit.side == side and unit.known and not (unit.activated or unit.panicked)
+        if unit.place is Place.TABLE
+    ]
 
 
 def watchers(scene: Scene, side: str) -> Iterator[Unit]:
     """A battery that has been called owes its activation to the mission, which is a secret."""
     mission = scene.state.missions.get(side)
-    units = _seen_to_watch(Scene(scene.state) if scene.table.asks_people else scene, side)
+    assumed = Scene(scene.state) if scene.table.asks_people else scene
+    units = (u for u in _unspent(scene.state, side) if not willingness.must_move(assumed, u.key))
     return (unit for unit in units if not (mission and mission.battery == unit.key))
 
 
 def offered(scene: Scene, unit: str, elements: Elements) -> bool:
     """Whether any enemy could fire on the unit, with its elements standing as given."""
-    state = scene.state
-    if state.activations[unit].unwatched:
-        return False
-    targets = [element for element in elements if element.mode is not Mode.HIGH]
-    # Players at a real table can see for themselves whether they have a shot.
-    assumed = Scene(state)
-    return any(
-        any(shots.possible_shots(assumed, state.exposed(watcher.key), targets, opportunity=True))
-        for watcher in _seen_to_watch(assumed, state.enemy_of(state.units[unit].side))
-    )
+    return Watch(scene.state, unit, elements).covers(elements)
+
+
+class Watch:
+    """The enemies that are free to fire on a unit as it moves so many inches from where it is."""
+
+    def __init__(self, state: State, unit: str, movers: Elements, inches: float = 0) -> None:
+        # Players at a real table can see for themselves whether they have a shot.
+        self._scene = scene = Scene(state)
+        self._firers: list[Element] = []
+        if state.activations[unit].unwatched or not movers:
+            return
+        units = _unspent(state, state.enemy_of(state.units[unit].side))
+        self._firers = [element for each in units for element in state.exposed(each.key)]
+        if not scene.table.asks_people:
+            spread = max(gap(movers[0], each) for each in movers) + inches + CONTACT
+            self._firers = [
+                firer
+                for firer in scene.table.near(movers[0], self._firers, SENSOR_RANGE + spread)
+                if gap(firer, movers[0]) <= longest_reach(firer.design) + spread
+            ]
+
+    def covers(self, elements: Elements) -> bool:
+        if not self._firers:
+            return False
+        scene, targets = self._scene, [each for each in elements if each.mode is not Mode.HIGH]
+        possible = shots.possible_shots(scene, self._firers, targets, opportunity=True)
+        units = (scene.state.elements[shot.element].unit for shot, _ in possible)
+        return any(not willingness.must_move(scene, unit) for unit in units)
 
 
 def withdraw_if_moot(play: Play, pending: Opportunity) -> bool:

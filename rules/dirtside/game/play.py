@@ -1,7 +1,6 @@
 """What a rule works with: a scene to check an order against, and a play to carry it out in."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -15,6 +14,7 @@ from rules.dirtside.state import State
 from rules.dirtside.table.declared import DeclaredTable
 from rules.dirtside.table.mapped import MappedTable
 from rules.dirtside.table.protocol import Table
+from rules.engine.caching import cached
 from rules.engine.decisions import Answers, Refused
 from rules.engine.dice import Dice
 from rules.engine.setup import TableKind
@@ -90,6 +90,19 @@ class Scene:
         return element
 
 
+class Still(Scene):
+    """A scene whose state does not change while it is in use, so that it can keep its findings."""
+
+    @cached
+    def _in_view(self) -> dict[str, list[Element]]:
+        return {}
+
+    def enemies(self, side: str) -> list[Element]:
+        if side not in self._in_view:
+            self._in_view[side] = super().enemies(side)
+        return self._in_view[side]
+
+
 class Play(Scene):
     """One command being decided. Its events change only its own copy of the state."""
 
@@ -98,9 +111,15 @@ class Play(Scene):
         self.dice = dice
         self.events: list[DirtsideEvent] = []
 
-    @cached_property
+    @cached
     def pot(self) -> tuple[str, ...]:
         return filled_pot(self.state.house_rules.mix)
+
+    def still(self) -> Still:
+        """For use until the next event."""
+        scene = Still(self.state)
+        scene.table = self.table
+        return scene
 
     def emit(self, event: DirtsideEvent) -> None:
         if isinstance(event, UnitEvent):

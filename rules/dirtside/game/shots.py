@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rules.dirtside import hit, weapons
 from rules.dirtside.arms import ADS, ALL_ROUND, FIXED_ARC, FRONT_ARC, Arms, System, armoury
-from rules.dirtside.design.spec import Gun, Vehicle
+from rules.dirtside.design.spec import Design, Gun, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Grade, GunType, Mobility
 from rules.dirtside.game import morale
 from rules.dirtside.game.actions import check_can_act
@@ -84,7 +85,8 @@ def check_can_fire(scene: Scene, firer: Element) -> None:
 
 def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
     carried = armoury(firer.design)
-    arms = next((each for name, each in carried.items() if name.lower() == weapon.lower()), None)
+    like = (each for name, each in carried.items() if name.lower() == weapon.lower())
+    arms = carried.get(weapon) or next(like, None)
     if arms is None:
         choice = f"Choose from: {', '.join(carried)}." if carried else "It has no ranged weapon."
         raise Refused(
@@ -333,6 +335,20 @@ def _useless_on_infantry(arms: Arms) -> Refused:
     return Refused("not_on_infantry", "DS-8.13", message)
 
 
+@lru_cache(1 << 14)
+def reach_on(firer: Design, target: Design) -> int:
+    """At best, and -1 if it has nothing for such a target. It saves aiming at most targets."""
+    return max((_reach_on(arms, target) for arms in armoury(firer).values()), default=-1)
+
+
+def _reach_on(arms: Arms, target: Design) -> int:
+    if isinstance(target, Vehicle):
+        return -1 if arms.system in SMALL_ARMS and armour_rating(target) > 0 else arms.reach
+    if arms.gun:
+        return weapons.range_on_infantry(arms.gun) or -1
+    return arms.reach if arms.system in SMALL_ARMS else -1
+
+
 def possible_shots(
     scene: Scene,
     firers: Sequence[Element],
@@ -344,19 +360,23 @@ def possible_shots(
     """Every legal shot of these firers at these targets."""
     table = scene.table
     for firer in firers:
-        carried = armoury(firer.design)
-        origin = scene.standpoint(firer)
-        reach = max((arms.reach for arms in carried.values()), default=0)
-        seen = [t for t in targets if table.within(origin, t, reach) and table.sees(origin, t)]
-        if not seen:
+        origin, design = scene.standpoint(firer), firer.design
+        if scene.effort(firer).acted:
             continue
-        for name in carried:
+        seen = [
+            target
+            for target in targets
+            if (reach := reach_on(design, target.design)) > 0
+            and table.within(origin, target, reach)
+            and table.sees(origin, target)
+        ]
+        for name in armoury(design) if seen else ():
             try:
                 check_can_fire(scene, firer)
                 arms = ready_arms(scene, firer, name)
             except Refused:
                 continue
-            for target in seen:
+            for target in (each for each in seen if _reach_on(arms, each.design) > 0):
                 try:
                     attacks = aim(
                         scene, firer, arms, target, then_move=then_move, opportunity=opportunity

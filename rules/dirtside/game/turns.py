@@ -39,7 +39,12 @@ from rules.engine.dice import Die
 
 
 def unactivated(state: State, side: str) -> list[Unit]:
-    return [unit for unit in state.fielded(side) if not (unit.activated or unit.noncombatant)]
+    return [
+        unit
+        for unit in state.units.values()
+        if unit.side == side and not (unit.activated or unit.noncombatant)
+        if unit.place in FIELDED and state.survives(unit)
+    ]
 
 
 def _apparent(scene: Scene, side: str, units: list[Unit]) -> int:

@@ -18,6 +18,8 @@ def usable(scene: Scene, unit: str) -> list[Works]:
 def occupy(play: Play, unit: str, elements: Sequence[Element]) -> None:
     """A position serves whoever stops in it."""
     grounded = [element for element in elements if not element.airborne]
+    if not (play.table.asks_people or play.table.on_works(grounded, play.state.works)):
+        return
     free = usable(play, unit) if grounded else []
     if not any(element.team for element in grounded):
         free = [each for each in free if not each.rubble]

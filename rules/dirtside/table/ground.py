@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.dirtside.conditions import Weather
 from rules.dirtside.mobility import HIGH_GROUND, WOODS
 from rules.dirtside.scars import BRIDGE_SPAN, CRATER_RADIUS, FALLOUT_RADIUS, RUBBLE_RADIUS, Scars
-from rules.dirtside.table.outline import Outline, polygons
+from rules.dirtside.table.outline import Index, Outline, Rim, polygons
 from rules.engine.battlefield import LINEAR, Battlefield, Feature, Terrain
 from rules.engine.geometry import SLACK, Point, between, centre, offset, rounded
 
@@ -38,7 +38,7 @@ class Patch(Struct, frozen=True, cache_hash=True):
     heart: Point | None = None  # the middle of the rubble, fallout or closed ground
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, gc=False):
     """Part of a route, over one kind of ground. It has ends only on a mapped table."""
 
     patch: Patch
@@ -56,12 +56,15 @@ class Screen:
         core = shape.buffer(-EDGE_DEPTH - SLACK) if edged else shapely.Polygon()
         self.shape, self.edged = shape, edged
         self.whole, self.core = Outline(shape), Outline(core)
-        self.tops, self.core_tops = _tops(shape, levels), _tops(core, levels)
+        self.tops = _tops(shape, self.whole, levels)
+        self.core_tops = _tops(core, self.core, levels)
 
 
-def _tops(shape: BaseGeometry, levels: dict[int, BaseGeometry]) -> list[tuple[Outline, int]]:
-    pieces = {0: shape} | {level: shape.intersection(hill) for level, hill in levels.items()}
-    return [(Outline(piece), level + 1) for level, piece in pieces.items() if piece.area > 0]
+def _tops(
+    shape: BaseGeometry, outline: Outline, levels: dict[int, BaseGeometry]
+) -> list[tuple[Outline, int]]:
+    pieces = ((n, shape.intersection(hill)) for n, hill in levels.items() if hill.intersects(shape))
+    return [(outline, 1), *((Outline(piece), n + 1) for n, piece in pieces if piece.area > 0)]
 
 
 def _shape(feature: Feature) -> BaseGeometry:
@@ -76,32 +79,41 @@ class Ground:
         self.battlefield = battlefield
         self._open = Patch(weather=weather)
         self._shapes = [(feature, _shape(feature)) for feature in battlefield.features]
+        outlines = [(feature, Outline(shape)) for feature, shape in self._shapes]
         hills = [(f.level, shape) for f, shape in self._shapes if f.terrain in HIGH_GROUND]
-        self._hills = [(Outline(shape), level) for level, shape in hills]
         levels = {
             level: shapely.union_all([shape for height, shape in hills if height >= level])
             for level in sorted({level for level, _ in hills})
         }
-        self._crests = shapely.union_all([shape.boundary for shape in levels.values()])
-        self._buildings = self._union({Terrain.BUILDING})
         self.screens = [
             Screen(part, levels, edged=kinds != {Terrain.BUILDING})
             for kinds in (WOODS, {Terrain.URBAN}, {Terrain.BUILDING})
             for part in polygons(self._union(kinds, but=scars.ruined))
         ]
-        self._areas = [(Outline(shape), Patch(frozenset({f.terrain}))) for f, shape in self._shapes]
-        self._areas += [(screen.core, Patch(inside=True)) for screen in self.screens]
+        heights = [(outline, f.level) for f, outline in outlines if f.terrain in HIGH_GROUND]
+        screens = [(screen.whole, screen) for screen in self.screens]
+        self._hills, self._screens = Index(heights), Index(screens)
+        self._obstacles: Index[int | Screen] = Index([*heights, *screens])
+        self._crests = Rim(levels.values(), CONTACT + SLACK)
+        self._walls = Rim([self._union({Terrain.BUILDING})], CONTACT + SLACK)
         shore = self._union({Terrain.OPEN_WATER}).buffer(CONTACT, join_style="mitre")
-        self._areas.append((Outline(shore), Patch(shore=True)))
-        self._areas += [(Outline(shape), patch) for shape, patch in self._scarred(scars)]
+        self._areas = Index(
+            [
+                *((outline, Patch(frozenset({f.terrain}))) for f, outline in outlines),
+                *((screen.core, Patch(inside=True)) for screen in self.screens),
+                (Outline(shore), Patch(shore=True)),
+                *((Outline(shape), patch) for shape, patch in self._scarred(scars)),
+            ]
+        )
 
         self.patch_at = lru_cache(CACHED)(self._patch_at)
         self.level_at = lru_cache(CACHED)(self._level_at)
         self.spans = lru_cache(CACHED)(self._spans)
         self.clear = lru_cache(CACHED)(self._clear)
-        self.crest_by = lru_cache(CACHED)(self._crest_by)
+        self.crest_by = lru_cache(CACHED)(self._crests.nearest)
         self.by_building = lru_cache(CACHED)(self._by_building)
-        self._screens_at = lru_cache(CACHED)(self._find_screens_at)
+        self.nearest_point = lru_cache(CACHED)(self._nearest_point)
+        self._screens_at = lru_cache(CACHED)(self._screens.at)
 
     def _scarred(self, scars: Scars) -> Iterator[tuple[BaseGeometry, Patch]]:
         for at in filter(None, scars.rubble):
@@ -119,7 +131,7 @@ class Ground:
                 deck = shapely.LineString(bridge_ends(bridge.at, bridge.axis))
                 yield deck.buffer(LINE_WIDTH / 2, cap_style="flat"), Patch(bridge=bridge.bears)
 
-    def nearest_point(self, feature: int, to: Point) -> Point:
+    def _nearest_point(self, feature: int, to: Point) -> Point:
         """Of a feature: just inside it, so that it does not screen itself."""
         shape = self._shapes[feature][1]
         inner = shape.buffer(-EDGE_DEPTH / 20)
@@ -144,10 +156,10 @@ class Ground:
         return shapely.union_all([shape for f, shape in kept if f.terrain in terrains])
 
     def _patch_at(self, point: Point) -> Patch:
-        return self._overlap([patch for outline, patch in self._areas if outline.holds(point)])
+        return self._overlap(self._areas.at(point))
 
     def _level_at(self, point: Point) -> int:
-        return max((level for hill, level in self._hills if hill.holds(point)), default=0)
+        return max(self._hills.at(point), default=0)
 
     def _spans(self, start: Point, end: Point) -> tuple[Span, ...]:
         length = math.dist(start, end)
@@ -155,21 +167,19 @@ class Ground:
             return ()
         crossed = [
             (enter, leave, patch)
-            for outline, patch in self._areas
+            for outline, patch in self._areas.near(start, end)
             for enter, leave in outline.crossings(start, end)
         ]
-        cuts = sorted({0.0, 1.0}.union(*((enter, leave) for enter, leave, _ in crossed)))
-        return tuple(
-            Span(
-                self._overlap(
-                    [patch for enter, leave, patch in crossed if enter <= a and b <= leave]
-                ),
-                (b - a) * length,
-                between(start, end, a),
-                between(start, end, b),
-            )
-            for a, b in pairwise(cuts)
-        )
+        if not crossed:
+            return (Span(self._open, length, start, end),)
+        cuts = {0.0, 1.0, *[cut for enter, leave, _ in crossed for cut in (enter, leave)]}
+        spans, at = [], start
+        for a, b in pairwise(sorted(cuts)):
+            patches = [patch for enter, leave, patch in crossed if enter <= a and b <= leave]
+            to = between(start, end, b)
+            spans.append(Span(self._overlap(patches), (b - a) * length, at, to))
+            at = to
+        return tuple(spans)
 
     def _clear(
         self,
@@ -185,25 +195,17 @@ class Ground:
         """
         own = self._screens_at(start) + self._screens_at(end)
         aimed_at = self._screens_at(aim) if aim else ()
-        obstacles = self._hills.copy()
-        for screen in self.screens:
-            if screen not in aimed_at:
-                obstacles += screen.core_tops if screen in own else screen.tops
+        obstacles = []
+        for outline, found in self._obstacles.near(start, end):
+            if not isinstance(found, Screen):
+                obstacles.append((outline, found))
+            elif found not in aimed_at:
+                obstacles += found.core_tops if found in own else found.tops
         return not rises_above(obstacles, start, start_height, end, end_height)
 
-    def _find_screens_at(self, point: Point) -> tuple[Screen, ...]:
-        return tuple(screen for screen in self.screens if screen.whole.holds(point))
-
     def _by_building(self, point: Point) -> bool:
-        return bool(shapely.dwithin(self._buildings, shapely.Point(point), CONTACT + SLACK))
-
-    def _crest_by(self, point: Point) -> Point | None:
-        """The nearest point of a crest that this point is in contact with."""
-        spot = shapely.Point(point)
-        if not shapely.dwithin(self._crests, spot, CONTACT + SLACK):
-            return None
-        x, y = shapely.shortest_line(self._crests, spot).coords[0]
-        return x, y
+        indoors = Terrain.BUILDING in self.patch_at(point).terrains
+        return indoors or self._walls.nearest(point) is not None
 
     @cached_property
     def cover_spots(self) -> tuple[Point, ...]:
@@ -242,8 +244,9 @@ def rises_above(
 ) -> bool:
     """Whether any (outline, top) stands higher than the line where the line crosses it."""
     climb = end_height - start_height
+    lowest = min(start_height, end_height)
     for outline, top in obstacles:
-        for enter, leave in outline.crossings(start, end):
+        for enter, leave in outline.crossings(start, end) if top > lowest else ():
             if start_height + min(climb * enter, climb * leave) < top - SLACK:
                 return True
     return False

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from rules.dirtside.conditions import Weather, bogs_down, sealed
 from rules.dirtside.design.spec import Design, Team
@@ -22,6 +22,7 @@ TOLERANCE = 0.01
 SAME_WAY = 0.5
 ROADS = frozenset({Terrain.ROAD, Terrain.HIGHWAY})
 WATER = frozenset({Terrain.RIVER, Terrain.OPEN_WATER})
+_NORMAL, _DIFFICULT = Going.NORMAL.value, Going.DIFFICULT.value
 
 
 @lru_cache(maxsize=1 << 14)
@@ -52,6 +53,7 @@ def closed_to(design: Design, patch: Patch) -> bool:
     return patch.closed or wheeled_out or (patch.fallout and not sealed(design))
 
 
+@lru_cache(maxsize=1 << 14)
 def in_fringe(design: Design, patch: Patch) -> bool:
     """Barred ground that may just be entered: the edge of a wood, or a beach."""
     if going_on(design, patch) is not Going.IMPASSABLE:
@@ -62,23 +64,41 @@ def in_fringe(design: Design, patch: Patch) -> bool:
     return not patch.inside and going_on(design, cleared) is not Going.IMPASSABLE
 
 
+@lru_cache(maxsize=1 << 14)
 def can_stand(design: Design, patch: Patch) -> bool:
     firm = going_on(design, patch) is not Going.IMPASSABLE or in_fringe(design, patch)
     return firm and not closed_to(design, patch)
 
 
 def going_over(element: Element, patch: Patch) -> Going:
-    if element.mode is Mode.HIGH:
-        return Going.EASY
-    return Going.NORMAL if in_fringe(element.design, patch) else going_on(element.design, patch)
+    return _footing(element.design, patch, element.mode).going
 
 
-def _goings(element: Element, spans: Sequence[Span]) -> Iterator[Going]:
+class _Footing(Struct, frozen=True):
+    """All that a course needs to know of one design on one patch."""
+
+    going: Going
+    rate: float
+    fringe: bool
+    closed: bool
+    plain: bool  # none of the rules of barred ground applies
+
+
+@lru_cache(maxsize=1 << 14)
+def _footing(design: Design, patch: Patch, mode: Mode) -> _Footing:
+    fringe, closed = in_fringe(design, patch), closed_to(design, patch)
+    found = Going.EASY if mode is Mode.HIGH else Going.NORMAL if fringe else going_on(design, patch)
+    plain = not (fringe or closed or found is Going.IMPASSABLE)
+    return _Footing(found, found.value, fringe, closed, plain)
+
+
+def _barring(footings: Sequence[_Footing], spans: Sequence[Span]) -> Iterator[_Footing]:
+    """Closed ground is impassable, except to one who starts in it and is on the way out."""
     escaping = True
-    for span in spans:
-        closed = closed_to(element.design, span.patch)
-        escaping = escaping and closed and _leads_out(span)
-        yield Going.IMPASSABLE if closed and not escaping else going_over(element, span.patch)
+    for footing, span in zip(footings, spans, strict=True):
+        escaping = escaping and footing.closed and _leads_out(span)
+        barred = footing.closed and not escaping
+        yield structs.replace(footing, going=Going.IMPASSABLE, rate=math.inf) if barred else footing
 
 
 def _leads_out(span: Span) -> bool:
@@ -92,17 +112,31 @@ class Course:
     """A route's ground, as one element finds it."""
 
     def __init__(self, element: Element, spans: Sequence[Span], *, travel: bool = False) -> None:
-        self.spans = [span for span in spans if span.inches > TOLERANCE / 10]
-        self.inches = sum(span.inches for span in spans)
-        self.goings = list(_goings(element, self.spans))
+        design, mode = element.design, element.mode
+        self.spans: list[Span] = []
+        self._footings: list[_Footing] = []
         self.barred_by: Patch | None = None
         self.enters_fringe_at: Point | None = None
-        self.passable = self._passable(element)
+        inches, plain = 0.0, True
+        for span in spans:
+            inches += span.inches
+            if span.inches > TOLERANCE / 10:
+                self.spans.append(span)
+                self._footings.append(footing := _footing(design, span.patch, mode))
+                plain = plain and footing.plain
+        self.inches = self.passable = inches
+        if not plain:
+            self._footings = list(_barring(self._footings, self.spans))
+            self.passable = self._passable(element)
         self._runs: list[tuple[float, float]] = []
-        for span, found in zip(self.spans, self.goings, strict=True):
-            rate = found.value if travel else max(found.value, Going.NORMAL.value)
+        for span, footing in zip(self.spans, self._footings, strict=False):
+            rate = footing.rate if travel or footing.rate > _NORMAL else _NORMAL
             merged = self._runs.pop()[0] if self._runs and self._runs[-1][1] == rate else 0
             self._runs.append((merged + span.inches, rate))
+
+    @property
+    def goings(self) -> list[Going]:
+        return [footing.going for footing in self._footings]
 
     @property
     def open(self) -> bool:
@@ -114,7 +148,7 @@ class Course:
         for length, rate in self._runs:
             if inches <= TOLERANCE / 10:
                 break
-            total += _price(min(length, inches), rate)
+            total += _price(min(inches, length), rate)
             inches -= length
         return total
 
@@ -124,7 +158,7 @@ class Course:
         for length, rate in self._runs:
             if _price(length, rate) > factors:
                 bought = max(factors, 0) / rate
-                went += math.floor(bought + TOLERANCE) if rate == Going.DIFFICULT.value else bought
+                went += math.floor(bought + TOLERANCE) if rate == _DIFFICULT else bought
                 return min(went, self.passable)
             factors -= _price(length, rate)
             went += length
@@ -132,7 +166,7 @@ class Course:
 
     def _passable(self, element: Element) -> float:
         """A fringe may be left at the start of a move or entered at its end, an inch at most."""
-        fringe = [in_fringe(element.design, span.patch) for span in self.spans]
+        fringe = [footing.fringe for footing in self._footings]
         leaving = len(list(takewhile(bool, fringe)))
         stands_in_it = leaving and element.at is not None and self.spans[0].start == element.at
         if leaving == len(fringe) and element.entered_wood_at is None and not stands_in_it:
@@ -145,7 +179,7 @@ class Course:
             entering = fringe[index] and index >= leaving
             if entering and depth is None:
                 depth, self.enters_fringe_at = 0.0, span.start
-            if self.goings[index] is Going.IMPASSABLE or (depth is not None and not entering):
+            if self._footings[index].rate == math.inf or (depth is not None and not entering):
                 self.barred_by = span.patch if depth is None else self.spans[index - 1].patch
                 return max(went - TOLERANCE, 0)
             if depth is not None:
@@ -167,4 +201,4 @@ class Course:
 
 def _price(inches: float, rate: float) -> float:
     """Difficult going is bought in whole inches."""
-    return (math.ceil(inches - TOLERANCE) if rate == Going.DIFFICULT.value else inches) * rate
+    return (math.ceil(inches - TOLERANCE) if rate == _DIFFICULT else inches) * rate

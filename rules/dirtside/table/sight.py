@@ -1,15 +1,18 @@
 """Line of sight on a mapped table, through terrain, smoke and weather."""
 
 import math
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import cast
 
 import shapely
+from msgspec import Struct
 
-from rules.dirtside.pieces import Element, HiddenMarker, Mode, Objective, Works
+from rules.dirtside.pieces import Element, HiddenMarker, Mode, Objective, Viewpoint, Works
 from rules.dirtside.procedures import Zone
-from rules.dirtside.state import State
-from rules.dirtside.table.ground import Ground, rises_above
+from rules.dirtside.scars import Cloud
+from rules.dirtside.table.ground import CACHED, Ground, rises_above
 from rules.dirtside.table.outline import Outline
 from rules.dirtside.weapons import SENSOR_RANGE
 from rules.engine.geometry import SLACK, Point, offset
@@ -22,9 +25,8 @@ CLOUD_WIDTH = 1.0
 STUMBLE = 3
 
 
-def spot(placed: Element | HiddenMarker | Objective | Works | Zone) -> Point:
-    """On a mapped table, whatever has been placed has a position."""
-    return cast("Point", placed.at)
+# On a mapped table, whatever has been placed has a position.
+spot: Callable[[Element | HiddenMarker | Objective | Works | Zone], Point] = attrgetter("at")
 
 
 @lru_cache(maxsize=256)
@@ -33,47 +35,68 @@ def _cloud(at: Point, downwind: float, inches: float) -> Outline:
     return Outline(line.buffer(CLOUD_WIDTH / 2, cap_style="flat"))
 
 
+class _Eye(Struct, frozen=True, gc=False):
+    at: Point
+    height: float
+    inside: bool = False
+    high: bool = False
+
+
 class Sight:
-    def __init__(self, state: State, ground: Ground) -> None:
-        self._ground = ground
-        self._limit = state.house_rules.weather.sight
+    def __init__(
+        self, ground: Ground, limit: int, clouds: Sequence[Cloud], downwind: float
+    ) -> None:
+        self._ground, self._limit = ground, limit
         self._clouds = [
-            (_cloud(cloud.at, state.downwind, cloud.inches), ground.level_at(cloud.at) + 1)
-            for cloud in state.clouds
+            (_cloud(cloud.at, downwind, cloud.inches), ground.level_at(cloud.at) + 1)
+            for cloud in clouds
             if cloud.at
         ]
+        self.joins = lru_cache(CACHED)(self._joins)
+        self._eye = lru_cache(CACHED)(self._eye_at)
 
-    def between(self, viewer: Element, target: Element) -> bool:
-        if Mode.HIGH in (viewer.mode, target.mode):
-            murky = self._limit < SENSOR_RANGE and not self._in_range(spot(viewer), spot(target))
-            return not murky and self.of_sky(viewer) and self.of_sky(target)
-        if self.inside(viewer) or self.inside(target):
-            return False
-        return self._clear(viewer, spot(target), self._height(target))
+    def _joins(self, first: Viewpoint, second: Viewpoint) -> bool:
+        one, other = self._eye(first), self._eye(second)
+        if one.high or other.high:
+            murky = self._limit < SENSOR_RANGE and not self._in_range(one.at, other.at)
+            return not murky and self._under_the_sky(one) and self._under_the_sky(other)
+        return not (one.inside or other.inside) and self._clear(one, other.at, other.height)
 
     def of_sky(self, element: Element) -> bool:
         """It can see high aircraft, and they can see it."""
-        return element.mode is Mode.HIGH or not (
-            self.inside(element) or self._smoked(spot(element))
-        )
+        return self._under_the_sky(self._eye(element.viewpoint))
 
     def of_aim(self, observer: Element, aim: Point) -> bool:
-        if observer.mode is Mode.HIGH:
-            return self._in_range(spot(observer), aim) and not self._smoked(aim)
+        eye = self._eye(observer.viewpoint)
+        if eye.high:
+            return self._in_range(eye.at, aim) and not self._smoked(aim)
         height = self._ground.level_at(aim) + EYE_HEIGHT
-        return not self.inside(observer) and self._clear(observer, aim, height, aiming=True)
+        return not eye.inside and self._clear(eye, aim, height, aiming=True)
 
     def of_marker(self, viewer: Element, at: Point) -> bool:
-        if not viewer.airborne and math.dist(spot(viewer), at) <= STUMBLE:
+        eye = self._eye(viewer.viewpoint)
+        if not viewer.airborne and math.dist(eye.at, at) <= STUMBLE:
             return True
-        if self.inside(viewer) or self._ground.patch_at(at).inside:
+        if eye.inside or self._ground.patch_at(at).inside:
             return False
-        if viewer.mode is Mode.HIGH:
+        if eye.high:
             return self.of_aim(viewer, at)
-        return self._clear(viewer, at, self._ground.level_at(at) + EYE_HEIGHT)
+        return self._clear(eye, at, self._ground.level_at(at) + EYE_HEIGHT)
 
     def inside(self, element: Element) -> bool:
-        return not element.airborne and self._ground.patch_at(spot(element)).inside
+        return self._eye(element.viewpoint).inside
+
+    def _eye_at(self, viewpoint: Viewpoint) -> _Eye:
+        at, mode, popped_up = cast("tuple[Point, Mode, bool]", viewpoint)
+        level = self._ground.level_at(at)
+        if mode is Mode.GROUNDED:
+            return _Eye(at, level + EYE_HEIGHT, self._ground.patch_at(at).inside)
+        return _Eye(
+            at, level + (POP_UP_HEIGHT if popped_up else LOW_FLIGHT), high=mode is Mode.HIGH
+        )
+
+    def _under_the_sky(self, eye: _Eye) -> bool:
+        return eye.high or not (eye.inside or self._smoked(eye.at))
 
     def _smoked(self, at: Point) -> bool:
         return any(cloud.holds(at) for cloud, _ in self._clouds)
@@ -81,15 +104,16 @@ class Sight:
     def _in_range(self, first: Point, second: Point) -> bool:
         return math.dist(first, second) <= self._limit + SLACK
 
-    def _height(self, element: Element) -> float:
-        flying = POP_UP_HEIGHT if element.popped_up else LOW_FLIGHT
-        return self._ground.level_at(spot(element)) + (flying if element.airborne else EYE_HEIGHT)
-
-    def _clear(self, viewer: Element, at: Point, height: float, *, aiming: bool = False) -> bool:
-        if not self._in_range(spot(viewer), at):
+    def _clear(self, eye: _Eye, at: Point, height: float, *, aiming: bool = False) -> bool:
+        if not self._in_range(eye.at, at):
             return False
         # Always traced the same way round, so that sight is mutual even along a corner.
-        first, second = sorted(((spot(viewer), self._height(viewer)), (at, height)))
-        if not self._ground.clear(*first, *second, at if aiming else None):
+        line = (eye.at, eye.height, at, height) if eye.at < at else (at, height, eye.at, eye.height)
+        if not self._ground.clear(*line, at if aiming else None):
             return False
-        return not rises_above(self._clouds, *first, *second)
+        return not (self._clouds and rises_above(self._clouds, *line))
+
+
+@lru_cache(maxsize=4)
+def sight_of(ground: Ground, limit: int, clouds: tuple[Cloud, ...], downwind: float) -> Sight:
+    return Sight(ground, limit, clouds, downwind)

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-import shapely
-
 from rules.dirtside.arms import HALF_ROUND
 from rules.dirtside.pieces import Element, HiddenMarker, Objective
 from rules.dirtside.procedures import Zone
@@ -24,10 +22,13 @@ class MappedMarkers(MappedGround):
         self, elements: Elements, paths: Paths, objectives: Sequence[Objective], enemies: Elements
     ) -> list[Objective]:
         lines = [paths.get(element.key) or (spot(element),) for element in elements]
+        points = [at for line in lines for at in line]
+        spread = max((math.dist(points[0], at) for at in points), default=0) + CONTACT + SLACK
         return [
             objective
-            for objective in objectives
-            if any(_passes(line, spot(objective)) for line in lines)
+            for objective in (objectives if points else ())
+            if math.dist(points[0], spot(objective)) <= spread
+            and any(_passes(line, spot(objective)) for line in lines)
             and not any_within(spot(objective), enemies, CONTACT)
         ]
 
@@ -94,14 +95,18 @@ class MappedMarkers(MappedGround):
         return at is not None and self.battlefield.holds(at)
 
     def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]:
-        field, at = self.battlefield, spot(craft)
-        reach = field.width + field.depth
-        line = shapely.LineString(
-            [offset(at, craft.facing, -reach), offset(at, craft.facing, reach)]
+        ends = [self._to_the_edge(spot(craft), craft.facing + turn) for turn in (0, 180)]
+        close = (g for g in guns if geometry.distance_to_segment(spot(g), *ends) <= inches + SLACK)
+        return [gun for gun in close if self.sight.of_sky(gun)]
+
+    def _to_the_edge(self, at: Point, heading: float) -> Point:
+        sizes, steps = (self.battlefield.width, self.battlefield.depth), offset((0, 0), heading, 1)
+        inches = (
+            (size * (step > 0) - start) / step
+            for start, step, size in zip(at, steps, sizes, strict=True)
+            if abs(step) > SLACK
         )
-        path = line.intersection(shapely.box(0, 0, field.width, field.depth))
-        close = (gun for gun in guns if path.distance(shapely.Point(spot(gun))) <= inches + SLACK)
-        return [gun for gun in close if self._sight.of_sky(gun)]
+        return offset(at, heading, min(inches))
 
 
 def zone_ends(zone: Zone) -> tuple[Point, Point]:
@@ -116,5 +121,9 @@ def in_zone(zone: Zone, at: Point) -> bool:
 
 
 def _passes(line: Sequence[Point], at: Point, inches: float = CONTACT) -> bool:
-    segments = zip(line, (*line[1:], line[-1]), strict=True)
-    return any(geometry.distance_to_segment(at, *ends) <= inches + SLACK for ends in segments)
+    start = line[0]
+    for end in line[1:] or line:
+        if geometry.distance_to_segment(at, start, end) <= inches + SLACK:
+            return True
+        start = end
+    return False

@@ -1,6 +1,7 @@
 """Range, sight and cover, on a mapped table."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import cast
 
@@ -8,7 +9,7 @@ from rules.dirtside.arms import DEAD_AHEAD, FRONT_ARC, HALF_ROUND
 from rules.dirtside.mobility import WOODS
 from rules.dirtside.pieces import Element, HiddenMarker, Works
 from rules.dirtside.table.ground import CONTACT
-from rules.dirtside.table.mapped.base import MappedGround, any_within, gap
+from rules.dirtside.table.mapped.base import MappedGround, gap
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.table.sight import spot
@@ -19,23 +20,24 @@ from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
 
 class MappedMeasuring(MappedGround):
     def sees(self, viewer: Element, target: Element) -> bool:
-        return self._sight.between(viewer, target)
+        return self.sight.joins(viewer.viewpoint, target.viewpoint)
 
     def inside(self, element: Element) -> bool:
-        return self._sight.inside(element)
+        return self.sight.inside(element)
 
     def sees_aim(self, observer: Element, aim: Point | None) -> bool:
-        return self._sight.of_aim(observer, cast("Point", self.checked_point(aim, "DS-9.5")))
+        return self.sight.of_aim(observer, cast("Point", self.checked_point(aim, "DS-9.5")))
 
     def band(self, firer: Element, target: Element, limits: Sequence[int]) -> int | None:
-        inches = gap(firer, target)
-        return next((band for band, limit in enumerate(limits) if inches <= limit + SLACK), None)
+        band = bisect_left(limits, gap(firer, target) - SLACK)
+        return band if band < len(limits) else None
 
     def within(self, first: Element, second: Element, inches: float) -> bool:
-        return gap(first, second) <= inches + SLACK
+        return math.dist(spot(first), spot(second)) <= inches + SLACK
 
     def near(self, centre: Element, others: Elements, inches: float) -> list[Element]:
-        return [other for other in others if self.within(centre, other, inches)]
+        at, most = spot(centre), inches + SLACK
+        return [other for other in others if math.dist(at, spot(other)) <= most]
 
     def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
         off_bow = _off_bow(firer, spot(target))
@@ -50,7 +52,7 @@ class MappedMeasuring(MappedGround):
     def markers_spotted(
         self, viewers: Elements, markers: Sequence[HiddenMarker]
     ) -> list[HiddenMarker]:
-        sight = self._sight
+        sight = self.sight
         return [m for m in markers if any(sight.of_marker(viewer, spot(m)) for viewer in viewers)]
 
     def shelter(self, element: Element, firer: Element | None = None) -> Shelter:
@@ -81,11 +83,14 @@ class MappedMeasuring(MappedGround):
         return angle_between(bearing(at, crest), bearing(crest, spot(firer))) < HALF_ROUND / 2
 
     def on_works(self, elements: Elements, works: Sequence[Works]) -> list[Element]:
-        return [
-            e
-            for e in elements
-            if any(any_within(spot(e), [w], w.radius) for w in works if e.team or not w.rubble)
-        ]
+        held = {
+            element.key
+            for each in works
+            for element in elements
+            if math.dist(spot(element), spot(each)) <= each.radius + SLACK
+            and (element.team or not each.rubble)
+        }
+        return [element for element in elements if element.key in held]
 
 
 def _off_bow(element: Element, at: Point) -> float:
