@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -95,6 +95,12 @@ class MapDrawing:
     @property
     def _spots(self) -> tuple[Spot, ...]:
         return tuple(sector.at for sector in self.atlas.sectors)
+
+
+def opening_drawing(war_map: WarMap, factions: Iterable[Faction]) -> MapDrawing:
+    numbered = {faction.number: faction for faction in factions}
+    held = (sector for sector in war_map.atlas.sectors if sector.held_by in numbered)
+    return MapDrawing(war_map, {sector.key: numbered[sector.held_by or 0] for sector in held})
 
 
 @lru_cache(maxsize=32)

@@ -8,7 +8,7 @@ from django.forms import Form
 from django.http import HttpRequest
 
 from campaign.atlas import forms, services
-from campaign.atlas.drawing import MapDrawing
+from campaign.atlas.drawing import MapDrawing, opening_drawing
 from campaign.atlas.selectors import atlas_of, map_faults
 from campaign.war.models import Campaign
 from core.pages import refusals_on
@@ -17,6 +17,8 @@ from rules.campaign.atlas import Route, Sector
 
 class Editor:
     """One request's worth. Every change is saved as it is made."""
+
+    route_kinds = forms.ROUTE_KINDS
 
     def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -59,9 +61,7 @@ class Editor:
 
     @property
     def map(self) -> MapDrawing:
-        numbered = {faction.number: faction for faction in self.factions}
-        holders = {s.key: numbered[s.held_by] for s in self.atlas.sectors if s.held_by in numbered}
-        return MapDrawing(self.campaign.war_map, holders)
+        return opening_drawing(self.campaign.war_map, self.factions)
 
     @property
     def faults(self) -> list[str]:

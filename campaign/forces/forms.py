@@ -13,14 +13,13 @@ from accounts.models import User
 from campaign.designs.models import Design
 from campaign.designs.selectors import designs_current
 from campaign.forces.approval import munitions_in
-from campaign.forces.photos import MOST_BYTES
 from campaign.forces.selectors import restrictions_of
 from campaign.war.founding import MOST_POINTS
 from campaign.war.models import Campaign
+from core.pictures import MOST_MEGABYTES
 from rules.engine.workshop import Limits
 from rules.forces.names import LEADER_LENGTH, NAME_LENGTH
 from rules.forces.roster import MOST_IN_A_UNIT, NOTES_LENGTH, PAST_LENGTH
-from rules.sheets.limits import MEGABYTE
 
 
 class OnceForm(forms.Form):
@@ -109,7 +108,7 @@ class HonourForm(forms.Form):
 class PhotoForm(forms.Form):
     photo = forms.FileField(
         label="Photo of the models",
-        help_text=f"JPEG, PNG or WebP, up to {MOST_BYTES // MEGABYTE} MB. Its location is removed.",
+        help_text=f"JPEG, PNG or WebP, up to {MOST_MEGABYTES} MB. Its location is removed.",
         widget=forms.FileInput({"accept": "image/jpeg,image/png,image/webp"}),
     )
 

@@ -9,18 +9,50 @@ from django.core.exceptions import ValidationError
 from accounts.models import User
 from campaign.scenarios.terms import Choices, terms_on_offer
 from campaign.war.founding import MOST_POINTS, MOST_RUNGS, Command, FactionPlan
-from campaign.war.models import Faction, Rung, Turn
+from campaign.war.models import Campaign, Faction, Rung, Turn
 from campaign.war.rollback import LONGEST_REASON
 from rules.campaign.ladder import LADDERS, RungPlan
-from rules.campaign.settings import PRESETS, SETTINGS, Settings
+from rules.campaign.settings import PRESETS, settings_for
+from rules.registry import DEFAULT_RULESET, rulesets
 
 OWN_LADDER = "own"
 SPARE_RUNGS = 2
 
 
-class CampaignForm(forms.Form):
+class FoundingForm(forms.Form):
+    """What every kind of campaign starts from."""
+
     uuid = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
     name = forms.CharField(label="Name of the campaign", max_length=80)
+    ruleset = forms.ChoiceField(
+        label="Battles are fought by",
+        choices=lambda: [(key, ruleset.title) for key, ruleset in rulesets().items()],
+        initial=DEFAULT_RULESET,
+        required=False,
+    )
+    preset = forms.ChoiceField(
+        label="You can change every number later.",
+        choices=[(key, f"{preset.title}: {preset.summary}") for key, preset in PRESETS.items()],
+        initial=next(iter(PRESETS)),
+        widget=forms.RadioSelect,
+    )
+    points_limit = forms.IntegerField(
+        label="Points for each force", initial=4000, min_value=1, max_value=MOST_POINTS
+    )
+
+    def plan(self) -> dict[str, Any]:
+        """Arguments for `campaign_create`."""
+        data = self.cleaned_data
+        return {
+            "uuid": data["uuid"],
+            "name": data["name"],
+            "ruleset": data["ruleset"] or DEFAULT_RULESET,
+            "settings": PRESETS[data["preset"]].settings,
+            "points_limit": data["points_limit"],
+        }
+
+
+class CampaignForm(FoundingForm):
     first = forms.CharField(label="First faction", max_length=60, help_text="It attacks first.")
     first_command = forms.ChoiceField(label="Commanded by", choices=Command.choices)
     second = forms.CharField(label="Second faction", max_length=60)
@@ -34,27 +66,13 @@ class CampaignForm(forms.Form):
         initial=next(iter(LADDERS)),
         widget=forms.RadioSelect,
     )
-    preset = forms.ChoiceField(
-        label="You can change every number later.",
-        choices=[(key, f"{preset.title}: {preset.summary}") for key, preset in PRESETS.items()],
-        initial=next(iter(PRESETS)),
-        widget=forms.RadioSelect,
-    )
-    points_limit = forms.IntegerField(
-        label="Points for each force", initial=4000, min_value=1, max_value=MOST_POINTS
-    )
 
     def plan(self) -> dict[str, Any]:
-        """The arguments of `campaign_create`."""
         data = self.cleaned_data
         ladder = LADDERS.get(data["ladder"])
-        return {
-            "uuid": data["uuid"],
-            "name": data["name"],
+        return super().plan() | {
             "factions": [FactionPlan(data[n], data[f"{n}_command"]) for n in ("first", "second")],
             "ladder": ladder.rungs if ladder else [RungPlan("", "meeting-engagement", 1, 2)],
-            "settings": PRESETS[data["preset"]].settings,
-            "points_limit": data["points_limit"],
         }
 
 
@@ -148,17 +166,20 @@ def rung_as_typed(rung: Rung) -> dict[str, Any]:
 
 
 class RulesForm(forms.Form):
-    def __init__(self, *args: Any, settings: Settings, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for setting in SETTINGS:
+    def __init__(self, *args: Any, campaign: Campaign, section: str = "") -> None:
+        super().__init__(*args)
+        settings, used = campaign.rules, settings_for(has_map=campaign.has_map)
+        self._settings = [setting for setting in used if section in ("", setting.section)]
+        for setting in self._settings:
             field: forms.Field = forms.BooleanField(required=False)
             if setting.bounds:
                 field = forms.IntegerField(min_value=setting.bounds[0], max_value=setting.bounds[1])
             field.label, field.initial = setting.title, getattr(settings, setting.name)
+            field.help_text = setting.help
             self.fields[setting.name] = field
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
-        grouped = groupby(SETTINGS, lambda setting: setting.section)
+        grouped = groupby(self._settings, lambda setting: setting.section)
         return [(title, [self[each.name] for each in settings]) for title, settings in grouped]
 
 

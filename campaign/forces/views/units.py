@@ -21,6 +21,7 @@ from campaign.history.selectors import history_of
 from campaign.paging import page_of
 from campaign.war.access import find_faction, one_or_404
 from core.pages import refusals_on
+from core.pictures import picture_response
 
 LINES_A_PAGE = 25
 
@@ -77,9 +78,7 @@ def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def photo_response(unit: Unit) -> HttpResponse:
-    """Never kept by a shared cache, and asked for again, so that it ends when access does."""
-    jpeg = bytes(one_or_404(UnitPhoto.objects.all(), unit=unit).jpeg)
-    return HttpResponse(jpeg, "image/jpeg", headers={"Cache-Control": "private, no-cache"})
+    return picture_response(one_or_404(UnitPhoto.objects.all(), unit=unit).jpeg)
 
 
 @require_safe

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
+from msgspec.structs import replace
 
 from accounts import access
 from accounts.access import Role, Standing, signed_in
@@ -29,7 +30,6 @@ from campaign.war.panels import aftermath_context
 from campaign.war.services import campaign_engage
 from campaign.war.turns import current_turn
 from core.pages import refusals_on
-from rules.campaign.settings import Settings
 
 BATTLES_A_PAGE = 15
 
@@ -102,11 +102,11 @@ def engage(request: HttpRequest, slug: str, turn: UUID) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     is_post = request.method == "POST"
     campaign, standing = find_campaign(request, slug, *([Role.UMPIRE] if is_post else []))
-    form = RulesForm(request.POST if is_post else None, settings=campaign.rules)
+    form = RulesForm(request.POST if is_post else None, campaign=campaign)
     if form.is_valid():
         with refusals_on(form):
-            campaign_set_rules(campaign, Settings(**form.cleaned_data))
-            when = "" if campaign.is_mustering else " They apply once the next battle is over."
+            campaign_set_rules(campaign, replace(campaign.rules, **form.cleaned_data))
+            when = "" if campaign.is_mustering else " They apply from the next turn."
             messages.success(request, f"Saved the rules.{when}")
             return redirect(request.path)
     context = {

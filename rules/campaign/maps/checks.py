@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from rules.campaign.atlas import ATLAS_FORMAT, WIDTH, Atlas, Sector
+from msgspec.structs import replace
+
+from rules.campaign.atlas import ATLAS_FORMAT, WIDTH, Atlas, RouteKind, Sector
 
 MOST_SECTORS = 400
 MOST_ROUTES = 1200
@@ -93,11 +95,12 @@ def _route_flaws(atlas: Atlas) -> Iterator[str]:
 
 
 def _cut_off(atlas: Atlas) -> Iterator[str]:
-    """Every part of the map but the largest."""
+    """Every part of the map but the largest. Most groups cannot use an air corridor."""
+    atlas = replace(atlas, routes=tuple(r for r in atlas.routes if r.kind is not RouteKind.AIR))
     parts: list[list[str]] = []
     for sector in atlas.sectors:
         if not any(sector.key in part for part in parts):
             parts.append(list(atlas.distances([sector.key])))
     for part in sorted(parts, key=len, reverse=True)[1:]:
         names = ", ".join(sorted(map(atlas.name, part)))
-        yield f"{names} cannot be reached from the rest of the map. Add a route."
+        yield f"{names} cannot be reached from the rest of the map. Add a road, track or river."

@@ -92,7 +92,7 @@ def test_what_is_not_a_usable_photo_is_refused(war):
     for data, words in (
         (b"<svg/>", "not a photo"),
         (sideways_photo()[:2000], "not a photo"),
-        (bytes(photos.MOST_BYTES + 1), "over 15 MB"),
+        (bytes(15 * 2**20 + 1), "over 15 MB"),
         (vast.getvalue(), "megapixels"),
     ):
         with pytest.raises(RefusedError, match=words):

@@ -100,6 +100,7 @@ def test_an_umpire_sets_up_a_campaign_and_invites_a_player(serve, open_page):
     umpire.goto("/sign-up/")
     sign_up(umpire, "ann")
     umpire.get_by_role("link", name="New campaign").click()
+    umpire.get_by_role("link", name="Linked battles").click()
     umpire.get_by_label("Name of the campaign").fill("Winter War")
     umpire.get_by_label("First faction").fill("North")
     umpire.get_by_label("Second faction").fill("South")

@@ -1,0 +1,56 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, scrolls_sideways, sign_up
+
+pytestmark = [pytest.mark.browser, pytest.mark.full]
+
+
+def spot(page, across, down):
+    page.locator("svg.atlas").scroll_into_view_if_needed()
+    box = page.locator("svg.atlas").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def test_an_umpire_draws_a_map_with_the_pointer(serve, open_page):
+    page = open_page(serve().url)
+    page.on("dialog", lambda dialog: dialog.accept())
+    sign_up(page, "umpire")
+    page.get_by_role("link", name="New campaign").click()
+    page.get_by_label("Name of the campaign").fill("Winter")
+    page.get_by_label("Factions, from").fill("North\nSouth")
+    page.get_by_role("button", name="Create the campaign").click()
+    page.get_by_role("button", name="go on to the map").click()
+    page.get_by_text("Draw over your own picture").click()
+    page.get_by_role("button", name="Clear the sectors").click()
+    expect(page.get_by_text("The map has no sectors.")).to_be_visible()
+
+    for number, across in enumerate((0.25, 0.5, 0.75), 1):
+        page.mouse.click(*spot(page, across, 0.5))
+        expect(page.get_by_role("heading", name=f"Sector {number}")).to_be_visible()
+    page.get_by_label("Lay routes").check()
+    expect(page.get_by_role("heading", name="Sector 3")).to_be_hidden()
+    for number, across in enumerate((0.25, 0.5, 0.75), 1):
+        page.mouse.click(*spot(page, across, 0.5))
+        expect(page.get_by_role("heading", name=f"Sector {number}")).to_be_visible()
+    expect(page.locator("svg.atlas line.road")).to_have_count(2)
+
+    page.get_by_label("Pick and move").check()
+    page.mouse.move(*spot(page, 0.5, 0.5))
+    page.mouse.down()
+    page.mouse.move(*spot(page, 0.5, 0.25), steps=4)
+    page.mouse.up()
+    expect(page.get_by_role("heading", name="Sector 2")).to_be_visible()
+    assert int(page.locator("#id_y").input_value()) == pytest.approx(175, abs=15)
+
+    for number, faction in ((1, "North"), (3, "South")):
+        page.get_by_role("link", name=f"Sector {number}:").press("Enter")
+        expect(page.get_by_role("heading", name=f"Sector {number}")).to_be_visible()
+        page.get_by_label("Held by").select_option(label=faction)
+        page.get_by_label("Home", exact=True).check()
+        page.get_by_label("Depot", exact=True).check()
+        page.get_by_role("button", name="Save the sector").click()
+        expect(page.get_by_text(f"{faction} has no depot")).to_be_hidden()
+    expect(page.get_by_text("ready to be fought over")).to_be_visible()
+    page.set_viewport_size(PHONE)
+    assert not scrolls_sideways(page)
