@@ -18,6 +18,14 @@ def sign_in(page, username, password):
     page.get_by_role("button", name="Sign out").wait_for()
 
 
+def sign_up(page, username):
+    page.get_by_label("Username").fill(username)
+    for box in page.locator("input[type=password]").all():
+        box.fill("grav-tank-7")
+    page.locator("main form button").first.click()
+    page.get_by_role("button", name="Sign out").wait_for()
+
+
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > window.innerWidth")
 

@@ -15,6 +15,7 @@ def spot(page, across, down):
 def test_an_umpire_draws_a_map_with_the_pointer(serve, open_page):
     page = open_page(serve().url)
     page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("/sign-up/")
     sign_up(page, "umpire")
     page.get_by_role("link", name="New campaign").click()
     page.get_by_label("Name of the campaign").fill("Winter")
@@ -46,7 +47,7 @@ def test_an_umpire_draws_a_map_with_the_pointer(serve, open_page):
     for number, faction in ((1, "North"), (3, "South")):
         page.get_by_role("link", name=f"Sector {number}:").press("Enter")
         expect(page.get_by_role("heading", name=f"Sector {number}")).to_be_visible()
-        page.get_by_label("Held by").select_option(label=faction)
+        page.get_by_label("Held by", exact=True).select_option(label=faction)
         page.get_by_label("Home", exact=True).check()
         page.get_by_label("Depot", exact=True).check()
         page.get_by_role("button", name="Save the sector").click()

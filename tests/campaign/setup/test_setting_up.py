@@ -30,7 +30,11 @@ def war(umpire):
 def post(war, umpire, client_for):
     def send(page, data=None, *arguments):
         url = reverse(page, args=[war.slug, *arguments])
-        return client_for(umpire).post(url, data or {}, follow=True, HTTP_REFERER=war.get_absolute_url()).text
+        return (
+            client_for(umpire)
+            .post(url, data or {}, follow=True, HTTP_REFERER=war.get_absolute_url())
+            .text
+        )
 
     return send
 
@@ -157,13 +161,17 @@ def test_a_bad_change_to_the_map_is_named_and_keeps_what_was_typed(war, post):
 def test_a_ready_made_map_must_seat_every_faction(war, post):
     post("setup:map", {"action": "ready_made", "ready_made": "kestrin-valley"})
     assert "westhaven" not in atlas().by_key
-    assert "ready to be" in post("setup:map", {"action": "ready_made", "ready_made": "four-marches"})
+    assert "ready to be" in post(
+        "setup:map", {"action": "ready_made", "ready_made": "four-marches"}
+    )
     assert atlas().by_key["westmoor"].held_by is None
 
 
 def test_the_map_takes_the_shape_of_its_picture(war, post, umpire, stranger, client_for):
     down = atlas().sectors[0].at[1]
-    assert "too long and thin" in post("setup:map", {"action": "picture", "picture": picture(90, 9)})
+    assert "too long and thin" in post(
+        "setup:map", {"action": "picture", "picture": picture(90, 9)}
+    )
     text = SimpleUploadedFile("map.png", b"<svg/>")
     assert "not a picture" in post("setup:map", {"action": "picture", "picture": text})
     post("setup:map", {"action": "picture", "picture": picture(100, 140)})
@@ -198,7 +206,6 @@ def test_only_the_umpire_sets_up(war, owner, stranger, client_for, page):
     assert atlas().sectors
 
 
-@pytest.mark.usefixtures("toy")
 def test_once_the_war_starts_the_map_is_fixed_and_a_change_of_rule_is_announced(umpire, api_for):
     war = MapWar(umpire, {"Lancers": ("blue", "west", 4), "Hussars": ("red", "east", 4)}).campaign
     answer = api_for(umpire).post(reverse("api:setup:atlas", args=[war.slug]))

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, scrolls_sideways, sign_in
+from tests.support.browser import PHONE, scrolls_sideways, sign_in, sign_up
 from tests.support.site import warroom
 
 pytestmark = [pytest.mark.browser, pytest.mark.full]
@@ -77,14 +77,6 @@ def last_setup(site):
     with closing(sqlite3.connect(site.data / "warroom.sqlite3")) as database:
         newest = database.execute("select setup_json from battles_battle order by id desc")
         return json.loads(newest.fetchone()[0])
-
-
-def sign_up(page, username):
-    page.get_by_label("Username").fill(username)
-    for box in page.locator("input[type=password]").all():
-        box.fill("grav-tank-7")
-    page.locator("main form button").first.click()
-    page.get_by_role("button", name="Sign out").wait_for()
 
 
 def muster(page, faction, choice):
