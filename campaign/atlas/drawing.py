@@ -113,6 +113,6 @@ def _layout(spots: tuple[Spot, ...], height: int) -> tuple[float, list[str]]:
     reach = min(max(gap, 50), 200)
     # Swollen and shrunk again, so that the land has a coast and no holes.
     land = shapely.MultiPoint(spots).buffer(1.5 * reach).buffer(-0.8 * reach)
-    land = land.intersection(shapely.box(0, 0, WIDTH, height))
-    outlines = (cell.simplify(0.7).exterior.coords[:-1] for cell in cells(spots, land))
+    grounds = cells(spots, land.intersection(shapely.box(0, 0, WIDTH, height)))
+    outlines = (ground.exterior.simplify(0.7).coords[:-1] for ground in grounds)
     return gap, [" ".join(f"{x:.0f},{y:.0f}" for x, y in outline) for outline in outlines]

@@ -33,7 +33,7 @@ class Editor:
         """By action. Only the one that was posted is bound."""
         count = len(self.factions)
         made: dict[str, Any] = {
-            "add": forms.NewSectorForm(*self._data("add"), auto_id="new_%s"),
+            "add": forms.NewSectorForm(*self._data("add")),
             "generate": forms.GenerateForm(*self._data("generate"), factions=count),
             "ready_made": forms.ReadyMadeForm(*self._data("ready_made"), factions=count),
             "picture": forms.BackdropForm(*self._data("picture")),

@@ -33,6 +33,10 @@ class PlaceForm(forms.Form):
 class NewSectorForm(PlaceForm):
     name = forms.CharField(max_length=LONGEST_NAME, required=False)
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.auto_id = "new_%s"  # It shares a page with SectorForm.
+
 
 class SectorForm(PlaceForm):
     name = forms.CharField(max_length=LONGEST_NAME)
@@ -52,7 +56,8 @@ class SectorForm(PlaceForm):
     )
 
     def __init__(self, *args: Any, sector: Sector, factions: Sequence[Faction]) -> None:
-        super().__init__(*args, initial=asdict(sector) | {"x": sector.at[0], "y": sector.at[1]})
+        super().__init__(*args)
+        self.initial = asdict(sector) | {"x": sector.at[0], "y": sector.at[1]}
         holders = [("", "Nobody"), *((faction.number, faction.name) for faction in factions)]
         self.fields["held_by"].choices = holders  # type: ignore[attr-defined]
 
@@ -82,7 +87,7 @@ class GenerateForm(forms.Form):
 
     def __init__(self, *args: Any, factions: int) -> None:
         super().__init__(*args)
-        sizes = [(s, f"{s.capitalize()}: {sectors_for(factions, s)} sectors") for s in SIZES]
+        sizes = [(s, f"{sectors_for(factions, s)} sectors") for s in SIZES]
         self.fields["size"].choices = sizes  # type: ignore[attr-defined]
 
 

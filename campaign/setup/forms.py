@@ -102,4 +102,5 @@ class ScheduleForm(forms.Form):
         initial = {each.name: getattr(schedule, each.name) for each in fields(SchedulePlan)}
         if schedule.pk is None:
             initial |= {"has_deadlines": True, "time_zone": time_zone}
-        super().__init__(*args, initial=initial)
+        super().__init__(*args)
+        self.initial = initial

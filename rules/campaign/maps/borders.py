@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 Spot = tuple[float, float]
 
 
-def cells(spots: Sequence[Spot], land: Polygon) -> list[Polygon]:
+def cells(spots: Sequence[Spot], land: BaseGeometry) -> list[Polygon]:
     """In the order of the spots. Where the land splits a cell, the spot keeps its own piece."""
     if len(spots) < 2:
-        return [land] * len(spots)
+        return list(shapely.get_parts(land))[: len(spots)]
     diagram = shapely.voronoi_polygons(shapely.MultiPoint(spots), extend_to=land, ordered=True)
     return [
         min(shapely.get_parts(cell.intersection(land)), key=shapely.Point(spot).distance)

@@ -99,7 +99,7 @@ def test_factions_are_allied_whatever_the_letter_case(war, post, umpire):
 )
 def test_factions_that_could_not_fight_are_refused(war, post, change, said):
     assert said in post("setup:factions", rows(north=change, south=change, east=change))
-    assert [(f.name, f.alliance) for f in war.factions.all()][0] == ("North", "")
+    assert war.factions.values_list("name", "alliance").first() == ("North", "")
     assert war.memberships.get().faction is None
 
 
