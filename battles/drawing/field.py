@@ -65,6 +65,8 @@ class Token:
     fallen: bool = False
     tag: str = ""  # its markers' initials
     truly_at: Point | None = None  # if a crowd has pushed its symbol aside
+    key: str = ""
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class FieldMap:
         self._unit_names = {unit.key: unit.name for unit in picture.units}
         self.table = picture.battlefield
         self.scale = SHEET / max(self.table.width, self.table.depth)
-        self.width, self.height = self._on_sheet((self.table.width, self.table.depth))
+        self.width, self.height = self.on_sheet((self.table.width, self.table.depth))
         self.grid = GRID
         self.square = round(GRID * self.scale, 2)
 
@@ -134,8 +136,8 @@ class FieldMap:
         for pin in self._landmarks:
             crowd.add((pin.x, pin.y))
         pieces = sorted(self._picture.pieces, key=lambda piece: piece.fallen)
-        spots = ((piece, self._on_sheet(piece.at)) for piece in pieces if piece.at)
-        return [self._token(piece, at, crowd.squeeze_in(at)) for piece, at in spots][::-1]
+        spots = ((piece, self.on_sheet(piece.at)) for piece in pieces if piece.at)
+        return [self.token(piece, at, crowd.squeeze_in(at)) for piece, at in spots][::-1]
 
     @cached_property
     def units(self) -> list[Token]:
@@ -145,7 +147,8 @@ class FieldMap:
         for name, pieces, (x, y) in self._formations:
             box = room.place(x, y, *UNIT_SIZE)
             symbol = Counter(piece.symbol for piece in pieces).most_common(1)[0][0]
-            tokens.append(Token(box.x, box.y, symbol, self._sides[pieces[0].side], name))
+            side, unit = self._sides[pieces[0].side], pieces[0].unit
+            tokens.append(Token(box.x, box.y, symbol, side, name, unit=unit))
         return tokens
 
     @cached_property
@@ -205,7 +208,7 @@ class FieldMap:
             if piece.at and not piece.fallen:
                 by_unit[piece.unit].append(piece)
         return [
-            (self._unit_names.get(unit, ""), pieces, self._on_sheet(_most_central(pieces)))
+            (self._unit_names.get(unit, ""), pieces, self.on_sheet(_most_central(pieces)))
             for unit, pieces in by_unit.items()
         ]
 
@@ -215,7 +218,7 @@ class FieldMap:
             yield at, name, "unit", self._sides[pieces[0].side], 16
         for marker in self._picture.markers:
             if marker.kind in _NAMED and marker.label:
-                yield self._on_sheet(marker.at), marker.label, slugify(marker.kind), None, 16
+                yield self.on_sheet(marker.at), marker.label, slugify(marker.kind), None, 16
         named = {marker.label for marker in self._picture.markers}
         for feature in self.table.features:
             name = "" if feature.name in named else feature.name
@@ -224,25 +227,26 @@ class FieldMap:
                 points = feature.points
                 at = points[len(points) // 3] if feature.terrain in LINEAR else centre(points)
                 beside = feature.terrain is Terrain.BUILDING
-                yield self._on_sheet(at), text, "ground", None, 12 if beside else 0
+                yield self.on_sheet(at), text, "ground", None, 12 if beside else 0
 
-    def _on_sheet(self, point: Point) -> Point:
+    def on_sheet(self, point: Point) -> Point:
         return round(point[0] * self.scale, 1), round(point[1] * self.scale, 1)
 
     def _ground(self, feature: Feature) -> Ground:
         plain = _plain_ground(feature)
         title = f"{feature.name}: {plain.title.lower()}" if feature.name else plain.title
-        points = " ".join(f"{x:g},{y:g}" for x, y in map(self._on_sheet, feature.points))
+        points = " ".join(f"{x:g},{y:g}" for x, y in map(self.on_sheet, feature.points))
         return Ground(plain.kind, title, points, plain.is_line, plain.shade)
 
-    def _token(self, piece: Piece, at: Point, drawn: Point) -> Token:
+    def token(self, piece: Piece, at: Point, drawn: Point) -> Token:
         state = piece.markers or ("lost",) * piece.fallen
         owner = [self._unit_names.get(piece.unit, ""), self._side_names[piece.side]]
         title = f"{piece.name} ({', '.join(filter(None, [*owner, *state]))})"
         tag = "" if piece.fallen else " ".join(map(_initials, piece.markers))
         side, facing = self._sides[piece.side], round(piece.facing)
         truly_at = None if drawn == at else at
-        return Token(*drawn, piece.symbol, side, title, facing, piece.fallen, tag, truly_at)
+        look = (piece.symbol, side, title, facing, piece.fallen, tag)
+        return Token(*drawn, *look, truly_at, piece.key, piece.unit)
 
     def _pin(self, marker: Marker) -> Pin:
         title, text = capfirst(marker.label or marker.kind.value), ""
@@ -251,8 +255,8 @@ class FieldMap:
         if marker.side:
             title += f" ({self._side_names[marker.side]})"
         side = self._sides[marker.side] if marker.side else None
-        radius, to = round(marker.radius * self.scale, 1), marker.to and self._on_sheet(marker.to)
-        return Pin(*self._on_sheet(marker.at), slugify(marker.kind), side, title, text, radius, to)
+        radius, to = round(marker.radius * self.scale, 1), marker.to and self.on_sheet(marker.to)
+        return Pin(*self.on_sheet(marker.at), slugify(marker.kind), side, title, text, radius, to)
 
 
 def _layer(feature: Feature) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,6 +10,7 @@ from rules.engine.geometry import Point, offset
 
 LETTER_WIDTH = 7.2
 LINE_HEIGHT = 15.0
+OVERHANG_COST = 100
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,21 @@ class Room:
         ring = [(0, dy), (0, -dy), (dx, 0), (-dx, 0), (dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)]
         offsets = [] if gap else [(0.0, 0.0)]
         offsets += ring + [(0, far * dy) for far in (1.7, -1.7, 2.4, -2.4)]
-        near = [box for box in self._taken if abs(box.y - y) < 3 * dy + box.height + height]
-        choices = (self._inside(Box(x + right, y + down, width, height)) for right, down in offsets)
-        best = min(choices, key=lambda choice: sum(map(choice.overlap, near)))
+        choices = [self._inside(Box(x + right, y + down, width, height)) for right, down in offsets]
+        return self.take_best(choices)
+
+    def take_best(self, choices: Sequence[Box]) -> Box:
+        """The first of those that cover least, and hang least over the edge."""
+        north = min(choice.y - choice.height for choice in choices)
+        south = max(choice.y + choice.height for choice in choices)
+        near = [box for box in self._taken if north - box.height < box.y < south + box.height]
+
+        def cost(box: Box) -> float:
+            inside = self._inside(box)
+            overhang = int(abs(inside.x - box.x) + abs(inside.y - box.y))
+            return sum(map(box.overlap, near)) + OVERHANG_COST * overhang
+
+        best = min(choices, key=cost)
         self._taken.append(best)
         return best
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.online import api
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/kit/", api.BattleKit.as_view(), name="battle-kit"),
+    path("battles/<uuid:uuid>/plan/", api.BattlePlan.as_view(), name="battle-plan"),
+]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.online import views
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/play/", views.BoardPage.as_view(), name="play"),
+    path("battles/<uuid:uuid>/play/plan/", views.plan, name="plan"),
+]

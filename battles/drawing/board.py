@@ -1,0 +1,111 @@
+"""The map on which a battle is played: it can be zoomed, so each piece is drawn where it stands."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.text import Truncator
+
+from battles.drawing.field import LONGEST_LABEL, PIECE_SIZE, FieldMap, Label, Token
+from battles.drawing.labels import LINE_HEIGHT, Box, Room
+from rules.engine.geometry import centre
+from rules.engine.picture import Piece, Symbol, UnitStatus
+
+LETTER_WIDTH = 6.2
+MARKERS_WIDTH = 40
+CLEARANCE = 15
+
+
+@dataclass(frozen=True)
+class Troop:
+    """A unit, with what its pieces say of it."""
+
+    status: UnitStatus
+    side: int
+    symbol: Symbol
+    standing: int
+    strength: int
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A unit's name and markers. It keeps its size, and hangs from (x, y) as the map zooms."""
+
+    troop: Troop
+    text: str
+    x: float
+    y: float
+    left: float
+    down: float
+
+
+class Board(FieldMap):
+    @cached_property
+    def by_key(self) -> dict[str, Piece]:
+        return {piece.key: piece for piece in self._picture.pieces}
+
+    @cached_property
+    def pieces(self) -> list[Token]:
+        """Wrecks lie under the living."""
+        pieces = sorted(self._picture.pieces, key=lambda piece: not piece.fallen)
+        spots = ((piece, self.on_sheet(piece.at)) for piece in pieces if piece.at)
+        return [self.token(piece, at, at) for piece, at in spots]
+
+    @cached_property
+    def troops(self) -> dict[str, Troop]:
+        members: dict[str, list[Piece]] = defaultdict(list)
+        for piece in self._picture.pieces:
+            members[piece.unit].append(piece)
+        return {
+            unit.key: Troop(
+                unit,
+                self._sides[unit.side],
+                Counter(piece.symbol for piece in members[unit.key]).most_common(1)[0][0],
+                sum(not piece.fallen for piece in members[unit.key]),
+                len(members[unit.key]),
+            )
+            for unit in self._picture.units
+            if members[unit.key]
+        }
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        standing = [piece for piece in self.pieces if not piece.fallen]
+        things = (*standing, *self._landmarks)
+        room = Room(self.width, self.height, (Box(it.x, it.y, *PIECE_SIZE) for it in things))
+        return [
+            _flag(room, troop, members)
+            for key, troop in self.troops.items()
+            if (members := [piece for piece in standing if piece.unit == key])
+        ]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """Of the ground and the markers. Units have flags."""
+        room = Room(self.width, self.height, (Box(p.x, p.y, *PIECE_SIZE) for p in self._landmarks))
+        return list(self._ground_labels(room))
+
+    def _ground_labels(self, room: Room) -> Iterator[Label]:
+        for (x, y), words, kind, side, gap in self._wanted_labels():
+            if kind != "unit":
+                text = Truncator(words).chars(LONGEST_LABEL)
+                box = room.place_text(x, y, text, gap=gap)
+                yield Label(box.x, box.y, text, kind, side)
+
+
+def _flag(room: Room, troop: Troop, members: list[Token]) -> Flag:
+    text = Truncator(troop.status.name).chars(LONGEST_LABEL)
+    width = MARKERS_WIDTH + len(text) * LETTER_WIDTH
+    xs, ys = [piece.x for piece in members], [piece.y for piece in members]
+    x, y = centre(zip(xs, ys, strict=True))
+    aside, rise = width / 2 + CLEARANCE, LINE_HEIGHT / 2 + CLEARANCE
+    hooks = [
+        *(((x, min(ys)), (shift, -rise)) for shift in (0, width / 2 - 10, 10 - width / 2)),
+        *(((x, max(ys)), (shift, rise)) for shift in (0, width / 2 - 10, 10 - width / 2)),
+        ((max(xs), y), (aside, 0)),
+        ((min(xs), y), (-aside, 0)),
+    ]
+    boxes = [Box(a + right, b + down, width, LINE_HEIGHT) for (a, b), (right, down) in hooks]
+    (x, y), (right, down) = hooks[boxes.index(room.take_best(boxes))]
+    return Flag(troop, text, round(x, 1), round(y, 1), round(right - width / 2, 1), down)
