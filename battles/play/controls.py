@@ -30,6 +30,7 @@ TEMPLATES = {
 }
 CHIT_COLOURS = ("red", "yellow", "green")
 SHORT_LABEL = 16
+LONG_LIST = 12
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,15 @@ class Widget:
         ranked = sorted(self.choices, key=lambda choice: order.index(choice.option.group))
         runs = groupby(ranked, key=lambda choice: choice.option.group)
         return [(self.names.get(group, group), list(run)) for group, run in runs]
+
+    @property
+    def sections(self) -> list[tuple[str, list[Choice]]]:
+        """A long list under its headings, or a short one whole."""
+        long = len(self.field.options) > LONG_LIST
+        found: dict[str, list[Choice]] = {}
+        for choice in self.choices:
+            found.setdefault(choice.option.heading * long, []).append(choice)
+        return list(found.items())
 
     @property
     def number(self) -> str:

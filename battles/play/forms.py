@@ -11,7 +11,16 @@ import msgspec
 
 from battles.models import as_json
 from battles.play.controls import Kept, Widget
-from rules.engine.decisions import Command, Decision, Field, Offer, OrderData, Question, Refused
+from rules.engine.decisions import (
+    Answers,
+    Command,
+    Decision,
+    Field,
+    Offer,
+    OrderData,
+    Question,
+    Refused,
+)
 
 LONGEST_FORM = 100_000
 _KEY = re.compile(r"[\w-]{1,100}")
@@ -40,7 +49,8 @@ class CommandForm:
             "label": self.label,
         }
         if self.question:
-            hidden |= {"question": self.question.key, "topic": self.question.topic}
+            topic = self.question.topic if self.question.whole else ""
+            hidden |= {"question": self.question.key, "topic": topic}
         return hidden
 
     @property
@@ -91,10 +101,17 @@ def read_command(posted: Kept) -> tuple[Command, str]:
     decision, side = _text(posted, "decision"), _text(posted, "side")
     if "question" not in posted:
         return Command(decision, side, order | values), key
-    # The answer serves every like question, unless it is given for this one alone.
-    topic = "" if "alone" in posted else _text(posted, "topic")
-    answers = {topic or _text(posted, "question"): value for value in values.values()}
-    return Command(decision, side, order, answers), key
+    return Command(decision, side, order, _answers(posted, values)), key
+
+
+def _answers(posted: Kept, values: dict[str, Any]) -> Answers:
+    """One choice serves the whole topic, unless it is given alone. Of a list, only "none" can."""
+    own = _text(posted, "question")
+    topic = _text(posted, "topic") or own
+    if "none" in posted:
+        return {topic: []}
+    alone = "alone" in posted
+    return {own if alone or isinstance(each, list) else topic: each for each in values.values()}
 
 
 def is_unfinished(posted: Kept) -> bool:

@@ -151,6 +151,7 @@ class Unload(Order, frozen=True, tag="unload"):
 class Fire(Order, frozen=True, tag="fire"):
     shots: Annotated[tuple[Shot, ...], FEW]
     then_move: bool = False  # accept the lower die, so as to move over half afterwards
+    as_able: bool = False  # leave out any shot that proves to be out of range, sight or arc
 
 
 class HoldFire(Order, frozen=True, tag="hold_fire"):

@@ -50,6 +50,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
     target: str = ""  # the key of the piece or unit acted on
     means: str = ""  # what the actor uses, in words: a weapon, say
     at: Point | None = None  # the place that a suggestion stands for, on a mapped table
+    heading: str = ""  # a long list is folded under its options' headings
 
 
 class Field(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +69,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     low: float | None = None
     high: float | None = None
     default: Any = None
+    help: str = ""
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
@@ -112,6 +114,8 @@ class Question(Struct, frozen=True):
     field: Field
     topic: str = ""  # an answer under this key serves every like question of the command
     error: str = ""  # why the last answer would not do
+    whole: str = ""  # its wording for the whole topic. Of a list, only "none" serves a topic
+    singly: bool = False  # the last like question was answered for itself alone
 
 
 class Refused(Exception):  # noqa: N818

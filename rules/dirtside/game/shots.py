@@ -23,6 +23,7 @@ from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
 
 SMALL_ARMS = (System.RIFLES, System.APSW)
+_UNABLE = ("out_of_range", "no_sight", "out_of_arc", "weather", "smoke")
 _POSTURE_COVER = {Posture.HULL_DOWN: Cover.HULL_DOWN, Posture.TURRET_DOWN: Cover.TURRET_DOWN}
 
 
@@ -32,20 +33,29 @@ def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = Fal
     firers = {e.key: e for e in scene.members(unit, dict.fromkeys(s.element for s in order.shots))}
     _check_one_system_each(firers, order.shots)
     attacks: list[Attack] = []
+    unable: list[Refused] = []
     for shot in order.shots:
         firer = firers[shot.element]
         check_can_fire(scene, firer)
         arms = ready_arms(scene, firer, shot.weapon)
         target = scene.enemy_element(side, shot.target)
-        attacks += aim(
-            scene,
-            firer,
-            arms,
-            target,
-            then_move=order.then_move and not opportunity,
-            opportunity=opportunity,
-            module=shot.module,
-        )
+        then_move = order.then_move and not opportunity
+        try:
+            attacks += aim(
+                scene,
+                firer,
+                arms,
+                target,
+                then_move=then_move,
+                opportunity=opportunity,
+                module=shot.module,
+            )
+        except Refused as stop:
+            if not (order.as_able and stop.refusal.code in _UNABLE):
+                raise
+            unable.append(stop)
+    if not attacks:
+        raise unable[0]
     return Volley(unit, tuple(attacks))
 
 

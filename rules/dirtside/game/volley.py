@@ -21,6 +21,7 @@ from rules.dirtside.orders import Fire
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import Acting, Attack, Firing, Volley
 from rules.dirtside.state import State
+from rules.dirtside.table.declared.ranging import armoured
 from rules.dirtside.weapons import Band
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
@@ -152,8 +153,17 @@ def _idle_teams(play: Play, volley: Volley) -> int:
     """Those that could have fired count toward the half that does not."""
     state, firing = play.state, {attack.firer for attack in volley.attacks}
     idle = [each for each in state.exposed(volley.unit) if each.team and each.key not in firing]
-    able = possible_shots(play, idle, play.enemies(state.units[volley.unit].side))
+    targets = play.enemies(state.units[volley.unit].side)
+    if play.table.asks_people:  # who should not have to measure to every enemy on the table
+        targets = [state.elements[key] for key in dict.fromkeys(a.target for a in volley.attacks)]
+        idle = [each for each in idle if _has_unguided_fire(each, targets)]
+    able = possible_shots(play, idle, targets)
     return len({shot.element for shot, attacks in able if attacks[0].die is None})
+
+
+def _has_unguided_fire(team: Element, targets: list[Element]) -> bool:
+    systems = {arms.system for arms in armoury(team.design).values()} - {System.MISSILE}
+    return System.IAVR in systems or bool(systems and not all(map(armoured, targets)))
 
 
 def _attack(toll: Toll, attack: Attack) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 
 from rules.dirtside import procedures as p
 from rules.dirtside.game.play import Scene
-from rules.dirtside.offers import combat, manoeuvre, sequence, support
+from rules.dirtside.offers import combat, declared, manoeuvre, sequence, support
 from rules.dirtside.offers.menu import Menu
 from rules.dirtside.state import State
 from rules.engine.decisions import STAFF_ORDER, Offer
+from rules.engine.setup import TableKind
 
 _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], ...]] = {
     p.Placing: (sequence.placing,),
@@ -51,4 +52,6 @@ def offers_in(view: State, *, without: Container[object] = ()) -> list[Offer]:
         return [Offer(pending.prompt, STAFF_ORDER)]
     menu = Menu(Scene(view), pending)
     builders = (build for build in _BUILDERS[type(pending)] if build not in without)
+    if view.table is TableKind.DECLARED:
+        builders = (declared.INSTEAD_OF.get(build, build) for build in builders)
     return [offer for build in builders for offer in build(menu)]

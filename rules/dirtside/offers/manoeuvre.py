@@ -16,9 +16,7 @@ from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.destinations import destinations
 from rules.dirtside.offers.menu import Menu, offer, option
 from rules.dirtside.pieces import Element, Mode, Posture
-from rules.dirtside.table.ground import CONTACT, Patch
-from rules.dirtside.table.pricing import going_over
-from rules.engine.battlefield import Terrain
+from rules.dirtside.table.ground import CONTACT
 from rules.engine.decisions import Control, Field, Offer
 from rules.engine.geometry import Point, angle_between, bearing, centre, offset, rounded
 
@@ -46,25 +44,6 @@ def _toward(
     return routes.as_far_as_it_can(
         scene, element, o.Route(element.key, (goal,)), travel=travel, charging=charging
     )
-
-
-def _declared_ways(
-    scene: Scene, movers: Sequence[Element], *, travel: bool, charging: bool = False
-) -> Ways:
-    for terrain in (Terrain.OPEN, Terrain.ROAD, Terrain.OPEN_WATER):
-        for label, share in (("Half a move", 0.5), ("A full move", 1.0)):
-            found = []
-            for element in movers:
-                rate = going_over(element, Patch(frozenset({terrain} - {Terrain.OPEN}))).value
-                inches = (
-                    routes.factors_left(scene, element, charging=charging)
-                    * share
-                    / (rate if travel else max(rate, 1))
-                )
-                found.append(
-                    o.Route(element.key, stretches=(o.Stretch(terrain, max(inches, 0.1)),))
-                )
-            yield f"{label} on {terrain}{' ground' * (terrain is Terrain.OPEN)}", tuple(found)
 
 
 def _abreast(
@@ -119,16 +98,7 @@ def _local_ways(scene: Scene, movers: Sequence[Element]) -> Ways:
 def _ways_off(scene: Scene, movers: Sequence[Element]) -> Ways:
     role = scene.state.sides[movers[0].side].role
     leavers = [each for each in movers if role.must_withdraw or each.escorted or each.wounded]
-    ways = [
-        # At a real table it is for the player to say that the edge is within reach.
-        (
-            e,
-            scene.table.way_home(e, exit_of(scene.state, e))
-            if e.at
-            else o.Route(e.key, leaves=True),
-        )
-        for e in leavers
-    ]
+    ways = [(e, scene.table.way_home(e, exit_of(scene.state, e))) for e in leavers]
     yield (
         "To leave the table",
         tuple(routes.as_far_as_it_can(scene, e, way) for e, way in ways if way),
@@ -148,8 +118,7 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
     ]
     if not movers:
         return
-    suggest = _mapped_ways if movers[0].at else _declared_ways
-    far = list(suggest(scene, movers, travel=False))
+    far = list(_mapped_ways(scene, movers, travel=False))
     # Pricing routes is most of the work here, so kinds of move that cannot be legal are skipped.
     may_travel = not (unit.under_fire or any(scene.effort(each).acted for each in movers))
     may_evade = all(each.mobility in EVADERS for each in movers)
@@ -157,7 +126,7 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
         ("Move", [*far, *_local_ways(scene, movers), *_ways_off(scene, movers)], False, False),
         (
             "Move in travel mode",
-            suggest(scene, movers, travel=True) if may_travel else (),
+            _mapped_ways(scene, movers, travel=True) if may_travel else (),
             True,
             False,
         ),
@@ -173,9 +142,7 @@ def charging(menu: Menu[p.Charging]) -> Iterator[Offer]:
     movers = under_way(scene, pending.unit)
     enemies = [element.at for element in scene.state.exposed(pending.target) if element.at]
     ways: list[tuple[str, tuple[o.Route, ...]]] = [("Stand where it is", ())]
-    if not enemies:
-        ways += _declared_ways(scene, movers, travel=False, charging=True)
-    else:
+    if enemies:
         rush = tuple(
             _toward(
                 scene,

@@ -92,10 +92,19 @@ def test_a_refused_form_keeps_what_was_chosen():
 
 
 def test_an_answer_serves_its_topic_unless_it_is_given_alone():
-    page = asked(Question("range:1", Field(Control.CHOICE, "answer", "Range?", TWO), "range"))
+    field = Field(Control.CHOICE, "answer", "Its range?", TWO)
+    page = asked(Question("range:1", field, "range", whole="Their range?"))
     assert read_command(press(page, "Able"))[0].answers == {"range": "a"}
     tick(page, "They differ")
     assert read_command(press(page, "Able"))[0].answers == {"range:1": "a"}
+
+
+def test_of_a_list_only_none_serves_the_topic():
+    field = Field(Control.CHOICE, "answer", "Who is near?", TWO, many=True)
+    page = asked(Question("near:1", field, "near", whole="None near any"))
+    tick(page, "Able")
+    assert read_command(press(page, "Answer"))[0].answers == {"near:1": ["a"]}
+    assert read_command(press(page, "None near any"))[0].answers == {"near": []}
 
 
 def test_chits_are_tapped_in_one_by_one():

@@ -25,52 +25,76 @@ class Asking:
         self._state = state
         self._answers = answers
 
-    def _ask(self, fact: str, about: Elements, field: Field) -> Any:
+    def _ask(self, fact: str, about: Elements, field: Field, whole: str = "") -> Any:
+        """`whole` words the question for the units, if their elements may differ."""
         if self._answers is None:
             return field.default
-        key = ":".join([fact, *(f"{element.key}@{element.moves}" for element in about)])
-        topic = ":".join([fact, *dict.fromkeys(element.unit for element in about)])
-        answer = self._answers.get(key, self._answers.get(topic))
+        answer = self._given(fact, about)
         values = [option.value for option in field.options]
         given = answer if field.many else [answer]
         if isinstance(given, list) and all(value in values for value in given):
             return answer
         error = "" if answer is None else "That is not one of the answers offered."
-        raise Unanswered(Question(key, field, topic, error))
+        units = self._state.units.keys() & {element.unit for element in about}
+        several = any(len(self._state.members(unit)) > 1 for unit in units)
+        key, topic = _keys(fact, about)
+        last = next(reversed(self._answers), "")
+        singly = last.startswith(f"{fact}:") and "@" in last
+        raise Unanswered(Question(key, field, topic, error, whole * several, singly))
 
-    def _whether(self, fact: str, about: Elements, label: str, *, usually: bool = True) -> bool:
+    def _given(self, fact: str, about: Elements) -> Any:
+        """The answer so far, without asking for one."""
+        key, topic = _keys(fact, about)
+        return self._answers.get(key, self._answers.get(topic)) if self._answers else None
+
+    def _whether(
+        self, fact: str, about: Elements, label: str, *, usually: bool = True, whole: str = ""
+    ) -> bool:
         field = Field(Control.CHOICE, "answer", label, YES_NO, default=usually)
-        return bool(self._ask(fact, about, field))
+        return bool(self._ask(fact, about, field, whole))
 
-    def _choice(self, fact: str, about: Elements, label: str, choices: Mapping[str, T]) -> T:
+    def _choice(
+        self, fact: str, about: Elements, label: str, choices: Mapping[str, T], whole: str = ""
+    ) -> T:
         options = tuple(Option(choice, choice[0].upper() + choice[1:]) for choice in choices)
         field = Field(Control.CHOICE, "answer", label, options, default=options[0].value)
-        return choices[self._ask(fact, about, field)]
+        return choices[self._ask(fact, about, field, whole)]
 
     def _which(
-        self, fact: str, about: Elements, label: str, among: Sequence[tuple[str, str, T]]
+        self, fact: str, about: Elements, label: str, among: Mapping[Option, T], whole: str = ""
     ) -> list[T]:
-        """Any number of some (value, label, thing), perhaps none."""
+        """Any number of them, perhaps none."""
         if not among:
             return []
-        options = tuple(Option(value, name) for value, name, _ in among)
-        picked = self._ask(
-            fact, about, Field(Control.CHOICE, "answer", label, options, many=True, default=[])
-        )
-        return [thing for value, _, thing in among if value in picked]
+        field = Field(Control.CHOICE, "answer", label, tuple(among), many=True, default=[])
+        picked = self._ask(fact, about, field, whole)
+        return [thing for option, thing in among.items() if option.value in picked]
 
     def _which_elements(
-        self, fact: str, about: Elements, label: str, among: Elements
+        self, fact: str, about: Elements, label: str, among: Elements, whole: str = ""
     ) -> list[Element]:
-        return self._which(fact, about, label, [(e.key, e.name, e) for e in among])
+        options = {Option(e.key, e.name, heading=self._unit([e])): e for e in among}
+        return self._which(fact, about, label, options, whole)
 
     def _which_markers(
         self, fact: str, about: Elements, label: str, among: Sequence[HiddenMarker]
     ) -> list[HiddenMarker]:
-        return self._which(fact, about, label, [(m.letter, f"Marker {m.letter}", m) for m in among])
+        options = {Option(marker.letter, f"Marker {marker.letter}"): marker for marker in among}
+        return self._which(fact, about, label, options)
+
+    def _worded(self, wording: str, *about: Element) -> tuple[str, str]:
+        """With the elements' names, and with their units'."""
+        units = (self._unit([element]) for element in about)
+        return wording.format(*(element.name for element in about)), wording.format(*units)
 
     def _unit(self, elements: Elements) -> str:
-        return self._state.units[elements[0].unit].name
+        unit = self._state.units.get(elements[0].unit)  # a terrain feature's stand-in has none
+        return unit.name if unit else elements[0].name
 
     def checked_point(self, at: Point | None, rule: str) -> Point | None:
         return None
+
+
+def _keys(fact: str, about: Elements) -> tuple[str, str]:
+    key = ":".join([fact, *(f"{element.key}@{element.moves}" for element in about)])
+    return key, ":".join([fact, *dict.fromkeys(element.unit for element in about)])

@@ -8,7 +8,11 @@ from rules.dirtside.table.declared.base import Asking
 from rules.dirtside.table.landmarks import feature_name, stand_in
 from rules.dirtside.table.protocol import Elements, Paths
 from rules.engine.battlefield import Terrain
+from rules.engine.decisions import Option
 from rules.engine.geometry import Point
+
+# With more things than this to ask about, one question first rules them all out.
+A_FEW = 2
 
 
 class DeclaredMarkers(Asking):
@@ -20,7 +24,8 @@ class DeclaredMarkers(Asking):
         label = (
             f'Which objectives did {self._unit(elements)} pass within 1", with no enemy as close?'
         )
-        return self._which("objectives", elements, label, [(o.name, o.name, o) for o in objectives])
+        options = {Option(objective.name, objective.name): objective for objective in objectives}
+        return self._which("objectives", elements, label, options)
 
     def nearest(self, elements: Elements, objectives: Sequence[Objective]) -> Objective:
         label = f"Which objective is nearest to {self._unit(elements)}?"
@@ -52,6 +57,8 @@ class DeclaredMarkers(Asking):
         *,
         usually: bool = False,
     ) -> list[Element]:
+        if paths and len(self._state.hazards) > A_FEW and not self._near_hazard(elements, inches):
+            return []
         label = f'Which of these {"come" if paths else "are"} within {inches:.0f}" of {name}?'
         fact = f"around {name} {inches:g}"
         if usually:
@@ -61,7 +68,17 @@ class DeclaredMarkers(Asking):
             ]
         return self._which_elements(fact, elements, label, elements)
 
+    def _near_hazard(self, elements: Elements, inches: float) -> bool:
+        label = f'Does {self._unit(elements)} come within {inches:g}" of any mine or hazard marker?'
+        return self._whether("hazards", self._state.members(elements[0].unit), label, usually=False)
+
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
+        features = self._state.scenario.battlefield.features
+        buildings = sum(feature.terrain is Terrain.BUILDING for feature in features)
+        if buildings + len(self._state.hazards) > A_FEW:
+            label = f'Is any building, terrain or marker within {zone.radius:g}" of the impact?'
+            if not self._whether(f"covers anything {zone.radius:g}", (), label, usually=False):
+                return False
         label = f'Is {name} in the beaten zone, within {zone.radius:g}" of the impact?'
         return self._whether(f"covers {name} {zone.radius:g}", (), label, usually=False)
 

@@ -39,7 +39,8 @@ class DeclaredMoving(Asking):
         return False  # it is too rare to ask of every walker that deploys
 
     def can_land(self, element: Element) -> bool:
-        return self._whether("land", (element,), f"Is there clear ground under {element.name}?")
+        label, whole = self._worded("Is there clear ground under {0}?", element)
+        return self._whether("land", (element,), label, whole=whole)
 
     def advances(self, before: Elements, after: Elements, enemies: Elements) -> bool:
         label = f"Does {self._unit(before)} end nearer to the nearest enemy?"
@@ -78,8 +79,9 @@ class DeclaredMoving(Asking):
             "it leaves by its baseline": Route(element.key, leaves=True),
             "it has no way home": None,
         }
-        label = f"Move {element.name} toward its baseline, as far as it can. What happens?"
-        return self._choice("home", (element,), label, ways)
+        wording = "Move {0} toward its baseline, as far as it can. What happens?"
+        label, whole = self._worded(wording, element)
+        return self._choice("home", (element,), label, ways, whole)
 
     def ways_to_cover(
         self, elements: Elements, works: Sequence[Works], enemies: Elements

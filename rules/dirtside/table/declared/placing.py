@@ -31,8 +31,9 @@ class DeclaredPlacing(Asking):
         return self._whether("concealed", elements, label)
 
     def beside(self, carrier: Element, passengers: Elements) -> dict[str, Point | None]:
-        label = f"Is there ground beside {carrier.name} for its passengers to stand on?"
-        firm = self._whether("footing", (carrier,), label)
+        wording = "Is there ground beside {0} for its passengers to stand on?"
+        label, whole = self._worded(wording, carrier)
+        firm = self._whether("footing", (carrier,), label, whole=whole)
         return dict.fromkeys(passenger.key for passenger in passengers if firm)
 
     def scatter(self, elements: Elements, around: Point | None) -> list[Point | None]:

@@ -216,17 +216,15 @@ def test_on_a_declared_table_each_crafts_bombs_are_measured_apart():
 
 
 @pytest.mark.rule("DS-10.3")
-def test_a_declared_strafing_run_asks_for_range_sight_and_line():
+def test_a_declared_strafing_run_asks_for_range_and_cover():
     game = Shoot([flight()], [TARGET], declared=True).begin("f")
     order, answers, asked = run(CANNON, at=None), {}, []
-    for _ in range(4):
+    for _ in range(2):
         question = game.asks(order, answers=answers)
         answers[question.key] = question.field.default
         asked.append(question.field.label)
     assert asked == [
         "How far is X1 from F1?",
-        "Can F1 see X1?",
-        "Is X1 dead ahead of F1?",
         "Where is X1, as F1 sees it?",
     ]
     game.do(order, answers=answers)

@@ -405,7 +405,7 @@ def test_a_battery_on_the_table_may_still_scoot_after_a_failed_cancellation():
 @pytest.mark.rule("DS-9.5")
 def test_a_declared_call_asks_for_sight_and_for_the_arc_of_guns_on_the_table():
     game = Shoot([OBSERVER, battery(), battery("h", at=ON_TABLE)], declared=True).begin("eye")
-    assert game.asks(call(at=None)).field.label == 'Can EYE1 see the aim, within 60"?'
+    assert game.asks(call(at=None)).field.label.endswith('Can EYE1 see it, within 60"?')
     assert game.refuses(call(at=None), answers={"aim:eye": False})[0] == "no_sight"
     seen, mortars = {"aim:eye": True}, call(at=None, guns="h")
     assert game.asks(mortars, answers=seen).field.label == "Is the aim in the front 180° of H?"

@@ -157,12 +157,7 @@ class TestLossOfCommand:
         game = Drill(
             [unit("a", (TANK, (0, 0)))], red, declared=True, options={"fires": False}
         ).begin("a")
-        facts = {
-            "range 60:a:hq": 'close, to 60"',
-            "sight:a:hq": True,
-            "cover:hq:a": "in the open",
-            "face:a:hq": "front",
-        }
+        facts = {"range:a:hq": 60, "aspect:hq:a": "front, in the open"}
         game.do(fire("a1", "hq1"), *KILL, answers=facts)
         game.end()
         move = over("x1", (Terrain.OPEN, 5))

@@ -204,5 +204,5 @@ class TestWoods:
             declared=True,
             options={"fires": False},
         )
-        facts = {"range 60:a:x": 'close, to 60"', "sight:a:x": True, "cover:x:a": "in soft cover"}
+        facts = {"range:a:x": 60, "aspect:x:a": "front, in cover"}
         assert cover_dice(game, [Die.D6], facts) == [Die.D6]

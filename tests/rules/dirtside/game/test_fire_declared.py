@@ -33,7 +33,7 @@ from tests.rules.dirtside.game.firing_range import (
 from tests.support.skirmish import RED, unit
 
 D4, D6, D8, D10, D12 = Die
-MEDIUM, LONG = 'medium, to 30"', 'long, to 42"'
+MEDIUM, LONG = 30, 42
 
 
 def declared(firer, target, **terms):
@@ -44,8 +44,8 @@ def declared(firer, target, **terms):
 def test_the_worked_example_of_direct_fire():
     battle = declared(TANK, tank(size=4, armour=4))
     dice = (7, 2, 6, ["green 2", "yellow 3", "red 1"])
-    asked = battle.declare(shot("HKP/3"), *dice, range=MEDIUM, cover="in soft cover")
-    assert asked == ["range", "sight", "cover", "face"]
+    asked = battle.declare(shot("HKP/3"), *dice, range=MEDIUM, aspect="front, in cover")
+    assert asked == ["range", "aspect"]
     assert (battle.rolled, battle.condition()) == ([D8, D6, D6, 3], "damaged")
 
 
@@ -53,30 +53,31 @@ def test_the_worked_example_of_direct_fire():
 def test_the_range_question_gives_the_guns_own_bands():
     question = declared(TANK, TANK).asks(shot("HKP/3"))
     labels = [option.label for option in question.field.options]
-    assert labels == ['Close, to 18"', 'Medium, to 30"', 'Long, to 42"', "Out of range"]
+    assert labels[:3] == ['Close, to 18"', 'Medium, to 30"', 'Long, to 42"']
+    assert labels[3:] == ["Out of range", "Out of sight"]
 
 
 @pytest.mark.rule("DS-7.2")
 @pytest.mark.parametrize(
     ("firer", "weapon", "target", "dice", "questions"),
     [
-        (TANK, "HKP/3", TANK, (1, 1), "range sight cover"),
-        (TANK, "HKP/3", TRUCK, (*HIT, blanks(3)), "range sight cover"),
-        (TANK, "HKP/3", vtol(), (*HIT, blanks(3)), "range sight"),
-        (TANK, "HKP/3", fortress(), (1, 1), "range sight"),
-        (tank(gun("HKP/3", Mount.FIXED)), "HKP/3", TANK, (1, 1), "range sight arc cover"),
+        (TANK, "HKP/3", TANK, (1, 1), "range aspect"),
+        (TANK, "HKP/3", TRUCK, (*HIT, blanks(3)), "range cover"),
+        (TANK, "HKP/3", vtol(), (*HIT, blanks(3)), "range"),
+        (TANK, "HKP/3", fortress(), (1, 1), "range"),
+        (tank(gun("HKP/3", Mount.FIXED)), "HKP/3", TANK, (1, 1), "range aspect"),
         (
             vtol(gun("HKP/3", Mount.FIXED)),
             "HKP/3",
             TANK,
             (*HIT, blanks(3)),
-            "range sight arc cover",
+            "range cover",
         ),
-        (launcher(), "GMS/L", TANK, (*HIT, blanks(3)), "within sight face"),
-        (tank("MDC/3"), "MDC/3", RIFLES, (blanks(2),), "within sight"),
-        (TANK, "APSW", RIFLES, (blanks(3),), "within sight cover"),
-        (RIFLES, "rifles", RIFLES, (1,), "within sight"),
-        (RIFLES, "IAVR", TANK, (8, blanks(2)), "within sight face"),
+        (launcher(), "GMS/L", TANK, (*HIT, blanks(3)), "range face"),
+        (tank("MDC/3"), "MDC/3", RIFLES, (blanks(2),), "range"),
+        (TANK, "APSW", RIFLES, (blanks(3),), "range cover"),
+        (RIFLES, "rifles", RIFLES, (1,), "range"),
+        (RIFLES, "IAVR", TANK, (8, blanks(2)), "range face"),
     ],
 )
 def test_a_shot_asks_only_for_facts_that_can_change_it(firer, weapon, target, dice, questions):
@@ -86,7 +87,7 @@ def test_a_shot_asks_only_for_facts_that_can_change_it(firer, weapon, target, di
 @pytest.mark.rule("DS-7.3")
 def test_cover_is_not_asked_of_a_target_known_to_be_dug_in():
     battle = declared(TANK, TANK, x={"dug_in": True})
-    assert battle.declare(shot("HKP/3"), 1, 1, 1) == ["range", "sight"]
+    assert battle.declare(shot("HKP/3"), 1, 1, 1) == ["range"]
     assert battle.rolled == [D10, D8, D10]
 
 
@@ -94,7 +95,7 @@ def test_cover_is_not_asked_of_a_target_known_to_be_dug_in():
 def test_one_answer_can_serve_a_platoon():
     battle = Battle([rank("a", 0, *[TANK] * 3)], [rank("x", 9, *[TANK] * 3)], declared=True)
     order = volley(*((f"a{n}", "HKP/3", f"x{n}") for n in (1, 2, 3)))
-    assert battle.declare(order, *[1] * 6, range=LONG) == ["range", "sight", "cover"]
+    assert battle.declare(order, *[1] * 6, range=LONG) == ["range", "aspect"]
     assert battle.rolled == [D6, D8] * 3
 
 
@@ -103,8 +104,8 @@ def test_one_answer_can_serve_a_platoon():
     ("facts", "code"),
     [
         ({"range": "out of range"}, "out_of_range"),
-        ({"sight": False}, "no_sight"),
-        ({"arc": False}, "out_of_arc"),
+        ({"range": "out of sight"}, "no_sight"),
+        ({"range": "out of arc"}, "out_of_arc"),
     ],
 )
 def test_a_declared_fact_can_refuse_the_shot(facts, code):
@@ -120,7 +121,7 @@ def test_a_declared_fact_can_refuse_the_shot(facts, code):
 )
 def test_the_declared_face_sets_the_armour(face, condition):
     battle = declared(TANK, TANK)
-    battle.declare(shot("HKP/3"), *HIT, blanks(3, "red 2"), face=face)
+    battle.declare(shot("HKP/3"), *HIT, blanks(3, "red 2"), aspect=f"{face}, in the open")
     assert battle.condition() == condition
 
 
@@ -138,7 +139,7 @@ def test_hull_down_counts_if_the_fire_is_declared_to_cross_the_crest(across, dic
 def test_a_slam_hit_asks_who_is_in_the_danger_area():
     battle = Battle([rank("a", 0, tank("SLAM/3"))], [rank("x", 9, *[TANK] * 3)], declared=True)
     dice = (*HIT, blanks(3), 5, blanks(3, BOOM))
-    battle.declare(shot("SLAM/3"), *dice, range='medium, to 24"', near=["x3"])
+    battle.declare(shot("SLAM/3"), *dice, range=24, near=["x3"])
     assert [battle.condition(key) for key in ("x2", "x3")] == ["unharmed", "destroyed"]
 
 
@@ -149,7 +150,7 @@ def test_area_defence_asks_whether_it_covers_the_target():
     battle.hand_over("y")
     battle.do(orders.SwitchSensors("y1"))
     battle.next_turn()
-    launch = {"within 36:a:x": True, "sight:a:x": True}
+    launch = {"range:a:x": 36}
     question = battle.asks(shot("GMS/L"), answers=launch)
     assert question.field.label == 'Is X1 within 12" of Y1?'
     assert battle.dice_for(shot("GMS/L"), launch | {question.key: False}) == [D8, D4]
@@ -162,7 +163,7 @@ def test_opportunity_fire_is_offered_and_measured_only_if_it_is_taken():
     battle = declared(TANK, TANK)
     assert battle.declare(measured("a1", 7)) == []
     assert (battle.pending.side, battle.pending.kind) == (RED, "opportunity fire")
-    assert battle.declare(shot("HKP/3", "x1", "a1"), 1, 1, 1) == ["range", "sight"]
+    assert battle.declare(shot("HKP/3", "x1", "a1"), 1, 1, 1) == ["range"]
     assert battle.rolled == [D10, D8, D6]
     battle.declare(shot("HKP/3"), 1, 1)
     assert battle.rolled[0] == D8, "7 of 12 is over half a move"

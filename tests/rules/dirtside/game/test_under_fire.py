@@ -152,7 +152,7 @@ def test_it_works_the_same_on_a_declared_table():
         declared=True,
         options={"fires": False},
     )
-    facts = {"within 36:a:x": True, "sight:a:x": True}
+    facts = {"range:a:x": 36}
     game.begin("a").do(fire("a1", "x1"), *SPARE_TEAM, answers=facts)
     game.end()
     move = over("x1", (Terrain.OPEN, 2))

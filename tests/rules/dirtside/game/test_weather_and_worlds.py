@@ -116,7 +116,7 @@ def test_a_real_table_asks_whether_the_target_is_within_the_murk():
         options={"weather": "fog"} | NO_FIRES,
         declared=True,
     )
-    answers = {"range 60:a:x": 'close, to 60"', "sight:a:x": True, "within 18:a:x": False}
+    answers = {"range:a:x": 60}
     assert field.begin("a").refuses(fire("a1", "x1"), answers=answers) == ("weather", "DS-11.23")
 
 

@@ -127,16 +127,13 @@ def test_a_high_vtol_sees_and_is_seen_past_sixty_inches():
 
 class TestOnADeclaredTable:
     def test_the_players_say_what_can_be_seen(self):
-        facts = {"range 60:a:x": 'close, to 60"'}
         game = across(declared=True)
-        question = game.asks(fire("a1", "x1"), answers=facts)
-        assert question.field.label == "Can A1 see X1?"
-        assert game.refuses(fire("a1", "x1"), answers=facts | {question.key: False}) == NO_SIGHT
+        question = game.asks(fire("a1", "x1"))
+        assert game.refuses(fire("a1", "x1"), answers={question.key: "out of sight"}) == NO_SIGHT
 
     def test_an_answer_that_was_not_offered_is_asked_again(self):
-        facts = {"range 60:a:x": 'close, to 60"', "sight:a:x": "perhaps"}
-        question = across(declared=True).asks(fire("a1", "x1"), answers=facts)
-        assert (question.topic, bool(question.error)) == ("sight:a:x", True)
+        question = across(declared=True).asks(fire("a1", "x1"), answers={"range:a:x": "perhaps"})
+        assert (question.topic, bool(question.error)) == ("range:a:x", True)
 
     def test_one_answer_serves_a_platoon_unless_an_element_has_its_own(self):
         game = Drill(
@@ -146,8 +143,8 @@ class TestOnADeclaredTable:
             options={"fires": False},
         )
         both = Fire((laser("a1", "x1"), laser("a2", "x1")))
-        facts = {"range 60:a:x": 'close, to 60"', "cover:x:a": "in the open"}
+        facts = {"aspect:x:a": "front, in the open"}
         first = game.begin("a").asks(both, answers=facts)
-        facts[first.topic] = True
-        assert game.refuses(both, answers=facts | {first.key: False}) == NO_SIGHT
+        facts[first.topic] = 60
+        assert game.refuses(both, answers=facts | {first.key: "out of sight"}) == NO_SIGHT
         game.do(both, *MISS * 2, answers=facts)
