@@ -46,6 +46,7 @@ def muster(setup: Setup, *, on_paper: bool = False) -> State:
                 ready=mixed_load(unit.munitions, racks(members)),
                 out_of_ammunition=unit.out_of_ammunition,
                 out_of_fuel=unit.out_of_fuel,
+                unprepared=unit.unprepared,
             )
     sides = {s.key: Side(s.key, s.name, setup.scenario.role(s.role)) for s in setup.sides}
     first, second, *_ = sorted(sides, key=lambda key: not sides[key].role.defends)

@@ -197,6 +197,7 @@ class UnitSecrets(Struct, frozen=True, omit_defaults=True):
     ready: dict[str, int] = {}  # those of them that are loaded
     out_of_ammunition: bool = False
     out_of_fuel: bool = False
+    unprepared: bool = False  # it may not deploy dug in
     marker: str | None = None  # the letter under which it hides
 
 

@@ -54,6 +54,7 @@ class UnitSetup(Document, frozen=True, kw_only=True):
     munitions: dict[str, int] = {}  # markers by type; one marker is a round for every gun
     out_of_ammunition: bool = False
     out_of_fuel: bool = False
+    unprepared: bool = False  # a defender's unit that has had no time to dig in
     escorted: bool = False  # what a role with an Escort must get off the table
 
 

@@ -17,10 +17,11 @@ from rules.commander.dirtside import (
     transport,
     ways,
 )
+from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.duties import HEADLONG, Duty, Task
 from rules.commander.dirtside.gunnery import salvo_of
 from rules.commander.dirtside.manoeuvre import Manoeuvre
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import willingness
 from rules.dirtside.orders import End, Fire, Order, Relocate

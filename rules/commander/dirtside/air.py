@@ -10,9 +10,11 @@ from msgspec import Struct, structs
 
 from rules.commander.dirtside import munitions
 from rules.commander.dirtside.arrivals import landing_sites
+from rules.commander.dirtside.body import Body, worth
+from rules.commander.dirtside.doctrine import may_spend, price_of
 from rules.commander.dirtside.firepower import effect, odds_on_team
 from rules.commander.dirtside.gunnery import best_salvo
-from rules.commander.dirtside.situation import Body, Situation, worth
+from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside import odds, weapons
 from rules.dirtside.chits import ALL, Against, Draw
 from rules.dirtside.conditions import weatherbound
@@ -28,9 +30,9 @@ from rules.dirtside.procedures import Acting, Sortie, Zone
 from rules.dirtside.table.sight import spot
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.engine.geometry import bearing, offset, rounded
+from rules.engine.geometry import Point, bearing, offset, rounded
 
-TARGETS_WEIGHED = 4
+TARGETS_WEIGHED = 3
 AIMS = (6, 4, 8)  # inches ahead of the craft
 # What a load must promise while there is time to find it a better target.
 LOAD_WORTH = 12
@@ -41,6 +43,15 @@ PRUDENCE = 0.3
 class Run(Struct, frozen=True):
     order: FlyPass
     worth: float
+
+
+def is_on_call(sit: Situation, unit: Unit) -> bool:
+    """It could fly a pass, and has something to fly at or somewhere to land."""
+    craft = sorties.airworthy(sit.state, unit.key)
+    if craft and len(craft) < len(sit.state.members(unit.key)):
+        return any(passes(sit, unit))
+    able = bool(craft) and not weatherbound(craft[0].design, sit.state.house_rules.weather)
+    return able and any(not foe.lead.airborne for foe in sit.foes)
 
 
 def passes(sit: Situation, unit: Unit) -> Iterator[Order]:
@@ -71,11 +82,18 @@ def _runs(sit: Situation, unit: Unit, craft: Sequence[Element]) -> list[Run]:
                 for each in craft
             ]
             if sit.field.holds(at) and (run := _attack(sit, unit, flight, foe)).worth > 0:
-                with suppress(Refused):
-                    sortie = sorties.check_pass(sit, Acting(sit.side, unit.key), run.order)
-                    through, loss = _gauntlet(sit, sortie, craft)
-                    runs.append(Run(run.order, through * run.worth - PRUDENCE * loss))
-    return sorted((run for run in runs if run.worth > 0), key=lambda run: -run.worth)
+                runs.append(run)
+    # Air defence can only take from a run's promise, so the poorer runs need not be checked.
+    best: list[Run] = []
+    for run in sorted(runs, key=lambda run: -run.worth):
+        if best and run.worth <= best[0].worth:
+            break
+        with suppress(Refused):
+            sortie = sorties.check_pass(sit, Acting(sit.side, unit.key), run.order)
+            through, loss = _gauntlet(sit, sortie, craft)
+            if (net := through * run.worth - PRUDENCE * loss) > (best[0].worth if best else 0):
+                best.insert(0, Run(run.order, net))
+    return best
 
 
 def _headings(sit: Situation, foe: Body) -> list[float]:
@@ -102,7 +120,7 @@ def _attack(sit: Situation, unit: Unit, flight: Sequence[Element], foe: Body) ->
         if load and promise > salvo.worth:
             bombs.append(load)
             stock[load.munition] -= load.loads
-            for target in munitions.caught(sit, _zone(craft, load)):
+            for target in _beaten(sit, spot(craft), craft.facing, load.ahead)[1]:
                 left[target.key] *= 1 - _harm(load, target)
             total += promise
         elif salvo.shots:
@@ -115,27 +133,33 @@ def _attack(sit: Situation, unit: Unit, flight: Sequence[Element], foe: Body) ->
 def _loads(sit: Situation, craft: Element, stock: Counter[str]) -> Iterator[Bombs]:
     """It spreads its loads over the turns left, unless air defence makes each pass a risk."""
     aboard = (craft.vehicle.dfo_loads if craft.vehicle else 0) - craft.loads_used
-    passes_left = 1 if air_defence.active_ads(sit, sit.side) else min(sit.turns_left, 2)
-    for munition in (*batteries.SHELLS, *batteries.MASS_DESTRUCTION):
+    passes_left = 1 if _is_defended(sit) else min(sit.turns_left, 2)
+    for munition in (*batteries.SHELLS, *batteries.MASS_DESTRUCTION) if may_spend(sit) else ():
         most = math.ceil(aboard / passes_left) if munition in batteries.SHELLS else min(aboard, 1)
         if loads := min(most, stock[munition]):
             yield from (Bombs(craft.key, munition, loads, ahead) for ahead in AIMS)
 
 
-def _zone(craft: Element, load: Bombs) -> Zone:
-    return Zone(rounded(offset(spot(craft), craft.facing, load.ahead)), craft.facing)
+@remembered
+def _is_defended(sit: Situation) -> bool:
+    return bool(air_defence.active_ads(sit, sit.side))
+
+
+@remembered
+def _beaten(sit: Situation, at: Point, heading: float, ahead: float) -> tuple[Zone, list[Element]]:
+    zone = Zone(rounded(offset(at, heading, ahead)), heading)
+    return zone, munitions.caught(sit, zone)
 
 
 def _promise(sit: Situation, craft: Element, load: Bombs, left: dict[str, float]) -> float:
-    zone = _zone(craft, load)
-    caught = munitions.caught(sit, zone)
+    zone, caught = _beaten(sit, spot(craft), craft.facing, load.ahead)
     if not sit.field.holds(spot(zone)) or any(each.side == sit.side for each in caught):
         return 0
     if load.munition in batteries.MASS_DESTRUCTION:
         spared = min((left[each.key] for each in caught), default=0)
         return spared * munitions.special_worth(sit, load.munition, zone)
     harm = sum(worth(each) * left[each.key] * _harm(load, each) for each in caught)
-    return harm - LOAD_WORTH * load.loads * (sit.turns_left > 2)
+    return harm - price_of(sit, LOAD_WORTH) * load.loads
 
 
 def _harm(load: Bombs, target: Element) -> float:

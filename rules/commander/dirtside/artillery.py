@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct, structs
 
 from rules.commander.dirtside import munitions
+from rules.commander.dirtside.body import Body, nearest, worth
+from rules.commander.dirtside.doctrine import may_spend, price_of
 from rules.commander.dirtside.firepower import effect, odds_on_team
 from rules.commander.dirtside.gunnery import best_salvo
-from rules.commander.dirtside.situation import Body, Situation, nearest, worth
+from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside import odds, weapons
 from rules.dirtside.design.profile import READY_MARKERS
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import Artillery, Grade, Munition
-from rules.dirtside.game import batteries, turns
+from rules.dirtside.game import batteries
 from rules.dirtside.game.artillery import CALL_NEEDS, call_die
 from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.game.dispatch import is_legal
@@ -23,15 +26,16 @@ from rules.dirtside.pieces import Element, Place, Unit
 from rules.dirtside.procedures import Acting, Mission, Zone
 from rules.dirtside.table.sight import spot
 from rules.engine.dice import Die
-from rules.engine.geometry import Point, bearing, centre, rounded
+from rules.engine.geometry import Point, bearing, centre
 
-# What a marker must promise early in the battle. By the last turn there is no point in saving it.
+# What a marker must promise early in the battle, under the usual doctrine.
 MARKER_WORTH = 90
 # A unit that has not activated will probably drive out from under the impact marker.
 STAYS = 0.45
 # Shot that drifts is kept this much further from friends, and lands on its mark this often.
 DRIFT = 4
 ON_THE_MARK = 0.75
+BATTERIES_WEIGHED = 2
 SMOKE_WORTH = 20
 PINNED_WORTH = 6
 _SPECIAL_SHEAVES = {
@@ -49,16 +53,15 @@ class Call(Struct, frozen=True):
 
 def calls(sit: Situation, body: Body) -> Iterator[Order]:
     """An observer calls for fire when that promises more than its own shot."""
-    for call in sorted(possible_calls(sit, body), key=lambda each: -each.worth)[:4]:
-        observer = sit.state.elements[call.order.observer]
-        if call.worth > best_salvo(sit, [observer], sit.targets).worth:
-            yield call.order
+    best = sorted(possible_calls(sit, body), key=lambda each: -each.worth)[:4]
+    observers = {call.order.observer: sit.state.elements[call.order.observer] for call in best}
+    shots = {key: best_salvo(sit, [each], sit.targets).worth for key, each in observers.items()}
+    yield from (call.order for call in best if call.worth > shots[call.order.observer])
 
 
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
     state = sit.state
-    ready = [u for u in turns.unactivated(state, sit.side) if _can_fire(sit, u)]
-    if sit.side in state.missions or not ready:
+    if sit.side in state.missions or not (ready := _ready_batteries(sit)):
         return
     for observer in body.members:
         die = call_die(state, observer)
@@ -66,50 +69,68 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
             continue
         for at in _aims(sit, sit.standpoint(observer)):
             for battery in ready:
-                heard = _heard(die, battery)
-                if found := _best_mission(sit, battery, at):
+                if found := _best_mission(sit, battery.key, at):
                     promise, munition, sheaf = found
                     order = CallFire(observer.key, battery.key, at, munition, sheaf)
-                    yield Call(order, promise * heard)
+                    yield Call(order, promise * _heard(die, battery))
         for battery in ready:
-            heard = _heard(die, battery)
-            for saved, at in _screens(sit, battery):
-                if sit.table.sees_aim(sit.standpoint(observer), at):
+            for saved, at in _screens(sit, battery.key):
+                if sit.sight.of_aim(sit.standpoint(observer), at):
                     order = CallFire(observer.key, battery.key, at, Munition.SMOKE, Sheaf.CONVERGED)
-                    yield Call(order, saved * heard)
+                    yield Call(order, saved * _heard(die, battery))
+
+
+@remembered
+def _ready_batteries(sit: Situation) -> list[Unit]:
+    """Of many, those with the most shells."""
+    state, army = sit.state, sit.army
+    fresh = (u for u in state.units.values() if u.side == sit.side and not u.activated)
+    guns = [
+        unit
+        for unit in fresh
+        if (army[unit.key].is_battery if unit.key in army else unit.place in batteries.OUT_OF_SIGHT)
+    ]
+    guns.sort(key=lambda unit: -sum(state.secrets[unit.key].ready.values()))
+    return list(islice((unit for unit in guns if _can_fire(sit, unit)), BATTERIES_WEIGHED))
 
 
 def _heard(die: Die, battery: Unit) -> float:
     return (die + 1 - CALL_NEEDS[battery.place]) / die
 
 
-def _screens(sit: Situation, battery: Unit) -> list[tuple[float, Point]]:
-    if not sit.state.secrets[battery.key].ready.get(Munition.SMOKE):
+def _screens(sit: Situation, battery: str) -> list[tuple[float, Point]]:
+    if not sit.state.secrets[battery].ready.get(Munition.SMOKE):
         return []
-    guns = len(batteries.working_guns(sit.state, battery.key))
-    return [(saved, at) for saved, at in munitions.screens(sit, guns) if saved > SMOKE_WORTH]
+    return _worth_screening(sit, len(batteries.working_guns(sit.state, battery)))
+
+
+@remembered
+def _worth_screening(sit: Situation, guns: int) -> list[tuple[float, Point]]:
+    price = max(price_of(sit, SMOKE_WORTH), 1)
+    return [(saved, at) for saved, at in munitions.screens(sit, guns) if saved > price]
 
 
 def _aims(sit: Situation, observer: Element) -> Iterator[Point]:
     for foe in sit.foes:
-        if not foe.lead.airborne:
-            places = rounded(centre(map(spot, foe.teams or foe.standing))), foe.at
-            nearer = spot(nearest(spot(observer), foe.standing))
-            seen = (at for at in (*places, nearer) if sit.table.sees_aim(observer, at))
-            if at := next(seen, None):
-                yield at
+        if foe.lead.airborne:
+            continue
+        if sit.sight.of_aim(observer, foe.middle):
+            yield foe.middle
+        elif sit.sight.of_aim(observer, at := spot(nearest(spot(observer), foe.standing))):
+            yield at
 
 
+@remembered
 def _best_mission(
-    sit: Situation, battery: Unit, at: Point
+    sit: Situation, key: str, at: Point
 ) -> tuple[float, Munition | None, Sheaf] | None:
-    guns = batteries.working_guns(sit.state, battery.key)
+    battery, guns = sit.state.units[key], batteries.working_guns(sit.state, key)
     line = sit.role.baseline.inward
-    if battery.key in sit.friends:
+    if key in sit.army:
         line = bearing(centre(map(spot, guns)), at)
     shells, drift = _shells(sit, battery), _drift(sit, battery)
     ready = sit.state.secrets[battery.key].ready
-    price = MARKER_WORTH * min((sit.turns_left - 1) / 5, 1)
+    price = price_of(sit, MARKER_WORTH)
     # Harassing fire is free, but shows the guns to a radar for little gain.
     harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
     missions: list[tuple[float, Munition | None, Sheaf]] = []
@@ -159,6 +180,8 @@ def _can_fire(sit: Situation, battery: Unit) -> bool:
 def reloading(sit: Situation, battery: Unit) -> Iterator[Order]:
     """When it has fired its last shells, or has something more terrible to load."""
     secrets = sit.state.secrets[battery.key]
+    if secrets.ready == secrets.munitions:
+        return
     if not any(map(batteries.calibre, sit.state.members(battery.key))):
         return
     terrible = batteries.MASS_DESTRUCTION if sit.state.house_rules.mass_destruction else ()
@@ -180,8 +203,9 @@ def _load(held: Mapping[str, int], kinds: Sequence[Munition]) -> tuple[Munition,
     return tuple(map(Munition, Counter(batteries.mixed_load(stock, READY_MARKERS)).elements()))
 
 
+@remembered
 def _is_hunted(sit: Situation) -> bool:
-    units = sit.state.fielded(sit.enemy)
+    units = (unit for unit in sit.state.units.values() if unit.side == sit.enemy)
     return any(batteries.best_radar(sit.state, unit.key) is not Grade.NONE for unit in units)
 
 
@@ -240,14 +264,23 @@ def is_wasted(sit: Situation, mission: Mission) -> bool:
 def counter_battery(sit: Situation, battery: Unit) -> Iterator[Order]:
     """Against any battery that has fired this turn and has not moved since."""
     state = sit.state
-    if batteries.best_radar(state, battery.key) is Grade.NONE or not _can_fire(sit, battery):
+    if (
+        not (may_spend(sit) and _located(sit))
+        or batteries.best_radar(state, battery.key) is Grade.NONE
+    ):
         return
-    for target in state.fielded(sit.enemy):
-        located = target.fired_mission_in == state.turn and target.missions_from_spot
-        if (
-            located
-            and target.place is not Place.ORBIT
-            and batteries.working_guns(state, target.key)
-        ):
-            for munition in reversed(_shells(sit, battery)):
-                yield CounterBattery(target.key, munition, Sheaf.CONVERGED)
+    for target in _located(sit) if _can_fire(sit, battery) else ():
+        for munition in reversed(_shells(sit, battery)):
+            yield CounterBattery(target.key, munition, Sheaf.CONVERGED)
+
+
+@remembered
+def _located(sit: Situation) -> list[Unit]:
+    state = sit.state
+    return [
+        unit
+        for unit in state.units.values()
+        if unit.missions_from_spot and unit.fired_mission_in == state.turn
+        if unit.side == sit.enemy and unit.place is not Place.ORBIT
+        if batteries.working_guns(state, unit.key)
+    ]

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.body import Body, nearest
+from rules.commander.dirtside.doctrine import is_spared, temper_of
 from rules.commander.dirtside.duties import Duty, Task
-from rules.commander.dirtside.situation import Body, Situation, nearest
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import weapons
 from rules.dirtside.chits import KILL_NUMBER
@@ -39,7 +41,7 @@ def strength(sit: Situation, elements: Sequence[Element]) -> float:
 
 
 def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
-    if task.duty is Duty.GO_HOME and not body.unit.frenzied:
+    if not body.teams or (task.duty is Duty.GO_HOME and not body.unit.frenzied):
         return
     for foe in sorted(sit.foes, key=body.gap):
         if not _can_reach(sit, body, foe):
@@ -48,28 +50,30 @@ def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
             other
             for other in sit.friends.values()
             if not other.unit.activated and not other.lead.dug_in and _can_reach(sit, other, foe)
-            if other is not body
+            if other is not body and not is_spared(sit, other.unit)
         ]
-        needed = _odds_needed(body, task, foe) * strength(sit, foe.standing)
+        needed = _odds_needed(sit, body, task, foe) * strength(sit, foe.standing)
         for others in (partners, []):
             attackers = [each for unit in (body, *others) for each in unit.standing]
             if strength(sit, attackers) >= needed:
                 yield Assault(foe.key, tuple(other.key for other in others))
 
 
-def _odds_needed(body: Body, task: Task, foe: Body) -> float:
+def _odds_needed(sit: Situation, body: Body, task: Task, foe: Body) -> float:
     if body.unit.frenzied:
         return 0
+    odds = ODDS_FOR_A_SALLY if task.settled(body) else ODDS_IN_PASSING
     if task.duty is Duty.TAKE and task.inches_from(foe) <= 4:
-        return ODDS_FOR_AN_OBJECTIVE
-    return ODDS_FOR_A_SALLY if task.settled(body) else ODDS_IN_PASSING
+        odds = ODDS_FOR_AN_OBJECTIVE
+    return odds * temper_of(sit, body).odds
 
 
 def _can_reach(sit: Situation, body: Body, foe: Body) -> bool:
     if not body.teams or not body.fights or body.unit.confidence not in THREAT:
         return False
-    enemies = on_the_ground(sit.state, foe.key)
-    if not enemies or body.gap(foe) > 2 * sit.pace(body) + ASSAULT_REACH + 6:
+    if body.gap(foe) > 2 * body.lead.movement + ASSAULT_REACH + 6:
+        return False
+    if not (enemies := on_the_ground(sit.state, foe.key)):
         return False
     rushes = [(team, _rush(sit, team, enemies)) for team in body.teams if team.mobile]
     ends = [_after(e, way) for e, way in rushes if not sit.is_mined(e, (spot(e), *way))]

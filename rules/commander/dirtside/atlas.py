@@ -3,14 +3,15 @@
 All of it follows from the terrain alone, so it is worked out once and shared between battles.
 """
 
-import heapq
 import math
-from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
+from typing import cast
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from rules.dirtside.design.spec import Design
 from rules.dirtside.mobility import HIGH_GROUND, Going
@@ -30,6 +31,9 @@ RIM = 0.05
 # A way keeps this far from a minefield's marker, unless going round is far longer.
 BERTH = MINEFIELD_RADIUS + 1.5
 DETOUR = 6
+STEPS = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
+
+Costs = NDArray[np.float32]
 
 
 class Atlas:
@@ -45,11 +49,17 @@ class Atlas:
             rounded((column * self.across, row * self.down))
             for row, column in product(range(-1, rows + 2), range(-1, columns + 2))
         ]
-        patches = [self._patch_at(node) for node in self.nodes]
-        self._kinds = list(dict.fromkeys(patches))
-        self._kind_at = [self._kinds.index(patch) for patch in patches]
-        self.distances = lru_cache(256)(self._distances)
-        self._flood = lru_cache(128)(self._flood_from)
+        kinds: dict[Patch | None, int] = {}
+        self._kind_at = np.array(
+            [kinds.setdefault(self._patch_at(n), len(kinds)) for n in self.nodes]
+        )
+        self._kinds = list(kinds)
+        self.strides = [dx + dy * self.stride for dx, dy in STEPS]
+        self.corners = lru_cache(1 << 14)(self._corners)
+        self.distances = lru_cache(512)(self._distances)
+        self._rates = lru_cache(256)(self._rates_for)
+        self._tolls = lru_cache(32)(self._tolls_at)
+        self._flood = lru_cache(384)(self._flood_from)
 
     def _patch_at(self, node: Point) -> Patch | None:
         """The table's very rim counts as the ground just inside it, so it is no way round."""
@@ -60,54 +70,64 @@ class Atlas:
         y = min(max(node[1], RIM), field.depth - RIM)
         return self.ground.patch_at((x, y))
 
-    def _distances(self, design: Design, goal: Goal, mines: tuple[Point, ...] = ()) -> "Distances":
+    def _distances(self, design: Design, goal: Goal, mines: tuple[Point, ...]) -> "Distances":
         """Designs that find the same going everywhere share their work."""
+        return self._flood(self._rates(design), goal, mines)
+
+    def _rates_for(self, design: Design) -> tuple[float, ...]:
         goings = (
             Going.IMPASSABLE if kind is None or closed_to(design, kind) else going_on(design, kind)
             for kind in self._kinds
         )
-        rates = tuple(max(found.value, Going.NORMAL.value) for found in goings)
-        return self._flood(rates, goal, mines)
+        return tuple(max(found.value, Going.NORMAL.value) for found in goings)
 
-    def _flood_from(
-        self, rates: tuple[float, ...], goal: Goal, mines: tuple[Point, ...]
-    ) -> "Distances":
-        """Dijkstra's method. A diagonal step must not cut the corner of barred ground."""
-        inf, stride = math.inf, self.stride
-        rate = [rates[kind] for kind in self._kind_at]
+    def shifted(self, values: Costs, step: int = 0) -> Costs:
+        """A view of what lies a step from each node, for all but the outermost rows."""
+        margin = self.stride + 1
+        return values[margin + step : len(values) - margin + step]
+
+    def _tolls_at(self, rates: tuple[float, ...], mines: tuple[Point, ...]) -> tuple[Costs, Costs]:
+        """Each node's rate, and each step's cost. A diagonal must not cut a barred corner."""
+        rate = np.array(rates, np.float32)[self._kind_at]
         for at in mines:
             for node in self.around(at, math.ceil(BERTH) + 1):
                 inches = math.dist(at, self.nodes[node])
                 rate[node] *= 1 + DETOUR * ((inches <= BERTH) + (inches <= MINEFIELD_RADIUS + 0.5))
-        cost = [inf] * len(rate)
-        onward = [-1] * len(rate)
-        frontier = sorted((inches, node) for inches, node in self._at(goal) if rate[node] < inf)
-        for inches, node in frontier:
-            cost[node] = inches
-        steps = [
-            (dx + dy * stride, dx, dy * stride, math.hypot(dx * self.across, dy * self.down) / 2)
-            for dx, dy in product((-1, 0, 1), repeat=2)
-            if dx or dy
+        tolls = []
+        for (dx, dy), step in zip(STEPS, self.strides, strict=True):
+            half = math.hypot(dx * self.across, dy * self.down) / 2
+            toll = (self.shifted(rate) + self.shifted(rate, step)) * half
+            toll[np.isinf(self.shifted(rate, dx) + self.shifted(rate, dy * self.stride))] = np.inf
+            tolls.append(toll)
+        return rate, np.array(tolls)
+
+    def _flood_from(
+        self, rates: tuple[float, ...], goal: Goal, mines: tuple[Point, ...]
+    ) -> "Distances":
+        """Every node takes the best offer of its neighbours, all at once, until none improves."""
+        rate, tolls = self._tolls(rates, mines)
+        cost = np.full_like(rate, np.inf)
+        for inches, node in self._at(goal):
+            cost[node] = inches if rate[node] < np.inf else np.inf
+        own, before = self.shifted(cost), b""
+        offers = [
+            (self.shifted(cost, n), toll) for n, toll in zip(self.strides, tolls, strict=True)
         ]
-        while frontier:
-            so_far, node = heapq.heappop(frontier)
-            if so_far > cost[node]:
-                continue
-            here = rate[node]
-            for step, sideways, upright, half in steps:
-                other = node + step
-                total = so_far + (here + rate[other]) * half
-                if total < cost[other] and rate[node + sideways] + rate[node + upright] < inf:
-                    cost[other], onward[other] = total, node
-                    heapq.heappush(frontier, (total, other))
-        return Distances(self, array("d", cost), array("i", onward))
+        offer = np.empty_like(own)
+        while before != (before := own.tobytes()):
+            for beside, toll in offers:
+                np.minimum(own, np.add(beside, toll, offer), out=own)
+        return Distances(self, cost, tolls)
 
     def _at(self, goal: Goal) -> Iterator[tuple[float, int]]:
         if isinstance(goal, Edge):
             field = self.ground.battlefield
             yield from ((0, n) for n, at in enumerate(self.nodes) if field.from_edge(at, goal) == 0)
         else:
-            yield from ((math.dist(goal, self.nodes[node]), node) for node in self.around(goal))
+            yield from self.corners(goal, 1)
+
+    def _corners(self, point: Point, rings: int) -> list[tuple[float, int]]:
+        return [(math.dist(point, self.nodes[node]), node) for node in self.around(point, rings)]
 
     def around(self, point: Point, rings: int = 1) -> list[int]:
         """The corners of the lattice square that holds a point, and of the squares about it."""
@@ -133,12 +153,22 @@ class Atlas:
     def sheltered_spots(self) -> tuple[Point, ...]:
         return self.ground.cover_spots + self.crest_spots
 
+    @cached_property
+    def _shelters(self) -> NDArray[np.float64]:
+        return np.array(self.sheltered_spots).reshape(-1, 2).T.copy()
+
+    def shelters_within(self, at: Point, inches: float) -> list[Point]:
+        across, down = self._shelters[0] - at[0], self._shelters[1] - at[1]
+        (near,) = (across * across + down * down <= inches * inches).nonzero()
+        return [self.sheltered_spots[index] for index in near.tolist()]
+
 
 class Distances:
     """The movement factors that it takes one kind of element to reach one goal."""
 
-    def __init__(self, atlas: Atlas, cost: Sequence[float], onward: Sequence[int]) -> None:
-        self._atlas, self._cost, self._onward = atlas, cost, onward
+    def __init__(self, atlas: Atlas, cost: Costs, tolls: Costs) -> None:
+        self._atlas, self._costs, self._tolls = atlas, cost, tolls
+        self._cost = cast("Sequence[float]", cost.data)
 
     def at(self, point: Point) -> float:
         """Infinite where there is no way."""
@@ -146,23 +176,31 @@ class Distances:
 
     def way_from(self, point: Point, factors: float) -> list[Point]:
         """The next nodes on the cheapest way, until it arrives or has cost at least `factors`."""
+        atlas, cost = self._atlas, self._cost
         total, node = self._joining(point)
         way: list[Point] = []
-        while node >= 0 and total < math.inf:
-            way.append(self._atlas.nodes[node])
-            if total - self._cost[node] >= factors:
+        while total < math.inf:
+            way.append(atlas.nodes[node])
+            step = self._onward[node - atlas.stride - 1]
+            if total - cost[node] >= factors or step == len(STEPS):
                 break
-            node = self._onward[node]
+            node += atlas.strides[step]
         return way
+
+    @cached_property
+    def _onward(self) -> bytes:
+        """Which step each node takes. At the goal, it is none of them."""
+        atlas, own = self._atlas, self._atlas.shifted(self._costs)
+        onward = np.full(len(own), len(STEPS), np.uint8)
+        for index, step in enumerate(atlas.strides):
+            onward[atlas.shifted(self._costs, step) + self._tolls[index] <= own] = index
+        return onward.tobytes()
 
     def _joining(self, point: Point) -> tuple[float, int]:
         """An element in the edge of a wood has only barred nodes beside it, so looks further."""
-        atlas, cost = self._atlas, self._cost
+        cost = self._cost
         for rings in (1, 3):
-            ways = (
-                (cost[n] + math.dist(point, atlas.nodes[n]), n) for n in atlas.around(point, rings)
-            )
-            best = min(ways)
+            best = min([(cost[n] + inches, n) for inches, n in self._atlas.corners(point, rings)])
             if best[0] < math.inf:
                 break
         return best

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from rules.commander.dirtside import activation, assault, deployment, gunnery, sequence
+from rules.commander.dirtside.body import Bodies
 from rules.commander.dirtside.situation import Situation
 from rules.commander.random import filled_in
 from rules.dirtside import procedures as p
@@ -37,15 +38,27 @@ class DirtsideCommander:
 
     def __init__(self, seed: str, doctrine: Doctrine = USUAL_DOCTRINE) -> None:
         self.seed, self.doctrine = seed, doctrine
+        self._bodies = Bodies()
 
     def choose(self, view: State, decision: Decision) -> OrderData:
-        chance = Random(f"{self.seed}/{decision.key}")
-        pending = view.stack[-1]
+        seed, pending = f"{self.seed}/{decision.key}", view.stack[-1]
         adviser = self.advisers.get(type(pending))
         # A declared table has no positions to reason about, and measuring offers no choice.
         if adviser and isinstance(pending, p.Waiting) and view.table is TableKind.MAPPED:
-            situation = Situation(view, decision.side, chance, self.doctrine)
-            for order in adviser(situation, pending):
-                if is_legal(situation, pending, order):
+            sit = Situation(view, decision.side, self._bodies.in_view(view), self.doctrine, seed)
+            for order in adviser(_attending(sit, pending), pending):
+                if is_legal(sit, pending, order):
                     return write_order(order)
+        chance = Random(seed)
         return filled_in(chance.choice(offers_in(view)), chance)
+
+
+def _attending(sit: Situation, pending: p.Waiting) -> Situation:
+    """To the sector of the unit that the decision is about, if it is about one."""
+    if not sit.is_vast or not isinstance(
+        pending, p.Acting | p.Opportunity | p.Charging | p.Overrun
+    ):
+        return sit
+    bodies = (*sit.army.values(), *sit.opposition)
+    body = next((each for each in bodies if each.key == pending.unit), None)
+    return sit.around((body or sit.chance.choice(sit.opposition or bodies)).at)

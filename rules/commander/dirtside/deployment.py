@@ -7,8 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from rules.commander.dirtside.arrivals import keeping_aloft
+from rules.commander.dirtside.body import combatant
+from rules.commander.dirtside.doctrine import is_spared
 from rules.commander.dirtside.escort import ambush_sites
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, combatant, site
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, site
 from rules.dirtside.equipment import BOATS, Mobility
 from rules.dirtside.game import batteries, deployment, minelaying, objectives, zones
 from rules.dirtside.orders import (
@@ -73,15 +75,16 @@ def deploy(sit: Situation, _pending: Deploying) -> Iterator[Order]:
         yield from map(PlaceDummy, _hiding_places(sit))
         yield Ready()
         return
-    unit = min(waiting, key=lambda each: _post(state.members(each.key)))
+    unit = min(waiting, key=lambda each: _post(sit, state.members(each.key)))
     members = state.members(unit.key)
     yield from keeping_aloft(sit, unit)
     if zones.prepared(state, sit.side) and not any(each.escorted for each in members):
         grounded = all(each.mobility not in BOATS | {Mobility.VTOL} for each in members)
+        digs = grounded and not state.secrets[unit.key].unprepared
         for at in _defensive_places(sit, members):
             # Troops stay aboard where the weather or the air would not let them out.
             for hidden, out in product((grounded, False), repeat=2):
-                yield Deploy(unit.key, at, dismounted=out, dug_in=grounded, hidden=hidden)
+                yield Deploy(unit.key, at, dismounted=out, dug_in=digs, hidden=hidden)
     yield from (Deploy(unit.key, at) for at in _start_line(sit, members))
     yield HoldBack(unit.key)
 
@@ -90,14 +93,15 @@ def _fights(members: Sequence[Element]) -> bool:
     return any(map(combatant, members)) and not any(map(batteries.calibre, members))
 
 
-def _post(members: Sequence[Element]) -> Post:
-    if not _fights(members):
+def _post(sit: Situation, members: Sequence[Element]) -> Post:
+    if not _fights(members) or is_spared(sit, sit.state.units[members[0].unit]):
         return Post.BEHIND
     return Post.ON_THE_OBJECTIVE if any(each.team for each in members) else Post.COVERING
 
 
 def _crowding(sit: Situation, at: Point) -> float:
-    return sum(max(ELBOW_ROOM - math.dist(at, body.at), 0) for body in sit.friends.values())
+    gaps = [math.dist(at, body.at) for body in sit.army.values()]
+    return sum(ELBOW_ROOM - inches for inches in gaps if inches < ELBOW_ROOM)
 
 
 def _neediest(sit: Situation, attended: float, *, by_infantry: bool = False) -> Point:
@@ -126,9 +130,13 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     leaving = escort and (lead.escorted or not sit.objectives)
     distances = sit.distances(lead, escort.edge if escort and leaving else goal)
     depth = max(min(deepest, field.length_from(edge) * 2 / 3) - (1 if _fights(members) else 3.5), 0)
-    places = [rounded(field.point_from(edge, depth, n / 24)) for n in range(2, 23)]
+    front = math.dist(field.point_from(edge, 0, 0), field.point_from(edge, 0, 1))
+    count = max(24, int(front / 3))
+    places = [rounded(field.point_from(edge, depth, n / count)) for n in range(2, count - 1)]
     # A convoy and its guards start together, in the middle.
     middle = field.point_from(edge, depth, 0.5)
+    places = sorted(places, key=lambda at: math.dist(at, middle if leaving else goal))[:21]
+    sit = sit.around(places[0])
 
     def drawback(at: Point) -> float:
         exposure = sum(sit.in_sight(at, foe.at) for foe in sit.foes if foe.fights)
@@ -142,13 +150,13 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
 
 def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Infantry stand on an objective, guns cover one, and the rest lie out of sight behind."""
-    post = _post(members) if sit.objectives else max(_post(members), Post.COVERING)
+    post = _post(sit, members) if sit.objectives else max(_post(sit, members), Post.COVERING)
     siting, inward = _SITING[post], sit.role.baseline.inward
     on_foot = post is Post.ON_THE_OBJECTIVE
     prize = _neediest(sit, 2 if on_foot else COVERING_RANGE, by_infantry=on_foot)
     middle = offset(prize, inward, -siting.setback)
     around = (offset(middle, turn, far) for far in (3, 6, 9) for turn in range(0, 360, 45))
-    sheltered = [at for at in sit.atlas.sheltered_spots if math.dist(at, middle) <= COVERING_RANGE]
+    sheltered = sit.atlas.shelters_within(middle, COVERING_RANGE)
     sheltered = sit.chance.sample(sheltered, min(len(sheltered), PLACES_WEIGHED))
     fan = (offset(prize, inward + turn, far) for far in (10, 20) for turn in (-35, 0, 35))
     approaches = [at for at in (prize, *map(rounded, fan)) if sit.field.holds(at)]

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from rules.commander.dirtside.atlas import Goal
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.situation import Situation
 from rules.engine.geometry import Point
 
 # Goals that move are rounded to this, so that their distance maps can be used again.

@@ -2,8 +2,9 @@
 
 import math
 
+from rules.commander.dirtside.body import Body, combatant, nearest
 from rules.commander.dirtside.duties import HEADLONG, STAY, Duty, Task, coarse
-from rules.commander.dirtside.situation import Body, Situation, combatant, nearest
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside.game.escorts import ESCORT_RANGE
 from rules.dirtside.table.sight import spot
 from rules.engine.battlefield import Edge
@@ -16,8 +17,10 @@ TRAILING = 8
 AMBUSH_RANGE = 18
 
 
-def escort_tasks(sit: Situation) -> dict[str, Task]:
-    able = [body for body in sit.friends.values() if body.steady and sit.can_move(body)]
+def escort_tasks(sit: Situation, bodies: list[Body]) -> dict[str, Task]:
+    if not (sit.role.escort or sit.enemy_role.escort):
+        return {}
+    able = [body for body in bodies if body.steady and sit.can_move(body)]
     if terms := sit.role.escort:
         guards = [body for body in able if body.fights and not body.escorted]
         runners = [body for body in able if body.escorted]

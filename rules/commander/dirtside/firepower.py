@@ -1,11 +1,12 @@
 """What one design can expect to do to another, for weighing places where nobody stands yet."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from rules.commander.dirtside.situation import Body, worth
+from rules.commander.dirtside.body import Body, Makeup
 from rules.dirtside import odds, weapons
 from rules.dirtside.arms import Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Against, Draw, Validity
@@ -22,7 +23,8 @@ _SHELTER = {None: Shelter.OPEN, Cover.DUG_IN: Shelter.DUG_IN}
 @lru_cache(4096)
 def effect(chances: odds.Odds) -> float:
     """The share of its worth that a target can expect to lose."""
-    lesser = 0.35 * chances.damaged + 0.25 * (chances.immobilised + chances.systems_down)
+    lesser = 0.35 * float(chances.damaged)
+    lesser += 0.25 * (float(chances.immobilised) + float(chances.systems_down))
     return float(chances.knocked_out) + lesser
 
 
@@ -43,17 +45,35 @@ def volley_worth(
     moved: bool = False,
 ) -> float:
     """The worth that the target can expect to lose to one volley."""
-    reach, total = math.ceil(inches), 0.0
-    kinds = {element.design: worth(element) for element in target.standing}
-    for design, count in firer.designs.items():
-        total += count * max(
-            expected(design, kind, reach, cover, moving, moved) * value
-            for kind, value in kinds.items()
-        )
-    return min(total, target.worth)
+    if inches > firer.makeup.reach:
+        return 0
+    total = _volley(firer.makeup, target.makeup, math.ceil(inches), cover, moving, moved)
+    return min(target.worth, total)
 
 
 @lru_cache(1 << 16)
+def _volley(
+    firer: Makeup, target: Makeup, inches: int, cover: Cover | None, moving: bool, moved: bool
+) -> float:
+    total = 0.0
+    for design, count in firer.firers.items():
+        harms = [
+            expected(design, kind, inches, cover, moving, moved) * value
+            for kind, value in target.kinds.items()
+        ]
+        total += count * max(harms)
+    return total
+
+
+@lru_cache(1024)
+def _range_limits(design: Design) -> list[int]:
+    """Every range at which the odds of any of its weapons change."""
+    limits = {arms.reach for arms in armoury(design).values()}
+    for gun in (arms.gun for arms in armoury(design).values() if arms.gun):
+        limits |= {*weapons.range_limits(gun), weapons.range_on_infantry(gun) or 0}
+    return sorted(limits)
+
+
 def expected(
     firer: Design,
     target: Design,
@@ -63,6 +83,15 @@ def expected(
     moved: bool = False,
 ) -> float:
     """The effect of the firer's best weapon. A fixed gun cannot fire once it has `moved`."""
+    limits = _range_limits(firer)
+    band = bisect_left(limits, inches)
+    return _at_band(firer, target, limits[band], cover, moving, moved) if band < len(limits) else 0
+
+
+@lru_cache(1 << 16)
+def _at_band(
+    firer: Design, target: Design, inches: int, cover: Cover | None, moving: bool, moved: bool
+) -> float:
     best = 0.0
     for arms in armoury(firer).values():
         if inches <= arms.reach and not (moved and arms.fixed):

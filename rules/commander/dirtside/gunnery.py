@@ -7,9 +7,10 @@ from itertools import cycle, takewhile
 
 from msgspec import Struct
 
+from rules.commander.dirtside.body import Body, worth
 from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import cover_of, effect, expected
-from rules.commander.dirtside.situation import Body, Situation, worth
+from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
 from rules.dirtside.arms import armoury
@@ -105,6 +106,11 @@ def priority(sit: Situation, firer: Element, target: Element) -> float:
 
 
 def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
+    return _salvo_of(sit, body, then_move)
+
+
+@remembered
+def _salvo_of(sit: Situation, body: Body, then_move: bool) -> Salvo:
     activation = sit.state.activations.get(body.key)
     if activation and activation.fired:
         return Salvo()

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, structs
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.doctrine import temper_of
 from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.firepower import cover_of, volley_worth
 from rules.commander.dirtside.gunnery import Salvo, salvo_of
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation
 from rules.commander.dirtside.ways import Way
 from rules.dirtside.arms import ALL_ROUND, armoury
 from rules.dirtside.game import routes
@@ -54,7 +56,7 @@ class Plan(Struct, frozen=True):
 class Manoeuvre:
     def __init__(self, sit: Situation, body: Body, task: Task, movers: Sequence[Element]) -> None:
         self.sit, self.body, self.task, self.movers = sit, body, task, movers
-        self.lead = movers[0]
+        self.lead, self.temper = movers[0], temper_of(sit, body)
         self.at = spot(self.lead)
         alike = [each for each in movers if bool(each.team) == bool(self.lead.team)]
         self.factors = min(routes.factors_left(sit, each) for each in alike)
@@ -154,8 +156,8 @@ class Manoeuvre:
         """A few places in cover, well apart, the nearest to where the unit is heading first."""
         if self.lead.airborne:
             return
-        spots = self.sit.atlas.sheltered_spots
-        near = [each for each in spots if 0.5 < math.dist(each, self.at) <= self.factors]
+        spots = self.sit.atlas.shelters_within(self.at, self.factors)
+        near = [each for each in spots if math.dist(each, self.at) > 0.5]
         near.sort(key=lambda each: math.dist(each, ahead))
         for _ in range(COVER_TRIED):
             if near:
@@ -193,8 +195,11 @@ class Manoeuvre:
         merit = (
             max(before, after)
             + NEXT_TURN * shot * body.fights
-            - danger * (CAUTION if body.fights else 1.5) * (0.8 if evades else 1)
-            + body.worth * (self.task.haste * progress - hazards)
+            - danger
+            * self.temper.caution
+            * (CAUTION if body.fights else 1.5)
+            * (0.8 if evades else 1)
+            + body.worth * (self.task.haste * self.temper.haste * progress - hazards)
             + self._prizes(at)
         )
         return Plan(way, merit, facing, travel, before > after, hasty, evades)
@@ -209,7 +214,8 @@ class Manoeuvre:
         facing = self._watching(at)
         for foe in sit.foes:
             inches = math.dist(at, foe.at)
-            if inches > sit.state.house_rules.weather.sight or not sit.table.sees(there, foe.lead):
+            beyond = inches > body.makeup.reach and inches > foe.makeup.reach
+            if beyond or not sit.sees(there, foe.lead):
                 continue
             given = taken = 0.0
             if foe.lead.mode is not Mode.HIGH:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside import ways
-from rules.commander.dirtside.situation import Body, Situation, nearest
+from rules.commander.dirtside.body import Body, nearest
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.orders import ChangeMode, Move, Order, Route
 from rules.dirtside.pieces import Element, Mode
@@ -39,7 +40,8 @@ def is_busy(sit: Situation, body: Body) -> bool:
 
 
 def _aid_posts(sit: Situation) -> list[Element]:
-    return [e for e in sit.state.in_view(sit.side) if e.vehicle and e.vehicle.medical_post]
+    posts = (e for body in sit.army.values() if body.unit.known for e in body.standing)
+    return [each for each in posts if each.vehicle and each.vehicle.medical_post]
 
 
 def _patients(sit: Situation, casevac: Element) -> list[Element]:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from rules.commander.dirtside.body import Body, worth
 from rules.commander.dirtside.firepower import cover_of, volley_worth
-from rules.commander.dirtside.situation import Body, Situation, worth
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside.conditions import sealed
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game import terror
@@ -32,7 +33,8 @@ def caught(sit: Situation, zone: Zone) -> list[Element]:
     reach, middle = zone.length / 2 + zone.radius + 0.1, spot(zone)
     return [
         element
-        for body in (*sit.foes, *sit.friends.values())
+        for body in (*sit.opposition, *sit.army.values())
+        if math.dist(middle, body.at) <= reach + body.spread
         for element in body.standing
         if math.dist(middle, at := spot(element)) <= reach
         and not element.airborne
@@ -45,7 +47,7 @@ def special_worth(sit: Situation, munition: Munition, zone: Zone, drift: float =
     if munition is not Munition.MINES and not sit.state.house_rules.mass_destruction:
         return 0
     ends, at = zone_ends(zone), spot(zone)
-    friends = (spot(each) for body in sit.friends.values() for each in body.standing)
+    friends = (spot(each) for body in sit.army.values() for each in body.standing)
     if any(distance_to_segment(each, *ends) < SAFE_DISTANCE[munition] + drift for each in friends):
         return 0
     wanted = [math.dist(at, spot(each)) for each in sit.objectives if each.holder != sit.side]
@@ -70,8 +72,9 @@ def _blasted(target: Element, at: Point) -> float:
 def screens(sit: Situation, guns: int) -> Iterator[tuple[float, Point]]:
     """Where to blind each enemy that has the better of an exchange of fire, and what that saves."""
     for foe in sit.foes:
-        if foe.steady and not foe.lead.airborne:
-            seen = [body for body in sit.friends.values() if sit.table.sees(foe.lead, body.lead)]
+        if foe.fights and foe.steady and not foe.lead.airborne:
+            near = (body for body in sit.friends.values() if foe.gap(body) <= foe.makeup.reach)
+            seen = [body for body in near if sit.sees(foe.lead, body.lead)]
             taken = {body: _volley(foe, body) for body in seen}
             given = sum(_volley(body, foe) for body in seen)
             if taken and (saved := max(taken.values()) - given) > 0:

@@ -2,7 +2,8 @@
 
 import math
 
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside.game import victory
 from rules.dirtside.table.sight import spot
 from rules.engine.troops import Confidence
@@ -16,7 +17,7 @@ def homeward(sit: Situation) -> list[str]:
     owed = victory.still_to_withdraw(sit.state, sit.side)
     if not owed:
         return []
-    able = [body for body in sit.friends.values() if body.mobile and not body.unit.noncombatant]
+    able = [body for body in sit.army.values() if body.mobile and not body.unit.noncombatant]
     if sit.has_won_enough:
         return [body.key for body in able]
     turns = {body.key: sit.turns_to(body, sit.role.baseline) for body in able}

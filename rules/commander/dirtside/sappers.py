@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from msgspec import Struct
 
 from rules.commander.dirtside import ways
-from rules.commander.dirtside.situation import Body, Situation, site
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.doctrine import may_spend
+from rules.commander.dirtside.situation import Situation, remembered, site
 from rules.dirtside import orders as o
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game.engineering import BRIDGE_AHEAD, DUG_RADIUS
@@ -38,7 +40,12 @@ class Job(Struct, frozen=True):
 
 def job_of(sit: Situation, body: Body) -> Job | None:
     """The first that is in hand, or else the first worth going to. Fighters make no journeys."""
-    jobs = [job for worker in body.standing for job in _jobs(sit, body, worker)]
+    return _job_of(sit, body) if body.sappers else None
+
+
+@remembered
+def _job_of(sit: Situation, body: Body) -> Job | None:
+    jobs = [job for worker in body.sappers for job in _jobs(sit, body, worker)]
     journeys = (job for job in jobs if not body.fights and _is_in_reach(sit, job))
     return next((job for job in jobs if job.at_hand), None) or next(journeys, None)
 
@@ -46,8 +53,9 @@ def job_of(sit: Situation, body: Body) -> Job | None:
 def _is_in_reach(sit: Situation, job: Job) -> bool:
     worker = job.worker
     most = worker.movement * min(TURNS_AWAY, sit.turns_left - 1)
-    others = [foe for foe in sit.foes_within(job.at, TOO_HOT) if foe.fights and foe.mobile]
-    if others or math.dist(spot(worker), job.at) > most:
+    if math.dist(spot(worker), job.at) > most:
+        return False
+    if any(foe.fights and foe.mobile for foe in sit.foes_within(job.at, TOO_HOT)):
         return False
     return sit.distances(worker, job.at).at(spot(worker)) <= most * 1.5
 
@@ -81,7 +89,8 @@ def _jobs(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:
         yield from _bridging(sit, worker)
     if vehicle and (vehicle.recovery or vehicle.engineering):
         yield from _repairs(sit, worker)
-    if vehicle and vehicle.minelayer and sit.state.secrets[body.key].ready.get(Munition.MINES):
+    has_mines = sit.state.secrets[body.key].ready.get(Munition.MINES)
+    if vehicle and vehicle.minelayer and has_mines and may_spend(sit):
         yield from _laying(sit, body, worker)
     if worker.engineer and not body.fights:
         yield from _fire_fighting(sit, worker)
@@ -97,11 +106,11 @@ def _held(sit: Situation, worker: Element) -> list[Point]:
 def _demolitions(sit: Situation, worker: Element) -> Iterator[Job]:
     """Enemies that cannot get away or are within touch, and bridges that only the enemy needs."""
     for target in sit.targets:
-        cornered = not target.mobile or sit.table.within(worker, target, CONTACT)
-        if target.vehicle and not target.airborne and cornered:
+        grounded = target.vehicle and not target.airborne
+        if grounded and (not target.mobile or sit.table.within(worker, target, CONTACT)):
             yield Job(worker, spot(target), CONTACT, o.Demolish(worker.key, target.key))
-    theirs = {each.key for each in sit.state.elements.values() if each.side == sit.enemy}
-    bridges = [site(each) for each in sit.state.scars.bridges if each.layer in theirs]
+    layers = ((each, sit.state.elements.get(each.layer)) for each in sit.state.scars.bridges)
+    bridges = [site(each) for each, layer in layers if layer and layer.side == sit.enemy]
     if sit.role.defends and not sit.role.escort:
         ours = [spot(each) for each in sit.objectives]
         ours += [body.at for body in sit.friends.values() if body.key != worker.unit]
@@ -126,7 +135,7 @@ def _road_bridges(sit: Situation) -> Iterator[Point]:
 
 
 def _clearing(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:
-    fields = [each for each in sit.state.hazards.values() if each.side == sit.enemy]
+    fields = [each for each in sit.hazards if each.side == sit.enemy]
     engineers = [each for each in body.standing if each.engineer and not each.systems_down]
     for field in sorted(fields, key=lambda each: math.dist(site(each), spot(worker))):
         there = sit.table.around(field.name, field.at, engineers, MINEFIELD_RADIUS)
@@ -151,7 +160,9 @@ def _bridging(sit: Situation, worker: Element) -> Iterator[Job]:
 def _repairs(sit: Situation, worker: Element) -> Iterator[Job]:
     hurt = [
         each
-        for each in sit.state.in_view(sit.side)
+        for body in sit.friends.values()
+        if body.unit.known
+        for each in body.standing
         if each.damaged or each.immobilised or each.systems_down or each.modules_damaged
         if each.vehicle and each.key != worker.key and not each.airborne
     ]
@@ -162,11 +173,11 @@ def _repairs(sit: Situation, worker: Element) -> Iterator[Job]:
 def _laying(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:
     """On the enemy's way to an objective that the side holds, and clear of its own troops."""
     others = [spot(e) for each in sit.friends.values() if each is not body for e in each.standing]
+    taken = [*others, *sit.minefields]
     for prize in _held(sit, worker):
         for turn in (0, 45, -45):
             at = rounded(offset(prize, sit.enemy_role.baseline.inward + turn, -MINES_AHEAD))
-            free = all(math.dist(at, each) > 4 for each in (*others, *sit.minefields))
-            if free and sit.field.holds(at):
+            if sit.field.holds(at) and min(map(math.dist, repeat(at), taken), default=5) > 4:
                 yield Job(worker, at, CONTACT, o.LayMines(worker.key))
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.firepower import cover_of, volley_worth
-from rules.commander.dirtside.situation import Body, Situation, site
+from rules.commander.dirtside.situation import Situation, site
 from rules.dirtside import weapons
 from rules.dirtside.arms import FRONT_ARC, armoury
 from rules.dirtside.equipment import Mobility
@@ -26,7 +27,7 @@ def _tormentors(sit: Situation, body: Body) -> list[Body]:
         taken = volley_worth(foe, body, body.gap(foe), cover_of(body.lead))
         if foe.steady and taken > WORTH_HIDING_FROM * body.worth:
             given = volley_worth(body, foe, body.gap(foe), cover_of(foe.lead))
-            found += [foe] * (taken > OUTMATCHED * given and sit.table.sees(foe.lead, body.lead))
+            found += [foe] * (taken > OUTMATCHED * given and sit.sees(foe.lead, body.lead))
     return found
 
 

@@ -1,11 +1,14 @@
 """Which unit to activate next, and when to rally, wait, give up or end the battle."""
 
+import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside import air, arrivals, artillery, sappers, screens, stances, transport
+from rules.commander.dirtside.body import Body, combatant
+from rules.commander.dirtside.doctrine import FIRST_TURN_TO_CONCEDE, is_beaten
 from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import cover_of, volley_worth
-from rules.commander.dirtside.situation import Body, Situation, combatant
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import batteries, turns, willingness
 from rules.dirtside.game.artillery import call_die
@@ -47,15 +50,14 @@ def initiative(sit: Situation, _pending: Initiative) -> Iterator[Order]:
 def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
     if sit.has_won_enough:
         yield DeclareEnd()
-    if _is_lost(sit):
+    if sit.state.turn >= FIRST_TURN_TO_CONCEDE and (is_beaten(sit) or _is_lost(sit)):
         yield Concede()
     if mission := sit.state.missions.get(sit.side):
         if artillery.is_wasted(sit, mission):
             yield CancelFire()
         yield Activate(mission.battery)
     yield from arrivals.coming_down(sit)
-    fresh = turns.unactivated(sit.state, sit.side)
-    ranked = sorted(((_urgency(sit, unit), unit) for unit in fresh), key=lambda each: -each[0])
+    sit, ranked = _most_urgent(sit, turns.unactivated(sit.state, sit.side))
     for urgency, unit in ranked:
         if urgency < PRESSING:
             # Troops are safe in their dropship until the pressing work is done.
@@ -71,6 +73,36 @@ def next_activation(sit: Situation, _pending: Choosing) -> Iterator[Order]:
     yield StopForTurn()
 
 
+def _most_urgent(sit: Situation, fresh: list[Unit]) -> tuple[Situation, list[tuple[float, Unit]]]:
+    """Units by urgency. In a vast battle, those of the first sector that has work to do."""
+    if not sit.is_vast:
+        return sit, _ranked(sit, fresh)
+    sit.chance.shuffle(fresh)
+    if sit.state.sides[sit.enemy].impact:
+        fresh.sort(
+            key=lambda u: u.key not in sit.army or not _is_under_the_guns(sit, sit.army[u.key])
+        )
+    idle: list[tuple[float, Unit]] = []
+    sector = sit
+    while fresh:
+        first = sit.army.get(fresh[0].key) or sit.chance.choice(
+            [*sit.opposition, *sit.army.values()]
+        )
+        sector = sit.around(first.at)
+        there = [fresh[0], *(unit for unit in fresh[1:] if unit.key in sector.friends)]
+        ranked = _ranked(sector, there)
+        if ranked[0][0] > IDLE:
+            return sector, ranked
+        idle += ranked
+        done = {unit.key for unit in there}
+        fresh = [unit for unit in fresh if unit.key not in done]
+    return sector, idle
+
+
+def _ranked(sit: Situation, units: list[Unit]) -> list[tuple[float, Unit]]:
+    return sorted(((_urgency(sit, unit), unit) for unit in units), key=lambda each: -each[0])
+
+
 def _is_lost(sit: Situation) -> bool:
     """Behind, with nothing left that is built to fight. Giving up saves the rest."""
     coming = (Place.TABLE, Place.RESERVE, Place.ALOFT, Place.ABOARD)
@@ -78,7 +110,7 @@ def _is_lost(sit: Situation) -> bool:
     fighters = (each for unit in units for each in sit.state.members(unit.key) if combatant(each))
     on_the_run = any(role.must_withdraw or role.escort for role in (sit.role, sit.enemy_role))
     outgunned = any(foe.fights and foe.steady for foe in sit.foes)
-    return not on_the_run and outgunned and sit.lead() < 0 and not any(fighters)
+    return not on_the_run and outgunned and not any(fighters) and sit.lead() < 0
 
 
 def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
@@ -100,7 +132,7 @@ def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
 def _urgency(sit: Situation, unit: Unit) -> float:
     if any(artillery.counter_battery(sit, unit)):
         return COUNTER_BATTERY
-    if any(air.passes(sit, unit)):
+    if air.is_on_call(sit, unit):
         return AIR_STRIKE
     if willingness.must_charge(sit, unit.key):
         return PRESSING
@@ -146,11 +178,11 @@ def _is_under_the_guns(sit: Situation, body: Body) -> bool:
 
 def _firepower(sit: Situation, body: Body) -> float:
     """Roughly, what the unit's best volley is worth from where it stands."""
-    return max(
-        (
-            volley_worth(body, foe, body.gap(foe), cover_of(foe.lead))
-            for foe in sit.foes
-            if any(sit.table.sees(own, foe.lead) for own in (body.lead, body.standing[-1]))
-        ),
-        default=0,
-    )
+    best = 0.0
+    for foe in sit.foes:
+        volley = volley_worth(body, foe, math.dist(body.at, foe.at), cover_of(foe.lead))
+        if volley > best and (
+            sit.sees(body.lead, foe.lead) or sit.sees(body.standing[-1], foe.lead)
+        ):
+            best = volley
+    return best

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 
 from rules.commander.dirtside import ways
 from rules.commander.dirtside.atlas import Goal
+from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.commander import DirtsideCommander
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.equipment import Mobility

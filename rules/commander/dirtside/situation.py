@@ -1,51 +1,48 @@
 """A side's view of the battle, arranged as a commander thinks of it: unit by unit."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Sequence
+from functools import wraps
 from itertools import pairwise
 from random import Random
-from typing import cast
+from typing import Any, TypeVar, cast
 
-from rules.commander.dirtside.atlas import Distances, Goal, atlas_of
-from rules.dirtside.arms import System, armoury
+from rules.commander.dirtside.atlas import BERTH, Distances, Goal, atlas_of
+from rules.commander.dirtside.body import Body, worth
 from rules.dirtside.conditions import weatherbound
-from rules.dirtside.design.spec import Design
-from rules.dirtside.equipment import Mobility, Speciality
-from rules.dirtside.game import batteries, routes
-from rules.dirtside.game.play import Scene
-from rules.dirtside.pieces import Element, Objective, Place, Unit
+from rules.dirtside.game import routes
+from rules.dirtside.game.play import Still
+from rules.dirtside.pieces import Element, Objective, Place
 from rules.dirtside.scars import MINEFIELD_RADIUS, Bridge, Cloud, Danger, Dropship, Hazard
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
 from rules.dirtside.table.sight import EYE_HEIGHT, spot
+from rules.engine.caching import cached
 from rules.engine.doctrine import Doctrine
-from rules.engine.geometry import Point, centre, distance_to_segment
+from rules.engine.geometry import Point, distance_to_segment
 from rules.engine.report import Fate
-from rules.engine.troops import Confidence
 
-# Any element can hold ground, so even the cheapest is worth this much more than its points.
-HOLDING_WORTH = 30
 USUAL_OBJECTIVE = 12 / 7  # the mean of the markers
 HIGHEST_OBJECTIVE = 3
+# In a battle with more units a side on the table than this, it looks at one sector at a time.
+MOST_AT_ONE_LOOK = 24
+SECTOR_UNITS = 10
+SECTOR_OBJECTIVES = 5
+SECTOR_RADIUS = 48
+
+FindingT = TypeVar("FindingT", bound=Callable[..., Any])
 
 
-def worth(element: Element) -> float:
-    return (element.points + HOLDING_WORTH) * (2 if element.command else 1)
+def remembered(find: FindingT) -> FindingT:
+    """For a function of a situation and of keys, which several advisers call for one decision."""
 
+    @wraps(find)
+    def recall(sit: "Situation", *keys: Hashable) -> Any:
+        if (key := (find, *keys)) not in sit.findings:
+            sit.findings[key] = find(sit, *keys)
+        return sit.findings[key]
 
-def combatant(element: Element) -> bool:
-    """It is built to fight in the line, and not to command, shell, observe or carry stores."""
-    vehicle = element.vehicle
-    if vehicle is None:
-        return element.team is not None and element.team.speciality is not Speciality.OBSERVER
-    armed = bool(vehicle.guns or vehicle.launchers)
-    return armed and not vehicle.artillery and not vehicle.command_centre
-
-
-def has_missiles(element: Element) -> bool:
-    return any(arms.system is System.MISSILE for arms in armoury(element.design).values())
+    return cast("FindingT", recall)
 
 
 def site(mark: Hazard | Bridge | Cloud | Dropship) -> Point:
@@ -53,96 +50,72 @@ def site(mark: Hazard | Bridge | Cloud | Dropship) -> Point:
     return cast("Point", mark.at)
 
 
-def nearest(point: Point, elements: Sequence[Element]) -> Element:
-    return min(elements, key=lambda element: math.dist(point, spot(element)))
+class Situation(Still):
+    """`army` and `opposition` are all the bodies; `friends` and `foes` are those in the sector."""
 
-
-class Body:
-    """A unit that stands on the table."""
-
-    def __init__(self, state: State, unit: Unit, standing: list[Element]) -> None:
-        self.unit, self.key = unit, unit.key
-        self.standing = standing
-        self.members = state.members(unit.key)
-        self.teams = [element for element in standing if element.team]
-        self.mobile = [element for element in standing if element.mobile]
-        # The unit goes at the pace of its troops on foot, and by the ways that they can take.
-        body = [team for team in self.teams if team.mobile] or self.mobile or standing
-        self.lead = nearest(centre(map(spot, body)), body)
-        self.at = spot(self.lead)
-        self.worth = sum(map(worth, self.members))
-
-    @cached_property
-    def designs(self) -> Counter[Design]:
-        """Of the elements that can fire."""
-        return Counter(element.design for element in self.standing if not element.systems_down)
-
-    @cached_property
-    def fights(self) -> bool:
-        return any(map(combatant, self.members)) and not self.is_battery
-
-    @property
-    def is_battery(self) -> bool:
-        return any(map(batteries.calibre, self.members))
-
-    @property
-    def riders(self) -> list[Element]:
-        return [element for element in self.members if element.carrier]
-
-    @property
-    def escorted(self) -> bool:
-        return any(element.escorted for element in self.members)
-
-    @property
-    def flies(self) -> bool:
-        return self.lead.mobility is Mobility.VTOL
-
-    @property
-    def steady(self) -> bool:
-        return self.unit.confidence.rank > Confidence.BROKEN.rank
-
-    def gap(self, other: "Body") -> float:
-        return math.dist(self.at, other.at)
-
-    def inches_to(self, at: Point) -> float:
-        return math.dist(self.at, at)
-
-
-class Situation(Scene):
-    def __init__(self, view: State, side: str, chance: Random, doctrine: Doctrine) -> None:
+    def __init__(
+        self, view: State, side: str, bodies: Sequence[Body], doctrine: Doctrine, seed: str
+    ) -> None:
         super().__init__(view)
         self.side, self.enemy = side, view.enemy_of(side)
         self.role, self.enemy_role = view.sides[side].role, view.sides[self.enemy].role
         self.field = view.scenario.battlefield
-        self.ground = MappedTable(view).ground
+        self.turns_left = view.scenario.turn_limit - view.turn + 1  # counting this one
+        table = cast("MappedTable", self.table)
+        self.ground, self.sight = table.ground, table.sight
         self.atlas = atlas_of(self.ground)
-        self.chance, self.doctrine = chance, doctrine
+        self.doctrine, self._seed = doctrine, seed
+        self.findings: dict[Hashable, Any] = {}
+        self.army = {body.key: body for body in bodies if body.unit.side == side}
+        self.opposition = [body for body in bodies if body.unit.side != side]
+        self.friends, self.foes = self.army, self.opposition
+        self.objectives = [objective for objective in view.objectives if objective.at]
+        self.hazards = list(view.hazards.values())
 
-    @cached_property
-    def friends(self) -> dict[str, Body]:
-        return {body.key: body for body in self._bodies(self.side)}
+    @property
+    def is_vast(self) -> bool:
+        return max(len(self.friends), len(self.foes)) > MOST_AT_ONE_LOOK
 
-    @cached_property
-    def foes(self) -> list[Body]:
-        return self._bodies(self.enemy)
+    def around(self, at: Point) -> "Situation":
+        """The sector about a point. Unless the battle is vast, that is all of it."""
+        if not self.is_vast:
+            return self
 
-    @cached_property
+        def closest(bodies: Sequence[Body]) -> list[Body]:
+            ranges = [math.dist(body.at, at) for body in bodies]
+            most = max(sorted(ranges)[:SECTOR_UNITS], default=0)
+            return [body for body, far in zip(bodies, ranges, strict=True) if far <= most]
+
+        def inches(objective: Objective) -> float:
+            return math.dist(spot(objective), at)
+
+        sector = Situation(self.state, self.side, (), self.doctrine, self._seed)
+        sector.army, sector.opposition = self.army, self.opposition
+        sector.friends = {body.key: body for body in closest([*self.army.values()])}
+        sector.foes = closest(self.opposition)
+        near = sorted(self.objectives, key=inches)
+        wanted = [each for each in near if each.holder != self.side][:1]
+        sector.objectives = near[:SECTOR_OBJECTIVES]
+        sector.objectives += [each for each in wanted if each not in sector.objectives]
+        sector.hazards = [h for h in self.hazards if math.dist(site(h), at) <= SECTOR_RADIUS]
+        return sector
+
+    @cached
+    def chance(self) -> Random:
+        return Random(self._seed)
+
+    @cached
     def targets(self) -> list[Element]:
         return [element for foe in self.foes for element in foe.standing]
 
-    @cached_property
-    def objectives(self) -> list[Objective]:
-        return [objective for objective in self.state.objectives if objective.at]
-
-    @cached_property
+    @cached
     def hidden_foes(self) -> list[Point]:
         return [spot(marker) for marker in self.state.markers.values() if marker.side == self.enemy]
 
-    @cached_property
+    @cached
     def minefields(self) -> tuple[Point, ...]:
         """With any marker that may be one, and dangerous native life."""
-        hazards = self.state.hazards.values()
-        return tuple(site(each) for each in hazards if each.danger is not Danger.DUMMY)
+        return tuple(site(each) for each in self.hazards if each.danger is not Danger.DUMMY)
 
     def mines_feared_by(self, element: Element) -> tuple[Point, ...]:
         return () if element.engineer or element.airborne else self.minefields
@@ -150,7 +123,7 @@ class Situation(Scene):
     def is_mined(self, element: Element, line: Sequence[Point]) -> bool:
         """The line enters a minefield, or ends in one. It may lead out of one."""
         reach = MINEFIELD_RADIUS + 0.1
-        return any(
+        return bool(self.minefields) and any(
             math.dist(at, line[-1]) <= reach
             or (
                 math.dist(at, line[0]) > reach
@@ -160,27 +133,32 @@ class Situation(Scene):
         )
 
     def distances(self, element: Element, goal: Goal) -> Distances:
-        return self.atlas.distances(element.design, goal, self.mines_feared_by(element))
+        """Mines count once any is within two moves, since most journeys never meet one."""
+        mines, reach = self.mines_feared_by(element), 2 * element.movement + BERTH
+        if element.at and all(math.dist(element.at, at) > reach for at in mines):
+            mines = ()
+        return self.atlas.distances(element.design, goal, mines)
+
+    def sees(self, viewer: Element, target: Element) -> bool:
+        return self.sight.joins(viewer.viewpoint, target.viewpoint)
 
     def in_sight(self, first: Point, second: Point) -> bool:
-        heights = (self.ground.level_at(at) + EYE_HEIGHT for at in (first, second))
-        return self.ground.clear(first, next(heights), second, next(heights))
+        level_at = self.ground.level_at
+        return self.ground.clear(
+            first, level_at(first) + EYE_HEIGHT, second, level_at(second) + EYE_HEIGHT
+        )
 
     def can_move(self, body: Body) -> bool:
         weather = self.state.house_rules.weather
         return any(not weatherbound(element.design, weather) for element in body.mobile)
 
-    @property
-    def turns_left(self) -> int:
-        """Counting this one."""
-        return self.state.scenario.turn_limit - self.state.turn + 1
-
     def lead(self, unseen: float = USUAL_OBJECTIVE) -> float:
         """How far the side is ahead, if each objective that it has not seen is worth so much."""
         signs = {self.side: 1, self.enemy: -1, None: 0}
-        return sum(signs[each.holder] * (each.value or unseen) for each in self.objectives)
+        placed = (each for each in self.state.objectives if each.at)
+        return sum(signs[each.holder] * (each.value or unseen) for each in placed)
 
-    @property
+    @cached
     def has_won_enough(self) -> bool:
         """Ahead for certain; or probably ahead, and too weak to do better."""
         if self.lead(unseen=HIGHEST_OBJECTIVE) > 0:
@@ -200,19 +178,18 @@ class Situation(Scene):
 
     def turns_to(self, body: Body, goal: Goal, start: Point | None = None) -> float:
         """For a unit that can move. Troops on foot count on their carriers, if that is quicker."""
-        movers = [(body.lead, self.pace(body), 0)]
-        if body.teams:
-            carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
-            movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
-        return min(
-            delay + self.distances(element, goal).at(start or body.at) / pace
-            for element, pace, delay in movers
-        )
+        journey = self.atlas, self.state.secrets[body.key].out_of_fuel, goal, start
+        turns = body.journeys.get(journey)
+        if turns is None:
+            movers = [(body.lead, self.pace(body), 0)]
+            if body.teams:
+                carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
+                movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
+            turns = body.journeys[journey] = min(
+                delay + self.atlas.distances(element.design, goal, ()).at(start or body.at) / pace
+                for element, pace, delay in movers
+            )
+        return turns
 
     def foes_within(self, at: Point, inches: float) -> list[Body]:
         return [foe for foe in self.foes if math.dist(at, foe.at) <= inches]
-
-    def _bodies(self, side: str) -> list[Body]:
-        units = (u for u in self.state.units.values() if u.side == side and u.place is Place.TABLE)
-        standing = ((unit, self.state.exposed(unit.key)) for unit in units)
-        return [Body(self.state, unit, elements) for unit, elements in standing if elements]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
+from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.gunnery import best_salvo, salvo_of
-from rules.commander.dirtside.situation import Body, Situation, has_missiles
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.transport import wants_in, wants_out
 from rules.dirtside.equipment import Grade, Mobility
 from rules.dirtside.orders import ChangeMode, Order, PopUp, SwitchSensors, TakePosture
@@ -20,9 +21,8 @@ def sensors(sit: Situation, body: Body) -> Iterator[Order]:
     """Active sensors draw fire, so they are on only while there may be missiles about."""
     for element in body.standing:
         if element.vehicle and element.vehicle.ads is not Grade.NONE:
-            enemies = (member for foe in sit.foes for member in foe.members)
-            unseen = any(marker.side == sit.enemy for marker in sit.state.markers.values())
-            if element.sensors != (unseen or any(map(has_missiles, enemies))):
+            wanted = bool(sit.hidden_foes) or any(foe.has_missiles for foe in sit.foes)
+            if element.sensors != wanted:
                 yield SwitchSensors(element.key)
 
 
@@ -45,7 +45,7 @@ def settling(sit: Situation, body: Body) -> Iterator[Order]:
         if each.vehicle and each.posture is Posture.NONE and sit.table.at_crest(each)
     ]
     idle = [each for each in at_crest if not sit.effort(each).acted and not _has_a_shot(sit, each)]
-    watched = [each for each in idle if any(sit.table.sees(foe.lead, each) for foe in sit.foes)]
+    watched = [each for each in idle if any(sit.sees(foe.lead, each) for foe in sit.foes)]
     yield TakePosture(tuple(each.key for each in watched), Posture.TURRET_DOWN)
     yield TakePosture(tuple(each.key for each in at_crest), Posture.HULL_DOWN)
 

@@ -1,14 +1,20 @@
 """The plan of battle: where each unit is to go, and why. It is made afresh for each decision."""
 
 import math
-from collections import Counter
-from functools import lru_cache
+from operator import itemgetter
 
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.doctrine import (
+    FIRST_TURN_TO_CONCEDE,
+    has_bled_enough,
+    is_beaten,
+    is_spared,
+)
 from rules.commander.dirtside.duties import HEADLONG, STAY, Duty, Task, coarse
 from rules.commander.dirtside.escort import escort_tasks
 from rules.commander.dirtside.raid import homeward
 from rules.commander.dirtside.sappers import job_of
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Body, Situation
+from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation, remembered
 from rules.dirtside.pieces import Objective
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre, offset
@@ -17,29 +23,42 @@ THREAT_RANGE = 24
 SUPPORT_DISTANCE = 12
 
 
-@lru_cache(maxsize=1)
+@remembered
 def tasks_of(sit: Situation) -> dict[str, Task]:
     bodies = sit.friends.values()
-    tasks = dict.fromkeys(homeward(sit), Task(Duty.GO_HOME, sit.role.baseline, haste=HEADLONG))
-    tasks |= escort_tasks(sit)
+    if sit.state.turn < FIRST_TURN_TO_CONCEDE and is_beaten(sit):
+        return {body.key: _falling_back(sit, body) for body in bodies}
+    spared = [body for body in bodies if is_spared(sit, body.unit) and not body.escorted]
+    leaving = [body.key for body in spared if sit.can_move(body) and has_bled_enough(sit, body)]
+    home = Task(Duty.GO_HOME, sit.role.baseline, haste=HEADLONG)
+    tasks = dict.fromkeys((*homeward(sit), *leaving), home)
+    tasks |= escort_tasks(sit, [body for body in bodies if body not in spared])
     tasks |= {b.key: task for b in bodies if b.key not in tasks and (task := _overriding(sit, b))}
-    fighters = [body for body in bodies if body.key not in tasks and body.fights]
+    free = [body for body in bodies if body.key not in tasks and body not in spared]
+    fighters = [body for body in free if body.fights]
     if not fighters and not sit.role.must_withdraw:
         # With the line gone, whoever is left must take its place.
-        others = (body for body in bodies if not (body.is_battery or body.unit.noncombatant))
-        fighters = [body for body in others if body.key not in tasks]
+        fighters = [body for body in free if not (body.is_battery or body.unit.noncombatant)]
     tasks |= _share_out(sit, fighters)
-    front = [b.at for b in bodies if b in fighters or (b.fights and b.steady and b.mobile)]
+    line = (b for b in bodies if b in fighters or (b.fights and b.steady and b.mobile))
+    front = [body.at for body in line if body not in spared]
     for body in bodies:
         if body.key not in tasks:
-            tasks[body.key] = _hunt(sit, body) if body.fights else _support(sit, body, front)
+            hunts = body.fights and body not in spared
+            tasks[body.key] = _hunt(sit, body) if hunts else _support(sit, body, front)
     return tasks
+
+
+def _falling_back(sit: Situation, body: Body) -> Task:
+    if not sit.can_move(body) or body.lead.dug_in or body.escorted:
+        return STAY
+    return Task(Duty.GO_HOME, sit.role.baseline, haste=0.3)
 
 
 def _overriding(sit: Situation, body: Body) -> Task | None:
     if not sit.can_move(body) or not body.steady:
         return STAY
-    if not body.fights and (job := job_of(sit, body)):
+    if body.sappers and not body.fights and (job := job_of(sit, body)):
         return Task(Duty.WORK, job.at, job.reach, haste=0.2)
     if host := host_for(sit, body):
         return Task(Duty.JOIN, host.at, slack=1, haste=0.3)
@@ -50,6 +69,8 @@ def host_for(sit: Situation, body: Body) -> Body | None:
     """The stronger unit of its own kind, close by, that a remnant should join."""
     remnant = 3 * len(body.members) <= len(body.unit.elements)
     if not remnant or not body.fights or body.lead.dug_in or sit.role.must_withdraw:
+        return None
+    if is_spared(sit, body.unit):
         return None
     hosts = [
         other
@@ -64,22 +85,28 @@ def host_for(sit: Situation, body: Body) -> Body | None:
 
 def _share_out(sit: Situation, bodies: list[Body]) -> dict[str, Task]:
     """The best pairing of unit and objective first. Each unit sent makes the next less needed."""
-    bids = [
-        (merit, body, index)
-        for index, objective in enumerate(sit.objectives)
-        if (need := _need(sit, objective))
-        for body in bodies
-        if (merit := need * _fitness(sit, body, objective))
-    ]
+    bids: list[list[tuple[float, Body]]] = []
+    for objective in sit.objectives:
+        need, held_on_foot = _need(sit, objective), _is_held_on_foot(sit, objective, 3)
+        merits = [(need * _fitness(sit, b, objective, held_on_foot), b) for b in bodies if need]
+        bids.append(sorted([bid for bid in reversed(merits) if bid[0]], key=itemgetter(0)))
     surplus = [_surplus(sit, objective) for objective in sit.objectives]
-    sent: Counter[int] = Counter()
-    tasks = {}
-    while bids:
-        _, body, index = max(bids, key=lambda b: b[0] / (1 + sent[b[2]] * surplus[b[2]]))
-        sent[index] += 1
+    crowding = [1.0] * len(bids)
+    tasks: dict[str, Task] = {}
+    while tops := [(each[-1][0] / crowding[n], -n) for n, each in enumerate(bids) if each]:
+        index = -max(tops)[1]
+        body = bids[index].pop()[1]
+        crowding[index] += surplus[index]
         tasks[body.key] = _task_at(sit, body, sit.objectives[index])
-        bids = [bid for bid in bids if bid[1] is not body]
+        for each in bids:
+            while each and each[-1][1].key in tasks:
+                each.pop()
     return tasks
+
+
+def _is_held_on_foot(sit: Situation, objective: Objective, inches: float) -> bool:
+    at = spot(objective)
+    return any(math.dist(foe.at, at) <= inches for foe in sit.foes if foe.teams)
 
 
 def _surplus(sit: Situation, objective: Objective) -> float:
@@ -103,17 +130,15 @@ def _need(sit: Situation, objective: Objective) -> float:
     return value * (0.3 if threatened else 0.03)
 
 
-def _fitness(sit: Situation, body: Body, objective: Objective) -> float:
+def _fitness(sit: Situation, body: Body, objective: Objective, held_on_foot: bool) -> float:
     at = spot(objective)
-    turns = sit.turns_to(body, at)
-    if turns == math.inf or (body.flies and not body.riders):
+    if (body.flies and not body.riders) or (turns := sit.turns_to(body, at)) == math.inf:
         return 0
     fitness = 1 / (1.5 + turns)
     if objective.holder == sit.side:
         return fitness * (3 if body.lead.dug_in and math.dist(body.at, at) <= 12 else 1)
     if turns > sit.turns_left:
         fitness /= 20
-    held_on_foot = any(foe.teams for foe in sit.foes_within(at, 3))
     return fitness * (1.5 if held_on_foot and (body.teams or body.riders) else 1)
 
 
@@ -130,8 +155,7 @@ def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
     turns_left = sit.turns_left / (2 if sit.role.must_withdraw else 1)
     haste = 0.12 + 0.6 * min((turns + 1) / turns_left, 1) ** 2
     # Vehicles alone stand off from infantry, beyond the reach of their anti-armour rockets.
-    held_on_foot = any(foe.teams for foe in sit.foes_within(at, 2))
-    stands_off = held_on_foot and not (body.teams or body.riders)
+    stands_off = not (body.teams or body.riders) and _is_held_on_foot(sit, objective, 2)
     return Task(Duty.TAKE, at, slack=7 if stands_off else 0, haste=haste)
 
 

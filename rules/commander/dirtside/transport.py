@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside import ways
+from rules.commander.dirtside.body import Body, combatant
 from rules.commander.dirtside.duties import Duty, Task
-from rules.commander.dirtside.situation import Body, Situation, combatant
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import host_for
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from rules.commander.dirtside.atlas import BERTH, Goal
-from rules.commander.dirtside.situation import Body, Situation
+from rules.commander.dirtside.body import Body
+from rules.commander.dirtside.situation import Situation
 from rules.dirtside.conditions import weatherbound
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game import routes
@@ -183,9 +184,8 @@ def _places(
     spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
     middle, at = stood[0][1], spot(element)
     reach = spacing * len(stood) + 1
-    covered: list[Point] = []
-    if middle in sit.atlas.sheltered_spots:
-        covered = [each for each in sit.atlas.sheltered_spots if math.dist(each, middle) <= reach]
+    covered = sit.atlas.shelters_within(middle, reach)
+    covered = covered if middle in covered else []
     beside = [
         rounded(offset(other, facing + turn, spacing))
         for _, other in stood

@@ -66,6 +66,9 @@ def check_deploy(scene: Scene, pending: Deploying, order: Deploy) -> tuple[Stand
             "Only a defender, at the start, may hide or dig in. Deploy the unit in the usual way."
         )
         raise Refused("not_defending", "DS-4.11" if order.hidden else "DS-4.12", message)
+    if order.dug_in and state.secrets[unit.key].unprepared:
+        message = f"{unit.name} has had no time to dig in. Deploy it without."
+        raise Refused("unprepared", "CA-8", message)
     if len(set(order.leaders)) < len(order.leaders) or set(order.leaders) - set(unit.elements):
         raise Refused("bad_leaders", "DS-5.7", f"Name leaders from {unit.name}, each once.")
     standing = [e for e in state.members(unit.key) if order.dismounted or e.carrier is None]

@@ -186,6 +186,11 @@ def is_legal(scene: Scene, pending: p.Waiting, order: o.Order) -> bool:
 def carry_out(play: Play, pending: p.Waiting, order: o.Order) -> None:
     _, rule = _rule(pending, order)
     rule(play, pending, order)
+    run_on(play)
+
+
+def run_on(play: Play) -> None:
+    """Until somebody has a decision to make, or the battle is over."""
     while play.state.stack:
         top = play.state.stack[-1]
         if not isinstance(top, p.Waiting):

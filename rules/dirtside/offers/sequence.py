@@ -60,7 +60,7 @@ def _deployments(
             where = tuple(option(at, place_name(at), at=at) for at in footing)
             field = Field(Control.POINT, "at", "Where", where)
             yield offer(label, plain, field)
-            if prepared:  # a defender can dig in wherever it can stand
+            if prepared and not menu.state.secrets[unit.key].unprepared:
                 yield offer(f"{label}, dug in", structs.replace(plain, dug_in=True), field)
         for dug_in in (False, True) if prepared else ():
             places = footing if dug_in else hiding_places(menu.state) or footing

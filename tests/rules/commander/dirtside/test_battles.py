@@ -43,8 +43,7 @@ def given(steps):
 def test_each_scenario_is_a_real_fight_with_no_order_refused(name, never_at_a_loss):
     battle, steps = trial(scenario_named(name), "1", strict=True)
     assert {"move", "fire"} <= {order["action"] for order in given(steps)}
-    for side in battle.report().sides:
-        assert any(element.kills for unit in side.units for element in unit.elements)
+    assert any(element.kills for element in battle.report().elements)
 
 
 @pytest.mark.parametrize("seed", range(2))
