@@ -48,4 +48,7 @@ def _object(kind: inspect.StructType) -> Schema:
     properties = {field.name: _schema(field.type) for field in kind.fields}
     omits_defaults = kind.cls.__struct_config__.omit_defaults
     required = [field.name for field in kind.fields if field.required or not omits_defaults]
-    return {"type": "object", "properties": properties, "required": required}
+    # OpenAPI does not allow an empty list of required properties.
+    return {"type": "object", "properties": properties} | (
+        {"required": required} if required else {}
+    )
