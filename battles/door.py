@@ -1,23 +1,25 @@
 """The one door through which anything happens in a battle.
 
 A player's command is judged by `battle_submit`. Its step, like those of the computer and the
-staff, then enters the log through `steps_submit`.
+staff (`steps_submit`) and the referee's (`step_intervene`), then enters the log in one way.
 """
 
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import uuid4
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from msgspec import structs
 
 from accounts import access
 from accounts.access import Standing
 from accounts.models import User
-from battles.log import Position, Step, position_of, steps_of
-from battles.models import Battle, LogEntry, Mode, Sender, Status, as_json
-from battles.selectors import computer_sides
+from battles.log import Position, Step, position_of, step_decoder
+from battles.models import Battle, LogEntry, Mode, Proposal, Sender, Status, as_json
+from battles.selectors import computer_sides, open_proposals
 from battles.services import awaited_sides, battle_finish, battle_lock, battle_touch, jobs_ask_for
+from battles.standing_orders import standing_answers
 from rules.engine.battle import events_shown
 from rules.engine.decisions import STAFF_ORDER, Command, Question, Refusal
 
@@ -28,6 +30,15 @@ STEPS_BETWEEN_SNAPSHOTS = 25
 class Accepted:
     step: Step
     repeated: bool = False  # this is the answer to an earlier sending of the same command
+    following: Sequence[Step] = ()  # what standing orders did in reply
+
+
+@dataclass(frozen=True)
+class Sent:
+    step: Step
+    sender: Sender
+    key: str
+    user: User | None = None
 
 
 class OvertakenError(Exception):
@@ -46,8 +57,8 @@ def battle_submit(
     battle_lock(battle)
     if command.side not in access.standing_of(user, battle).commands:
         return Refusal("not_your_side", "", "You do not command that side.")
-    if earlier := steps_of(battle, key=_log_key(Sender.PLAYER, command.side, key)):
-        return _repeated(earlier[0], command)
+    if earlier := battle.log.filter(key=log_key(Sender.PLAYER, command.side, key)).first():
+        return _repeated(battle, earlier, command)
     if refusal := _closed_to(battle, command.side):
         return refusal
     position = position_of(battle)
@@ -64,49 +75,71 @@ def battle_submit(
     if isinstance(outcome, Refusal | Question):
         return outcome
     position.game.apply(outcome)
-    steps_submit(position, [outcome], key=key, user=user)
-    return Accepted(outcome)
+    # A side that plays on no longer wants its move before taken back.
+    wanted_back = open_proposals(battle).filter(kind=Proposal.Kind.UNDO, side=command.side)
+    if wanted_back.update(state=Proposal.State.LAPSED):
+        battle_touch(battle, battle.side_names)
+    following = _store(position, [Sent(outcome, Sender.PLAYER, key, user)])
+    return Accepted(outcome, following=following)
 
 
 @transaction.atomic
-def steps_submit(
-    position: Position, steps: Sequence[Step], *, key: str = "", user: User | None = None
-) -> None:
-    """Store steps that have been applied to `position.game`, and set going what follows them.
+def steps_submit(position: Position, steps: Sequence[Step]) -> None:
+    """Store the computer's or the staff's steps, which have been applied to `position.game`.
 
-    Raises `OvertakenError` if anything else reached the log first.
+    Raises `OvertakenError` if anything else has happened to the battle first.
     """
-    battle, game = position.battle, position.game
+    battle = position.battle
     battle_lock(battle)
     if not battle.is_live or (battle.era, battle.sequence) != (position.era, position.sequence):
         raise OvertakenError
-    entries = []
-    for sequence, step in enumerate(steps, position.sequence + 1):
-        _count(battle, step)
-        entries.append(_entry(battle, sequence, step, key, user))
-    try:
-        LogEntry.objects.bulk_create(entries)
-    except IntegrityError:
-        raise OvertakenError from None
+    senders = (Sender.STAFF if s.command.order == STAFF_ORDER else Sender.COMPUTER for s in steps)
+    _store(
+        position,
+        [Sent(s, sender, s.command.decision) for s, sender in zip(steps, senders, strict=True)],
+    )
 
-    before, position.sequence = position.sequence, position.sequence + len(steps)
-    block_filled = before // STEPS_BETWEEN_SNAPSHOTS != position.sequence // STEPS_BETWEEN_SNAPSHOTS
-    if block_filled or game.over or game.turn != battle.turn:
-        battle.snapshots.create(sequence=position.sequence, state=zlib.compress(game.snapshot(), 1))
-    battle.sequence, battle.turn, battle.status = position.sequence, game.turn, Status.UNDER_WAY
-    battle.awaited = awaited_sides(game.pending())
-    battle.begun = battle.begun or user is not None
-    battle.save(update_fields=["sequence", "turn", "status", "awaited", "begun", "seen", "news"])
-    battle.pending_commands.exclude(decision__in=[due.key for due in game.pending()]).delete()
-    if game.over:
-        battle_finish(battle, game.report(), digest=game.digest())
-    else:
-        jobs_ask_for(battle, game.pending())
+
+def step_intervene(
+    position: Position, step: Step, sender: Sender, *, user: User, key: str = ""
+) -> None:
+    """Apply and store a step that answers no decision. The caller holds the battle's lock."""
+    position.game.apply(step)
+    _store(position, [Sent(step, sender, key or uuid4().hex, user)])
 
 
 def sides_played(battle: Battle, standing: Standing) -> frozenset[str]:
     """The sides for which the door would now hear a command from someone of this standing."""
     return frozenset(side for side in standing.commands if not _closed_to(battle, side))
+
+
+def _store(position: Position, sent: list[Sent]) -> list[Step]:
+    """Log steps and set going what follows. Returns the steps that standing orders added."""
+    battle, game = position.battle, position.game
+    following = list(standing_answers(battle, game))
+    sent += [Sent(step, Sender.STANDING_ORDER, step.command.decision) for step in following]
+    if not sent:
+        return []
+    LogEntry.objects.bulk_create(
+        [_entry(battle, sequence, each) for sequence, each in enumerate(sent, battle.sequence + 1)]
+    )
+    before, position.sequence = battle.sequence, battle.sequence + len(sent)
+    block_filled = before // STEPS_BETWEEN_SNAPSHOTS != position.sequence // STEPS_BETWEEN_SNAPSHOTS
+    if block_filled or game.over or game.turn != battle.turn:
+        battle.snapshots.create(sequence=position.sequence, state=zlib.compress(game.snapshot(), 1))
+    pending = game.pending()
+    battle.sequence, battle.turn, battle.status = position.sequence, game.turn, Status.UNDER_WAY
+    battle.awaited = awaited_sides(battle, pending)
+    battle.begun = battle.begun or sent[0].sender in (Sender.PLAYER, Sender.RULING)
+    battle.save(
+        update_fields=["sequence", "turn", "status", "awaited", "begun", "era", "seen", "news"]
+    )
+    battle.pending_commands.exclude(decision__in=[due.key for due in pending]).delete()
+    if game.over:
+        battle_finish(battle, game.report(), digest=game.digest())
+    else:
+        jobs_ask_for(battle, pending)
+    return following
 
 
 def _count(battle: Battle, step: Step) -> None:
@@ -117,27 +150,29 @@ def _count(battle: Battle, step: Step) -> None:
         battle.news[place] += bool(shown) or step.command.side in viewer
 
 
-def _entry(battle: Battle, sequence: int, step: Step, key: str, user: User | None) -> LogEntry:
-    machine = Sender.STAFF if step.command.order == STAFF_ORDER else Sender.COMPUTER
-    sender = Sender.PLAYER if user else machine
+def _entry(battle: Battle, sequence: int, sent: Sent) -> LogEntry:
+    _count(battle, sent.step)
     return LogEntry(
         battle=battle,
         sequence=sequence,
-        key=_log_key(sender, step.command.side, key or step.command.decision),
-        turn=step.turn,
-        sender=sender,
-        user=user,
-        step_json=as_json(step),
+        key=log_key(sent.sender, sent.step.command.side, sent.key),
+        turn=sent.step.turn,
+        sender=sent.sender,
+        user=sent.user,
+        step_json=as_json(sent.step),
         seen=list(battle.seen),
     )
 
 
-def _log_key(sender: Sender, side: str, key: str) -> str:
+def log_key(sender: Sender, side: str, key: str) -> str:
     """Each side has keys of its own, so none can block or probe for another's."""
     return f"{sender}/{side}/{key}"
 
 
-def _repeated(earlier: Step, command: Command) -> Accepted | Refusal:
+def _repeated(battle: Battle, entry: LogEntry, command: Command) -> Accepted | Refusal:
+    if entry.undone_by:
+        return Refusal("stale", "", "That command was taken back. Look at the battle as it stands.")
+    earlier = step_decoder(battle.rules).decode(entry.step_json)
     if (earlier.command.decision, earlier.command.order) == (command.decision, command.order):
         return Accepted(earlier, repeated=True)
     return Refusal("key_used", "", "That key was used for another command. Give each its own.")

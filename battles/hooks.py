@@ -57,6 +57,7 @@ listeners: list[Listener] = []
 surrounders: list[Surrounder] = []
 listers: list[Lister] = []
 side_finders: list[SideFinder] = []
+umpire_listers: list[Lister] = []
 
 
 def register_listener(listener: Listener) -> None:
@@ -84,3 +85,9 @@ def register_side_finder(finder: SideFinder) -> None:
     """
     if finder not in side_finders:
         side_finders.append(finder)
+
+
+def register_umpire_lister(lister: Lister) -> None:
+    """Give a filter for the battles that a user umpires, so that their requests become errands."""
+    if lister not in umpire_listers:
+        umpire_listers.append(lister)

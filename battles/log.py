@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from django.db.models import Q, QuerySet
 
-from battles.models import Battle, LogEntry
+from battles.models import Battle, LogEntry, Mode
 from rules.engine import battle as engine
 from rules.engine.events import Event
 from rules.engine.ruleset import Ruleset
@@ -47,10 +47,14 @@ def steps_of(battle: Battle, **lookup: Any) -> list[Step]:
     return [decoder.decode(text) for text in texts]
 
 
+def opening_of(battle: Battle) -> engine.Battle:
+    return engine.Battle(battle.rules, battle.setup, on_paper=battle.mode == Mode.REPORT_ONLY)
+
+
 def position_of(battle: Battle, sequence: int | None = None) -> Position:
     """The latest position, or an earlier one: the nearest snapshot, and the steps since."""
     sequence = battle.sequence if sequence is None else sequence
-    game = engine.Battle(battle.rules, battle.setup)
+    game = opening_of(battle)
     restored = _restore(battle, game, sequence)
     for step in steps_of(battle, sequence__gt=restored, sequence__lte=sequence):
         game.apply(step)

@@ -184,10 +184,11 @@ class Sender(models.TextChoices):
     COMPUTER = "computer"
     STAFF = "staff"
     STANDING_ORDER = "standing order"
-    REFEREE = "referee", "Someone outside the order of play"
+    RULING = "ruling"  # by the umpire; or an ending, by anyone
+    NOTE = "note"  # of an undo or a change of hands. It changes no state, and always stands.
 
 
-PEOPLE = (Sender.PLAYER, Sender.REFEREE)
+PEOPLE = (Sender.PLAYER, Sender.RULING, Sender.NOTE)
 
 
 class LogEntry(models.Model):
@@ -247,6 +248,47 @@ class PendingCommand(models.Model):
     @property
     def question(self) -> Question:
         return msgspec.json.decode(self.question_json, type=Question)
+
+
+class Proposal(UUIDModel):
+    """Something that one side wants, and the other sides or the umpire must agree to."""
+
+    class Kind(models.TextChoices):
+        UNDO = "undo", "asks to take back a move"
+        DRAW = "draw", "offers a draw"
+        REPORT = "report", "asks to finish on paper, with a typed report"
+        COMPUTER = "computer", "asks the computer to fight the battle for every side"
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        AGREED = "agreed"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        LAPSED = "lapsed"
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="proposals")
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    side = models.CharField(max_length=100)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    reason = models.CharField(max_length=300, blank=True)
+    asked = models.JSONField(help_text="The sides yet to agree. With none, only the umpire can.")
+    back_to = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The first entry of the log that an undo would take back."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="proposal_open_once",
+                fields=["battle", "kind", "side"],
+                condition=Q(state="open"),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} {self.get_kind_display()}"
 
 
 class Snapshot(models.Model):

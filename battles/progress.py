@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from battles.models import Battle, Mode, Status
-from battles.selectors import jobs_of
+from battles.selectors import job_prefix, jobs_of
 from battles.services import FIGHT_JOB
 from jobs.models import Job, State
 
@@ -15,7 +15,10 @@ class Progress(Struct, frozen=True):
 
 
 def failed_job(battle: Battle) -> Job | None:
-    return jobs_of(battle).filter(state=State.FAILED).first() if battle.is_live else None
+    """One that the battle waits for: an undo or a change of hands leaves older work behind."""
+    current = job_prefix(battle) + ("fight" if battle.mode == Mode.AUTOMATIC else f"{battle.era}:")
+    failed = jobs_of(battle).filter(state=State.FAILED, key__startswith=current)
+    return failed.first() if battle.is_live else None
 
 
 def progress_of(battle: Battle) -> Progress:

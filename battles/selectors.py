@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from battles import hooks
 from battles.log import steps_of
-from battles.models import Battle, Mode
+from battles.models import Battle, Mode, Proposal
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 
@@ -31,6 +31,10 @@ def computer_sides(battle: Battle) -> frozenset[str]:
 def computer_seats(battle: Battle) -> frozenset[str]:
     """The sides that are the computer's, whichever way the battle is fought."""
     return frozenset(battle.seats.filter(user=None).values_list("side", flat=True))
+
+
+def open_proposals(battle: Battle) -> QuerySet[Proposal]:
+    return battle.proposals.filter(state=Proposal.State.OPEN).order_by("pk")
 
 
 def job_prefix(battle: Battle) -> str:

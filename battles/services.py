@@ -10,7 +10,8 @@ from msgspec import structs
 
 from accounts.models import User
 from battles import hooks
-from battles.models import Battle, Mode, Seat, Status, as_json
+from battles.log import position_of
+from battles.models import Battle, Mode, Proposal, Seat, Status, as_json
 from battles.selectors import computer_seats, job_prefix, jobs_of
 from core.errors import RefusedError
 from jobs.models import UNFINISHED, Job, State
@@ -74,7 +75,7 @@ def battle_create(
     waits for `battle_choose_way` or `battle_fight`; one with people starts at once.
     """
     seats, colours = seats or {}, colours or {}
-    game = _begin(setup)
+    game = _begin(setup, mode)
     if strangers := sorted({*seats, *computer} - game.all_seeing):
         raise RefusedError("no_such_side", f'This battle has no side "{strangers[0]}".', "seats")
     if computer and mode in (Mode.ONLINE, Mode.TABLE_SIDE):
@@ -97,11 +98,11 @@ def battle_create(
         keeps_secrets=keeps_secrets,
         timeline=timeline,
         turn=game.turn,
-        awaited=awaited_sides(game.pending()),
         seen=[0] * 2 ** len(setup.sides),
         news=[0] * 2 ** len(setup.sides),
     )
     battle.scope = scope or f"battle:{battle.uuid}"
+    battle.awaited = awaited_sides(battle, game.pending())
     battle.save()
     places: list[tuple[str, User | None]] = [(side, None) for side in computer]
     places += [(side, user) for side, users in seats.items() for user in users]
@@ -179,6 +180,7 @@ def battle_fight(battle: Battle) -> Job:
     already = battle.mode == Mode.AUTOMATIC and battle.status == Status.FINISHED and battle.digest
     if not already:
         require_live(battle)
+        require_playable(battle)
         battle.mode = Mode.AUTOMATIC
         if not battle.begun and battle.setup.table is not TableKind.MAPPED:
             battle.typed_dice = False
@@ -186,9 +188,22 @@ def battle_fight(battle: Battle) -> Job:
         require_map(battle.setup)
         battle.status, battle.begun, battle.awaited = Status.UNDER_WAY, True, []
         battle.save(update_fields=["mode", "status", "begun", "awaited"])
-        battle.pending_commands.all().delete()
+        drop_what_waits(battle)
         battle_touch(battle)
     return _enqueue(battle, FIGHT_JOB, "fight", f"Fight {battle.title}")
+
+
+@transaction.atomic
+def battle_seat_computer(battle: Battle, side: str) -> None:
+    """Give one side to the computer on nobody's word, as when a campaign's deadline passes."""
+    battle_lock(battle)
+    require_live(battle)
+    require_map(battle.setup)
+    if battle.seats.get_or_create(side=side, user=None)[1]:
+        battle.era += 1
+        battle.save(update_fields=["era"])
+        battle_touch(battle)
+        jobs_ask_for(battle, position_of(battle).game.pending())
 
 
 @transaction.atomic
@@ -209,7 +224,7 @@ def battle_finish(battle: Battle, report: Report, *, digest: str = "") -> None:
     battle.awaited = []
     battle.report_json, battle.winner, battle.digest = as_json(report), report.winner or "", digest
     battle.save(update_fields=_CHANGING)
-    battle.pending_commands.all().delete()
+    drop_what_waits(battle)
     for listener in hooks.listeners:
         listener(battle, report)
 
@@ -226,7 +241,7 @@ def battle_abandon(battle: Battle, reason: str) -> None:
         return
     battle.status, battle.why_abandoned, battle.awaited = Status.ABANDONED, reason, []
     battle.save(update_fields=["status", "why_abandoned", "awaited"])
-    battle.pending_commands.all().delete()
+    drop_what_waits(battle)
 
 
 def battle_open(battle: Battle) -> None:
@@ -243,8 +258,13 @@ def battle_lock(battle: Battle) -> None:
         battle.refresh_from_db(fields=["setup_json", "turn_limit"])
 
 
-def awaited_sides(pending: Sequence[Decision]) -> list[str]:
-    return sorted({due.side for due in pending if not due.staff})
+def drop_what_waits(battle: Battle) -> None:
+    battle.pending_commands.all().delete()
+    battle.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.LAPSED)
+
+
+def awaited_sides(battle: Battle, pending: Sequence[Decision]) -> list[str]:
+    return sorted({due.side for due in pending if not due.staff}) if battle.is_played else []
 
 
 def jobs_ask_for(battle: Battle, pending: Sequence[Decision]) -> None:
@@ -275,21 +295,28 @@ def _enqueue(battle: Battle, kind: str, name: str, title: str, **payload: Any) -
 
 def _start_afresh(battle: Battle, setup: Setup) -> None:
     """All that is lost is what the staff and the computer did to get ready."""
-    game = _begin(setup)
-    for rows in (battle.log, battle.snapshots, battle.pending_commands):
-        rows.all().delete()
+    game = _begin(setup, battle.mode)
+    battle.log.all().delete()
+    battle.snapshots.all().delete()
+    drop_what_waits(battle)
     battle.setup_json, battle.turn_limit = as_json(setup), setup.scenario.turn_limit
     battle.status, battle.sequence, battle.turn = Status.READY, 0, game.turn
-    battle.awaited, battle.seen = awaited_sides(game.pending()), [0] * len(battle.seen)
+    battle.awaited, battle.seen = awaited_sides(battle, game.pending()), [0] * len(battle.seen)
     battle.era += 1
     battle.save(update_fields=[*_CHANGING, "setup_json", "turn_limit"])
     battle_touch(battle)
     jobs_ask_for(battle, game.pending())
 
 
-def _begin(setup: Setup) -> engine.Battle:
+def require_playable(battle: Battle) -> None:
+    """Some battles can be fought only on paper, such as those with three sides."""
+    if battle.mode == Mode.REPORT_ONLY:
+        _begin(battle.setup, Mode.ONLINE)
+
+
+def _begin(setup: Setup, mode: str) -> engine.Battle:
     try:
-        return engine.Battle(ruleset_named(setup.ruleset), setup)
+        return engine.Battle(ruleset_named(setup.ruleset), setup, on_paper=mode == Mode.REPORT_ONLY)
     except (SetupError, UnknownRulesetError) as error:
         raise RefusedError("bad_setup", str(error)) from None
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import msgspec
 
-from battles.log import position_of, steps_of
+from battles.log import opening_of, position_of, steps_of
 from battles.models import Battle
-from rules.engine import battle as engine
 from rules.engine.dice import seed_hash
 from rules.engine.log import throw_faults
 from rules.engine.report import report_faults
@@ -39,7 +38,7 @@ def _faults(battle: Battle) -> Iterator[str]:
         yield f"Its log holds {held} of its {battle.sequence} steps."
         return
     yield from throw_faults(battle.seed, steps)
-    game = engine.Battle(battle.rules, battle.setup)
+    game = opening_of(battle)
     for number, step in enumerate(steps, 1):
         if not game.expects(step):
             yield f"Step {number} answers a decision that was not due."
@@ -50,5 +49,5 @@ def _faults(battle: Battle) -> Iterator[str]:
         yield "Its latest snapshot differs from its log."
     if battle.digest and game.digest() != battle.digest:
         yield "Its log does not lead to the end that was recorded."
-    elif game.over and game.report() != report:
+    elif steps and game.over and game.report() != report:
         yield "Its report is not the one that its log gives."

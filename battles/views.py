@@ -42,7 +42,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "verdict": _verdict(battle, standing),
         "seed": battle.seed if battle.is_open else None,
         "turns": list(turn_ends(battle)),
-        "may_fight": battle.is_live and may_fight(battle, standing),
+        "may_fight": battle.awaits_way and may_fight(battle, standing),
     }
     if battle.is_live:
         context |= _live(battle, standing, progress_of(battle))

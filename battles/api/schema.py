@@ -39,6 +39,8 @@ def _schema(kind: inspect.Type) -> Schema:
         case inspect.EnumType():
             values = [member.value for member in kind.cls]
             return {"type": "string" if isinstance(values[0], str) else "integer", "enum": values}
+        case inspect.UUIDType():
+            return {"type": "string", "format": "uuid"}
         case inspect.AnyType():
             return {"nullable": True}
     return {"type": _SCALARS[type(kind)]}

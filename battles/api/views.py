@@ -114,7 +114,7 @@ class Commands(APIView):
             return Response(body, 403 if answer.code == "not_your_side" else 409)
         if isinstance(answer, Question):
             return _send(Reply(Outcome.QUESTION, [], answer))
-        lines = account(battle.setup, [answer.step], viewer_of(battle, standing))
+        lines = account(battle.setup, [answer.step, *answer.following], viewer_of(battle, standing))
         return _send(Reply(Outcome.REPEATED if answer.repeated else Outcome.ACCEPTED, lines))
 
 

@@ -162,7 +162,8 @@ class Migration(migrations.Migration):
                             ("computer", "Computer"),
                             ("staff", "Staff"),
                             ("standing order", "Standing Order"),
-                            ("referee", "Someone outside the order of play"),
+                            ("ruling", "Ruling"),
+                            ("note", "Note"),
                         ],
                         max_length=20,
                     ),
@@ -225,6 +226,77 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="pending_commands",
                         to="battles.battle",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("undo", "asks to take back a move"),
+                            ("draw", "offers a draw"),
+                            ("report", "asks to finish on paper, with a typed report"),
+                            ("computer", "asks the computer to fight the battle for every side"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("agreed", "Agreed"),
+                            ("declined", "Declined"),
+                            ("withdrawn", "Withdrawn"),
+                            ("lapsed", "Lapsed"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("side", models.CharField(max_length=100)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                (
+                    "asked",
+                    models.JSONField(
+                        help_text="The sides yet to agree. With none, only the umpire can."
+                    ),
+                ),
+                (
+                    "back_to",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The first entry of the log that an undo would take back.",
+                        null=True,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "battle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="battles.battle",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -307,9 +379,9 @@ class Migration(migrations.Migration):
             model_name="logentry",
             constraint=models.CheckConstraint(
                 condition=models.Q(
-                    models.Q(("sender__in", ("player", "referee")), ("user__isnull", False)),
+                    models.Q(("sender__in", ("player", "ruling", "note")), ("user__isnull", False)),
                     models.Q(
-                        models.Q(("sender__in", ("player", "referee")), _negated=True),
+                        models.Q(("sender__in", ("player", "ruling", "note")), _negated=True),
                         ("user", None),
                     ),
                     _connector="OR",
@@ -321,6 +393,14 @@ class Migration(migrations.Migration):
             model_name="pendingcommand",
             constraint=models.UniqueConstraint(
                 fields=("battle", "decision"), name="pending_command_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "open")),
+                fields=("battle", "kind", "side"),
+                name="proposal_open_once",
             ),
         ),
         migrations.AddConstraint(

@@ -5,7 +5,10 @@ class RefereeConfig(AppConfig):
     name = "battles.referee"
 
     def ready(self) -> None:
+        from accounts import errands
         from battles import hooks
+        from battles.referee.errands import battle_errands
         from battles.referee.surroundings import surround
 
         hooks.register_surroundings(surround)
+        errands.register_errands(battle_errands)

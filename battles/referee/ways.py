@@ -4,7 +4,13 @@ from dataclasses import dataclass
 
 from django.urls import NoReverseMatch, reverse
 
-from battles.models import Battle, Mode
+from accounts import access
+from accounts.models import User
+from battles.access import may_fight
+from battles.models import Battle, Mode, Proposal
+from battles.referee.floor import require_part
+from battles.referee.proposals import proposal_make
+from battles.services import battle_choose_way
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,16 @@ _PAGES = {
     Mode.TABLE_SIDE: "tableside:play",
     Mode.REPORT_ONLY: "paper:report",
 }
+
+
+def way_choose(battle: Battle, way: Way, *, user: User) -> Proposal | None:
+    """Nobody but the umpire hands another's troops to the computer: a player proposes it."""
+    standing = access.standing_of(user, battle)
+    require_part(standing)
+    if way.mode == Mode.AUTOMATIC and not may_fight(battle, standing):
+        return proposal_make(battle, Proposal.Kind.COMPUTER, user=user)
+    battle_choose_way(battle, way.mode, typed_dice=way.typed_dice)
+    return None
 
 
 def page_of(battle: Battle) -> str:

@@ -10,6 +10,7 @@ from rules.dirtside.events import EVENT_TYPES
 from rules.dirtside.events.base import DirtsideEvent
 from rules.dirtside.game import dispatch
 from rules.dirtside.game.play import Play
+from rules.dirtside.luck import DirtsideReckoner
 from rules.dirtside.muster import muster
 from rules.dirtside.offers import offers_in
 from rules.dirtside.options import HOUSE_RULES
@@ -40,8 +41,9 @@ class Dirtside:
         """The commander is handed in, because it is built on these rules."""
         self.workshop = DirtsideWorkshop()
         self.aide = DirtsideAide()
-        self.referee = DirtsideReferee()
+        self.referee = DirtsideReferee(commander)
         self.clerk = DirtsideClerk()
+        self.reckoner = DirtsideReckoner()
         self._commander = commander
 
     def begin(self, setup: Setup) -> State:

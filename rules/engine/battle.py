@@ -22,7 +22,7 @@ from rules.engine.decisions import (
 from rules.engine.dice import SeededDice, Throw, TypedDice
 from rules.engine.events import Event, Names, Viewer
 from rules.engine.picture import Line, Picture
-from rules.engine.referee import Remark
+from rules.engine.referee import CONCEDE, Remark
 from rules.engine.report import Report
 from rules.engine.ruleset import Ruleset
 from rules.engine.setup import Setup, check_setup
@@ -48,15 +48,17 @@ class Step(Struct, Generic[EventT], frozen=True):
 
 
 class Battle:
-    def __init__(self, ruleset: Ruleset[Any], setup: Setup) -> None:
+    def __init__(self, ruleset: Ruleset[Any], setup: Setup, *, on_paper: bool = False) -> None:
+        """On paper a battle may have more sides than the engine can play, and is only to view."""
         check_setup(setup)
         self.ruleset = ruleset
         self.setup = setup
-        self.state = ruleset.begin(setup)
+        self.state = ruleset.clerk.begin(setup) if on_paper else ruleset.begin(setup)
         # Counted by side, so that a decision's key betrays nothing of the enemy's hidden steps.
         self._answered: Counter[str] = Counter()
         self._renewed: Counter[str] = Counter()
         self._tally: Counter[str] = Counter()
+        self._conceded: str | None = None
 
     @classmethod
     def replayed(cls, ruleset: Ruleset[Any], setup: Setup, steps: Iterable[Step[Event]]) -> Self:
@@ -96,6 +98,10 @@ class Battle:
             step.intervenes or any(due.key == step.command.decision for due in pending)
         )
 
+    def renewals(self, sides: Iterable[str]) -> dict[str, int]:
+        """For a `Remark` that gives these sides' decisions keys which they have never had."""
+        return {side: self._renewed[side] + 1 for side in sorted(sides)}
+
     def dice(self, seed: str) -> SeededDice:
         return SeededDice(seed, self.turn, self._tally)
 
@@ -125,9 +131,11 @@ class Battle:
     def apply(self, step: Step[Event]) -> None:
         for event in step.events:
             if isinstance(event, Remark):
-                self._renewed.update(event.renews)
+                self._renewed |= Counter(event.renews)
             else:
                 self.ruleset.apply(self.state, event)
+        if step.command.order == CONCEDE:
+            self._conceded = step.command.side
         if not step.intervenes:
             self._answered[step.command.side] += 1
         self._tally.update(throw.key.rpartition("/")[0] for throw in step.throws)
@@ -142,7 +150,8 @@ class Battle:
         return self.ruleset.picture(self.view(viewer))
 
     def report(self) -> Report:
-        return self.ruleset.report(self.setup, self.state)
+        report = self.ruleset.report(self.setup, self.state)
+        return structs.replace(report, conceded=self._conceded)
 
     def digest(self) -> str:
         """A hash of the state, the same in every process."""
@@ -152,12 +161,13 @@ class Battle:
         return hashlib.sha256(msgspec.json.encode(plain)).hexdigest()
 
     def snapshot(self) -> bytes:
-        return msgspec.json.encode((self.state, (self._answered, self._renewed, self._tally)))
+        counts = (self._answered, self._renewed, self._tally)
+        return msgspec.json.encode((self.state, counts, self._conceded))
 
     def restore(self, snapshot: bytes) -> None:
         """Raises msgspec.DecodeError for a snapshot of another version: replay instead."""
-        shape = tuple[self.ruleset.state_type, list[dict[str, int]]]  # type: ignore[name-defined]
-        self.state, counts = msgspec.json.decode(snapshot, type=shape)
+        shape = tuple[self.ruleset.state_type, list[dict[str, int]], str | None]  # type: ignore[name-defined]
+        self.state, counts, self._conceded = msgspec.json.decode(snapshot, type=shape)
         self._answered, self._renewed, self._tally = map(Counter, counts)
 
 

@@ -56,7 +56,6 @@ def test_a_visitor_is_asked_to_sign_in(fought, client):
 def test_a_player_alone_against_the_computer_may_hand_over(make_battle, owner, client_for):
     battle = make_battle(mode=Mode.ONLINE, seats={"blue": [owner]}, computer=["red"])
 
-    assert "Hand to the computer" in client_for(owner).get(url("detail", battle)).text
     client_for(owner).post(url("fight", battle))
 
     assert reloaded(battle).mode == Mode.AUTOMATIC

@@ -32,10 +32,12 @@ from rules.engine.picture import (
     Tone,
     UnitStatus,
 )
+from rules.engine.referee import Answer, Interrupt, Ruling
 from rules.engine.report import ElementReport, Fate, Report, SideReport, UnitReport
 from rules.engine.setup import Posting, TableKind
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import Kind, Profile, SpecError
+from tests.support.toy_clerk import ToyClerk
 
 POT = ("red", "red", "yellow", "green")
 REACH = 30
@@ -88,6 +90,7 @@ class State(Struct):
     troops: dict[str, Troop]
     queue: list[Due]
     turn: int = 0
+    agreed: list[str | None] = []  # the winner, if play was stopped
 
 
 class Public(Event, frozen=True):
@@ -175,6 +178,23 @@ class ReserveCalled(Event, frozen=True, tag="reserve called"):
         return Line(text, Tone.OFF_TABLE, self.side, "TOY-3", (ShownDice("Staff", (self.roll,)),))
 
 
+class Stopped(Public, frozen=True, tag="stopped"):
+    winner: str | None
+
+
+class Ruled(Event, frozen=True, tag="ruled"):
+    side: str
+    unit: str
+    confidence: Confidence
+    seen: bool
+
+    def shown_to(self, viewer):
+        return self if self.seen or self.side in viewer else None
+
+    def tell(self, names):
+        return Line(f"{names[self.unit]} is now {self.confidence}.", side=self.side)
+
+
 class ToyWorkshop:
     def profile(self, spec):
         if spec.get("toy") not in PROFILES:
@@ -196,12 +216,56 @@ class ToyCommander:
         return offer.order | {field.name: field.options[0].value for field in offer.fields}
 
 
+class ToyReferee:
+    """A whole unit's orders can be left standing, and the umpire sets confidence."""
+
+    def interrupts(self, view, side):
+        units = tuple(Option(t.key, t.name) for t in view.troops.values() if t.side == side)
+        return [Interrupt("orders", "A unit has its go", (Option("hold", "Hold"),), units)]
+
+    def answer(self, view, decision, orders):
+        holds = orders.for_unit(view.queue[0].unit) == "hold"
+        return Answer({"action": "hold"}, "hold") if holds else None
+
+    def concede(self, state, side):
+        winner = next(troop.side for troop in state.troops.values() if troop.side != side)
+        return [Stopped(winner)]
+
+    def draw(self, state):
+        return [Stopped(None)]
+
+    def is_harmless(self, events, throws):
+        return not throws
+
+    def rulings(self, view):
+        levels = tuple(Option(level.value, level.capitalize()) for level in Confidence)
+        return [
+            Ruling(
+                troop.key,
+                "Toys",
+                troop.name,
+                (Field(Control.CHOICE, "nerve", "Nerve", levels, default=troop.confidence.value),),
+            )
+            for troop in view.troops.values()
+        ]
+
+    def rule(self, state, ruling, values, dice):
+        troop = state.troops[ruling.subject]
+        seen = troop.posting is Posting.TABLE
+        return [Ruled(troop.side, troop.key, Confidence(values["nerve"]), seen)]
+
+
 class ToyRuleset:
     key = "toy"
     title = "Toy soldiers"
     state_type = State
-    event_types = (TurnBegan, Answered, Held, Shot, Shelled, CounterBattery, ReserveCalled)
+    event_types = (
+        *(TurnBegan, Answered, Held, Shot, Shelled, CounterBattery, ReserveCalled),
+        *(Stopped, Ruled),
+    )
     workshop = ToyWorkshop()
+    referee = ToyReferee()
+    clerk = ToyClerk()
     house_rules = ()
 
     def begin(self, setup):
@@ -285,6 +349,10 @@ class ToyRuleset:
                 state.troops[event.unit].posting = Posting.TABLE
             case Shot():
                 _land(state, event)
+            case Stopped():
+                state.queue, state.agreed = [], [event.winner]
+            case Ruled():
+                state.troops[event.unit].confidence = event.confidence
 
     def view(self, state, viewer):
         troops = {
@@ -333,6 +401,7 @@ class ToyRuleset:
             for side in sides
         }
         best = [key for key, count in lost.items() if count == min(lost.values())]
+        best = state.agreed or best
         winner = best[0] if len(best) == 1 else None
         reason = f"{setup.names()[winner]} lost fewest." if winner else "The losses were even."
         return Report(

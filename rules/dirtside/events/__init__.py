@@ -13,6 +13,7 @@ from rules.dirtside.events import (
     morale,
     movement,
     preparation,
+    rulings,
     sequence,
     terrain,
 )
@@ -28,6 +29,7 @@ _MODULES = (
     morale,
     movement,
     preparation,
+    rulings,
     sequence,
     terrain,
 )
