@@ -8,7 +8,7 @@ from random import Random
 from rules.commander.random import filled_in
 from rules.dirtside.chits import filled_pot
 from rules.dirtside.equipment import Munition
-from rules.dirtside.events import EVENT_TYPES
+from rules.dirtside.events import EVENT_TYPES, rulings
 from rules.engine.battle import Battle, Step
 from rules.engine.decisions import Command, Question, Refusal
 from rules.engine.setup import TableKind
@@ -44,7 +44,8 @@ class Tally:
 
     @property
     def missing_events(self):
-        tags = (kind.__struct_config__.tag for kind in EVENT_TYPES)
+        played = (kind for kind in EVENT_TYPES if kind.__module__ != rulings.__name__)
+        tags = (kind.__struct_config__.tag for kind in played)
         return [tag for tag in tags if not self.events[tag]]
 
 
