@@ -8,6 +8,7 @@ from statistics import fmean
 from rules.dirtside.events import air, artillery, fire, morale
 from rules.dirtside.hit import beats
 from rules.dirtside.odds import draw_odds
+from rules.dirtside.options import read_house_rules
 from rules.engine.dice import Die, Roll
 from rules.engine.events import Event
 from rules.engine.luck import Measure, Shot, Wager, wager_of_die, wager_on
@@ -19,15 +20,16 @@ HITS, KILLS = Measure("Hits", "shots"), Measure("Kills", "chit draws")
 class DirtsideReckoner:
     def wagers(self, setup: Setup, events: Iterable[Event]) -> Iterator[Wager]:
         owners = {e.key: side.key for side in setup.sides for u in side.units for e in u.elements}
+        pot = tuple(read_house_rules(setup.options).mix.items())
         for event in events:
             yield from (wager_of_die(side, roll) for side, roll in _dice(event, owners))
             if isinstance(event, fire.ShotRolled):
                 yield _hits(event)
-            elif isinstance(event, fire.ChitsDrawn) and not setup.options.get("pot"):
+            elif isinstance(event, fire.ChitsDrawn):
                 # Mines are nobody's luck, and nobody hopes to kill their own.
                 side = owners.get(event.by or "", event.side)
                 if side != event.side:
-                    chance = float(draw_odds(event.draw).knocked_out)
+                    chance = float(draw_odds(event.draw, pot).knocked_out)
                     yield wager_on(side, KILLS, event.harm.killed, chance)
 
     def shots(self, events: Iterable[Event]) -> Iterator[Shot]:
