@@ -16,7 +16,7 @@ from campaign.one_offs import selectors, services
 from campaign.one_offs.armies import BROUGHT, SCENARIOS_OWN, armies_on_offer
 from campaign.one_offs.models import WATCHING, OneOff
 from campaign.one_offs.services import Player, SidePlan
-from campaign.scenarios.selectors import entry_seen
+from campaign.scenarios.battlefields.selectors import ground_seen
 from rules.scenarios.sides import MOST_POINTS_A_SIDE
 
 _FORCE = f'"{SCENARIOS_OWN}", or a force\'s key from /one-offs/choices/'
@@ -115,7 +115,7 @@ class OneOffs(generics.ListAPIView[OneOff]):
     def post(self, request: Request) -> Response:
         """Make a battle outside any campaign, with you as its umpire."""
         user, wanted = signed_in(request), _valid(NewOneOffSerializer, request.data)
-        entry = entry_seen(user, wanted.pop("scenario"))
+        entry = ground_seen(user, wanted.pop("scenario"))
         wanted["sides"] = {side: SidePlan(**plan) for side, plan in wanted["sides"].items()}
         one_off = services.one_off_create(entry, umpire=user, **wanted)
         return _in_full(request, one_off, status.HTTP_201_CREATED)
@@ -126,7 +126,7 @@ class Choices(APIView):
     def get(self, request: Request, key: str) -> Response:
         """The sides of a scenario or battlefield, and the forces that you may field there."""
         user = signed_in(request)
-        setup = entry_seen(user, key).setup
+        setup = ground_seen(user, key).setup
         menu = armies_on_offer(user, setup.ruleset).values()
         forces = [{"key": each, "name": name} for group in menu for each, name in group]
         return Response(OneOffChoicesSerializer({"sides": setup.sides, "forces": forces}).data)

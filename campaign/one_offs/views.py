@@ -14,8 +14,9 @@ from battles.house_rules import in_force
 from campaign.one_offs import selectors, services
 from campaign.one_offs.forms import BringForm, NewBattleForm
 from campaign.one_offs.models import OneOff
+from campaign.scenarios.battlefields.selectors import ground_seen
 from campaign.scenarios.ground import scenario_map
-from campaign.scenarios.selectors import built_in_entries, entry_seen, written_visible
+from campaign.scenarios.selectors import built_in_entries, written_visible
 from core.pages import refusals_on
 from rules.registry import ruleset_named
 
@@ -43,13 +44,14 @@ def choose(request: HttpRequest) -> HttpResponse:
     context = {
         "built_in": built_in_entries(),
         "written": written_visible(user).defer("text", "setup_json"),
+        "drawn": user.battlefields.defer("drawing"),
     }
     return render(request, "one_offs/choose.html", context)
 
 
 def create(request: HttpRequest, key: str) -> HttpResponse:
     user = signed_in(request)
-    entry = entry_seen(user, key)
+    entry = ground_seen(user, key)
     form = NewBattleForm(request.POST or None, setup=entry.setup, user=user)
     if form.is_valid():
         with refusals_on(form):

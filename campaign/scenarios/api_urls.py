@@ -1,8 +1,12 @@
 from django.urls import path
 
 from campaign.scenarios import api
+from campaign.scenarios.battlefields import api as drawn
 
 urlpatterns = [
+    path("battlefields/", drawn.Battlefields.as_view(), name="drawings"),
+    path("battlefields/<uuid:uuid>/", drawn.OneBattlefield.as_view(), name="drawing"),
+    path("battlefields/<uuid:uuid>/file/", drawn.BattlefieldScenario.as_view(), name="on_drawing"),
     path("scenarios/", api.Scenarios.as_view(), name="list"),
     path("scenarios/check/", api.Check.as_view(), name="check"),
     path("scenarios/battlefield/", api.GeneratedBattlefield.as_view(), name="battlefield"),

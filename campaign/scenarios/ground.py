@@ -1,8 +1,9 @@
 """Maps of a scenario's ground, and of generated battlefields."""
 
 from battles.drawing.field import FieldMap
+from rules.engine.battlefield import Battlefield
 from rules.engine.picture import Marker, MarkerKind, Picture
-from rules.engine.setup import Scenario, Setup
+from rules.engine.setup import ObjectiveSetup, Scenario, Setup
 from rules.registry import DEFAULT_RULESET
 from rules.scenarios.landscapes import Landscape, generate_battlefield
 
@@ -53,6 +54,9 @@ def scenario_map(setup: Setup) -> FieldMap:
 
 
 def landscape_map(landscape: Landscape, seed: int, width: int, depth: int) -> FieldMap:
-    field = generate_battlefield(landscape, str(seed), width, depth)
-    scenario = Scenario(key=landscape, title=landscape, battlefield=field, roles=())
+    return ground_map(generate_battlefield(landscape, str(seed), width, depth))
+
+
+def ground_map(field: Battlefield, objectives: tuple[ObjectiveSetup, ...] = ()) -> FieldMap:
+    scenario = Scenario(key="", title="", battlefield=field, roles=(), objectives=objectives)
     return scenario_map(Setup(ruleset=DEFAULT_RULESET, scenario=scenario, sides=(), designs={}))

@@ -28,3 +28,22 @@ class WrittenScenario(UUIDModel):
 
     def get_absolute_url(self) -> str:
         return reverse("scenarios:detail", args=[self.uuid])
+
+
+class DrawnBattlefield(UUIDModel):
+    """Terrain and objectives from the editor. Only a drawing without faults is ever kept."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="battlefields")
+    name = models.CharField(max_length=80)
+    drawing = models.JSONField(help_text="In the shape of a scenario file's ground.")
+    revision = models.PositiveIntegerField(default=1)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("scenarios:battlefield", args=[self.uuid])

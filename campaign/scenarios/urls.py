@@ -1,12 +1,16 @@
 from django.urls import path
 
 from campaign.scenarios import views
+from campaign.scenarios.battlefields import views as editor
 
 urlpatterns = [
     path("scenarios/", views.library, name="list"),
     path("scenarios/yours/", views.written, {"shelf": "yours"}, name="yours"),
     path("scenarios/shared/", views.written, {"shelf": "shared"}, name="shared"),
     path("scenarios/battlefields/", views.battlefields, name="battlefields"),
+    path("scenarios/battlefields/new/", editor.create, name="draw"),
+    path("scenarios/battlefields/<uuid:uuid>/", editor.edit, name="battlefield"),
+    path("scenarios/battlefields/<uuid:uuid>/delete/", editor.delete, name="delete_battlefield"),
     path("scenarios/new/", views.create, name="create"),
     path("scenarios/<slug:key>/", views.detail, name="detail"),
     path("scenarios/<slug:key>/file/", views.download, name="download"),

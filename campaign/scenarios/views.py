@@ -13,6 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import signed_in
 from campaign.scenarios import selectors, services
+from campaign.scenarios.battlefields.drawing import LONGEST_SIDE, scenario_on
+from campaign.scenarios.battlefields.selectors import battlefield_owned
 from campaign.scenarios.entries import Entry, suits_campaigns
 from campaign.scenarios.forms import MOST_SEED, USUAL_GROUND, FightForm, GroundForm, ScenarioForm
 from campaign.scenarios.ground import landscape_map, scenario_map, starter_text
@@ -95,6 +97,9 @@ def create(request: HttpRequest) -> HttpResponse:
 def _text_to_start_from(request: HttpRequest) -> str:
     if source := request.GET.get("from"):
         return selectors.entry_seen(signed_in(request), source).text
+    if source := request.GET.get("battlefield"):
+        drawn = battlefield_owned(signed_in(request), source)
+        return scenario_on(drawn.name, drawn.drawing)
     ground = GroundForm({**USUAL_GROUND, **request.GET.dict()})
     return starter_text(**(ground.cleaned_data if ground.is_valid() else USUAL_GROUND))
 
@@ -176,10 +181,12 @@ def fight(request: HttpRequest, key: str) -> HttpResponse:
 def battlefields(request: HttpRequest) -> HttpResponse:
     form = GroundForm({**USUAL_GROUND, **request.GET.dict()})
     context: dict[str, Any] = {"form": form}
+    context["drawn"] = signed_in(request).battlefields.defer("drawing")
     if form.is_valid():
         wanted = form.cleaned_data
         context |= {
             "ground": wanted,
+            "may_edit": max(wanted["width"], wanted["depth"]) <= LONGEST_SIDE,
             "map": landscape_map(**wanted),
             "query": urlencode(wanted),
             "another": urlencode({**wanted, "seed": wanted["seed"] % MOST_SEED + 1}),

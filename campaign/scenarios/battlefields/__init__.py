@@ -1,0 +1,1 @@
+"""The battlefield editor: tables that people draw, save and fight on."""
