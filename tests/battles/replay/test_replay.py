@@ -1,7 +1,6 @@
 import json
 import re
 
-import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -11,29 +10,16 @@ from battles.log import position_of, steps_of
 from battles.models import Battle, Mode
 from battles.replay.reel import reel_of
 from battles.replay.selectors import replay_of
-from battles.services import battle_fight, battle_finish, battle_open
+from battles.services import battle_finish, battle_open
 from rules.engine import battle as engine
 from rules.engine.decisions import Command, Question
 from rules.engine.referee import Remark
 from rules.engine.report import Fate
-from rules.engine.setup import Posting, TableKind
+from rules.engine.setup import TableKind
 from tests.battles.playing import FIRE, play, reloaded
-from tests.battles.test_dirtside import GUN, TANK, dirtside, unit
-from tests.support.jobs import run_jobs
 from tests.support.toy import toy_setup
 
 BLUE, RED, NOBODY = frozenset({"blue"}), frozenset({"red"}), frozenset()
-
-
-@pytest.fixture
-def skirmish(make_battle):
-    """Real rules. Blue's battery has no shells, so Red never learns of it."""
-    hidden = unit("zanzibar", GUN, posting=Posting.OFF_TABLE)
-    setup = dirtside([unit("lancers", TANK, TANK, TANK), hidden], [unit("hussars", TANK, TANK)])
-    battle = make_battle(setup)
-    battle_fight(battle)
-    run_jobs()
-    return reloaded(battle)
 
 
 def page_of(battle):
