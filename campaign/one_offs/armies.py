@@ -11,7 +11,7 @@ from campaign.forces.ready_made import ready_made_forces
 from campaign.forces.rosters import Survey
 from campaign.forces.selectors import with_sizes
 from core.errors import RefusedError
-from rules.engine.setup import DesignSetup, ElementSetup, Posting, Setup, SideSetup, UnitSetup
+from rules.engine.setup import DesignSetup, ElementSetup, Posting, Setup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 
 SCENARIOS_OWN, BROUGHT = "scenario", "brought"
@@ -25,10 +25,6 @@ class Army:
     units: tuple[UnitSetup, ...]
     designs: Mapping[str, DesignSetup]
     points: int
-
-
-def points_of(setup: Setup, side: SideSetup) -> int:
-    return sum(setup.designs[e.design].points for unit in side.units for e in unit.elements)
 
 
 def armies_on_offer(user: User, ruleset: str) -> Menu:

@@ -4,7 +4,8 @@ from uuid import uuid4
 from django import forms
 
 from accounts.models import User
-from campaign.one_offs.armies import BROUGHT, SCENARIOS_OWN, armies_on_offer, points_of
+from campaign.forces.ready_made import ReadyMade
+from campaign.one_offs.armies import BROUGHT, SCENARIOS_OWN, armies_on_offer
 from campaign.one_offs.services import Player, SidePlan
 from rules.engine.setup import Setup, SideSetup
 from rules.registry import ruleset_named
@@ -19,7 +20,7 @@ PLAYERS = [
 
 def _own_force(setup: Setup, side: SideSetup) -> tuple[str, str]:
     size = f"{len(side.units)} unit{'s' * (len(side.units) != 1)}"
-    return SCENARIOS_OWN, f"The scenario’s own: {size}, {points_of(setup, side):,} points"
+    return SCENARIOS_OWN, f"The scenario’s own: {size}, {ReadyMade(setup, side).points:,} points"
 
 
 class NewBattleForm(forms.Form):

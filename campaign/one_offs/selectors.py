@@ -72,11 +72,14 @@ class Company:
         links = invitations_open(PURPOSE, str(self.one_off.uuid))
         return {link.details["side"]: link for link in links}
 
+    def is_computers(self, side: str) -> bool:
+        return (side, None) in self._seats
+
     def may_invite(self, side: str) -> bool:
         """An umpire who plays cannot put a friend among the enemy, once it has a commander."""
         if side == WATCHING:
             return self.is_umpire or bool(self.mine)
-        if self.is_over or side not in self.players or (side, None) in self._seats:
+        if self.is_over or side not in self.players or self.is_computers(side):
             return False
         return side in self.mine or (self.is_umpire and not (self.mine and self.players[side]))
 
@@ -90,7 +93,7 @@ class Company:
                 key,
                 name,
                 people[key],
-                is_computer=(key, None) in self._seats,
+                is_computer=self.is_computers(key),
                 is_awaited=key in self.one_off.awaited,
                 may_invite=self.may_invite(key),
                 link=self.links.get(key) if self.may_invite(key) else None,

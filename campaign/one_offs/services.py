@@ -151,6 +151,8 @@ def _require_free_to_play(company: Company, side: str) -> None:
         message = "You already play the other side of this battle."
     elif company.is_over:
         message = "This battle is over."
+    elif company.is_computers(side):
+        message = "The computer has taken over that side."
     else:
         return
     raise RefusedError("cannot_join", message, status=409)

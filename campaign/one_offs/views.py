@@ -56,6 +56,8 @@ def create(request: HttpRequest, key: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             one_off = services.one_off_create(entry, umpire=user, **form.wanted())
+            if selectors.Company(one_off, user).links:
+                messages.success(request, "Now send your guest the link under “Who is here”.")
             return redirect(one_off.battle or one_off)
     context = {"form": form, "scenario": entry.scenario, "map": scenario_map(entry.setup)}
     return render(request, "one_offs/create.html", context)

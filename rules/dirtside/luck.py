@@ -1,15 +1,11 @@
 """What each side had at stake on Dirtside's dice and chits."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import product
-from statistics import fmean
 
 from rules.dirtside.events import air, artillery, fire, morale
-from rules.dirtside.hit import beats
-from rules.dirtside.odds import draw_odds
+from rules.dirtside.odds import draw_odds, hit_counts
 from rules.dirtside.options import read_house_rules
-from rules.engine.dice import Die, Roll
+from rules.engine.dice import Roll
 from rules.engine.events import Event
 from rules.engine.luck import Measure, Shot, Wager, wager_of_die, wager_on
 from rules.engine.setup import Setup
@@ -41,19 +37,12 @@ class DirtsideReckoner:
 
 
 def _hits(shot: fire.ShotRolled) -> Wager:
-    dice = (tuple(roll.die for roll in rolls) for rolls in (shot.rolls, shot.opposing))
-    return Wager(shot.side, HITS, shot.hits, *_spread_of_hits(*dice), tries=len(shot.rolls))
-
-
-@cache
-def _spread_of_hits(barrels: tuple[Die, ...], opposing: tuple[Die, ...]) -> tuple[float, float]:
-    """The mean and the variance. Barrels meet the same defence, so they tend to hit together."""
-    means, squares = [], []
-    for defence in product(*(range(1, die + 1) for die in opposing)):
-        chances = [fmean(beats(score, defence) for score in range(1, die + 1)) for die in barrels]
-        means.append(sum(chances))
-        squares.append(sum(chances) ** 2 + sum(chance * (1 - chance) for chance in chances))
-    return fmean(means), fmean(squares) - fmean(means) ** 2
+    """Barrels meet the same defence, so they tend to hit or miss together."""
+    barrels = len(shot.rolls)
+    chances = hit_counts(shot.rolls[0].die, tuple(roll.die for roll in shot.opposing), barrels)
+    mean = sum(hits * chance for hits, chance in enumerate(chances))
+    variance = sum((hits - mean) ** 2 * chance for hits, chance in enumerate(chances))
+    return Wager(shot.side, HITS, shot.hits, float(mean), float(variance), barrels)
 
 
 def _dice(event: Event, owners: dict[str, str]) -> list[tuple[str, Roll]]:

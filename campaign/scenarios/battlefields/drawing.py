@@ -73,6 +73,8 @@ def drawing_check(drawing: object) -> Document:
     if max(field.width, field.depth) > LONGEST_SIDE:
         raise DrawingError(Fault(f"A drawn table may be at most {LONGEST_SIDE} inches each way."))
     checked = as_drawing(field, objectives, baselines or "")
+    if re.search(r"[\ud800-\udfff]", json.dumps(checked, ensure_ascii=False)):
+        raise DrawingError(Fault("A name ends in half of a character. Type it again."))
     _require_small(checked)
     _require_untangled(field)
     return checked

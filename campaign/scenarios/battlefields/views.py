@@ -108,7 +108,7 @@ def _editor(
 ) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form = BattlefieldForm(posted, initial={**initial, "drawing": json.dumps(drawing)})
-    context = {
+    context: dict[str, Any] = {
         "form": form,
         "own": own,
         "terms": TERMS,

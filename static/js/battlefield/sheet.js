@@ -16,6 +16,13 @@ export const isTwisted = ({ type, points }) => Boolean(points) && !isLine(type) 
 
 const layer = ({ type, level = 1 }) => (isHigh(type) ? level : 100 + ON_TOP.indexOf(type));
 
+/** A hill's label stands on its slope, clear of the label of any summit. */
+function labelPlace(type, points) {
+  const [middle, edge] = [centreOf(points), points[Math.floor(points.length / 3)]];
+  if (isLine(type)) return edge;
+  return isHigh(type) ? between(between(middle, edge), edge) : middle;
+}
+
 export class Sheet {
   constructor(element, { width, depth }) {
     this.scale = SHEET / Math.max(width, depth);
@@ -52,7 +59,7 @@ export class Sheet {
     const size = Math.max(1, 0.85 / zoom);
     const labels = terrain.map(({ name, type, level, points }) => [
       `${name ?? ""} ${isHigh(type) ? `▲${level}` : ""}`.trim(),
-      this.#at(isLine(type) ? points[Math.floor(points.length / 3)] : centreOf(points)),
+      this.#at(labelPlace(type, points)),
     ]);
     this.marks.replaceChildren(
       ...labels.filter(([text]) => text).map(([text, [x, y]]) => svg("text", { class: "name name-ground", transform: `translate(${x} ${y}) scale(${size * 0.9})` }, text)),

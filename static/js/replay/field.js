@@ -35,6 +35,10 @@ export class Field {
     return Math.min(Math.max(0.86, SYMBOL_SCREEN_SCALE.least / scale), SYMBOL_SCREEN_SCALE.most / scale);
   }
 
+  get #isTiny() {
+    return this.viewport.scale < SYMBOL_SCREEN_SCALE.least;
+  }
+
   #resize() {
     if (this.#shown && this.#shown.size !== this.#size) this.show(this.#shown.scene, this.#shown.before);
   }
@@ -47,6 +51,7 @@ export class Field {
       this.layers.pins.replaceChildren(...scene.markers.map((place) => this.pins[place].cloneNode(true)));
     }
     this.#shown = { scene, before, size };
+    this.layers.pieces.classList.toggle("tiny", this.#isTiny);
     for (const [key, { node }] of this.#actors) {
       if (spots.has(key)) continue;
       node.remove();
@@ -122,12 +127,12 @@ export class Field {
     );
   }
 
-  /** A unit's name goes under it, if there is room. Those that act in this scene come first. */
+  /** A unit's name goes under it, if there is room. Those that act come first, or on a tiny map alone. */
   #names(pieces, scene, spots, size) {
     const acting = new Set([...scene.changed, ...scene.shots.flatMap((shot) => shot.slice(0, 2))]);
     const units = new Map();
     for (const piece of pieces.toSorted((a, b) => acting.has(b.key) - acting.has(a.key))) {
-      if (!piece.fallen) units.set(piece.unit, [...(units.get(piece.unit) ?? []), piece]);
+      if (!piece.fallen && (acting.has(piece.key) || !this.#isTiny)) units.set(piece.unit, [...(units.get(piece.unit) ?? []), piece]);
     }
     const height = Math.max(14 * size, 10 / this.viewport.scale);
     const whole = this.viewport.whole;

@@ -1,5 +1,6 @@
 // Steps, plays and scrubs through a reel. The page brings every frame, so nothing here waits.
 
+import { html } from "../elements.js";
 import { linesOf } from "./account.js";
 import { Field } from "./field.js";
 import { RollCall } from "./roll-call.js";
@@ -57,12 +58,12 @@ function show(wanted) {
 }
 
 function tell() {
-  const earlier = frames.slice(Math.max(at - EARLIER_FRAMES, 0), at);
+  const earlier = frames.slice(Math.max(at - EARLIER_FRAMES, 0), at).filter(({ lines }) => lines).reverse();
   const present = linesOf(frames[at], reel.sides);
-  const quiet = at ? "Something changes on the field, without a word." : "The field before the battle. Press Play.";
-  part("earlier").replaceChildren(...earlier.flatMap((frame) => linesOf(frame, reel.sides)));
+  const quiet = at ? "The pieces or markers change." : "The field before the battle. Press Play.";
+  part("earlier").replaceChildren(...earlier.map((frame) => html("div", { class: "past" }, ...linesOf(frame, reel.sides))));
   part("present").replaceChildren(...(present.length ? present : [quiet]));
-  part("lines").scrollTop = part("present").offsetTop - 8;
+  part("lines").scrollTop = 0;
 }
 
 function remember() {

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts import errands
 from accounts.access import Role, standing_of
 from accounts.invitations import invitation_accept
 from battles.models import Battle, Status
@@ -133,6 +134,20 @@ def test_the_list_puts_live_battles_first_in_a_fixed_number_of_queries(owner, cl
         counts.append(len(queries))
     assert page.index("New Fight") < page.index("Old Fight") < page.index("Void Fight")
     assert counts[0] == counts[2] <= 20
+
+
+def test_a_battle_that_waits_for_me_is_listed_first(owner, client_for, monkeypatch):
+    old, new = (made(owner, title=title).battle for title in ("Old Fight", "New Fight"))
+    errand = errands.Errand(Battle.objects.get(pk=old.pk), "signal", "Your move.", "Play", "/go/")
+    monkeypatch.setattr(errands, "_sources", [lambda user: [errand]])
+    page = client_for(owner).get("/battles/").text
+    assert page.index(old.title) < page.index("Your move.") < page.index(new.title)
+
+
+def test_a_one_offs_own_page_keeps_to_its_queries(owner, client_for, django_assert_max_num_queries):
+    client, url = client_for(owner), made(owner).battle.get_absolute_url()
+    with django_assert_max_num_queries(20):
+        assert "Send this link to one player" in client.get(url).text
 
 
 def test_the_api_makes_musters_and_calls_off(owner, opponent, api_for):

@@ -65,6 +65,7 @@ def test_every_generated_table_can_be_saved_as_it_is(landscape):
         (drawing(width=145), "at most 144 inches"),
         (drawing(shape("road", [(3, 3), (3, 3)])), "needs two different points"),
         (drawing(7), "terrain"),
+        (drawing(WOOD | {"name": "Elm \ud83c"}), "half of a character"),
         ([], "cannot be read"),
     ],
 )
