@@ -10,6 +10,7 @@ RACES = [
     "tests/jobs/test_runner.py",
     "tests/accounts/test_races.py",
     "tests/battles/test_races.py",
+    "tests/battles/referee/test_races.py",
     "tests/campaign/war/test_races.py",
     "tests/campaign/designs/test_design_services.py",
     "tests/campaign/designs/test_design_imports.py",

@@ -25,6 +25,7 @@ from rules.engine.troops import Confidence, Quality
 
 Values = dict[str, Any]
 
+_STILL_TO_COME = (Place.WAITING, Place.RESERVE, Place.ALOFT, Place.ABOARD)
 _TYPES: Mapping[str, Callable[[Any], object]] = {
     "confidence": Confidence,
     "quality": Quality,
@@ -51,6 +52,9 @@ def rule(state: State, ruling: Ruling, given: Values, dice: Dice) -> list[Dirtsi
 
 def _settle(play: Play) -> None:
     """Whatever was under way goes on without what the ruling has taken from it."""
+    for unit in list(play.state.units.values()):
+        if unit.place in _STILL_TO_COME and not play.state.members(unit.key):
+            play.emit(events.UnitRuled(unit.key, structs.replace(unit, place=Place.HELD_BACK), ""))
     top = play.state.stack[-1]
     if isinstance(top, p.Choosing):
         artillery.lapse_if_silenced(play, top.side)
@@ -59,6 +63,9 @@ def _settle(play: Play) -> None:
 
 def _unit(play: Play, key: str, values: Values, ruling: Ruling) -> None:
     unit, words = play.state.units[key], ruling.in_words(values)
+    if "activated" in values and key in play.state.activations:
+        message = f"{unit.name} is in the middle of its activation. Let it end, or take it back."
+        raise Refused("activating", "DS-4.5", message)
     if (to := values.pop("at", None)) and (middle := middle_of(play.state, unit)):
         _shift(play, key, middle, to)
     if "confidence" in values and Confidence.ROUTED in (unit.confidence, values["confidence"]):
@@ -107,6 +114,10 @@ def _stores(play: Play, key: str, values: Values, ruling: Ruling) -> None:
 
 def _element(play: Play, key: str, values: Values, ruling: Ruling) -> None:
     was, words = play.state.elements[key], ruling.in_words(values)
+    flights = (each for each in play.state.stack if isinstance(each, p.Sortie))
+    if "fate" in values and any(key in flight.craft for flight in flights):
+        message = f"{was.name} is flying its pass. Rule on it when that is over, or take it back."
+        raise Refused("in_flight", "DS-10.2", message)
     now = structs.replace(was, moves=was.moves + 1, **_modules(was, values))
     now = structs.replace(now, **values)
     if "at" in values:
@@ -122,6 +133,17 @@ def _element(play: Play, key: str, values: Values, ruling: Ruling) -> None:
     play.emit(events.ElementRuled(now.unit, now, words))
     if now.fate is not Fate.SURVIVED:
         _turn_out_passengers(play, now)
+        _stand_down(play, key)
+
+
+def _stand_down(play: Play, key: str) -> None:
+    """A wreck gives up any shot that it was being offered."""
+    for depth, each in enumerate(play.state.stack):
+        if isinstance(each, p.Intercepting) and each.ads == key:
+            play.emit(Revised(depth, structs.replace(each, missiles={})))
+        elif isinstance(each, p.Flak) and key in each.guns:
+            guns = tuple(gun for gun in each.guns if gun != key)
+            play.emit(Revised(depth, structs.replace(each, guns=guns)))
 
 
 def _modules(element: Element, values: Values) -> Values:
