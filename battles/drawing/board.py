@@ -27,6 +27,11 @@ class Troop:
     standing: int
     strength: int
 
+    @property
+    def losses(self) -> list[bool]:
+        """For each of its pieces, whether it has fallen."""
+        return [number >= self.standing for number in range(self.strength)]
+
 
 @dataclass(frozen=True)
 class Flag:

@@ -155,12 +155,12 @@ def _volley(draft: Draft, firers: list[Element], targets: list[Element]) -> Plan
     show_ranges(draft, firers, targets)
     picked = draft.sketch.target
     quarry = next((e.unit for e in targets if snap or picked in (e.key, e.unit)), "")
-    plan = Plan("Fire")
+    plan = Plan("Open fire")
     if quarry and any(each.target.unit == quarry for each in found):
         chosen = list(_assign(draft, firers, found, quarry))
         _describe(draft, chosen)
         order = o.Fire(tuple(each.shot for each in chosen), then_move)
-        plan = verdict("Fire", order, draft.check(order)) if chosen else plan
+        plan = verdict(plan.label, order, draft.check(order)) if chosen else plan
     elif quarry:
         nearest = min(product(firers, state.exposed(quarry)), key=partial(_apart, scene))
         draft.draw(Ink.BLOCKED, (spot(scene.standpoint(nearest[0])), spot(nearest[1])))

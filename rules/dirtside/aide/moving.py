@@ -27,7 +27,7 @@ from rules.engine.decisions import OfferKind, Refusal
 from rules.engine.geometry import Point, bearing, centre, offset
 
 RAYS = 48
-HINT = "Drag the unit, or choose where it is to go. The outline shows its reach."
+HINT = "Drag the unit, or choose where it is to go."
 
 
 class Formation(StrEnum):
@@ -93,7 +93,7 @@ def _move(draft: Draft, movers: list[Element], *, charging: bool = False) -> Pla
     order = o.Move(
         tuple(w for w in ways if w.points or w.leaves or w.facing is not None), travel, evade
     )
-    plan = Plan("Charge" if charging else "Move")
+    plan = Plan("Make the charge" if charging else "Make the move")
     if order.routes:
         tracks = draft.check(order)
         if not isinstance(tracks, Refusal):
@@ -166,7 +166,7 @@ def _leaving(draft: Draft, movers: Sequence[Element], ways: list[o.Route]) -> li
             rest = (draft.on_table(offset(end, edge.inward, -gap)),) * (gap > TOLERANCE)
             exits[mover.key] = structs.replace(way, points=way.points + rest, leaves=True)
     if exits and draft.switch(
-        "leave", "Leave the table", "Those at the edge go, and do not return"
+        "leave", "Leave the table", "For good"
     ):
         return [exits.get(way.element, way) for way in ways]
     return ways

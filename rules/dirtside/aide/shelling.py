@@ -72,7 +72,7 @@ def _call(draft: Draft, observers: Sequence[Element], guns: Sequence[Unit]) -> P
     eye = scene.standpoint(observer)
     draft.suggest({name: at for name, at in aims(draft).items() if scene.table.sees_aim(eye, at)})
     if draft.point is None:
-        return Plan("Call for fire")
+        return Plan("Send the call")
     order = o.CallFire(observer.key, battery.key, draft.point, munition, sheaf)
     mission = draft.check(order)
     blind = isinstance(mission, Refusal) and mission.code == "no_sight"
@@ -82,7 +82,7 @@ def _call(draft: Draft, observers: Sequence[Element], guns: Sequence[Unit]) -> P
         draft.notes.append("The shells land after the enemy's next activation.")
         if bombardment.drifts(state, mission):
             draft.notes.append("They may drift from the aim point.")
-    return verdict("Call for fire", order, mission)
+    return verdict("Send the call", order, mission)
 
 
 def capital(words: str) -> str:

@@ -113,6 +113,9 @@ document.addEventListener("click", (event) => {
   } else if (button?.dataset.edit === "leg") {
     sketch.addingLeg = !sketch.addingLeg;
     showFigures();
+  } else if (button?.dataset.edit === "figures") {
+    button.ariaExpanded = button.ariaExpanded !== "true";
+    sketch.form.elements.east.focus();
   } else if (button?.dataset.edit === "clear") {
     sketch.takeUp(sketch.about.tool);
   } else if (button?.id === "confirm" && (!sketch.settled || button.ariaDisabled)) {
