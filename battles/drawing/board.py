@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.utils.text import Truncator
 
 from battles.drawing.field import LONGEST_LABEL, PIECE_SIZE, FieldMap, Label, Token
 from battles.drawing.labels import LINE_HEIGHT, Box, Room
-from rules.engine.geometry import centre
+from rules.engine.geometry import Point, centre
 from rules.engine.picture import Piece, Symbol, UnitStatus
 
 LETTER_WIDTH = 6.2
@@ -56,6 +56,10 @@ class Board(FieldMap):
         pieces = sorted(self._picture.pieces, key=lambda piece: not piece.fallen)
         spots = ((piece, self.on_sheet(piece.at)) for piece in pieces if piece.at)
         return [self.token(piece, at, at) for piece, at in spots]
+
+    def token(self, piece: Piece, at: Point, drawn: Point) -> Token:
+        token = super().token(piece, at, drawn)
+        return replace(token, title=f"{token.title}\n{piece.about}".strip())
 
     @cached_property
     def troops(self) -> dict[str, Troop]:

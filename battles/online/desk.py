@@ -12,7 +12,7 @@ from battles.online.sketches import read_sketch
 from battles.play.forms import CommandForm
 from battles.play.situation import Situation
 from rules.engine.aide import Kit, Plan, Sketch, Tool
-from rules.engine.decisions import Offer, OfferKind, Refused
+from rules.engine.decisions import Control, Field, Offer, OfferKind, Refused
 from rules.engine.picture import Piece
 
 HEADINGS = {
@@ -125,7 +125,7 @@ class Desk:
 
     @property
     def drawers(self) -> list[Drawer]:
-        offers = [offer for offer in self.kit.offers if offer.kind is not OfferKind.END]
+        offers = [_settled(offer) for offer in self.kit.offers if offer.kind is not OfferKind.END]
         if len(offers) <= FEW_OFFERS or not self.kit.tools:
             return [Drawer("", [self._now.form_for(offer) for offer in offers])]
         return [
@@ -145,3 +145,12 @@ class Desk:
             (side, [troop for troop in troops if troop.status.side == side])
             for side in self._now.battle.side_names
         ]
+
+
+def _settled(offer: Offer) -> Offer:
+    """A choice of one thing is no choice, so the offer becomes a plain button that names it."""
+    match offer.fields:
+        case [Field(control=Control.CHOICE | Control.UNIT, options=[only]) as field]:
+            order = offer.order | {field.name: [only.value] if field.many else only.value}
+            return Offer(f"{offer.label}: {only.label}", order, (), offer.kind, offer.unit)
+    return offer

@@ -1,8 +1,9 @@
 """A view, put into the terms that pages draw."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from rules.dirtside.design.profile import symbol
+from rules.dirtside.design.profile import summary, symbol
 from rules.dirtside.lasting_damage import lasting_damage
 from rules.dirtside.pieces import Element, Place, Posture, Unit
 from rules.dirtside.scars import FALLOUT_RADIUS, MINEFIELD_RADIUS, RUBBLE_RADIUS, Danger
@@ -12,6 +13,8 @@ from rules.dirtside.table.mapped.markers import zone_ends
 from rules.engine.geometry import centre, offset
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, UnitStatus
 from rules.engine.report import Fate
+
+_about = lru_cache(maxsize=1024)(summary)
 
 
 def picture_of(view: State) -> Picture:
@@ -69,6 +72,7 @@ def _piece(view: State, element: Element) -> Piece:
         element.facing,
         (element.fate.value,) if fallen else shown,
         fallen,
+        _about(element.design),
     )
 
 

@@ -42,6 +42,7 @@ class Piece(Struct, frozen=True):
     facing: float
     markers: tuple[str, ...] = ()  # in words, such as "damaged"
     fallen: bool = False
+    about: str = ""  # what it is, in a line
 
 
 class UnitStatus(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """The exact odds of a declared shot, from the dice and the draw that would resolve it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
 
@@ -19,6 +19,11 @@ from rules.engine.dice import Die
 
 def chance(label: str, odds: Fraction) -> Chance:
     return Chance(label, odds.numerator, odds.denominator)
+
+
+def at_least_one(independent: Iterable[Chance]) -> Chance:
+    failures = (1 - Fraction(each.numerator, each.denominator) for each in independent)
+    return chance("At least one", 1 - prod(failures, start=CERTAIN))
 
 
 def shot_chances(scene: Scene, firer: Element, attacks: Sequence[Attack]) -> tuple[Chance, ...]:

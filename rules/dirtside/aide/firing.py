@@ -12,7 +12,7 @@ from msgspec import structs
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside import weapons
-from rules.dirtside.aide.chances import effectiveness_chances, shot_chances
+from rules.dirtside.aide.chances import at_least_one, effectiveness_chances, shot_chances
 from rules.dirtside.aide.draft import Draft, Instrument, inches, verdict
 from rules.dirtside.arms import System, armoury
 from rules.dirtside.game import opportunity, shots, volley
@@ -26,7 +26,7 @@ from rules.engine.aide import Chance, Gesture, Ink, Plan, Target, Tool
 from rules.engine.decisions import OfferKind, Option, Refused
 from rules.engine.geometry import bearing, centre
 
-FIRE = (OfferKind.FIRE, Gesture.TARGET, "Choose an enemy. The figures are the chance of a kill.")
+FIRE = (OfferKind.FIRE, Gesture.TARGET, "Choose an enemy to aim a volley at.")
 HOLD = "hold"
 
 
@@ -158,6 +158,7 @@ def _volley(draft: Draft, firers: list[Element], targets: list[Element]) -> Plan
     plan = Plan("Open fire")
     if quarry and any(each.target.unit == quarry for each in found):
         chosen = list(_assign(draft, firers, found, quarry))
+        draft.settings.sort(key=lambda setting: not setting.options)
         _describe(draft, chosen)
         order = o.Fire(tuple(each.shot for each in chosen), then_move)
         plan = verdict(plan.label, order, draft.check(order)) if chosen else plan
@@ -177,7 +178,7 @@ def _will_move_on(draft: Draft, firers: Sequence[Element]) -> bool:
         arms.system is System.GUN for each in steady for arms in armoury(each.design).values()
     ):
         return False
-    return draft.switch("then-move", "Move over half afterwards", "Its guns fire a die lower")
+    return draft.switch("then-move", "Move over half afterwards", "A die lower")
 
 
 def _assign(
@@ -223,5 +224,8 @@ def _describe(draft: Draft, chosen: Sequence[Prospect]) -> None:
         found = effectiveness_chances(volley.effectiveness_die(draft.state, unit), unit.leadership)
         odds = ", ".join(f"{each.label.lower()} {each.percent}" for each in found)
         draft.notes.append(f"A team's odds apply if it aims: {odds}.")
+    elif len({each.firer.key for each in chosen}) == len(chosen) > 1:
+        either = at_least_one(each.chances[0] for each in chosen)
+        draft.notes.append(f"{len(chosen)} shots. Chance of at least one kill: {either.percent}.")
     if guided and any(each.sensors for each in draft.scene.enemies(draft.pending.side)):
         draft.warnings.append("The enemy's area defence may stop missiles before these odds apply.")

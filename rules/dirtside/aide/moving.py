@@ -165,9 +165,7 @@ def _leaving(draft: Draft, movers: Sequence[Element], ways: list[o.Route]) -> li
         if (gap := draft.field.from_edge(end, edge)) <= CONTACT:
             rest = (draft.on_table(offset(end, edge.inward, -gap)),) * (gap > TOLERANCE)
             exits[mover.key] = structs.replace(way, points=way.points + rest, leaves=True)
-    if exits and draft.switch(
-        "leave", "Leave the table", "For good"
-    ):
+    if exits and draft.switch("leave", "Leave the table", "For good"):
         return [exits.get(way.element, way) for way in ways]
     return ways
 

@@ -12,7 +12,7 @@ from rules.dirtside.game import opportunity as opportunities
 from rules.dirtside.game.charge import on_the_ground
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.melee import can_strike
-from rules.dirtside.offers.menu import Menu, offer, option
+from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.pieces import Element
 from rules.dirtside.state import State
 from rules.engine.decisions import Control, Field, Offer
@@ -152,5 +152,5 @@ def flak(menu: Menu[p.Flak]) -> Iterator[Offer]:
         for gun in pending.guns
         for craft in air_defence.targets(state, pending, gun)
     )
-    yield offer("Engage", o.Fire(()), Field(Control.CHOICE, "shots", "Shots", options, many=True))
+    yield offer("Engage", o.Fire(()), any_of("shots", "Shots", options))
     yield from menu.plain("Hold fire", o.HoldFire())

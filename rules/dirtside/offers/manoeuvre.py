@@ -14,10 +14,10 @@ from rules.dirtside.game.escorts import exit_of
 from rules.dirtside.game.moves import EVADERS
 from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.destinations import destinations
-from rules.dirtside.offers.menu import Menu, offer, option
+from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.pieces import Element, Mode, Posture
 from rules.dirtside.table.ground import CONTACT
-from rules.engine.decisions import Control, Field, Offer
+from rules.engine.decisions import Control, Offer
 from rules.engine.geometry import Point, angle_between, bearing, centre, offset, rounded
 
 COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
@@ -167,7 +167,7 @@ def _for_some(
     able = [e for e in members if menu.legal(structs.replace(order, elements=(e.key,)))]
     if able:
         options = tuple(option(each.key, each.name, actor=each.key) for each in able)
-        yield offer(label, order, Field(Control.CHOICE, "elements", "Which", options, many=True))
+        yield offer(label, order, any_of("elements", "Which", options))
 
 
 def stances(menu: Menu[p.Acting]) -> Iterator[Offer]:

@@ -61,6 +61,13 @@ def _option_for(order: Order, name: str, label: str) -> Option:
     return structs.replace(found, target=value) if name in ("target", "join") else found
 
 
+def any_of(name: str, asks: str, options: tuple[Option, ...]) -> Field:
+    """Unless the player says otherwise, it is all of them: or the first of each group."""
+    firsts = {each.group or str(each.value): each.value for each in reversed(options)}
+    usual = [each.value for each in options if each.value in firsts.values()]
+    return Field(Control.CHOICE, name, asks, options, many=True, default=usual)
+
+
 def offer(label: str, order: Order, *fields: Field) -> Offer:
     asked = {field.name for field in fields}
     given = {name: value for name, value in write_order(order).items() if name not in asked}

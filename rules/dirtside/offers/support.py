@@ -11,12 +11,12 @@ from rules.dirtside.equipment import Munition
 from rules.dirtside.game import batteries, fires, hidden, landings, structures, turns
 from rules.dirtside.game.artillery import call_die
 from rules.dirtside.game.sorties import airworthy
-from rules.dirtside.offers.menu import Menu, offer, option
+from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.offers.sequence import place_name
 from rules.dirtside.pieces import Element, Place
 from rules.dirtside.state import State
 from rules.dirtside.table.landmarks import feature_name
-from rules.engine.decisions import Control, Field, Offer
+from rules.engine.decisions import Control, Offer
 from rules.engine.geometry import Point, rounded
 from rules.engine.setup import TableKind
 
@@ -213,7 +213,7 @@ def _clearances(menu: Menu[p.Acting], engineers: list[Element]) -> Iterator[Offe
 def _for_each(label: str, order: o.Order, elements: list[Element]) -> Iterator[Offer]:
     if elements:
         options = tuple(option(each.key, each.name, actor=each.key) for each in elements)
-        yield offer(label, order, Field(Control.CHOICE, "elements", "Which", options, many=True))
+        yield offer(label, order, any_of("elements", "Which", options))
 
 
 def screening(menu: Menu[p.Acting]) -> Iterator[Offer]:

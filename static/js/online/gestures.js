@@ -9,6 +9,8 @@ const toolFor = (gesture) => toolButtons().find((button) => button.dataset.gestu
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 
 export class Gestures {
+  isDragging = false;
+
   constructor(board, sketch, say) {
     Object.assign(this, { board, sketch, say });
   }
@@ -83,7 +85,12 @@ export class Gestures {
       fresh = false;
       sketch.goTo(board.inside(tidy([from[0] + shift[0], from[1] + shift[1]])));
     };
-    return { move, end: () => board.carry([]) };
+    const end = () => {
+      this.isDragging = false;
+      board.carry([]);
+    };
+    this.isDragging = true;
+    return { move, end };
   }
 
   /** A path may run on past where the going stops it, so a drag takes up from its guide's ghost. */
@@ -103,8 +110,9 @@ export class Gestures {
   #read(token, target) {
     const sighted = [...document.querySelectorAll("[data-sighted]")];
     const sighting = sighted.find((each) => each.dataset.sighted === token?.dataset.key);
-    const about = sighting ?? token ?? target?.closest("g:has(> title), [data-flag]");
+    const about = token ? [token, sighting] : [target?.closest("g:has(> title), [data-flag]")];
     const drawing = ["path", "point"].includes(this.sketch.about.gesture);
-    this.say(drawing && !token ? "" : (about?.querySelector("title")?.textContent ?? ""));
+    const words = about.map((each) => each?.querySelector("title")?.textContent).filter(Boolean);
+    this.say(drawing && !token ? "" : words.join("\n"));
   }
 }

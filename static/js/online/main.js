@@ -25,7 +25,8 @@ const sketch = new Sketch(root.dataset.planUrl, {
 const board = new Board(root, { onTap: tap, onGrab: (point, event) => gestures.grab(point, event) });
 const gestures = new Gestures(board, sketch, say);
 const news = new News(board.svg, byId("tray"));
-onDrawn(true);
+onDrawn(false);
+board.frame(pair(sketch.about.frame));
 
 function tap(point, target, event) {
   if (!picker?.checkVisibility()) return gestures.tap(point, target, event);
@@ -43,11 +44,19 @@ function onDrawn(newTool) {
   board.highlight(unit, sketch.piece);
   gestures.placeKnob();
   showFigures();
-  if (newTool) board.frame(pair(frame));
+  if (newTool && !gestures.isDragging) bringIntoView(pair(frame));
   if (confirmWhenSettled && sketch.settled) {
     confirmWhenSettled = false;
     if (!newTool) byId("confirm")?.click();
   }
+}
+
+function bringIntoView(frame) {
+  board.frame(frame);
+  const side = document.querySelector(".board-side");
+  side.scrollTop = 0;
+  // On a phone the orders scroll beneath the map, and the page's heading is in the way.
+  if (getComputedStyle(root).position === "sticky") root.parentElement.scrollIntoView();
 }
 
 function showFigures() {
@@ -109,7 +118,7 @@ document.addEventListener("click", (event) => {
     say("");
     sketch.takeUp(button.value);
     // A unit's tool opens above the list, so the reader is taken there.
-    if (button.dataset.unit) byId("orders").querySelector("[data-focus]").focus();
+    if (button.dataset.unit) byId("orders").querySelector("[data-focus]").focus({ preventScroll: true });
   } else if (button?.dataset.edit === "leg") {
     sketch.addingLeg = !sketch.addingLeg;
     showFigures();
@@ -135,5 +144,4 @@ document.addEventListener("play:updated", ({ detail: { commanded, replaced } }) 
   say("");
   // The reader's own order may move the view. Another's never does.
   onDrawn(commanded);
-  if (commanded) byId("orders").querySelector("[data-focus]")?.scrollIntoView({ block: "nearest" });
 });

@@ -1,8 +1,8 @@
 // Showing what has just happened: pieces glide to their new places, and dice fall one by one.
 
 const GLIDE_MS = 700;
-const FALL_MS = 900;
-const LINGER_MS = 6000;
+const FALL_MS = 1200;
+const LINGER_MS = 5000;
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 const title = document.title;
