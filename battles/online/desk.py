@@ -60,11 +60,13 @@ class Desk:
     def kit(self) -> Kit:
         return Kit() if self._now.question else kit_of(self._now)
 
-    @property
+    @cached_property
     def version(self) -> str:
         """While it stays the same, news does not disturb what the player is doing."""
         now = self._now
-        return now.decision.key if now.decision and not now.question else ""
+        if now.decision is None or now.question:
+            return ""
+        return " ".join([now.decision.key, self.kit.unit, *(tool.key for tool in self.kit.tools)])
 
     @property
     def subject(self) -> Troop | None:

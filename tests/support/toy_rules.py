@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from msgspec import Struct, structs
 
+from rules.engine.aide import Kit, Plan
 from rules.engine.battlefield import Battlefield
 from rules.engine.decisions import (
     Control,
@@ -17,6 +18,7 @@ from rules.engine.decisions import (
     Offer,
     Option,
     Question,
+    Refusal,
     Refused,
     Unanswered,
 )
@@ -255,6 +257,16 @@ class ToyReferee:
         return [Ruled(troop.side, troop.key, Confidence(values["nerve"]), seen)]
 
 
+class ToyAide:
+    """Nobody moves, so there are no tools for the map."""
+
+    def kit(self, view, decision):
+        return Kit(offers=tuple(ToyRuleset().offers(view, decision)))
+
+    def plan(self, view, decision, sketch):
+        return Plan(refusal=Refusal("no_such_tool", "", "Choose from what is offered."))
+
+
 class ToyRuleset:
     key = "toy"
     title = "Toy soldiers"
@@ -264,6 +276,7 @@ class ToyRuleset:
         *(Stopped, Ruled),
     )
     workshop = ToyWorkshop()
+    aide = ToyAide()
     referee = ToyReferee()
     clerk = ToyClerk()
     house_rules = ()

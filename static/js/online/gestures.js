@@ -18,17 +18,19 @@ export class Gestures {
   tap(point, target, event) {
     const { board, sketch } = this;
     const { gesture, unit: acting } = sketch.about;
-    const token = board.nearest(board.tokens("pieces"), point, event);
+    // A unit is often sent close to other pieces, so then only a tap right on one means it.
+    const token = board.nearest(board.tokens("pieces"), point, gesture === "path" ? {} : event);
     const flag = target?.closest("[data-flag]");
-    const unit = token?.dataset.unit ?? flag?.dataset.flag;
-    this.#read(token, flag ?? target);
+    const unit = flag?.dataset.flag ?? token?.dataset.unit;
+    this.#read(flag ? null : token, flag ?? target);
     if (gesture === "point") return sketch.goTo(board.inside(point));
     const own = toolButtons().find((button) => unit && button.dataset.unit === unit);
     const hostile = unit && !own && this.#sideOf(unit) !== this.#sideOf(acting);
     if (own) sketch.takeUp(own.value);
     else if (hostile && gesture === "target") sketch.redraw({ target: unit });
-    else if (hostile && token && toolFor("target") && !sketch.path.length) sketch.takeUp(toolFor("target"), unit);
-    else if (gesture === "path" && sketch.handles.includes(token?.dataset.key)) {
+    else if (hostile && token && toolFor("target") && !sketch.path.length) {
+      sketch.takeUp(toolFor("target"), unit);
+    } else if (gesture === "path" && sketch.handles.includes(token?.dataset.key)) {
       sketch.hold(sketch.piece === token.dataset.key ? "" : token.dataset.key);
       sketch.redraw();
     } else if (gesture === "path") sketch.goTo(board.inside(point), event.shiftKey);
@@ -81,7 +83,7 @@ export class Gestures {
       carry(shift);
       from ??= pair(document.getElementById("plan")?.dataset.anchor);
       if (!from) return;
-      if (fresh) sketch.path.splice(0);
+      if (fresh && sketch.about.gesture === "path") sketch.path.splice(0);
       fresh = false;
       sketch.goTo(board.inside(tidy([from[0] + shift[0], from[1] + shift[1]])));
     };

@@ -18,10 +18,7 @@ let confirmWhenSettled = false;
 document.body.classList.add("has-script");
 // Before the viewport's own listener, which would pan on the arrow keys.
 byId("sheet").addEventListener("keydown", onMapKey);
-const sketch = new Sketch(root.dataset.planUrl, {
-  onDrawn,
-  onTrouble: () => say("That could not be worked out. Try it again."),
-});
+const sketch = new Sketch(root.dataset.planUrl, { onDrawn, onTrouble });
 const board = new Board(root, { onTap: tap, onGrab: (point, event) => gestures.grab(point, event) });
 const gestures = new Gestures(board, sketch, say);
 const news = new News(board.svg, byId("tray"));
@@ -49,6 +46,11 @@ function onDrawn(newTool) {
     confirmWhenSettled = false;
     if (!newTool) byId("confirm")?.click();
   }
+}
+
+function onTrouble() {
+  confirmWhenSettled = false;
+  say("That could not be worked out. Try it again.");
 }
 
 function bringIntoView(frame) {

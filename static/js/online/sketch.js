@@ -53,9 +53,17 @@ export class Sketch {
     const keepsLast = this.about.gesture === "path" && (onward || this.addingLeg);
     const path = [...(keepsLast ? this.path : this.path.slice(0, -1)), point];
     if (this.piece) this.marks.paths[this.piece] = path;
-    else Object.assign(this.marks, { points: path, paths: {} });
+    else Object.assign(this.marks, { points: path, paths: this.#arrangedAround(point) });
     this.addingLeg = false;
     this.redraw();
+  }
+
+  /** Pieces that were put down one by one keep their arrangement when the unit is shifted. */
+  #arrangedAround([east, south]) {
+    const [was] = this.marks.points;
+    if (!was || this.about.gesture === "path") return {};
+    const shifted = ([key, [at]]) => [key, [[at[0] + east - was[0], at[1] + south - was[1]]]];
+    return Object.fromEntries(Object.entries(this.marks.paths).map(shifted));
   }
 
   turnTo(facing) {

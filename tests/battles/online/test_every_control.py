@@ -109,7 +109,9 @@ def working():
 
 
 def interrupting():
-    yield asked(p.Opportunity(BLUE, "r"))
+    game = Drill([unit("b", (TANK, (10, 20)))], ENEMY)
+    game.state.stack.append(p.Opportunity(BLUE, "r"))
+    yield game
     yield asked(p.Intercepting(BLUE, "b2", {0: p.Attack("r1", "GMS/L", "b2")}))
     yield asked(p.Charging(BLUE, "b", "r"))
     yield asked(p.Melee(BLUE, ("b",), ("r",)))
