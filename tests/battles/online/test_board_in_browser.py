@@ -186,7 +186,7 @@ def test_a_unit_is_deployed_moved_and_fired_by_keyboard_alone(make_battle, seat,
     assert shot["element"] == "b1"
 
 
-SPOTS = {"TANKS": (48, 14), "FOOT": (31, 30), "RIFLES": (28, 30), "MISSILES": (20, 14)}
+SPOTS = {"TANKS": (48, 14), "FOOT": (31, 30), "RIFLES": (28, 30), "MISSILES": (2, 14)}
 
 
 def deploy(player):
@@ -258,3 +258,20 @@ def test_two_people_fight_a_battle_to_its_end(make_battle, seat, owner, opponent
     happened = {type(event).__name__ for event in events}
     assert happened >= {"EffectivenessRolled", "ShotFell", "FlewIn", "OrdnanceDropped"}
     assert "GMS/H" in {getattr(event, "weapon", "") for event in events}
+
+
+@pytest.mark.full
+def test_the_umpire_picks_a_rulings_position_on_the_map(make_battle, seat, umpire):
+    battle = facing_off(make_battle)
+    page = seat(umpire, battle).page
+    page.get_by_role("link", name="Rulings").click()
+    page.get_by_role("link", name="B1").click()
+    sheet = page.get_by_role("img", name="Map of the battlefield")
+    box = sheet.bounding_box()
+
+    sheet.click(position={"x": box["width"] / 2, "y": box["height"] / 4})
+    page.get_by_label("Reason").fill("It was knocked.")
+    page.get_by_role("button", name="Rule", exact=True).click()
+
+    expect(page.get_by_role("button", name="Rule", exact=True)).to_have_count(0)
+    assert elements(battle)["b1"].at == pytest.approx((36, 12), abs=0.3)
