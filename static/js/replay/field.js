@@ -139,7 +139,7 @@ export class Field {
     const boxes = [];
     return [...units].flatMap(([unit, members]) => {
       const name = this.reel.units[unit];
-      const width = name.length * height * 0.56;
+      const width = name.length * height * 0.6;
       const [middle, foot] = members.map(({ key }) => spots.get(key)).reduce((a, b) => (b[1] > a[1] ? b : a));
       const x = Math.min(Math.max(middle, width / 2), whole.width - width / 2);
       const y = Math.min(foot + 16 * size + height / 2, whole.height - height / 2);

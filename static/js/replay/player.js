@@ -28,11 +28,12 @@ let remembering = null;
 /** The whole field at each frame. Unchanged pieces are shared, so this stays small. */
 function scenesOf(changes) {
   let scene = { pieces: new Map(), markers: [] };
-  return changes.map(({ pieces = [], gone = [], markers, shots = [] }) => {
+  return changes.map(({ pieces = [], gone = [], markers, shots = [] }, number) => {
     const now = new Map(scene.pieces);
     for (const piece of pieces) now.set(piece.key, piece);
     for (const key of gone) now.delete(key);
-    scene = { pieces: now, markers: markers ?? scene.markers, shots, changed: new Set(pieces.map(({ key }) => key)) };
+    const changed = new Set(number ? pieces.map(({ key }) => key) : []);
+    scene = { pieces: now, markers: markers ?? scene.markers, shots, changed };
     return scene;
   });
 }

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from battles.log import position_of, steps_of
 from battles.models import Battle, Mode
+from battles.referee.hands import battle_concede
 from battles.replay.reel import reel_of
 from battles.replay.selectors import replay_of
 from battles.services import battle_finish, battle_open
@@ -16,7 +17,8 @@ from rules.engine.decisions import Command, Question
 from rules.engine.referee import Remark
 from rules.engine.report import Fate
 from rules.engine.setup import TableKind
-from tests.battles.playing import FIRE, play, reloaded
+from tests.battles.playing import FIRE, HOLD, play, reloaded
+from tests.battles.referee.deeds import take_back
 from tests.support.toy import toy_setup
 
 BLUE, RED, NOBODY = frozenset({"blue"}), frozenset({"red"}), frozenset()
@@ -120,6 +122,19 @@ def test_the_replay_opens_only_when_the_battle_is_over(ready, fought, owner, cli
         text = client.get(page_of(fought), {"step": "9" * 30, "turn": "x"}).text
     assert len(queries) <= 20
     assert re.search(r"step (\d+) of \1<", text)
+
+
+def test_a_move_that_was_taken_back_is_not_played(online, owner):
+    play(online, HOLD)
+    take_back(online, owner)
+    play(online, FIRE)
+    battle_concede(reloaded(online), "blue", user=owner)
+    battle_open(battle := reloaded(online))
+    replay = replay_of(battle, BLUE)
+    told = [line.text for frame in replay.reel.frames for line in frame.lines]
+    assert "Lancers holds." not in told
+    assert any("takes back a move" in text for text in told)
+    assert (replay.result.winner, replay.ends_on_paper, replay.dice.faults) == ("red", False, [])
 
 
 def test_a_doctored_throw_is_found(fought, owner, client_for):
