@@ -65,7 +65,7 @@ export class Sheet {
       ...labels.filter(([text]) => text).map(([text, [x, y]]) => svg("text", { class: "name name-ground", transform: `translate(${x} ${y}) scale(${size * 0.9})` }, text)),
       ...objectives.map((objective, index) => this.#objective(objective, index, size, objective === draft.shape)),
       ...(draft.shape?.points ? this.#handles(draft, zoom) : []),
-      ...(sketch ? [this.#course(sketch, "sketch", true)] : []),
+      ...(sketch ? [this.#course(sketch, "pencil-line", true)] : []),
       ...(sketch && sketch.length < 40 ? sketch.map((point) => this.#knob(point, 4 / zoom, "overlay")) : []),
     );
   }
@@ -101,7 +101,7 @@ export class Sheet {
   }
 
   #knob(point, radius, kind, more = {}, reach = radius) {
-    const parts = [svg("circle", { class: "grip", r: reach }), svg("circle", { class: "knob", r: radius })];
+    const parts = [svg("circle", { class: "grip", r: reach }), svg("circle", { class: "corner-dot", r: radius })];
     return svg("g", { class: kind, transform: `translate(${this.#at(point)})`, ...more }, ...parts);
   }
 

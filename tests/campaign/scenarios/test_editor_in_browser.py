@@ -53,6 +53,7 @@ def test_a_table_is_drawn_by_mouse_mended_and_fought_on(live_server, open_page, 
     press(page, "Draw")
     for corner in ((10, 10), (20, 10), (20, 20), (10, 20)):
         page.mouse.click(*spot(page, corner))
+    expect(page.locator(".pencil-line")).to_be_visible()
     press(page, "Finish")
     page.get_by_label("Its name").fill("Elm <Copse>")
     drag(page, (15, 15), (25, 15))
