@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts import access
 from accounts.access import Standing
 from battles.access import may_fight, may_retry, require_may_fight, require_may_retry, viewer_of
-from battles.account import turn_account, turn_ends
+from battles.account import cursor_of, turn_account, turn_ends
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
 from battles.house_rules import in_force
@@ -78,7 +78,8 @@ def progress(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """Polled by the battle's page. It reads neither the set-up nor the log."""
     rows = Battle.objects.defer("setup_json", "report_json")
     battle, standing = access.find(request.user, rows, uuid=uuid)
-    if request.GET.get("status") != battle.status:
+    news = _news(battle, standing)
+    if (request.GET.get("status"), request.GET.get("news", news)) != (battle.status, news):
         return HttpResponseClientRefresh()
     now = progress_of(battle)
     if request.GET.get("cursor") == _cursor(now):
@@ -122,6 +123,7 @@ def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
         "battle": battle,
         "progress": now,
         "cursor": _cursor(now),
+        "news": _news(battle, standing),
         "is_automatic": battle.mode == Mode.AUTOMATIC,
         "may_retry": may_retry(standing),
         "why_failed": failure.reason if failure else "",
@@ -134,6 +136,12 @@ def _verdict(battle: Battle, standing: Standing) -> str:
     if not battle.winner:
         return "Draw"
     return "Defeat" if standing.commands and battle.winner not in standing.commands else "Victory"
+
+
+def _news(battle: Battle, standing: Standing) -> str:
+    """When it changes the page is loaded afresh. While the computer fights, only the bar moves."""
+    fighting = battle.mode == Mode.AUTOMATIC and not battle.awaits_way
+    return "" if fighting else cursor_of(battle, viewer_of(battle, standing))
 
 
 def _cursor(now: Progress) -> str:

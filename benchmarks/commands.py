@@ -1,11 +1,13 @@
 """How long a command takes in a big battle, from the first turn to the last.
 
-Two players fight `battalion-clash` online through the API's real view, with its middleware, on
-an SQLite file in a temporary folder. The computer commander chooses their orders, and the staff's
-jobs run between commands; neither is timed. Run it with `python -m benchmarks.commands`.
+Two players fight `battalion-clash` online through the board's real view, with its middleware, on
+an SQLite file in a temporary folder. Each answer is the board drawn afresh, with the next offers.
+The computer commander chooses their orders, and the staff's jobs run between commands; neither is
+timed. Run it with `python -m benchmarks.commands`.
 """
 
 import argparse
+import json
 import os
 import sys
 import tempfile
@@ -35,13 +37,14 @@ class Timing:
     wall: float
 
 
-def fight(seed: str) -> "Iterator[Timing]":
+def fight(seed: str, *, api: bool) -> "Iterator[Timing]":
     from django.test import Client
     from django.urls import reverse
 
     from accounts.models import User
     from battles.log import position_of
     from battles.models import Mode
+    from battles.play.page import CURSOR_HEADER
     from battles.services import battle_create
     from jobs.models import Job, State
     from jobs.runner import job_run
@@ -56,7 +59,7 @@ def fight(seed: str) -> "Iterator[Timing]":
     clients = {side: Client(headers={"host": "localhost"}) for side in players}
     for side, client in clients.items():
         client.force_login(players[side])
-    url = reverse("api:battles:commands", args=[battle.uuid])
+    url = reverse("api:battles:commands" if api else "online:play", args=[battle.uuid])
 
     while battle.is_live:
         game = position_of(battle).game
@@ -65,12 +68,16 @@ def fight(seed: str) -> "Iterator[Timing]":
             job_run(Job.objects.filter(state=State.WAITING).latest("pk").pk)
         else:
             order = commanders[due.side].choose(game.view(frozenset({due.side})), due)
-            body = {"key": due.key, "decision": due.key, "side": due.side, "order": order}
+            body = {"key": str(battle.sequence), "decision": due.key, "side": due.side}
+            post = clients[due.side].post
             cpu, wall = time.process_time(), time.perf_counter()
-            reply = clients[due.side].post(url, body, content_type="application/json")
+            if api:
+                post(url, body | {"order": order}, content_type="application/json")
+            else:
+                post(url, body | {"order": json.dumps(order)}, headers={CURSOR_HEADER: "0"})
             cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
-            if reply.status_code != 200:
-                sys.exit(f"A command was not accepted: {reply.text}")
+            if not battle.log.filter(sequence__gt=battle.sequence).exists():
+                sys.exit(f"A command was not accepted: {order}")
             yield Timing(game.turn, order["action"], 1000 * cpu, 1000 * wall)
         battle.refresh_from_db()
 
@@ -108,6 +115,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--battles", type=int, default=2)
     parser.add_argument("--cpu", action="store_true", help="judge CPU time, on a busy machine")
+    parser.add_argument("--api", action="store_true", help="time the API in place of the board")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in ("DATABASE_URL", "REDIS_URL"):
@@ -115,7 +123,9 @@ def main() -> int:
         os.environ.update(WARROOM_DATA=folder, DJANGO_SETTINGS_MODULE="warroom.settings")
         django.setup()
         call_command("migrate", verbosity=0)
-        battles = [list(fight(f"benchmark{number}")) for number in range(options.battles)]
+        battles = [
+            list(fight(f"benchmark{number}", api=options.api)) for number in range(options.battles)
+        ]
     return 0 if report(battles, by_cpu=options.cpu) else 1
 
 

@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from accounts import access
 from accounts.access import Standing, signed_in
 from accounts.models import User
+from battles.access import viewer_of
 from battles.api.schema import schema_of
 from battles.log import position_of
 from battles.models import Battle, Proposal
@@ -29,14 +30,19 @@ from battles.standing_orders import orders_of
 from rules.engine.referee import ASK, Interrupt, Orders, Ruling
 
 
+class Undoable(Struct, frozen=True):
+    move: str
+    text: str
+
+
 class Controls(Struct, frozen=True):
     mode: str
     status: str
     begun: bool
     computer: list[str]
     requests: list[Waiting]
-    own_last_move: str | None
-    last_move: str | None  # for the umpire
+    own_moves: list[Undoable]  # the latest first
+    all_moves: list[Undoable]  # for the umpire
 
 
 class StandingOrders(Struct, frozen=True):
@@ -59,18 +65,22 @@ class BattleWaySerializer(serializers.Serializer[Any]):
 
 
 class BattleUndoSerializer(serializers.Serializer[Any]):
-    move = serializers.CharField(max_length=100, help_text="`own_last_move`, from the controls.")
+    move = serializers.CharField(
+        max_length=100, help_text="The first of the controls' `own_moves`."
+    )
 
 
 class BattleOverruleSerializer(serializers.Serializer[Any]):
-    move = serializers.CharField(max_length=100, help_text="`last_move`, from the controls.")
+    move = serializers.CharField(max_length=100, help_text="One of the controls' `all_moves`.")
     reason = _reason(required=True)
 
 
 class BattleProposalSerializer(serializers.Serializer[Any]):
     proposal = serializers.ChoiceField(Proposal.Kind.choices)
     reason = _reason()
-    move = serializers.CharField(max_length=100, default="", help_text="For an undo.")
+    move = serializers.CharField(
+        max_length=100, default="", help_text="For an undo: one of `own_moves`."
+    )
     as_umpire = serializers.BooleanField(default=False, help_text="Decide it, and ask nobody.")
 
 
@@ -128,16 +138,18 @@ def _read(request: Request, kind: type[serializers.Serializer[Any]]) -> dict[str
 
 
 def _controls(battle: Battle, standing: Standing) -> Response:
-    own = undo.own_last_move(battle, standing)
-    last = undo.last_move(battle) if standing.is_umpire else None
+    def listed(moves: list[undo.Move]) -> list[Undoable]:
+        viewer = viewer_of(battle, standing)
+        return [Undoable(each.token, undo.in_words(battle, each.step, viewer)) for each in moves]
+
     controls = Controls(
         mode=str(battle.mode),
         status=str(battle.status),
         begun=battle.begun,
         computer=sorted(computer_seats(battle)),
         requests=waiting_on(battle, standing),
-        own_last_move=own.token if own else None,
-        last_move=last.token if last else None,
+        own_moves=listed(undo.own_moves(battle, standing)),
+        all_moves=listed(undo.moves_known(battle, standing) if standing.is_umpire else []),
     )
     return Response(msgspec.to_builtins(controls))
 
@@ -149,7 +161,7 @@ def _changes(request: type[serializers.Serializer[Any]], **more: Any) -> Any:
 class ControlsView(APIView):
     @extend_schema(responses={200: schema_of(Controls)})
     def get(self, request: Request, uuid: UUID) -> Response:
-        """The requests that are open, the computer's sides, and the move that can be undone."""
+        """The requests that are open, the computer's sides, and the moves that can be undone."""
         return _controls(*_find(request, uuid))
 
 
@@ -176,7 +188,7 @@ class Undo(APIView):
 class Overrule(APIView):
     @_changes(BattleOverruleSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
-        """As the umpire, take back the last order or ruling."""
+        """As the umpire, take back an order or a ruling, and all that has followed it."""
         battle, standing = _find(request, uuid)
         sent = _read(request, BattleOverruleSerializer)
         undo.move_overrule(battle, sent["move"], user=signed_in(request), reason=sent["reason"])

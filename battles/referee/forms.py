@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from django import forms
@@ -11,13 +11,22 @@ from rules.engine.decisions import Control, Field
 from rules.engine.referee import ASK, Interrupt, Orders, Ruling
 
 
-def reason_field(*, required: bool = True, help_text: str = "") -> forms.CharField:
-    return forms.CharField(max_length=MOST_REASON, required=required, help_text=help_text)
+def reason_field(help_text: str) -> forms.CharField:
+    return forms.CharField(max_length=MOST_REASON, help_text=help_text)
 
 
 class UndoForm(forms.Form):
+    move = forms.ChoiceField(
+        label="Go back to before",
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "That move no longer stands. Choose again."},
+    )
     reason = reason_field(help_text="It stays in the account, beside what was taken back.")
-    move = forms.CharField(max_length=100, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, moves: Sequence[tuple[str, str]]) -> None:
+        """`moves` gives the token and the words of each, the latest first."""
+        super().__init__(data, initial={"move": moves[0][0]} if moves else {})
+        cast("forms.ChoiceField", self.fields["move"]).choices = moves
 
 
 class HeirForm(forms.Form):
@@ -26,7 +35,7 @@ class HeirForm(forms.Form):
         max_length=40,
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
     )
-    share = forms.BooleanField(label="Share the side, and do not give it up", required=False)
+    share = forms.BooleanField(label="Share it with them", required=False)
 
     def clean_player(self) -> User:
         name = self.cleaned_data["player"]

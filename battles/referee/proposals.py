@@ -48,14 +48,15 @@ def proposal_make(
     side, back_to = min(standing.commands), None
     if kind == Kind.UNDO:
         require_reason(reason)
-        last = undo.require_current(undo.own_last_move(battle, standing), move)
+        last = undo.move_named(undo.own_moves(battle, standing), move)
         side, back_to = last.step.command.side, last.entry.sequence
         if standing_line(battle).filter(sequence__gt=back_to, sender=Sender.RULING).exists():
             message = "The umpire has ruled since that move, and only the umpire can undo that."
             raise RefusedError("ruled_since", message, status=409)
     same = open_proposals(battle).filter(kind=kind)
-    if own := same.filter(side=side).first():
+    if own := same.filter(side=side, back_to=back_to).first():
         return own
+    same.filter(side=side).update(state=State.WITHDRAWN)
     if kind != Kind.UNDO and (crossed := same.first()) and side in crossed.asked:
         proposal_answer(battle, crossed.uuid, agree=True, user=user)
         return open_proposals(battle).filter(pk=crossed.pk).first()

@@ -1,6 +1,8 @@
 """Taking moves back. The entries stay in the log, marked, and a note says who and why."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from django.db import transaction
 from django.db.models import Q
@@ -8,6 +10,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.access import Standing
 from accounts.models import User
+from battles.access import viewer_of
 from battles.door import log_key
 from battles.log import Step, position_of, standing_line, step_decoder, steps_of
 from battles.models import Battle, LogEntry, Proposal, Sender
@@ -23,8 +26,11 @@ from battles.referee.floor import (
 )
 from battles.selectors import open_proposals
 from core.errors import RefusedError
+from rules.engine.battle import account, events_shown
+from rules.engine.events import Viewer
 
 NEEDS_AGREEMENT = "needs_agreement"
+MOVES_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -40,23 +46,41 @@ class Move:
         return salted_hmac("undo", f"{self.entry.battle_id}/{self.entry.key}").hexdigest()[:16]
 
 
-def own_last_move(battle: Battle, standing: Standing) -> Move | None:
+def own_moves(battle: Battle, standing: Standing, most: int = MOVES_LISTED) -> list[Move]:
+    """The latest first."""
     own = Q(pk=None)
     for side in standing.commands:
         own |= Q(key__startswith=log_key(Sender.PLAYER, side, ""))
-    return _last(battle, own)
+    return list(_moves(battle, standing_line(battle).filter(own).reverse()[:most]))
 
 
-def last_move(battle: Battle) -> Move | None:
-    """The latest order or ruling that a person gave."""
-    return _last(battle, Q(sender__in=(Sender.PLAYER, Sender.RULING)))
+def moves_known(battle: Battle, standing: Standing) -> list[Move]:
+    """The latest orders and rulings by anyone. An umpire who plays is not shown the hidden ones."""
+    viewer = viewer_of(battle, standing)
+    entries = standing_line(battle).filter(sender__in=(Sender.PLAYER, Sender.RULING)).reverse()
+    known = (
+        move
+        for move in _moves(battle, entries.iterator(MOVES_LISTED))
+        if move.step.command.side in viewer or events_shown([move.step], viewer)
+    )
+    return list(islice(known, MOVES_LISTED))
 
 
-def require_current(move: Move | None, token: str) -> Move:
-    if move is None or move.token != token:
-        message = "That is no longer the last move. Look at the battle as it stands."
-        raise RefusedError("stale", message, status=409)
-    return move
+def move_named(moves: Iterable[Move], token: str) -> Move:
+    if found := next((move for move in moves if move.token == token), None):
+        return found
+    message = "The battle has moved on since then. Look at it as it stands."
+    raise RefusedError("stale", message, "move", status=409)
+
+
+def in_words(battle: Battle, step: Step, viewer: Viewer) -> str:
+    """Enough to recognise a move by."""
+    lines = [line.text for line in account(battle.setup, [step], viewer)]
+    side = step.command.side
+    if lines:
+        return " ".join(lines[: 1 + step.intervenes])
+    action = f" ({step.command.order['action'].replace('_', ' ')})" if side in viewer else ""
+    return f"An order of {battle.side_names[side]}{action}"
 
 
 def why_not_free(battle: Battle, move: Move) -> str:
@@ -72,7 +96,7 @@ def move_take_back(battle: Battle, token: str, *, user: User) -> None:
     """A player's own last move, if it rolled and revealed nothing and nothing has followed it."""
     standing = take_the_floor(battle, user)
     require_played(battle)
-    move = require_current(own_last_move(battle, standing), token)
+    move = move_named(own_moves(battle, standing, 1), token)
     if why := why_not_free(battle, move):
         message = f"{why}, so your opponent or the umpire must agree."
         raise RefusedError(NEEDS_AGREEMENT, message, status=409)
@@ -82,14 +106,14 @@ def move_take_back(battle: Battle, token: str, *, user: User) -> None:
 
 @transaction.atomic
 def move_overrule(battle: Battle, token: str, *, user: User, reason: str) -> None:
-    """The umpire takes back the last order or ruling, and all that followed from it."""
+    """The umpire takes back an order or a ruling, and all that has followed it."""
     standing = take_the_floor(battle, user)
     require_umpire(standing)
     require_played(battle)
     require_reason(reason)
-    move = require_current(last_move(battle), token)
+    move = move_named(moves_known(battle, standing), token)
     what = "ruling" if move.entry.sender == Sender.RULING else "move"
-    text = with_reason(f"{signed(user, standing)} takes back the last {what}.", reason)
+    text = with_reason(f"{signed(user, standing)} takes back a {what}.", reason)
     go_back(battle, move.entry.sequence, user, text)
 
 
@@ -118,6 +142,7 @@ def lapse_undo_requests(battle: Battle) -> None:
     open_proposals(battle).filter(kind=Proposal.Kind.UNDO).update(state=Proposal.State.LAPSED)
 
 
-def _last(battle: Battle, among: Q) -> Move | None:
-    entry = standing_line(battle).filter(among).last() if battle.is_played else None
-    return Move(entry, step_decoder(battle.rules).decode(entry.step_json)) if entry else None
+def _moves(battle: Battle, entries: Iterable[LogEntry]) -> Iterator[Move]:
+    decoder = step_decoder(battle.rules)
+    for entry in entries if battle.is_played else ():
+        yield Move(entry, decoder.decode(entry.step_json))

@@ -27,7 +27,6 @@ from battles.services import NO_REAL_TABLE
 from battles.standing_orders import orders_of
 from core.errors import RefusedError
 from core.pages import refusals_on
-from rules.engine.battle import account
 
 page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -65,29 +64,33 @@ def take_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @page
 def ask_undo(request: HttpRequest, uuid: UUID) -> HttpResponse:
     battle, standing = _find(request, uuid)
-    move = undo.own_last_move(battle, standing)
-    form = forms.UndoForm(request.POST or None, initial={"move": move and move.token})
+    moves = _listed(battle, standing, undo.own_moves(battle, standing))
+    form = forms.UndoForm(request.POST or None, moves)
     if form.is_valid():
         with refusals_on(form):
             user, kind = signed_in(request), Proposal.Kind.UNDO
             proposals.proposal_make(battle, kind, user=user, **form.cleaned_data)
             return _onward(battle)
-    return _undo_page(request, battle, standing, form, move)
+    return _render(
+        request, "undo", battle, standing, {"form": form, "moves": moves, "as_umpire": False}
+    )
 
 
 @page
 def overrule(request: HttpRequest, uuid: UUID) -> HttpResponse:
     battle, standing = _find(request, uuid)
     require_umpire(standing)
-    move = undo.last_move(battle)
-    form = forms.UndoForm(request.POST or None, initial={"move": move and move.token})
+    moves = _listed(battle, standing, undo.moves_known(battle, standing))
+    form = forms.UndoForm(request.POST or None, moves)
     if form.is_valid():
         with refusals_on(form):
             token, reason = form.cleaned_data["move"], form.cleaned_data["reason"]
             undo.move_overrule(battle, token, user=signed_in(request), reason=reason)
             messages.success(request, "It is taken back.")
             return redirect("referee:rulings", battle.uuid)
-    return _undo_page(request, battle, standing, form, move, as_umpire=True)
+    return _render(
+        request, "undo", battle, standing, {"form": form, "moves": moves, "as_umpire": True}
+    )
 
 
 @page
@@ -149,11 +152,9 @@ def rulings(request: HttpRequest, uuid: UUID) -> HttpResponse:
         return redirect(battle)
     position = position_of(battle)
     subjects = rulings_open_to(position, standing)
-    picture = position.game.picture(viewer_of(battle, standing))
-    context: dict[str, Any] = {"map": FieldMap(battle.setup, picture, battle.side_colours)}
     if "subject" not in request.GET:
         groups = [(group, list(each)) for group, each in groupby(subjects, lambda r: r.group)]
-        return _render(request, "rulings", battle, standing, context | {"groups": groups})
+        return _render(request, "rulings", battle, standing, {"groups": groups})
     ruling = next((each for each in subjects if each.subject == request.GET["subject"]), None)
     if ruling is None:
         messages.error(request, "That is no longer on the table. Choose from the list.")
@@ -165,7 +166,9 @@ def rulings(request: HttpRequest, uuid: UUID) -> HttpResponse:
             ruling_make(battle, ruling.subject, form.values(), user=signed_in(request), **said)
             messages.success(request, f"Your ruling on {ruling.label} stands.")
             return redirect("referee:rulings", battle.uuid)
-    return _render(request, "ruling", battle, standing, context | {"form": form})
+    picture = position.game.picture(viewer_of(battle, standing))
+    context = {"form": form, "map": FieldMap(battle.setup, picture, battle.side_colours)}
+    return _render(request, "ruling", battle, standing, context)
 
 
 def _do(request: HttpRequest, battle: Battle, standing: Standing, deed: str, side: str) -> None:
@@ -185,18 +188,9 @@ def _do(request: HttpRequest, battle: Battle, standing: Standing, deed: str, sid
         proposals.umpire_decide(battle, Proposal.Kind(deed), user=user, reason=reason)
 
 
-def _undo_page(
-    request: HttpRequest,
-    battle: Battle,
-    standing: Standing,
-    form: forms.UndoForm,
-    move: undo.Move | None,
-    *,
-    as_umpire: bool = False,
-) -> HttpResponse:
-    lines = account(battle.setup, [move.step], viewer_of(battle, standing)) if move else []
-    context = {"form": form, "move": move, "lines": lines, "as_umpire": as_umpire}
-    return _render(request, "undo", battle, standing, context)
+def _listed(battle: Battle, standing: Standing, moves: list[undo.Move]) -> list[tuple[str, str]]:
+    viewer = viewer_of(battle, standing)
+    return [(move.token, undo.in_words(battle, move.step, viewer)) for move in moves]
 
 
 def _find(request: HttpRequest, uuid: UUID) -> tuple[Battle, Standing]:

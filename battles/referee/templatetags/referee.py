@@ -19,7 +19,7 @@ def requests_waiting(battle: Battle, standing: Standing) -> list[Waiting]:
 
 @register.simple_tag
 def own_last_move(battle: Battle, standing: Standing) -> undo.Move | None:
-    return undo.own_last_move(battle, standing) if standing.commands else None
+    return next(iter(undo.own_moves(battle, standing, 1)), None) if standing.commands else None
 
 
 @register.simple_tag

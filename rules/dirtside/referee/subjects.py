@@ -116,7 +116,7 @@ def _element(view: State, element: Element) -> Iterator[Field]:
         yield _choice("mode", "Flying", Mode, element.mode)
     if view.table is TableKind.MAPPED:
         yield from _position(element.at if unit.known else None)
-        yield _number("facing", "Facing, in degrees from north", element.facing % 360, 360)
+        yield _number("facing", "Facing (0 is north)", element.facing % 360, 360)
 
 
 def _table(view: State) -> Iterator[Ruling]:

@@ -20,16 +20,16 @@ def digest(battle):
     return position_of(reloaded(battle)).game.digest()
 
 
-def token(battle, user):
-    return undo.own_last_move(reloaded(battle), access.standing_of(user, battle)).token
+def token(battle, user, back=0):
+    return undo.own_moves(reloaded(battle), access.standing_of(user, battle))[back].token
 
 
 def take_back(battle, user):
     undo.move_take_back(reloaded(battle), token(battle, user), user=user)
 
 
-def ask_undo(battle, user, reason="Wrong target"):
-    kind, move = Proposal.Kind.UNDO, token(battle, user)
+def ask_undo(battle, user, reason="Wrong target", back=0):
+    kind, move = Proposal.Kind.UNDO, token(battle, user, back)
     return proposals.proposal_make(reloaded(battle), kind, user=user, reason=reason, move=move)
 
 
@@ -43,4 +43,5 @@ def answer(proposal, user, *, agree=True):
 
 def overrule(battle, umpire, reason="Misread"):
     battle = reloaded(battle)
-    undo.move_overrule(battle, undo.last_move(battle).token, user=umpire, reason=reason)
+    last = undo.moves_known(battle, access.standing_of(umpire, battle))[0]
+    undo.move_overrule(battle, last.token, user=umpire, reason=reason)

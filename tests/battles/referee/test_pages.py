@@ -65,10 +65,12 @@ def test_undo_asks_for_a_reason_and_the_opponent_agrees(online, owner, opponent,
     assert f'value="{token(online, owner)}">Undo' in client.get(online.get_absolute_url()).text
 
     asking = client.post(url("take_back", online), {"move": token(online, owner)}, follow=True)
-    client.post(url("ask_undo", online), hidden_inputs(asking) | {"reason": "<b>Oops</b>"})
+    assert "Ask to take back a move" in asking.text
+    client.post(url("ask_undo", online), {"move": token(online, owner), "reason": "<b>Oops</b>"})
 
     call = client_for(opponent).get(online.get_absolute_url()).text
     assert "asks to take back a move" in call
+    assert "goes back to before: Lancers 1" in call
     assert "&lt;b&gt;Oops" in call
     client_for(opponent).post(
         url("answer", online, Proposal.objects.get().uuid), {"answer": "agree"}
@@ -161,14 +163,18 @@ def test_everything_can_be_done_through_the_api(ready, owner, opponent, umpire, 
     assert post(owner, "way", {"way": "online"})["mode"] == "online"
     start = digest(ready)
     play(ready, HOLD)
-    post(owner, "undo", {"move": controls(owner)["own_last_move"]})
+    post(owner, "undo", {"move": controls(owner)["own_moves"][0]["move"]})
     play(ready, FIRE)
-    move = {"move": controls(owner)["own_last_move"]}
+    move = {"move": controls(owner)["own_moves"][0]["move"]}
     assert api_for(owner).post(api_url("undo", ready), move).json()["code"] == "needs_agreement"
     (asked,) = post(owner, "requests", move | {"proposal": "undo", "reason": "Oops"})["requests"]
     assert post(opponent, "answer", {"agree": True}, asked["uuid"])["requests"] == []
     ruling = {"key": "k", "subject": "lancers", "values": {"nerve": "shaken"}, "reason": "Why not"}
-    post(umpire, "overrule", {"move": post(umpire, "rulings", ruling)["last_move"], "reason": "No"})
+    post(
+        umpire,
+        "overrule",
+        {"move": post(umpire, "rulings", ruling)["all_moves"][0]["move"], "reason": "No"},
+    )
     assert digest(ready) == start
 
     orders = {"orders": {"orders": {"policy": "hold", "units": {"guns": "ask"}}}}
@@ -177,3 +183,14 @@ def test_everything_can_be_done_through_the_api(ready, owner, opponent, umpire, 
     assert post(opponent, "computer", {"side": "red", "computer": True})["computer"] == ["red"]
     assert post(opponent, "players", {"side": "red", "player": stranger.username})["computer"] == []
     assert post(stranger, "concede", {"side": "red"})["status"] == "finished"
+
+
+def test_the_battle_s_page_reloads_when_its_reader_has_news(online, owner, opponent, client_for):
+    client = client_for(opponent)
+    page = client.get(online.get_absolute_url()).text
+    poll = re.search(r'hx-get="([^"]*progress[^"]*)"', page)[1].replace("&amp;", "&")
+    assert client.get(poll).status_code == 204
+
+    propose(online, "draw", owner)
+
+    assert client.get(poll).headers["HX-Refresh"] == "true"

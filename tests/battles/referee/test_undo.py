@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from accounts import access
 from battles.account import turn_account, turn_ends
 from battles.door import Accepted, battle_submit
 from battles.log import steps_of
@@ -80,7 +81,7 @@ def test_a_second_click_takes_back_no_more(online, owner):
     move = token(online, owner)
     undo.move_take_back(reloaded(online), move, user=owner)
 
-    with pytest.raises(RefusedError, match="no longer the last move"):
+    with pytest.raises(RefusedError, match="moved on since"):
         undo.move_take_back(reloaded(online), move, user=owner)
 
 
@@ -116,6 +117,28 @@ def test_nobody_agrees_to_their_own_request_and_a_refusal_is_recorded(
 
     assert digest(battle) == after
     assert f"and {opponent} declines" in told(battle, BLUE)[-1]
+
+
+def test_a_request_may_go_several_moves_back(online, owner, opponent):
+    before = digest(online)
+    for order in (FIRE, HOLD, HOLD):
+        play(online, order)
+    ask_undo(online, owner)
+
+    answer(ask_undo(online, owner, back=1), opponent)
+
+    assert digest(online) == before
+    assert [each.state for each in Proposal.objects.order_by("pk")] == ["withdrawn", "agreed"]
+
+
+def test_an_umpire_who_plays_is_not_shown_the_enemy_s_hidden_moves(make_battle, owner):
+    battle = make_battle(mode=Mode.ONLINE, umpire=owner)
+    play(battle, FIRE)
+    play(battle, HOLD)
+
+    moves = undo.moves_known(reloaded(battle), access.standing_of(owner, battle))
+
+    assert [move.step.command.side for move in moves] == ["blue"]
 
 
 def test_a_request_lapses_when_its_side_plays_on(online, owner, opponent):
