@@ -1,20 +1,22 @@
 """The forces and the result, as one viewer may know them.
 
-The set-up and the report are read only for the viewer's own sides. Everything about another side
-comes from the viewer's picture.
+While a battle lasts, all that is said of another side comes from the viewer's picture. Afterwards
+the report tells how those of its elements fared that came into view.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from battles.models import Battle
 from rules.engine.events import Viewer
-from rules.engine.picture import Picture, Piece, Symbol
+from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
 from rules.engine.report import ElementReport, Fate, UnitReport
 from rules.engine.setup import ElementSetup, Posting, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
+
+_PUBLIC_NOTES = ("off table", "in orbit", "routed, then rallied")
 
 
 class KnownElement(Struct, frozen=True):
@@ -86,6 +88,12 @@ class KnownSide(Struct, frozen=True):
         return sum(held.spent for unit in self.units for held in unit.ammunition or ())
 
 
+class KnownObjective(Struct, frozen=True):
+    label: str
+    value: int | None
+    side: str | None
+
+
 class Result(Struct, frozen=True):
     """The part of a report that is no secret."""
 
@@ -102,14 +110,42 @@ def result_of(battle: Battle) -> Result | None:
     return Result(report.winner, report.holds_field, report.turns, report.reason)
 
 
+def is_typed(battle: Battle) -> bool:
+    """Its report was written by people, so the engine's picture does not show how it ended."""
+    return bool(battle.report_json) and not battle.digest
+
+
+def as_reported(battle: Battle, picture: Picture) -> Picture:
+    """The picture, with the objectives in the hands that a typed report leaves them in."""
+    if not (is_typed(battle) and (report := battle.report)):
+        return picture
+    ended = {each.name: each for each in report.objectives}
+
+    def marker(was: Marker) -> Marker:
+        now = ended.get(was.label) if was.kind is MarkerKind.OBJECTIVE else None
+        return structs.replace(was, side=now.holder, value=now.value or None) if now else was
+
+    return structs.replace(picture, markers=tuple(map(marker, picture.markers)))
+
+
+def known_objectives(battle: Battle, picture: Picture) -> list[KnownObjective]:
+    if is_typed(battle) and (report := battle.report):
+        return [KnownObjective(o.name, o.value or None, o.holder) for o in report.objectives]
+    markers = (marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE)
+    return [KnownObjective(marker.label, marker.value, marker.side) for marker in markers]
+
+
 def known_sides(battle: Battle, picture: Picture, viewer: Viewer) -> list[KnownSide]:
     setup, report = battle.setup, battle.report
     fared = {unit.key: unit for unit in report.units} if report else {}
-    own = _OwnUnits(battle, picture, viewer)
+    roll = _Roll(battle, picture, viewer, fared)
     sides = []
     for side in setup.sides:
         if side.key in viewer and (report or not battle.sequence):
-            units = tuple(own.unit(unit, fared.get(unit.key)) for unit in side.units)
+            units = tuple(roll.own_unit(unit, fared.get(unit.key)) for unit in side.units)
+        elif report:
+            enemies = (roll.enemy_unit(unit, fared[unit.key]) for unit in side.units)
+            units = tuple(unit for unit in enemies if unit.elements)
         else:
             units = tuple(_seen_units(side, picture))
         role, colour = setup.scenario.role(side.role).name, battle.side_colours[side.key]
@@ -131,18 +167,34 @@ def _seen_units(side: SideSetup, picture: Picture) -> Iterator[KnownUnit]:
             yield KnownUnit(unit.key, unit.name, *traits, unit.markers, elements)
 
 
-class _OwnUnits:
-    """The viewer's units as the set-up gives them, and as the report leaves them."""
+class _Roll:
+    """Units as the set-up gives them, and as the report leaves them."""
 
-    def __init__(self, battle: Battle, picture: Picture, viewer: Viewer) -> None:
+    def __init__(
+        self, battle: Battle, picture: Picture, viewer: Viewer, fared: dict[str, UnitReport]
+    ) -> None:
+        self._is_typed = is_typed(battle)
         self._designs = battle.setup.designs
         profile = battle.rules.workshop.profile
         self._symbols = {key: profile(design.spec).symbol for key, design in self._designs.items()}
         own = (unit for side in battle.setup.sides if side.key in viewer for unit in side.units)
         self._known = {piece.key for piece in picture.pieces}
         self._known.update(element.key for unit in own for element in unit.elements)
+        self._known.update(e.key for unit in fared.values() if unit.seen for e in unit.elements)
 
-    def unit(self, unit: UnitSetup, fared: UnitReport | None) -> KnownUnit:
+    def enemy_unit(self, unit: UnitSetup, fared: UnitReport) -> KnownUnit:
+        """At a real table, only its own side records what became of its leader."""
+        whole = self.own_unit(unit, fared)
+        seen = (element for element in whole.elements if element.key in self._known)
+        return structs.replace(
+            whole,
+            leadership=unit.leadership if self._is_typed else fared.leadership,
+            notes=tuple(note for note in whole.notes if note in _PUBLIC_NOTES),
+            elements=tuple(structs.replace(each, design=None, kills=None) for each in seen),
+            ammunition=None,
+        )
+
+    def own_unit(self, unit: UnitSetup, fared: UnitReport | None) -> KnownUnit:
         fates = {element.key: element for element in fared.elements} if fared else {}
         spent = fared.munitions_spent if fared else {}
         now = fared or unit

@@ -21,9 +21,9 @@ from battles.log import position_of, steps_of
 from battles.models import Battle, Mode, Status
 from battles.progress import Progress, failed_job, progress_of
 from battles.services import battle_fight, battle_retry
-from battles.summary import known_sides, result_of
+from battles.summary import as_reported, known_objectives, known_sides, result_of
 from rules.engine.log import BattleLog, log_bytes
-from rules.engine.picture import Line, MarkerKind, Tone
+from rules.engine.picture import Line, Tone
 
 
 @require_safe
@@ -31,11 +31,11 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The briefing, then the progress bar, then the report."""
     battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
     viewer = viewer_of(battle, standing)
-    picture = position_of(battle).game.picture(viewer)
+    picture = as_reported(battle, position_of(battle).game.picture(viewer))
     context = frame_of(battle, standing) | {
         "map": FieldMap(battle.setup, picture, battle.side_colours),
         "sides": known_sides(battle, picture, viewer),
-        "objectives": [marker for marker in picture.markers if marker.kind is MarkerKind.OBJECTIVE],
+        "objectives": known_objectives(battle, picture),
         "scenario": battle.setup.scenario,
         "house_rules": in_force(battle.rules, battle.setup.options),
         "result": result_of(battle),

@@ -41,6 +41,8 @@ def _schema(kind: inspect.Type) -> Schema:
             return {"type": "string" if isinstance(values[0], str) else "integer", "enum": values}
         case inspect.UUIDType():
             return {"type": "string", "format": "uuid"}
+        case inspect.DateTimeType():
+            return {"type": "string", "format": "date-time"}
         case inspect.AnyType():
             return {"nullable": True}
     return {"type": _SCALARS[type(kind)]}

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.club_night import api
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/club-night/", api.ClubNight.as_view(), name="plans"),
+    path("battles/<uuid:uuid>/club-night/<uuid:plan>/agree/", api.Agree.as_view(), name="agree"),
+]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.club_night import views
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/club-night/", views.propose, name="propose"),
+    path("battles/<uuid:uuid>/club-night/<uuid:plan>/agree/", views.agree, name="agree"),
+]

@@ -8,11 +8,13 @@ class WarConfig(AppConfig):
         from accounts import access, errands, invitations
         from battles import hooks
         from battles.models import Battle
+        from battles.paper.preview import register_previewer
         from campaign.war import members, tasks
         from campaign.war.access import battle_standing, battles_of, campaign_standing
         from campaign.war.agenda import campaign_errands
         from campaign.war.models import Campaign
         from campaign.war.panels import battle_surroundings
+        from campaign.war.preview import campaign_preview
         from jobs import registry
 
         access.register(Campaign, campaign_standing)
@@ -24,6 +26,7 @@ class WarConfig(AppConfig):
         hooks.register_listener(tasks.battle_finished)
         hooks.register_lister(battles_of)
         hooks.register_surroundings(battle_surroundings)
+        register_previewer(campaign_preview)
         registry.register_timeline_check(tasks.timeline_check)
         registry.register(
             tasks.AFTERMATH_JOB,

@@ -1,0 +1,92 @@
+"""The book's verdict on a battle that is only reported, and the rolls sealed for it."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from rules.dirtside.clerk import DirtsideClerk
+from rules.engine.claims import report_from
+from rules.engine.clerk import ClaimError
+from rules.engine.report import Fate
+from rules.engine.troops import Confidence
+from tests.support.paper import paper_setup
+
+CLERK = DirtsideClerk()
+RAID = {"blue": "must_withdraw = true", "red": "defends = true"}
+CONVOY = {"blue": 'escort = { edge = "east", wins = "2/3", draws = "1/3" }'}
+
+
+def reported(roles, ending="time", *, bridge=None, mill=None, counts=None, dead=(), routed=()):
+    """The bridge is worth 3, and the mill turns out to be worth 2."""
+    setup = paper_setup(**roles)
+    blank = CLERK.blank(setup)
+    units = tuple(
+        replace(
+            unit,
+            confidence=Confidence.ROUTED if unit.key in routed else unit.confidence,
+            elements=tuple(
+                replace(e, fate=Fate.DESTROYED) if e.key in dead else e for e in unit.elements
+            ),
+        )
+        for unit in blank.start.units
+    )
+    first, second = blank.start.objectives
+    objectives = (replace(first, holder=bridge), replace(second, holder=mill, value=2))
+    said = {"units": units, "objectives": objectives, "ending": ending, "turns": 8}
+    claim = replace(blank.start, counts=blank.start.counts | (counts or {}), **said)
+    return report_from(setup, CLERK, blank, claim)
+
+
+@pytest.mark.rule("CA-24")
+@pytest.mark.parametrize(
+    ("roles", "said", "winner", "holder"),
+    [
+        ({}, {"bridge": "red", "mill": "blue"}, "red", "red"),
+        ({}, {}, None, None),
+        ({}, {"ending": "draw", "bridge": "red"}, None, None),
+        ({}, {"ending": "conceded:red", "bridge": "red"}, "blue", "blue"),
+        ({}, {"ending": "spent:red", "bridge": "red"}, "blue", "blue"),
+        ({}, {"bridge": "blue", "routed": ["blue.1"]}, "red", "red"),
+        ({}, {"bridge": "red", "routed": ["red.1", "red.2"]}, "red", "red"),
+        ({}, {"ending": "declared:blue", "bridge": "blue", "mill": "blue"}, "blue", "blue"),
+        (RAID, {"bridge": "blue", "mill": "red"}, "red", "red"),
+        (RAID, {"bridge": "blue", "mill": "red", "counts": {"home:blue": 1}}, "blue", "red"),
+        (CONVOY, {"bridge": "red", "counts": {"through:blue": 2}}, "blue", "blue"),
+        (CONVOY, {"counts": {"through:blue": 1}}, None, None),
+        (CONVOY, {"bridge": "blue", "counts": {"through:blue": 0}}, "red", "red"),
+    ],
+)
+def test_the_victor_and_the_field(roles, said, winner, holder):
+    report = reported(roles, **said)
+    assert (report.winner, report.holds_field) == (winner, holder)
+
+
+@pytest.mark.parametrize(
+    ("roles", "said", "message"),
+    [
+        ({}, {"ending": "declared:blue", "bridge": "blue"}, "holds 1 of 2"),
+        (RAID, {"ending": "declared:red"}, "Say how the battle ended"),
+        (RAID, {"ending": "declared:blue"}, "half its raiding units home"),
+        (RAID, {"counts": {"home:blue": 1}, "routed": ["blue.1"]}, "too few unrouted units"),
+        (CONVOY, {}, "Escorted elements of Blue that got through"),
+        (CONVOY, {"counts": {"through:blue": 3}, "dead": ["blue.1.1"]}, "2 could move"),
+    ],
+)
+def test_an_ending_that_the_book_forbids(roles, said, message):
+    with pytest.raises(ClaimError, match=message):
+        reported(roles, **said)
+
+
+def test_sealed_rolls_follow_the_book_and_the_seed():
+    setup = paper_setup(red="reinforcements = { from_turn = 3, needs = 7 }")
+    (reserves,), (radar,) = (CLERK.sealed(setup, side, "wax") for side in ("red", "blue"))
+
+    assert [occasion for occasion, _ in reserves.rolls] == [f"Turn {n}" for n in range(3, 9)]
+    for turn, (_, words) in enumerate(reserves.rolls, 3):
+        score = int(re.match(r"D6 of (\d)", words)[1])
+        assert ("they arrive" in words) == (score + turn - 1 >= 7)
+    attempts = re.findall(r"of (\d+), (not )?located", " ".join(w for _, w in radar.rolls))
+    assert len(attempts) == 16
+    assert all((int(score) < 6) == bool(missed) for score, missed in attempts)
+    assert CLERK.sealed(setup, "blue", "wax") == [radar] != CLERK.sealed(setup, "blue", "tallow")
