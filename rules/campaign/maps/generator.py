@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations, pairwise
 from random import Random
 
-import networkx as nx
+import rustworkx
 import shapely
 
 from rules.campaign.atlas import USUAL_HEIGHT, WIDTH, Atlas, Route, RouteKind, Sector
@@ -23,7 +23,8 @@ _COUNTRY = (
     *(Landscape.MOUNTAINS, Landscape.MARSH, Landscape.LAKELAND, Landscape.DESERT),
 )
 
-Distances = dict[int, dict[int, int]]
+Graph = rustworkx.PyGraph[int, float]  # each route with its length
+Distances = list[list[int]]  # in routes
 
 
 def sectors_for(factions: int, size: str = "medium") -> int:
@@ -38,7 +39,7 @@ def generate_atlas(seed: str, factions: int, sectors: int | None = None) -> Atla
     chance = Random(f"atlas/{seed}")
     spots = _scatter(chance, count)
     graph = _neighbours(chance, spots)
-    apart: Distances = dict(nx.all_pairs_shortest_path_length(graph))
+    apart: Distances = rustworkx.graph_distance_matrix(graph).astype(int).tolist()
     homes = _homes(chance, spots, apart, factions)
     held = _starting_ground(graph, apart, homes)
     objectives = _objectives(apart, homes, set(held))
@@ -80,23 +81,24 @@ def _scatter(chance: Random, count: int) -> list[Spot]:
     return sorted(spots)
 
 
-def _neighbours(chance: Random, spots: list[Spot]) -> "nx.Graph[int]":
+def _neighbours(chance: Random, spots: list[Spot]) -> Graph:
     """Sectors that share a border, less a few, so that there are choke points but no dead ends."""
     ground = cells(spots, _land())
-    graph: nx.Graph[int] = nx.Graph()
+    graph: Graph = rustworkx.PyGraph()
+    graph.add_nodes_from(range(len(spots)))
+    borders = []
     for a, b in shapely.STRtree(ground).query(ground, "dwithin", distance=0.01).T.tolist():
         if a < b:
-            border = ground[a].buffer(0.1).intersection(ground[b].boundary).length
-            graph.add_edge(a, b, border=round(border), length=math.dist(spots[a], spots[b]))
-    slightest = sorted(graph.edges(data=True), key=lambda e: (e[2]["border"], e[0], e[1]))
-    spare = len(slightest) - round(1.8 * len(spots))
-    for a, b, facts in slightest:
-        if spare > 0 and min(graph.degree[a], graph.degree[b]) > 3 and chance.random() < 0.85:
+            borders.append(
+                (round(ground[a].buffer(0.1).intersection(ground[b].boundary).length), a, b)
+            )
+            graph.add_edge(a, b, math.dist(spots[a], spots[b]))
+    for _, a, b in sorted(borders):
+        crowded = graph.num_edges() > 1.8 * len(spots) and min(map(graph.degree, (a, b))) > 3
+        if crowded and chance.random() < 0.85:
             graph.remove_edge(a, b)
-            if nx.has_path(graph, a, b):
-                spare -= 1
-            else:
-                graph.add_edge(a, b, **facts)
+            if not rustworkx.is_connected(graph):
+                graph.add_edge(a, b, math.dist(spots[a], spots[b]))
     return graph
 
 
@@ -131,10 +133,12 @@ def _shares(apart: Distances, homes: list[int], sectors: Iterable[int]) -> list[
     return [round(share, 3) for share in shares.values()]
 
 
-def _starting_ground(graph: "nx.Graph[int]", apart: Distances, homes: list[int]) -> dict[int, int]:
+def _starting_ground(graph: Graph, apart: Distances, homes: list[int]) -> dict[int, int]:
     held = {home: number for number, home in enumerate(homes, 1)}
     for number, home in enumerate(homes, 1):
-        safety = {n: min(apart[n][h] for h in homes if h != home) for n in sorted(graph[home])}
+        safety = {
+            n: min(apart[n][h] for h in homes if h != home) for n in sorted(graph.neighbors(home))
+        }
         if free := [n for n in safety if n not in held]:
             held[max(free, key=safety.__getitem__)] = number
     return held
@@ -142,7 +146,7 @@ def _starting_ground(graph: "nx.Graph[int]", apart: Distances, homes: list[int])
 
 def _objectives(apart: Distances, homes: list[int], held: set[int]) -> list[int]:
     """One more than there are factions, on contested ground, and as near to one as to another."""
-    free = [n for n in sorted(apart) if n not in held]
+    free = [n for n in range(len(apart)) if n not in held]
 
     def unfairness(objectives: list[int]) -> float:
         shares = _shares(apart, homes, objectives)
@@ -159,12 +163,18 @@ def _objectives(apart: Distances, homes: list[int], held: set[int]) -> list[int]
     return chosen
 
 
-def _river(graph: "nx.Graph[int]", spots: list[Spot], avoided: set[int]) -> list[int]:
+def _river(graph: Graph, spots: list[Spot], avoided: set[int]) -> list[int]:
     """It rises in the north, and runs toward the south as far as it can."""
-    free = graph.subgraph(n for n in graph if n not in avoided)
-    source = min(free, key=lambda n: math.dist(spots[n], (WIDTH / 2, 0)))
-    courses = nx.single_source_dijkstra_path(free, source, weight="length")
-    return list(max(courses.values(), key=lambda course: spots[course[-1]][1]))
+    free = graph.copy()
+    free.remove_nodes_from(sorted(avoided))
+    source = min(free.nodes(), key=lambda n: math.dist(spots[n], (WIDTH / 2, 0)))
+    courses = _ways_from(free, source).values()
+    return max(courses, key=lambda course: spots[course[-1]][1], default=[source])
+
+
+def _ways_from(graph: Graph, source: int) -> dict[int, list[int]]:
+    ways = rustworkx.dijkstra_shortest_paths(graph, source, weight_fn=float)
+    return {end: list(ways[end]) for end in sorted(ways)}
 
 
 def _landscapes(
@@ -187,17 +197,17 @@ def _landscapes(
 
 
 def _route_kinds(
-    graph: "nx.Graph[int]", homes: list[int], objectives: list[int], river: list[int]
+    graph: Graph, homes: list[int], objectives: list[int], river: list[int]
 ) -> dict[tuple[int, int], RouteKind]:
     """Roads lead from each home to its two nearest objectives."""
     roads: set[frozenset[int]] = set()
     for home in homes:
-        ways = nx.single_source_dijkstra_path(graph, home, weight="length")
+        ways = _ways_from(graph, home)
         for way in sorted((ways[objective] for objective in objectives), key=len)[:2]:
             roads.update(map(frozenset, pairwise(way)))
     reaches = set(map(frozenset, pairwise(river)))
     kinds = {}
-    for a, b in graph.edges:
+    for a, b in graph.edge_list():
         lesser = RouteKind.RIVER if {a, b} in reaches else RouteKind.TRACK
         kinds[min(a, b), max(a, b)] = RouteKind.ROAD if {a, b} in roads else lesser
     return kinds
