@@ -29,6 +29,7 @@ DEBUG = _flag("WARROOM_DEBUG")
 SECRET_KEY = os.environ.get("WARROOM_SECRET_KEY") or lazy(secret_key, str)(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS += os.environ.get("WARROOM_HOSTS", "").replace(",", " ").split()
+LAN_URL = ""  # `serve --lan` sets it to the address by which phones reach this machine
 
 HTTPS = _flag("WARROOM_HTTPS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS

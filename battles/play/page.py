@@ -12,7 +12,7 @@ from django.views import View
 from accounts import access
 from battles.door import battle_submit
 from battles.frame import frame_of
-from battles.models import Battle
+from battles.models import Battle, Mode
 from battles.play.controls import Kept
 from battles.play.forms import is_unfinished, read_command
 from battles.play.services import question_retract
@@ -31,6 +31,7 @@ class PlayPage(View):
 
     template: ClassVar[str]
     live_template: ClassVar[str]
+    mode: ClassVar[Mode | None] = None  # a battle fought in any other way is sent to its own page
     http_method_names = ["get", "head", "post"]
 
     def context(self, now: Situation) -> dict[str, Any]:
@@ -51,16 +52,20 @@ class PlayPage(View):
 
     def get(self, request: HttpRequest, uuid: UUID) -> HttpResponse:
         now = self._find(uuid)
+        if self.mode not in (None, now.battle.mode):
+            return redirect(now.battle)
         if request.headers.get(CURSOR_HEADER) == now.cursor:
             return _uncached(HttpResponse(status=204))
         return self.show(now)
 
     def post(self, request: HttpRequest, uuid: UUID) -> HttpResponse:
         now, posted = self._find(uuid), request.POST
+        if self.mode not in (None, now.battle.mode):
+            return redirect(now.battle)
         if is_unfinished(posted):
             now.posted = MultiValueDict() if "afresh" in posted else posted
             return self.show(now)
-        refusal = self._obey(now, posted)
+        refusal = self.obey(now, posted)
         if refusal is None and CURSOR_HEADER not in request.headers:
             return redirect(request.get_full_path())
         now = self.situation(now.battle)
@@ -83,18 +88,19 @@ class PlayPage(View):
             battles = battles.defer("setup_json")
         return self.situation(get_object_or_404(battles, uuid=uuid))
 
-    def _obey(self, now: Situation, posted: Kept) -> Refusal | None:
+    def obey(self, now: Situation, posted: Kept) -> Refusal | None:
         try:
             command, key = self.command(now, posted)
         except Refused as stop:
             return stop.refusal
+        user = now.sender(command.side)
         if retreat := posted.get("retract"):
             question, wholly = str(posted.get("question")), retreat == "order"
             question_retract(
-                now.battle, command.decision, question, key=key, user=now.user, wholly=wholly
+                now.battle, command.decision, question, key=key, user=user, wholly=wholly
             )
             return None
-        outcome = battle_submit(now.battle, command, key=key, user=now.user)
+        outcome = battle_submit(now.battle, command, key=key, user=user)
         if isinstance(outcome, Question) and outcome.error:
             return Refusal("bad_answer", "", outcome.error)
         return outcome if isinstance(outcome, Refusal) else None

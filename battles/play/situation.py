@@ -96,6 +96,10 @@ class Situation:
     def forms(self) -> list[CommandForm]:
         return [self.form_for(offer) for offer in self.offers]
 
+    def sender(self, side: str) -> User:
+        """In whose name a command for this side goes to the door."""
+        return self.user
+
     def form_for(self, offer: Offer) -> CommandForm:
         assert self.decision
         return offer_form(self.decision, offer, self.game.names, self.posted)

@@ -4,4 +4,7 @@ from battles.tableside import views
 
 urlpatterns = [
     path("battles/<uuid:uuid>/table/", views.TablePage.as_view(), name="play"),
+    path("battles/<uuid:uuid>/table/dice/", views.dice, name="dice"),
+    path("battles/<uuid:uuid>/table/sharing/", views.sharing, name="sharing"),
+    path("battles/<uuid:uuid>/table/consent/", views.consent, name="consent"),
 ]

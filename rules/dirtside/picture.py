@@ -42,9 +42,9 @@ def _status(view: State, unit: Unit) -> UnitStatus:
         "out of fuel": bool(secrets and secrets.out_of_fuel),
     }
     shown = tuple(marker for marker, holds in markers.items() if holds)
-    return UnitStatus(
-        unit.key, unit.side, unit.name, unit.quality, unit.leadership, unit.confidence, shown
-    )
+    traits = (unit.quality, unit.leadership, unit.confidence)
+    munitions = tuple(secrets.munitions.items()) if secrets else ()
+    return UnitStatus(unit.key, unit.side, unit.name, *traits, shown, munitions)
 
 
 def _piece(view: State, element: Element) -> Piece:

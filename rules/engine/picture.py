@@ -53,6 +53,7 @@ class UnitStatus(Struct, frozen=True):
     leadership: int
     confidence: Confidence
     markers: tuple[str, ...] = ()  # in words, such as "under fire" or "off table"
+    munitions: tuple[tuple[str, int], ...] = ()  # how many of each are left, if the viewer may know
 
 
 class MarkerKind(StrEnum):

@@ -114,9 +114,12 @@ class Tab:
     def buttons(self):
         return [each.label for each in self.part("orders").all("button")]
 
+    def button(self, words, among=None):
+        return find((among or self.part("main")).all("button"), words)
+
     def tap(self, words, among=None):
-        button = find((among or self.part("main")).all("button"), words)
-        self.post(submission(button), button.within("form").attrs.get("action"))
+        button = self.button(words, among)
+        self.post(submission(button), button.within("form").attrs.get("action", self.here))
 
     def post(self, data, url=None):
         self.sent = data
@@ -124,6 +127,6 @@ class Tab:
 
     def _show(self, response):
         assert response.status_code == 200
-        self.response = response
+        self.response, self.here = response, response.wsgi_request.path
         self.received.append(response.content.decode())
         self.page = parse(self.received[-1])

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from waitress.server import create_server
 
 from accounts.services import site_is_empty
-from warroom.listening import host_names, listen, site_url
+from warroom.listening import EVERY_ADDRESS, host_names, lan_addresses, listen, site_url
 from warroom.management.base import DatabaseCommand, whole_number
 from warroom.worker.supervisor import worker_running
 
@@ -27,9 +27,8 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a war in progress, once")
-        parser.add_argument(
-            "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
-        )
+        parser.add_argument("--lan", action="store_true", help="let phones on this network in")
+        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
         parser.add_argument(
             "--port",
             type=whole_number(0, 65535),
@@ -45,12 +44,20 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["no_worker"] and not settings.REDIS_URL:
             raise CommandError("--no-worker needs REDIS_URL, or no job would ever run.")
+        if options["lan"] and settings.HTTPS:
+            raise CommandError("--lan serves plain HTTP. Unset WARROOM_HTTPS to use it.")
+        host = options["host"]
+        if host is None:
+            host = EVERY_ADDRESS if options["lan"] else "127.0.0.1"
+        lan = lan_addresses(host) if options["lan"] else []
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as stack:
             stack.enter_context(_sole_server())
-            listener = stack.enter_context(listen(options["host"], options["port"]))
-            settings.ALLOWED_HOSTS += host_names(options["host"])
+            listener = stack.enter_context(listen(host, options["port"]))
+            settings.ALLOWED_HOSTS += lan or host_names(host)
+            lan_urls = [f"http://{address}:{listener.getsockname()[1]}/" for address in lan]
+            settings.LAN_URL = next(iter(lan_urls), "")
             if not options["no_worker"]:
                 stack.enter_context(worker_running())
             accounts = self._install_demo() if options["demo"] else []
@@ -63,7 +70,7 @@ class Command(DatabaseCommand):
                 clear_untrusted_proxy_headers=not settings.HTTPS,
             )
             import_module(settings.ROOT_URLCONF)  # So that the first page is as quick as the rest.
-            self._announce(listener, accounts)
+            self._announce(listener, lan_urls, accounts)
             server.run()
 
     def _install_demo(self) -> list[dict[str, str]]:
@@ -77,9 +84,14 @@ class Command(DatabaseCommand):
             for account in demo_install()
         ]
 
-    def _announce(self, listener: socket.socket, accounts: list[dict[str, str]]) -> None:
+    def _announce(
+        self, listener: socket.socket, lan_urls: list[str], accounts: list[dict[str, str]]
+    ) -> None:
         url = site_url(listener)
-        lines = [f"Warroom is running at {url}", f"Its data is in {settings.DATA_DIR}", ""]
+        lines = [f"Warroom is running at {url}"]
+        if lan_urls:
+            lines.append(f"Phones on this network open {' or '.join(lan_urls)}")
+        lines += [f"Its data is in {settings.DATA_DIR}", ""]
         if accounts:
             rows = [{"role": "To be", "username": "sign in as", "password": "with"}, *accounts]
             widths = {key: max(len(row[key]) for row in rows) + 3 for key in rows[0]}
@@ -87,7 +99,8 @@ class Command(DatabaseCommand):
             lines += [*(f"  {line.rstrip()}" for line in table), ""]
         elif site_is_empty():
             lines += ["Open that address to make the first account.", ""]
-        data = {"url": url, "data": str(settings.DATA_DIR), "accounts": accounts}
+        data: dict[str, Any] = {"url": url, "data": str(settings.DATA_DIR), "accounts": accounts}
+        data |= {"lan": lan_urls} if lan_urls else {}
         self.report(data, *lines, "Press Ctrl-C to stop.")
         self.stdout.flush()
 

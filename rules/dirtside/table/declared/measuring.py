@@ -11,6 +11,7 @@ from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Control, Field
 from rules.engine.geometry import Point
 
+RANGE_FACTS = {"range": True, "range for any weapon": False}  # and if only main weapons count
 # All that a gun needs of an armoured target: its cover, and whether it shows its front.
 ASPECTS = {
     "front, in the open": (Shelter.OPEN, True),
@@ -24,8 +25,10 @@ class DeclaredMeasuring(Asking):
     """A volley asks for the range and the cover. Sight, arc and face follow from those answers."""
 
     def sees(self, viewer: Element, target: Element) -> bool:
-        if ranged := self._given("range", (viewer, target)):
-            return bool(ranged != UNSEEN)
+        if self._answers is None:
+            return True
+        if ranged := self._ranged(viewer, target):
+            return UNSEEN not in ranged
         return self._of_pair("sight", viewer, target, "Can {0} see {1}?")
 
     def inside(self, element: Element) -> bool:
@@ -59,13 +62,19 @@ class DeclaredMeasuring(Asking):
         hostile = firer.side != target.side and target.unit in self._state.units
         if self._answers is None or not hostile or target.mode is Mode.HIGH:
             return None
-        ranging = Ranging(self._state, firer, target)
-        if not set(ranging.marks).issuperset(limits):
-            return None
-        label, whole = self._worded("How far is {1} from {0}?", firer, target)
-        field = Field(Control.CHOICE, "answer", label, ranging.options, default=ranging.marks[0])
-        answer = self._ask("range", (firer, target), field, whole)
-        return float({BEYOND: math.inf, UNSEEN: 0, OUT_OF_ARC: 0}.get(answer, answer))
+        for fact, main in RANGE_FACTS.items():
+            ranging = Ranging(self._state, firer, target, main=main)
+            if set(ranging.marks).issuperset(limits):
+                label, whole = self._worded("How far is {1} from {0}?", firer, target)
+                options = ranging.options
+                field = Field(Control.CHOICE, "answer", label, options, default=options[0].value)
+                answer = self._ask(fact, (firer, target), field, whole)
+                return float({BEYOND: math.inf, UNSEEN: 0, OUT_OF_ARC: 0}.get(answer, answer))
+        return None
+
+    def _ranged(self, firer: Element, target: Element) -> list[object]:
+        answers = (self._given(fact, (firer, target)) for fact in RANGE_FACTS)
+        return [answer for answer in answers if answer is not None]
 
     def near(self, centre: Element, others: Elements, inches: float) -> list[Element]:
         label = f'Which of these are within {inches:g}" of {centre.name}?'
@@ -74,8 +83,8 @@ class DeclaredMeasuring(Asking):
         return self._which_elements(fact, (centre,), label, others, whole)
 
     def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
-        if ranged := self._given("range", (firer, target)):
-            return bool(ranged != OUT_OF_ARC)
+        if ranged := self._ranged(firer, target):
+            return OUT_OF_ARC not in ranged
         where = f"in the front {arc:g}°" if arc else "dead ahead"
         return self._of_pair(f"arc {arc:g}", firer, target, f"Is {{1}} {where} of {{0}}?")
 

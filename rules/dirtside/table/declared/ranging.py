@@ -1,6 +1,6 @@
 """The one question that settles range, sight and arc for all of a unit's weapons."""
 
-from collections.abc import Iterable, Iterator
+from itertools import product
 
 from rules.dirtside import weapons
 from rules.dirtside.arms import ALL_ROUND, Arms, System, armoury
@@ -13,22 +13,25 @@ BEYOND, UNSEEN, OUT_OF_ARC = "out of range", "out of sight", "out of arc"
 
 
 class Ranging:
-    """The distances at which anything changes when one unit fires on another."""
+    """The distances at which anything changes when one unit fires on another.
 
-    def __init__(self, state: State, firer: Element, target: Element) -> None:
-        targets = [target, *state.exposed(target.unit)]
-        carried = {
-            arms
-            for element in (firer, *state.exposed(firer.unit))
-            for arms in armoury(element.design).values()
-        }
+    With `main`, only each element's first weapon counts, as in a platoon's usual volley.
+    """
+
+    def __init__(self, state: State, firer: Element, target: Element, *, main: bool) -> None:
         weather = state.house_rules.weather
-        limits = {arms: set(_limits(arms, targets, weather.heavy)) for arms in carried}
-        self._useful = [arms for arms in carried if limits[arms]]
-        marks = set().union(*limits.values())
+        targets = {each.design: each for each in (target, *state.exposed(target.unit))}.values()
+        self._useful: set[Arms] = set()
+        marks: set[int] = set()
+        for element, enemy in product((firer, *state.exposed(firer.unit)), targets):
+            worse = weather.heavy + bool(element.damaged or element.modules_damaged)
+            limits = ((a, _limits(a, enemy, worse)) for a in armoury(element.design).values())
+            for arms, reaches in [pair for pair in limits if pair[1]][: 1 if main else None]:
+                self._useful.add(arms)
+                marks.update(reaches)
         if any(weather.sight < arms.reach for arms in self._useful):
             marks.add(weather.sight)
-        self.marks: tuple[int, ...] = tuple(sorted(marks))
+        self.marks = tuple(sorted(marks))
         self._banded = any(target.vehicle for target in targets) and any(
             arms.gun and weapons.range_limits(arms.gun) == self.marks for arms in self._useful
         )
@@ -50,16 +53,11 @@ def armoured(element: Element) -> bool:
     return bool(vehicle and (vehicle.modules or (vehicle.armour and not vehicle.towed)))
 
 
-def _limits(arms: Arms, targets: Iterable[Element], heavy_weather: bool) -> Iterator[int]:
+def _limits(arms: Arms, target: Element, bands_worse: int) -> tuple[int, ...]:
+    if arms.gun and target.vehicle:
+        return weapons.range_limits(arms.gun)
+    if arms.gun:
+        reach = weapons.range_on_infantry(arms.gun, bands_worse=bands_worse)
+        return (reach,) if reach else ()
     anti_tank = arms.system in (System.MISSILE, System.IAVR)
-    for target in targets:
-        if arms.gun and target.vehicle:
-            yield from weapons.range_limits(arms.gun)
-        elif arms.gun:
-            # A damaged gun loses a band.
-            worse = (heavy_weather, heavy_weather + 1)
-            yield from filter(
-                None, (weapons.range_on_infantry(arms.gun, bands_worse=n) for n in worse)
-            )
-        elif target.vehicle if anti_tank else not armoured(target):
-            yield arms.reach
+    return (arms.reach,) if (target.vehicle if anti_tank else not armoured(target)) else ()

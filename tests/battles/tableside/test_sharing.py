@@ -1,0 +1,91 @@
+"""One phone between both sides."""
+
+import pytest
+from django.urls import reverse
+
+from battles.models import Sender
+from battles.play.page import CURSOR_HEADER
+from battles.tableside.services import shared_phone
+from tests.battles.playing import reloaded
+from tests.battles.tableside.tabletop import RIFLES, TANK, unit
+from tests.conftest import PASSWORD
+from tests.support.tab import fill
+
+
+@pytest.fixture
+def table(make_table, phones_for):
+    """Red has a hidden unit. Blue has had its go, and has offered its phone."""
+    red_units = [unit("Lancer", TANK), unit("Zanzibar", RIFLES)]
+    battle = make_table([unit("Anvil", TANK), unit("Hammer", TANK)], red_units, hidden=["zanzibar"])
+    blue, red = phones_for(battle)
+    for words in ("Anvil", "End the activation", "Share this phone"):
+        blue.tap(words)
+    return battle, blue, red
+
+
+def agree(phone, username, password=PASSWORD):
+    fill(phone.page, "username", username)
+    fill(phone.page, "password", password)
+    phone.tap("I agree")
+
+
+def test_the_other_sides_secrets_show_only_between_two_passes_of_the_phone(table, opponent):
+    battle, phone, _ = table
+    agree(phone, "opponent")
+    assert phone.asks == "Pass the phone to Red Army"
+    assert "Zanzibar" not in "".join(phone.received)
+
+    phone.tap("Red Army has the phone")
+    assert "Zanzibar" in phone.buttons
+    assert "Hand over" not in phone.page.text, "the guest cannot concede for the owner"
+    phone.tap("Lancer")
+    phone.received.clear()
+    phone.tap("End the activation")
+    ending = phone.sent
+    assert phone.asks == "Pass the phone to Blue Army"
+    phone.post(ending)
+    phone.tap("Blue Army has the phone")
+    assert "Hammer" in phone.buttons
+    assert "Zanzibar" not in "".join(phone.received)
+    assert reloaded(battle).log.filter(sender=Sender.PLAYER).latest("sequence").user == opponent
+    assert "Zanzibar" not in phone.client.get(battle.get_absolute_url()).text
+
+
+def test_nobody_takes_the_phone_out_of_turn(table):
+    _, phone, _ = table
+    agree(phone, "opponent")
+    for words in ("Red Army has", "Lancer", "End the activation"):
+        phone.tap(words)
+    assert "Zanzibar" not in phone.client.post(phone.url, {"take": "red"}, follow=True).text
+
+
+def test_only_the_opponent_can_agree(table):
+    battle, phone, _ = table
+    agree(phone, "opponent", "a guess")
+    for username in ("owner", "umpire", "spectator"):
+        agree(phone, username)
+    assert shared_phone(battle).guest is None
+    page = phone.client.post(phone.url, {"take": "red"}, follow=True).text
+    assert "Waiting for Red Army" in page
+    assert "Zanzibar" not in page
+
+
+def test_the_opponent_agrees_on_their_own_phone_and_can_end_it(table):
+    _, blue, red = table
+    blue.reload()
+    red.reload()
+    red.tap("Agree")
+    poll = blue.client.get(blue.url, headers={CURSOR_HEADER: blue.response[CURSOR_HEADER]})
+    assert "Pass the phone to Red Army" in poll.text
+    blue.reload()
+    blue.tap("Red Army has the phone")
+    red.tap("Go back to a phone each")
+    blue.tap("Lancer")
+    assert "You do not command that side" in blue.page.text
+    assert "Zanzibar" not in blue.received[-1]
+
+
+def test_a_spectator_cannot_offer_or_end_sharing(table, client_for, spectator):
+    url = reverse("tableside:sharing", args=[table[0].uuid])
+    for button in ("offer", "accept", "part"):
+        assert client_for(spectator).post(url, {button: "owner"}).status_code == 403
