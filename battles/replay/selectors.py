@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.http import Http404
 from msgspec import Struct
 
-from battles.log import Step, steps_of
+from battles.log import Step, opening_of, steps_of
 from battles.models import Battle
 from battles.replay.reel import Reel, reel_of
 from battles.summary import Result, known_sides, result_of
@@ -96,7 +96,7 @@ def replay_of(battle: Battle, viewer: Viewer) -> Replay:
 
 def _replay(battle: Battle, viewer: Viewer) -> Replay:
     setup, steps = battle.setup, steps_of(battle)
-    game = engine.Battle(battle.rules, setup)
+    game = opening_of(battle)
     reel = reel_of(game, steps, viewer)
     ends_on_paper = bool(battle.report_json) and not battle.digest
     turn_ends = {frame.turn: number for number, frame in enumerate(reel.frames) if frame.turn}

@@ -11,7 +11,7 @@ from battles.models import Battle, Mode
 from battles.referee.hands import battle_concede
 from battles.replay.reel import reel_of
 from battles.replay.selectors import replay_of
-from battles.services import battle_finish, battle_open
+from battles.services import battle_abandon, battle_finish, battle_open
 from rules.engine import battle as engine
 from rules.engine.decisions import Command, Question
 from rules.engine.referee import Remark
@@ -19,6 +19,7 @@ from rules.engine.report import Fate
 from rules.engine.setup import TableKind
 from tests.battles.playing import FIRE, HOLD, play, reloaded
 from tests.battles.referee.deeds import take_back
+from tests.support.paper import paper_setup, with_third_side
 from tests.support.toy import toy_setup
 
 BLUE, RED, NOBODY = frozenset({"blue"}), frozenset({"red"}), frozenset()
@@ -175,3 +176,9 @@ def test_a_typed_report_has_a_page_without_steps(make_battle, fought, owner, cli
     ]
     replay = replay_of(Battle.objects.get(pk=battle.pk), BLUE | RED)
     assert [each.standing for each in replay.strengths] == [[5, left[0]], [6, left[1]]]
+
+
+def test_a_paper_battle_of_three_sides_has_a_page(make_battle, owner, client_for):
+    battle = make_battle(with_third_side(paper_setup()), mode=Mode.REPORT_ONLY)
+    battle_abandon(battle, "Rain.")
+    assert "ended before its first move" in client_for(owner).get(page_of(battle)).text
