@@ -10,6 +10,7 @@ from campaign.designs.models import Design
 from campaign.war.models import Campaign, Engagement, Faction
 from core.models import UUIDModel
 from rules.campaign.aftermath import Mettle
+from rules.campaign.resupply import Priority
 from rules.engine.setup import Posting
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
 from rules.engine.workshop import Limits, Workshop
@@ -110,6 +111,7 @@ class CombatGroup(UUIDModel):
 class UnitStatus(models.TextChoices):
     ACTIVE = "active"
     DESTROYED = "destroyed"
+    MERGED = "merged"
     UNDONE = "undone", "Undone by a rollback"
 
 
@@ -139,10 +141,25 @@ class Unit(UUIDModel):
     leader_wins = models.PositiveIntegerField(default=0)
     replacements = models.PositiveIntegerField(default=0, help_text="Added since it last fought.")
     diluted = models.BooleanField(default=False, help_text="They have already cost it quality.")
+    hunger = models.PositiveIntegerField(default=0, help_text="Turns running without rations.")
+    merged_into = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="forebears",
+        help_text="Counts only while its status is merged.",
+    )
 
     munitions = models.JSONField(default=dict, blank=True, help_text="A full load, in markers.")
     auto_resupply = models.BooleanField(default=True)
     auto_repair = models.BooleanField(default=True)
+    priority = models.CharField(
+        max_length=10,
+        choices=choices_of(Priority),
+        default=Priority.NORMAL.value,
+        help_text="Its place in the queue when stores are short.",
+    )
     notes = models.TextField(blank=True)
     past_json = models.JSONField(
         default=list, blank=True, help_text="Goes into its history when it goes to war."
@@ -159,6 +176,9 @@ class Unit(UUIDModel):
         help_text="The unfinished battle that it is in.",
     )
 
+    # Its elements, when they have been read in bulk to be changed in memory.
+    roll: "list[Element] | None" = None
+
     class Meta:
         ordering = ["position", "id"]
         constraints = [
@@ -168,6 +188,7 @@ class Unit(UUIDModel):
                 condition=Q(leadership__range=(BEST_LEADERSHIP, WORST_LEADERSHIP)),
             ),
             one_of("status", UnitStatus, "unit_status_is_known"),
+            one_of("priority", Priority, "unit_priority_is_known"),
             one_of("posting", Posting, "unit_posting_is_known"),
             one_of("quality", Quality, "unit_quality_is_known"),
             one_of("confidence", Confidence, "unit_confidence_is_known"),
@@ -209,7 +230,8 @@ class Unit(UUIDModel):
 
     def elements_that_are(self, *statuses: str) -> list["Element"]:
         """Makes no query when the elements were prefetched."""
-        return [element for element in self.elements.all() if element.status in statuses]
+        elements = self.elements.all() if self.roll is None else self.roll
+        return [element for element in elements if element.status in statuses]
 
     @property
     def fit_elements(self) -> list["Element"]:
@@ -231,6 +253,7 @@ class ElementStatus(models.TextChoices):
     RETURNING = "returning"
     LOST = "lost"
     STRUCK_OFF = "struck off", "Struck off"  # lost, and its place filled or given up
+    TRANSFERRED = "transferred"  # it serves on as another unit's element
     UNDONE = "undone", "Undone by a rollback"
 
 
@@ -253,6 +276,15 @@ class Element(UUIDModel):
     carrier = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="passengers"
     )
+    came_from = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="went_to",
+        help_text="What it was in its last unit, or in the enemy's.",
+    )
+    repair_asked = models.BooleanField(default=False, help_text="Mend it first, at upkeep.")
 
     class Meta:
         ordering = ["position", "id"]

@@ -1,16 +1,8 @@
 """What a unit brings into a war from paper, or from another campaign."""
 
-from campaign.forces.models import Unit
-from campaign.history.models import Happening
-from campaign.history.services import Line, history_record
 from campaign.logistics.needs import Needs
 from rules.campaign.stores import AMMUNITION, FUEL
 from rules.forces.roster import Remaining
-
-
-def past_record(unit: Unit) -> None:
-    lines = (Line(Happening(line.kind), line.text, line.count) for line in unit.past)
-    history_record(unit, None, *lines)
 
 
 def opening_load(needs: Needs) -> dict[str, int]:

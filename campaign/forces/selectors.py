@@ -76,4 +76,5 @@ def terms_in(campaign: Campaign | None) -> Terms:
         limits=restrictions.limits,
         banned_munitions=tuple(restrictions.banned_munitions),
         most_vehicles=campaign.rules.most_vehicles,
+        most_teams=campaign.rules.most_teams,
     )

@@ -16,7 +16,6 @@ from campaign.logistics.access import find_element
 from campaign.logistics.models import LedgerEntry
 from campaign.logistics.selectors import ledger_of, supply_of
 from campaign.war.access import find_faction
-from campaign.war.turns import current_turn
 
 
 class SupplyView(APIView):
@@ -24,7 +23,7 @@ class SupplyView(APIView):
     def get(self, request: Request, slug: str, key: str) -> Response:
         """A faction's depot, and what each of its units holds and lacks."""
         faction, _ = find_faction(request, slug, key)
-        supply = supply_of(faction, current_turn(faction.campaign).rules)
+        supply = supply_of(faction)
         return Response(shapes.SupplySerializer(supply).data)
 
 

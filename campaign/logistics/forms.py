@@ -5,8 +5,8 @@ from uuid import uuid4
 from django import forms
 from django.utils.text import capfirst
 
+from campaign.logistics.purchases import LARGEST_PURCHASE
 from campaign.logistics.selectors import Shelf
-from campaign.logistics.services import LARGEST_PURCHASE
 
 
 class PurchaseForm(forms.Form):

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import msgspec
+
+from campaign.designs.models import Design
 from campaign.forces.models import Element, ElementStatus, Unit
-from campaign.logistics.models import Account, Holding
+from campaign.logistics.models import AccountKind, Holding
 from campaign.war.models import Faction
 from rules.campaign import stores
 from rules.campaign.experience import Dilution, dilution
@@ -13,11 +16,21 @@ from rules.campaign.salvage import repair_spares, replacement_price
 from rules.campaign.settings import Settings
 from rules.campaign.stores import Appetite, Stock
 from rules.engine.troops import Quality
+from rules.engine.workshop import Profile
+from rules.registry import ruleset_named
+
+
+def profile_of(design: Design) -> Profile:
+    return _profile(design.ruleset, msgspec.json.encode(design.spec))
+
+
+@lru_cache(maxsize=2048)
+def _profile(ruleset: str, spec: bytes) -> Profile:
+    return ruleset_named(ruleset).workshop.profile(msgspec.json.decode(spec))
 
 
 def appetite_of(elements: list[Element]) -> Appetite:
-    profiles = {design: design.profile for design in {element.design for element in elements}}
-    return Appetite.of(profiles[element.design] for element in elements)
+    return Appetite.of(profile_of(element.design) for element in elements)
 
 
 def spares_to_repair(element: Element, settings: Settings) -> int:
@@ -88,24 +101,28 @@ class Needs:
 
     @cached_property
     def repairs(self) -> list[Quote]:
-        broken = [element for element in self.unit.elements.all() if element.needs_repair]
+        broken = [element for element in self.unit.establishment if element.needs_repair]
         return [Quote(element, spares_to_repair(element, self.settings)) for element in broken]
 
     @cached_property
     def vacancies(self) -> list[Quote]:
         lost = self.unit.elements_that_are(ElementStatus.LOST)
-        return [Quote(e, replacement_price(e.design.points, self.settings)) for e in lost]
+        price = self.settings.replacements_price
+        return [Quote(e, price * replacement_price(e.design.points, self.settings)) for e in lost]
 
     @property
     def dilutions(self) -> dict[str, int]:
-        """The fewest replacements that would bring a test, and a drop in quality."""
-        counts = range(len(self.vacancies), 0, -1)
-        return {dilution_by(self.unit, count, self.settings).value: count for count in counts}
+        return self.dilutions_after(0)
+
+    def dilutions_after(self, ordered: int) -> dict[str, int]:
+        """The fewest more replacements that would bring a test, and a drop in quality."""
+        counts = range(len(self.vacancies) - ordered, 0, -1)
+        return {dilution_by(self.unit, ordered + n, self.settings).value: n for n in counts}
 
 
 @dataclass(frozen=True)
 class Holdings:
-    depot: dict[str, int]
+    depot: dict[str, int]  # all of them together, with the treasury
     by_unit: dict[int, dict[str, int]]
 
     def of(self, unit: Unit) -> dict[str, int]:
@@ -119,5 +136,8 @@ def holdings_of(faction: Faction) -> Holdings:
     by_unit: dict[int, dict[str, int]] = defaultdict(dict)
     columns = ("account__kind", "account__unit", "store", "quantity")
     for kind, unit, store, quantity in rows.values_list(*columns):
-        (depot if kind == Account.Kind.DEPOT else by_unit[unit])[store] = quantity
+        if kind in (AccountKind.DEPOT, AccountKind.TREASURY):
+            depot[store] = depot.get(store, 0) + quantity
+        elif unit:
+            by_unit[unit][store] = quantity
     return Holdings(depot, dict(by_unit))

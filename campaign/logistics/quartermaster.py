@@ -1,136 +1,157 @@
-"""One faction's buying, resupply, repair and replacement. Callers hold the campaign's lock."""
+"""One faction's part of the rear: its depots, what they can reach, and what it can pay for."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from functools import cached_property
 
-from accounts.models import User
-from campaign.forces.models import Element, ElementStatus, Unit, UnitStatus
-from campaign.forces.selectors import next_key
-from campaign.history.models import Happening
-from campaign.history.services import Line, history_record, rolls_record
-from campaign.logistics.ledger import Books, held_in
-from campaign.logistics.models import Cause
-from campaign.logistics.needs import Needs, dilution_by, spares_to_repair
-from campaign.war.models import Faction, Turn
-from rules.campaign import stores
-from rules.campaign.experience import Dilution, absorbs_replacements
-from rules.campaign.leaders import leader_name
-from rules.campaign.rolls import Roller
-from rules.campaign.salvage import replacement_price
-from rules.campaign.stores import REQUISITION, SPARES, Stock
-from rules.engine.troops import Confidence, Quality
+from campaign.forces.models import Unit
+from campaign.logistics.ledger import Books
+from campaign.logistics.models import Account, Cause, Convoy, Purchase, PurchaseState
+from campaign.logistics.needs import Needs
+from campaign.logistics.rear import Rear
+from campaign.war.models import Faction
+from rules.campaign.stores import REQUISITION, in_words
+from rules.campaign.supply import Network, Way
 
-NEW_LEADERSHIP = 2
+NO_SECTOR = ""  # where a linked campaign's depot and groups are
 
 
 class Quartermaster:
-    def __init__(
-        self, turn: Turn, faction: Faction, by: User | None = None, *, at_upkeep: bool = False
-    ) -> None:
-        self.books = Books(turn, faction, by)
-        self.turn = turn
-        self.settings = turn.rules
-        self.next_battle = turn.number + at_upkeep
+    def __init__(self, rear: Rear, faction: Faction) -> None:
+        self.rear = rear
+        self.faction = rear.everyone[faction.pk]
+        self.turn = rear.turn
+        self.rules = rear.rules
+        self.books = Books(rear.turn, self.faction, ledger=rear.ledger)
 
-    def in_stock(self, store: str) -> int:
-        return held_in(self.books.depot).get(store, 0)
+    @property
+    def units(self) -> list[Unit]:
+        return self.rear.units[self.faction.pk]
+
+    @property
+    def free_units(self) -> list[Unit]:
+        """Those that are neither destroyed nor in a battle."""
+        return [unit for unit in self.units if unit.is_active and not unit.engagement_id]
+
+    @cached_property
+    def groups(self) -> dict[str, list[Unit]]:
+        """The units in being, by their group's key."""
+        groups = defaultdict(list)
+        for unit in self.units:
+            if unit.is_active:
+                groups[unit.group.key].append(unit)
+        return dict(groups)
+
+    def regroup(self) -> None:
+        """A unit has been formed or destroyed."""
+        vars(self).pop("groups", None)
+
+    @property
+    def convoys(self) -> list[Convoy]:
+        return [convoy for convoy in self.rear.convoys[self.faction.pk] if convoy.is_on_the_map]
+
+    @property
+    def on_order(self) -> list[Purchase]:
+        return [p for p in self.rear.purchases[self.faction.pk] if p.state == PurchaseState.ORDERED]
+
+    @property
+    def network(self) -> Network:
+        return self.rear.network(self.faction)
+
+    @property
+    def places(self) -> list[str]:
+        """Where it keeps stores, with its main depot first."""
+        if not self.rear.campaign.has_map:
+            return [NO_SECTOR]
+        own = [d for d in self.rear.depots.values() if d.faction_id == self.faction.pk]
+        sectors = self.rear.atlas.by_key
+        own.sort(key=lambda d: (not d.supplies, not sectors[d.sector].home, d.sector))
+        return [depot.sector for depot in own]
+
+    @property
+    def has_depot(self) -> bool:
+        return any(
+            d.supplies and d.faction_id == self.faction.pk for d in self.rear.depots.values()
+        )
+
+    @property
+    def store_room(self) -> Account:
+        """Where windfalls go. With no depot, they wait for one."""
+        places = self.places
+        return self.books.depot_in(places[0]) if places else self.books.on_order
+
+    @property
+    def holders(self) -> list[Account]:
+        """Everything that can hold its stores now."""
+        books = self.books
+        accounts = [
+            books.treasury,
+            *map(books.depot_in, self.places),
+            *(convoy.account for convoy in self.convoys),
+            *(books.of(unit) for unit in self.units if unit.is_active),
+        ]
+        return list({account.uuid: account for account in accounts}.values())
+
+    @property
+    def funds(self) -> int:
+        return self.books.held(self.books.treasury).get(REQUISITION, 0)
+
+    @property
+    def buys_unasked(self) -> bool:
+        return self.rules.automatic_purchases or self.faction.is_computer
+
+    def stock_in(self, place: str) -> dict[str, int]:
+        return self.books.held(self.books.depot_in(place))
 
     def needs(self, unit: Unit) -> Needs:
-        return Needs(unit, held_in(self.books.of(unit)), self.settings)
+        return Needs(unit, self.books.held(self.books.of(unit)), self.rules)
 
-    def price(self, store: str) -> int:
-        return stores.price(store, self.settings, self.turn.campaign.workshop)
+    def is_supplied(self, sector: str) -> bool:
+        return not self.rear.has_lines or sector in self.network.distances
 
-    def buy(self, store: str, quantity: int, request_key: str = "") -> None:
-        books, goods = self.books, {store: quantity}
-        cost = {REQUISITION: quantity * self.price(store)}
-        note = f"For {stores.in_words(goods)}"
-        books.move(books.depot, books.home, cost, Cause.PURCHASE, note, request_key)
-        books.move(books.home, books.depot, goods, Cause.PURCHASE)
+    def is_at_a_depot(self, unit: Unit) -> bool:
+        return any(len(way) == 1 for way in self.ways_to(unit.group.sector))
 
-    def resupply(self, unit: Unit, *, buying: bool) -> dict[str, int]:
-        """Fill the unit as far as the depot allows, and give what was issued."""
-        needs, issued = self.needs(unit), {}
-        for store, lack in needs.lacking.items():
-            # Rounds come by the marker: fewer than one for each gun could not be fired.
-            lot = needs.appetite.lot(store)
-            in_stock = self.in_stock(store)
-            affordable = self.in_stock(REQUISITION) // self.price(store) if buying else 0
-            quantity = min(lack, in_stock + affordable)
-            quantity -= min(quantity, (needs.held.get(store, 0) + quantity) % lot)
-            if quantity > in_stock:
-                self.buy(store, quantity - in_stock)
-            if quantity:
-                issued[store] = quantity
-        self.books.move(self.books.depot, self.books.of(unit), issued, Cause.RESUPPLY)
-        return issued
+    def name_of(self, sector: str) -> str:
+        return self.rear.atlas.name(sector) if sector else ""
 
-    def can_repair(self, element: Element, *, buying: bool) -> bool:
-        affordable = self.in_stock(REQUISITION) // self.price(SPARES) if buying else 0
-        return spares_to_repair(element, self.settings) <= self.in_stock(SPARES) + affordable
+    def ways_to(self, sector: str) -> tuple[Way, ...]:
+        """From each of its own places that can serve a sector, nearest first."""
+        if not self.rear.has_lines:
+            return tuple((place,) for place in self.places)
+        ways = (self.network.way_out(place, sector) for place in self.places)
+        return tuple(sorted(filter(None, ways), key=len))
 
-    def repair(self, element: Element, *, buying: bool) -> None:
-        books, spares = self.books, spares_to_repair(element, self.settings)
-        if buying and (short := spares - self.in_stock(SPARES)) > 0:
-            self.buy(SPARES, short)
-        books.move(books.depot, books.spent, {SPARES: spares}, Cause.REPAIR, element.name)
-        text = f"{element} was repaired, for {spares:,} spares."
-        if element.status == ElementStatus.WRECK:
-            element.status = ElementStatus.FIT
-            if self.settings.refit_turns:
-                element.status = ElementStatus.RETURNING
-                element.returns_on = self.next_battle + self.settings.refit_turns
-                text = f"{element} went to the workshops, for {spares:,} spares."
-        element.damage = []
-        element.save()
-        history_record(element.unit, self.turn, Line(Happening.REPAIR, text))
+    def pay(self, cost: int, cause: Cause, note: str) -> None:
+        self.books.move(self.books.treasury, self.books.home, {REQUISITION: cost}, cause, note)
 
-    def replace(self, unit: Unit, lost: Sequence[Element]) -> None:
-        """Fill these places with green replacements. `unit`'s prefetched elements go stale."""
-        cost: Stock = {
-            REQUISITION: sum(replacement_price(e.design.points, self.settings) for e in lost)
-        }
-        names = ", ".join(element.name for element in lost)
-        self.books.move(self.books.depot, self.books.home, cost, Cause.REPLACEMENT, names)
-        lines = [Line(Happening.REINFORCEMENT, f"Replacements arrived for {names}.", len(lost))]
-        lines += self._absorb(unit, len(lost)) if unit.is_active else self._reform(unit)
-        unit.replacements += len(lost)
-        unit.save()
-        for element in lost:
-            _fill_place_of(element)
-        history_record(unit, self.turn, *lines)
+    def buy(self, store: str, quantity: int, into: Account) -> None:
+        goods = {store: quantity}
+        self.pay(quantity * self.rear.price(store), Cause.PURCHASE, f"For {in_words(goods)}")
+        self.books.move(self.books.home, into, goods, Cause.PURCHASE)
 
-    def _absorb(self, unit: Unit, newcomers: int) -> list[Line]:
-        effect, quality = dilution_by(unit, newcomers, self.settings), Quality(unit.quality)
-        if effect is Dilution.TEST:
-            roller = Roller(self.turn.dice(), unit.battle_key, unit.name)
-            absorbed = absorbs_replacements(quality, unit.leadership, self.settings, roller)
-            rolls_record(self.turn, self.books.faction, unit, roller.checks)
-            effect = Dilution.NONE if absorbed else Dilution.DROP
-        if effect is Dilution.NONE:
-            return []
-        unit.quality, unit.experience, unit.diluted = quality.shifted(-1), 0, True
-        return [Line(Happening.DEMOTION, f"With so many new faces, it fell to {unit.quality}.")]
+    def within_reach(self, sector: str, store: str) -> int:
+        return sum(self.stock_in(way[0]).get(store, 0) for way in self.ways_to(sector))
 
-    def _reform(self, unit: Unit) -> list[Line]:
-        unit.status = UnitStatus.ACTIVE
-        unit.quality, unit.experience, unit.confidence = Quality.GREEN, 0, Confidence.CONFIDENT
-        key = f"{self.turn.number}/{unit.battle_key}/re-formed"
-        unit.leader = leader_name(self.turn.campaign.seed, key)
-        unit.leadership, unit.leader_wins = NEW_LEADERSHIP, 0
-        return [Line(Happening.MUSTER, f"Re-formed as a green unit, under {unit.leader}.")]
+    def draw(
+        self, sector: str, store: str, quantity: int, cause: Cause, note: str, *, buying: bool
+    ) -> bool:
+        """Use up a store from the depots linked to a sector: all of it, or else none."""
+        ways = self.ways_to(sector)
+        short = quantity - self.within_reach(sector, store)
+        if short > 0:
+            if not (ways and buying and short * self.rear.price(store) <= self.funds):
+                return False
+            self.buy(store, short, self.books.depot_in(ways[0][0]))
+        for way in ways:
+            taken = min(quantity, self.stock_in(way[0]).get(store, 0))
+            depot = self.books.depot_in(way[0])
+            self.books.move(depot, self.books.spent, {store: taken}, cause, note)
+            quantity -= taken
+        return True
+
+    def tell(self, text: str, sector: str = "", *, urgent: bool = False) -> None:
+        self.rear.journal.tell(self.faction, text, sector, urgent=urgent)
 
 
-def _fill_place_of(lost: Element) -> None:
-    serving = Element.objects.filter(unit=lost.unit).exclude(status=ElementStatus.UNDONE)
-    newcomer = Element.objects.create(
-        unit=lost.unit,
-        key=next_key("e", serving.values_list("key", flat=True)),
-        name=lost.name,
-        position=lost.position,
-        design=lost.design,
-        # Its carrier may have been replaced a moment ago.
-        carrier_id=serving.values_list("carrier", flat=True).get(pk=lost.pk),
-    )
-    Element.objects.filter(carrier=lost).update(carrier=newcomer)
-    lost.status = ElementStatus.STRUCK_OFF
-    lost.save(update_fields=["status"])
+def staffs_of(rear: Rear) -> list[Quartermaster]:
+    return [Quartermaster(rear, faction) for faction in rear.factions]

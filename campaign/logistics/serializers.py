@@ -3,8 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from campaign.history.api import TIMELINE_FIELDS, OnATimeline
-from campaign.logistics.models import Account, LedgerEntry
-from campaign.logistics.services import LARGEST_PURCHASE
+from campaign.logistics.models import AccountKind, LedgerEntry
+from campaign.logistics.purchases import LARGEST_PURCHASE
 
 
 def _stock(help_text: str) -> serializers.DictField:
@@ -44,7 +44,7 @@ class SupplySerializer(serializers.Serializer[Any]):
 
 
 class LedgerAccountSerializer(serializers.Serializer[Any]):
-    kind = serializers.ChoiceField(Account.Kind.choices)
+    kind = serializers.ChoiceField(AccountKind.choices)
     name = serializers.CharField(source="__str__")
     unit = serializers.UUIDField(source="unit.uuid", allow_null=True)
 

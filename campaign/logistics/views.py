@@ -14,14 +14,13 @@ from campaign.logistics.forms import PurchaseForm
 from campaign.logistics.selectors import ledger_of, supply_of
 from campaign.paging import page_of
 from campaign.war.access import find_faction
-from campaign.war.turns import current_turn
 from core.pages import refusals_on
 from rules.campaign.stores import in_words
 
 
 def supply(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     faction, standing = find_faction(request, slug, key)
-    supply = supply_of(faction, current_turn(faction.campaign).rules)
+    supply = supply_of(faction)
     form = PurchaseForm(request.POST or None, shelves=supply.shelves)
     if form.is_valid():
         with refusals_on(form):

@@ -5,24 +5,18 @@ from collections.abc import Iterator
 import msgspec
 
 from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Unit, UnitStatus
-from campaign.forces.selectors import next_key, units_in_full
+from campaign.forces.selectors import units_in_full
 from campaign.history.models import Effect, Happening
 from campaign.history.services import Line, history_record, rolls_record
 from campaign.history.telling import battle_lines
+from campaign.logistics.captures import Fought, battle_settle
 from campaign.logistics.ledger import Books, held_in
-from campaign.logistics.models import Cause
 from campaign.war.models import Engagement, Participant, Turn
 from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
 from rules.campaign.ladder import Outcome, outcome_for
 from rules.campaign.leaders import leader_name
 from rules.campaign.salvage import Sequel
-from rules.campaign.settings import share
-from rules.campaign.stores import SPARES, in_words
-from rules.engine.report import Fate, Report
-from rules.engine.setup import Posting
-from rules.engine.workshop import Kind
-
-Prize = tuple[Element, ElementAftermath]
+from rules.engine.report import Report
 
 _STATUS_AFTER = {
     Sequel.KEPT: ElementStatus.FIT,
@@ -44,15 +38,16 @@ class Reckoning:
 
     def apply(self) -> None:
         participants = list(self._engagement.participants.select_related("faction"))
-        prizes = [prize for participant in participants for prize in self._side(participant)]
-        for participant in participants:
-            if participant.faction.key == self._report.holds_field:
-                books = Books(self._turn, participant.faction)
-                participant.prizes = [self._capture(books, *prize) for prize in prizes]
-                participant.save(update_fields=["prizes"])
+        fought = [each for participant in participants for each in self._side(participant)]
+        holder = next((p for p in participants if p.faction.key == self._report.holds_field), None)
+        captor = holder.faction if holder else None
+        prizes = battle_settle(self._turn, self._engagement, fought, captor)
+        if holder:
+            holder.prizes = prizes
+            holder.save(update_fields=["prizes"])
         self._engagement.units.update(engagement=None)
 
-    def _side(self, participant: Participant) -> Iterator[Prize]:
+    def _side(self, participant: Participant) -> Iterator[Fought]:
         outcome = outcome_for(participant.faction.key, self._report.winner)
         books = Books(self._turn, participant.faction)
         for unit in self._units(books):
@@ -60,10 +55,8 @@ class Reckoning:
             elements = {element.battle_key: element for element in unit.fit_elements}
             for fate in result.elements:
                 self._element(elements[fate.key], fate)
-                if fate.sequel is Sequel.CAPTURED:
-                    yield elements[fate.key], fate
             self._unit(unit, result, outcome)
-            self._stores(books, unit, result)
+            yield Fought(unit, elements, result)
             rolls_record(self._turn, books.faction, unit, result.checks)
             data = msgspec.to_builtins(result)
             Effect.objects.create(
@@ -106,50 +99,3 @@ class Reckoning:
             lines.append(Line(Happening.DESTRUCTION, f"Wiped out at {title}."))
         unit.save()
         history_record(unit, self._turn, *lines, engagement=self._engagement)
-
-    def _stores(self, books: Books, unit: Unit, result: UnitAftermath) -> None:
-        account, title = books.of(unit), self._engagement.title
-        books.move(account, books.spent, result.spent, Cause.BATTLE, title)
-        books.move(account, books.spent, result.lost, Cause.LOSS, title)
-
-    def _capture(self, books: Books, prize: Element, fate: ElementAftermath) -> str:
-        """A vehicle joins the likest unit of its arm, or is stripped for spares. Says which."""
-        crews = [unit for unit in self._units(books) if self._can_crew(unit, prize)]
-        unit = min(crews, key=lambda unit: _unlikeness(unit, prize), default=None)
-        if unit is None:
-            spares = {SPARES: share(fate.points, self._turn.rules.stripped_percent)}
-            note = f"Stripped from a captured {prize.design}"
-            books.move(books.home, books.depot, spares, Cause.SALVAGE, note)
-            return f"A captured {prize.design} was stripped for {in_words(spares)}."
-        serving = [e for e in unit.elements.all() if e.status != ElementStatus.UNDONE]
-        is_wreck = fate.fate is Fate.KNOCKED_OUT
-        Element.objects.create(
-            unit=unit,
-            key=next_key("e", (element.key for element in serving)),
-            name=f"{unit.name.split()[0][:60]} prize {1 + sum(e.captured for e in serving)}",
-            position=1 + max(element.position for element in serving),
-            design=prize.design,
-            status=ElementStatus.WRECK if is_wreck else ElementStatus.FIT,
-            damage=[] if is_wreck else list(fate.damage),
-            captured=True,
-        )
-        what = f"{'the wreck of ' if is_wreck else ''}a captured {prize.design}"
-        line = Line(Happening.REINFORCEMENT, f"Took over {what}.")
-        history_record(unit, self._turn, line, engagement=self._engagement)
-        return f"{unit} took over {what}."
-
-    def _can_crew(self, unit: Unit, prize: Element) -> bool:
-        profile = prize.design.profile
-        vehicles = [e.design.profile for e in unit.establishment]
-        vehicles = [vehicle for vehicle in vehicles if vehicle.kind is Kind.VEHICLE]
-        return (
-            unit.is_active
-            and unit.posting != Posting.ORBIT
-            and not profile.munitions
-            and len(vehicles) < self._turn.rules.most_vehicles
-            and any(vehicle.symbol is profile.symbol for vehicle in vehicles)
-        )
-
-
-def _unlikeness(unit: Unit, prize: Element) -> int:
-    return min(abs(element.design.points - prize.design.points) for element in unit.establishment)

@@ -3,15 +3,10 @@
 from django.db import transaction
 
 from campaign.forces.models import Force
-from campaign.forces.past import opening_load, past_record
 from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
 from campaign.forces.rosters import Survey
-from campaign.forces.selectors import next_key, units_at_war
-from campaign.history.models import Happening
-from campaign.history.services import Line, history_record
-from campaign.logistics.ledger import Books
-from campaign.logistics.models import Cause
-from campaign.logistics.needs import Needs
+from campaign.forces.selectors import next_key
+from campaign.logistics import phases
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import campaign_lock, require_mustering
 from core.errors import RefusedError
@@ -73,11 +68,4 @@ def force_commission(force: Force) -> None:
     turn = campaign_lock(faction.campaign)
     if not faction.campaign.is_running:
         return
-    books = Books(turn, faction)
-    for unit in units_at_war(faction).filter(force=force, account=None):
-        load = opening_load(Needs(unit, {}, turn.rules))
-        books.move(books.home, books.of(unit), load, Cause.MUSTER)
-        past_record(unit)
-        under = f", under {unit.leader}" if unit.leader else ""
-        text = f"Joined {faction} as a {unit.quality} unit{under}."
-        history_record(unit, turn, Line(Happening.MUSTER, text))
+    phases.force_stock(turn, force)

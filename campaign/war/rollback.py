@@ -5,7 +5,6 @@ from django.db import transaction
 from accounts.models import User
 from battles.services import battle_abandon
 from campaign.logistics import ledger
-from campaign.logistics.models import LedgerEntry
 from campaign.war.checkpoints import checkpoint_restore, checkpoint_restore_parts
 from campaign.war.models import Campaign, Engagement, Rollback, Turn
 from campaign.war.turns import campaign_lock
@@ -39,7 +38,7 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     )
     Rollback.objects.create(turn=turn, reason=reason, by=by)
     checkpoint_restore(campaign, to.checkpoint)
-    _reverse_ledger(undone, turn, by)
+    ledger.entries_reverse(undone, turn, by)
 
     why = f"The umpire rolled the campaign back to turn {turn.number}: {reason}"
     for engagement in Engagement.objects.filter(turn__in=undone).select_related("battle"):
@@ -61,11 +60,3 @@ def _check(to: Turn, reason: str) -> None:
     if not 0 < len(reason) <= LONGEST_REASON:
         message = f"Give the players a reason, in {LONGEST_REASON} characters at most."
         raise RefusedError("no_reason", message, "reason")
-
-
-def _reverse_ledger(undone: list[Turn], turn: Turn, by: User) -> None:
-    """Newest first, so that every holding retraces its steps and none goes below zero."""
-    entries = LedgerEntry.objects.filter(turn__in=undone, reverses=None)
-    entries = entries.select_related("source", "target", "turn").defer("turn__checkpoint")
-    for entry in entries.order_by("-id"):
-        ledger.reverse(entry, turn, by)

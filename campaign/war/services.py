@@ -7,22 +7,18 @@ from django.utils import timezone
 
 from battles.models import Battle, Mode, Status
 from battles.services import battle_create, battle_fight, battle_open
-from campaign.forces.models import Force, Unit, UnitStatus
+from campaign.forces.models import Unit, UnitStatus
 from campaign.forces.selectors import units_at_war
-from campaign.logistics.ledger import Books
-from campaign.logistics.models import Cause
+from campaign.logistics import phases
 from campaign.war import hooks
 from campaign.war.aftermath import Reckoning
 from campaign.war.checkpoints import checkpoint_take
 from campaign.war.lineup import setup_for
 from campaign.war.models import Campaign, Engagement, Faction, Rung, Turn
-from campaign.war.muster import force_commission
 from campaign.war.selectors import scores_of
 from campaign.war.turns import campaign_lock, require_running, require_unfinished
-from campaign.war.upkeep import faction_upkeep
 from core.errors import RefusedError
 from rules.campaign.ladder import Outcome
-from rules.campaign.stores import starting_stock
 
 LINKED_BATTLE = "linked"
 
@@ -45,14 +41,7 @@ def campaign_start(campaign: Campaign) -> None:
         raise RefusedError("no_battle", message, status=409)
     campaign.status = Campaign.Status.RUNNING
     campaign.save(update_fields=["status"])
-    for faction in factions:
-        books, stock = (
-            Books(muster, faction),
-            starting_stock(faction.memberships.count(), muster.rules),
-        )
-        books.move(books.home, books.depot, stock, Cause.MUSTER)
-        for force in faction.forces.filter(status=Force.Status.APPROVED):
-            force_commission(force)
+    phases.war_stock(muster)
     _turn_open(campaign, 1, campaign.rungs.earliest("number"))
 
 
@@ -162,8 +151,7 @@ def _turn_close(turn: Turn, outcomes: dict[int, Outcome]) -> None:
         _finish(campaign, f"Time ran out with battle {turn.number}.")
     else:
         factions = list(campaign.factions.all())
-        for faction in factions:
-            faction_upkeep(turn, faction, outcomes.get(faction.pk, Outcome.DRAW))
+        phases.linked_upkeep(turn, outcomes)
         out = [faction for faction in factions if _is_out(faction)]
         if rung := _past_walkovers(rung, out):
             _turn_open(campaign, turn.number + 1, rung)

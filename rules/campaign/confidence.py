@@ -1,16 +1,35 @@
-"""Confidence from one battle to the next."""
+"""Confidence from one battle to the next, and what hunger does to it."""
 
+from rules.campaign.rolls import Roller
 from rules.campaign.settings import Settings
 from rules.engine.troops import Confidence
 
 
-def recovered(confidence: Confidence, settings: Settings) -> Confidence:
-    """After a turn in supply."""
+def recovered(
+    confidence: Confidence,
+    settings: Settings,
+    *,
+    supplied: bool = True,
+    refitting: bool = False,
+    hungry: bool = False,
+) -> Confidence:
+    """After a turn's upkeep (CA-21, CA-30)."""
     if not settings.carried_confidence:
         return Confidence.CONFIDENT
     if confidence is Confidence.ROUTED:
         return Confidence.BROKEN
-    return confidence.shifted(settings.recovery_levels)
+    if hungry:
+        return confidence.shifted(-1) if confidence.rank > Confidence.SHAKEN.rank else confidence
+    if not supplied:
+        return confidence
+    return confidence.shifted(settings.refit_levels if refitting else settings.recovery_levels)
+
+
+def starves(hungry_turns: int, settings: Settings, roller: Roller) -> bool:
+    """Asked for each element of a unit that has gone without rations."""
+    if hungry_turns < settings.starving_from:
+        return False
+    return not roller.passes("surviving hunger", settings.hunger_needs)
 
 
 def entering_battle(confidence: Confidence, *, wants_for_stores: bool) -> Confidence:

@@ -18,6 +18,9 @@ REQUISITION = "requisition"
 SPARES = "spares"
 AMMUNITION = "ammunition"
 FUEL = "fuel"
+RATIONS = "rations"
+REPLACEMENTS = "replacements"
+MINES = "markers/mines"
 
 Stock = Mapping[str, int]
 
@@ -26,6 +29,8 @@ _LABELS = {
     SPARES: "spares",
     AMMUNITION: "ammunition loads",
     FUEL: "fuel",
+    RATIONS: "rations",
+    REPLACEMENTS: "replacement points",
 }
 
 
@@ -72,7 +77,9 @@ def price(store: str, settings: Settings, workshop: Workshop) -> int:
     prices = {
         AMMUNITION: settings.load_price,
         FUEL: settings.fuel_price,
+        RATIONS: settings.ration_price,
         SPARES: settings.spares_price,
+        REPLACEMENTS: settings.replacements_price,
     }
     return prices[store]
 
@@ -83,6 +90,7 @@ def starting_stock(players: int, settings: Settings) -> dict[str, int]:
         SPARES: settings.starting_spares,
         AMMUNITION: settings.starting_loads if settings.ammunition else 0,
         FUEL: settings.starting_fuel if settings.fuel else 0,
+        RATIONS: settings.starting_rations if settings.rations else 0,
     }
     return _some({store: quantity * max(players, 1) for store, quantity in each.items()})
 
@@ -148,6 +156,8 @@ class Appetite(Struct, frozen=True):
             load[AMMUNITION] = settings.loads_carried
         if settings.fuel and self.burns_fuel:
             load[FUEL] = settings.fuel_carried
+        if settings.rations and self.elements:
+            load[RATIONS] = settings.rations_carried
         return load
 
     def out_of_ammunition(self, held: Stock, settings: Settings) -> bool:

@@ -51,6 +51,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     limits: Limits = NO_LIMITS
     banned_munitions: tuple[str, ...] = ()
     most_vehicles: int = MOST_VEHICLES
+    most_teams: int = MOST_TEAMS
     method: Method = Method.SET
     seed: str = ""
 
@@ -175,7 +176,7 @@ class _Auditor:
         teams = sum(profile.kind is Kind.TEAM for profile in profiles)
         for number, most, what in (
             (len(profiles) - teams, self.terms.most_vehicles, "vehicles"),
-            (teams, MOST_TEAMS, "teams"),
+            (teams, self.terms.most_teams, "teams"),
         ):
             if number > most:
                 yield f"It has {number} {what}, and a unit has {most} at most. Split it."

@@ -38,7 +38,7 @@ from rules.engine.referee import Answer, Interrupt, Ruling
 from rules.engine.report import ElementReport, Fate, Report, SideReport, UnitReport
 from rules.engine.setup import Posting, TableKind
 from rules.engine.troops import Confidence, Quality
-from rules.engine.workshop import Kind, Profile, SpecError
+from rules.engine.workshop import Appraisal, Kind, Profile, SpecError
 from tests.support.toy_clerk import ToyClerk
 
 POT = ("red", "red", "yellow", "green")
@@ -208,6 +208,15 @@ class ToyWorkshop:
 
     def marker_points(self, munition, gun_class, guns):
         return 10 * guns
+
+    def appraise(self, spec, limits=None):
+        return Appraisal((), 0, ())
+
+    def unit_problems(self, specs, riders=()):
+        return []
+
+    def can_carry(self, carrier, passengers):
+        return carrier["toy"] == "tank" and len(passengers) == 1
 
 
 class ToyCommander:

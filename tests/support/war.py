@@ -75,7 +75,7 @@ class War:
                 FactionPlan("Red", Command.COMPUTER),
             ],
             ladder=ladder,
-            settings=Settings(**settings),
+            settings=Settings(**{"rations": False, **settings}),
             points_limit=100_000,
             seed=seed,
             find_terms=lambda *_: Terms("toy", toy_scenario()),

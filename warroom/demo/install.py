@@ -13,7 +13,6 @@ from accounts.models import User
 from campaign.forces.models import ElementStatus, Unit
 from campaign.forces.selectors import units_at_war
 from campaign.history.models import Happening
-from campaign.logistics.models import LedgerEntry
 from campaign.logistics.needs import Needs
 from campaign.logistics.selectors import supply_of
 from campaign.logistics.services import (
@@ -60,7 +59,7 @@ def demo_install() -> list[DemoAccount]:
     users = {role: demo_user(role, name, demo_password(role)) for role, name in ROLES.items()}
     campaign = Campaign.objects.filter(uuid=demo_uuid("campaign")).first() or _found(users)
     faction = campaign.factions.earliest("number")
-    if not LedgerEntry.objects.filter(source__faction=faction, request_key=LAST_STEP).exists():
+    if not faction.purchases.filter(request_key=LAST_STEP).exists():
         _play(faction, users["player"])
     return [DemoAccount(role, user.username, demo_password(role)) for role, user in users.items()]
 
@@ -125,7 +124,7 @@ def _has_tanks(unit: Unit) -> bool:
 
 
 def _needs(faction: Faction) -> list[Needs]:
-    return supply_of(faction, current_turn(faction.campaign).rules).units
+    return supply_of(faction).units
 
 
 @transaction.atomic
@@ -145,7 +144,7 @@ def _make_good(faction: Faction, player: User) -> None:
 @transaction.atomic
 def _stock_the_depot(faction: Faction, player: User) -> None:
     stores_buy(faction, store=stores.AMMUNITION, quantity=2, request_key=LAST_STEP, by=player)
-    for shelf in supply_of(faction, current_turn(faction.campaign).rules).shelves:
+    for shelf in supply_of(faction).shelves:
         if shelf.store != stores.SPARES and (short := shelf.wanted - shelf.quantity) > 0:
             with suppress(RefusedError):
                 stores_buy(faction, store=shelf.store, quantity=short, by=player)

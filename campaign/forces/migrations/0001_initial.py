@@ -220,6 +220,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("active", "Active"),
                             ("destroyed", "Destroyed"),
+                            ("merged", "Merged"),
                             ("undone", "Undone by a rollback"),
                         ],
                         default="active",
@@ -281,6 +282,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "hunger",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Turns running without rations."
+                    ),
+                ),
+                (
                     "munitions",
                     models.JSONField(
                         blank=True, default=dict, help_text="A full load, in markers."
@@ -288,6 +295,15 @@ class Migration(migrations.Migration):
                 ),
                 ("auto_resupply", models.BooleanField(default=True)),
                 ("auto_repair", models.BooleanField(default=True)),
+                (
+                    "priority",
+                    models.CharField(
+                        choices=[("first", "First"), ("normal", "Normal"), ("last", "Last")],
+                        default="normal",
+                        help_text="Its place in the queue when stores are short.",
+                        max_length=10,
+                    ),
+                ),
                 ("notes", models.TextField(blank=True)),
                 (
                     "past_json",
@@ -332,6 +348,17 @@ class Migration(migrations.Migration):
                         to="forces.combatgroup",
                     ),
                 ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Counts only while its status is merged.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="forebears",
+                        to="forces.unit",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["position", "id"],
@@ -364,6 +391,7 @@ class Migration(migrations.Migration):
                             ("returning", "Returning"),
                             ("lost", "Lost"),
                             ("struck off", "Struck off"),
+                            ("transferred", "Transferred"),
                             ("undone", "Undone by a rollback"),
                         ],
                         default="fit",
@@ -383,6 +411,21 @@ class Migration(migrations.Migration):
                     "returns_on",
                     models.PositiveIntegerField(
                         blank=True, help_text="A turn's number.", null=True
+                    ),
+                ),
+                (
+                    "repair_asked",
+                    models.BooleanField(default=False, help_text="Mend it first, at upkeep."),
+                ),
+                (
+                    "came_from",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="What it was in its last unit, or in the enemy's.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="went_to",
+                        to="forces.element",
                     ),
                 ),
                 (
@@ -480,8 +523,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="unit",
             constraint=models.CheckConstraint(
-                condition=models.Q(("status__in", ["active", "destroyed", "undone"])),
+                condition=models.Q(("status__in", ["active", "destroyed", "merged", "undone"])),
                 name="unit_status_is_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="unit",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("priority__in", ["first", "normal", "last"])),
+                name="unit_priority_is_known",
             ),
         ),
         migrations.AddConstraint(
@@ -511,7 +561,18 @@ class Migration(migrations.Migration):
             model_name="element",
             constraint=models.CheckConstraint(
                 condition=models.Q(
-                    ("status__in", ["fit", "wreck", "returning", "lost", "struck off", "undone"])
+                    (
+                        "status__in",
+                        [
+                            "fit",
+                            "wreck",
+                            "returning",
+                            "lost",
+                            "struck off",
+                            "transferred",
+                            "undone",
+                        ],
+                    )
                 ),
                 name="element_status_is_known",
             ),

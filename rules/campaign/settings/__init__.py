@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from rules.campaign.settings import supply, troops
+from rules.campaign.settings import lines, supply, troops
 from rules.campaign.settings.fields import Scope
 
 
@@ -64,12 +64,12 @@ PRESETS = {
     "light": Preset(
         "Light",
         "only experience, casualties and artillery ammunition",
-        Settings(**supply.LIGHT, **troops.LIGHT),
+        Settings(**supply.LIGHT, **lines.LIGHT, **troops.LIGHT),
     ),
     "quartermaster": Preset(
         "Quartermaster",
-        "half the stock, dearer stores, and nothing is bought for you",
-        Settings(**supply.QUARTERMASTER),
+        "half the stock, dearer stores, narrow roads, and nothing is bought for you",
+        Settings(**supply.QUARTERMASTER, **lines.QUARTERMASTER),
     ),
 }
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from rules.campaign.settings.fields import (
     LINKED,
+    MAP,
     Amount,
     Count,
     Percent,
@@ -66,6 +67,9 @@ class SupplyRules(TurnRules, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     fuel_carried: Annotated[
         Positive, SUPPLY("Fuel a unit carries", "Resupply fills a unit up to this.")
     ] = 4
+    fuel_a_route: Annotated[
+        Count, SUPPLY("Fuel burnt on a route", "A group with a dry unit cannot move.", MAP)
+    ] = 1
     fuel_a_battle: Annotated[
         Count,
         SUPPLY("Fuel burnt in a battle", "By each unit with vehicles. Fusion plants burn none."),
@@ -73,6 +77,8 @@ class SupplyRules(TurnRules, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     load_price: Annotated[Positive, PRICES("An ammunition load", "In requisition.")] = 10
     fuel_price: Annotated[Positive, PRICES("A load of fuel", "In requisition.")] = 10
+    ration_price: Annotated[Positive, PRICES("A ration", "In requisition.")] = 10
+    replacements_price: Annotated[Positive, PRICES("A replacement point", "In requisition.")] = 1
     spares_price: Annotated[Positive, PRICES("A point of spares", "In requisition.")] = 1
     munitions_percent: Annotated[
         Positive, PRICES("Munitions, % of book cost", "For artillery rounds, DFO loads and mines.")

@@ -3,18 +3,19 @@
 from typing import Annotated, Any
 
 from rules.campaign.settings.fields import (
+    MAP,
     Count,
     Positive,
     Score,
     Section,
 )
-from rules.campaign.settings.supply import SupplyRules
+from rules.campaign.settings.lines import LineRules
 
 TROOPS = Section("Experience and leaders")
 NERVE = Section("Confidence and replacements")
 
 
-class TroopRules(SupplyRules, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class TroopRules(LineRules, frozen=True, kw_only=True, forbid_unknown_fields=True):
     experience: Annotated[
         bool, TROOPS("Units and leaders gain experience", "Otherwise nobody is ever promoted.")
     ] = True
@@ -71,6 +72,9 @@ class TroopRules(SupplyRules, frozen=True, kw_only=True, forbid_unknown_fields=T
     recovery_levels: Annotated[
         Count, NERVE("Levels recovered in a turn", "By each unit that is in supply.")
     ] = 1
+    refit_levels: Annotated[
+        Count, NERVE("Levels recovered on Refit", "Instead, by each unit that is in supply.", MAP)
+    ] = 2
     dilution_percent: Annotated[
         Positive,
         NERVE(
@@ -94,6 +98,10 @@ class TroopRules(SupplyRules, frozen=True, kw_only=True, forbid_unknown_fields=T
             "Vehicles in a unit at most", "No capture, transfer or purchase takes a unit past this."
         ),
     ] = 8
+    most_teams: Annotated[
+        Positive,
+        NERVE("Teams in a unit at most", "No transfer or purchase takes a unit past this."),
+    ] = 12
 
 
 LIGHT: dict[str, Any] = {"carried_confidence": False}

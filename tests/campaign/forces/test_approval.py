@@ -109,7 +109,7 @@ def test_a_unit_from_paper_goes_to_war_as_it_stands(muster, owner, joins_late):
     assert (unit.quality, unit.confidence, unit.experience) == ("veteran", "shaken", 5)
     assert [element.damage for element in unit.fit_elements] == [["damaged"]] * 2
     held = holdings_of(muster.blue).of(unit)
-    assert {store: n for store, n in held.items() if store != "fuel"} == {"rounds/medium/HEF": 2}
+    assert held | {"fuel": 0} == {"rounds/medium/HEF": 2, "rations": 3, "fuel": 0}
     tally = story_of(unit).tally
     assert (tally.battles, tally.kills, tally.honours) == (2, 3, 1)
     assert campaign_faults(muster.campaign) == []

@@ -71,7 +71,7 @@ def test_upkeep_resupplies_a_unit_unless_its_player_says_otherwise(war):
 
 def test_the_player_sees_what_replacements_will_cost_in_quality(war):
     war.play(elements={f"Lancers {n}": GONE for n in (1, 2)})
-    assert supply_of(war.blue, war.turn.rules).units[0].dilutions == {"test": 1, "drop": 2}
+    assert supply_of(war.blue).units[0].dilutions == {"test": 1, "drop": 2}
     unit_replace(war.unit("Lancers"), [war.element("Lancers 1").uuid])
     roll = Roll.objects.get(purpose="absorbing replacements")
     assert (roll.die, roll.needs) == (8, 4)

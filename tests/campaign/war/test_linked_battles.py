@@ -7,7 +7,6 @@ from campaign.history.models import HistoryEntry, Roll
 from campaign.history.selectors import tallies_of
 from campaign.logistics.services import element_repair, unit_resupply
 from campaign.records import PermanentRecordError
-from campaign.war.aftermath import Reckoning
 from campaign.war.founding import campaign_set_rules
 from campaign.war.selectors import scores_of
 from campaign.war.services import campaign_end, campaign_fight, campaign_start, report_apply
@@ -184,7 +183,7 @@ def test_a_report_that_fails_half_way_changes_nothing_and_a_retry_applies_it_onc
     before, records = war.state(), war.records()
     job = Job.objects.get(kind="war.aftermath")
     with monkeypatch.context() as patch:
-        patch.setattr(Reckoning, "_stores", lambda *_: 1 / 0)
+        patch.setattr("campaign.war.aftermath.battle_settle", lambda *_: 1 / 0)
         job_run(job.pk)
     assert (war.state(), war.records()) == (before, records)
 
@@ -244,7 +243,7 @@ def test_a_late_second_press_of_fight_does_not_start_the_next_battle(war):
 
 
 def test_changed_rules_wait_for_the_next_turn(war):
-    campaign_set_rules(war.campaign, Settings(income=0))
+    campaign_set_rules(war.campaign, Settings(income=0, rations=False))
     war.play()
     war.play()
     assert war.depot()["requisition"] == 400 + 400

@@ -229,7 +229,7 @@ def test_resupply_charges_for_a_marker_what_the_force_builder_does(size):
 @pytest.mark.rule("CA-23")
 def test_only_a_unit_that_fired_spends_a_load():
     tanks, held = Appetite(3), {"ammunition": 2}
-    assert tanks.full_load({}, RULES) == held
+    assert tanks.full_load({}, RULES) == held | {"rations": 3}
     assert stores.spent_in_battle(tanks, held, reported(), RULES) == {}
     fired = reported(used_ammunition=True)
     assert stores.spent_in_battle(tanks, held, fired, RULES) == {"ammunition": 1}
