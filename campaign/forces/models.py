@@ -268,7 +268,7 @@ class Element(UUIDModel):
     name = models.CharField(max_length=80)
     position = models.PositiveIntegerField(default=0)
     design = models.ForeignKey(Design, models.PROTECT, related_name="elements")
-    status = models.CharField(max_length=10, choices=ElementStatus, default=ElementStatus.FIT)
+    status = models.CharField(max_length=12, choices=ElementStatus, default=ElementStatus.FIT)
     damage = models.JSONField(default=list, blank=True, help_text="In the ruleset's words.")
     captured = models.BooleanField(default=False, help_text="Taken from the enemy.")
     attached = models.BooleanField(default=False, help_text="Support from another arm.")

@@ -395,7 +395,7 @@ class Migration(migrations.Migration):
                             ("undone", "Undone by a rollback"),
                         ],
                         default="fit",
-                        max_length=10,
+                        max_length=12,
                     ),
                 ),
                 (
