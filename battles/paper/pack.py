@@ -11,7 +11,7 @@ from rules.engine.battlefield import Edge
 from rules.engine.clerk import Envelope, UnitBlank
 from rules.engine.picture import Symbol
 from rules.engine.report import Fate, UnitReport
-from rules.engine.setup import Posting, Role, Setup, UnitSetup
+from rules.engine.setup import Posting, Role, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import CardCell, RecordCard
 
@@ -107,7 +107,7 @@ def pack_for(battle: Battle, key: str) -> Pack:
         role=role.name,
         baseline=role.baseline,
         briefing=scenario.briefing,
-        orders=tuple(_orders(role, any(u.posting is Posting.RESERVE for u in side.units))),
+        orders=tuple(_orders(side, role, clerk.inches)),
         house_rules=in_force(battle.rules, setup.options),
         width=scenario.battlefield.width * clerk.inches,
         depth=scenario.battlefield.depth * clerk.inches,
@@ -129,8 +129,8 @@ def _place(setup: Setup, name: str, inches: float) -> Place:
     return Place(name, None, None, None)
 
 
-def _orders(role: Role, has_reserves: bool) -> Iterator[str]:
-    within = f", up to {role.depth:g} in" if role.depth else ""
+def _orders(side: SideSetup, role: Role, inches: float) -> Iterator[str]:
+    within = f", up to {role.depth * inches:g}″ from it" if role.depth else ""
     yield f"Deploy from the {role.baseline} edge{within}."
     if role.defends:
         yield "You defend: you deploy first, and hold the objectives at the start."
@@ -143,7 +143,7 @@ def _orders(role: Role, has_reserves: bool) -> Iterator[str]:
         yield "You raid: half your units must get home by your own edge, or you lose."
     if escort := role.escort:
         yield f"To win, get {escort.wins:.0%} of the escorted elements off the {escort.edge} edge."
-    if has_reserves:
+    if any(unit.posting is Posting.RESERVE for unit in side.units):
         terms = role.reinforcements
         when = "may arrive from" if terms.needs else "arrive in"
         edge = terms.edge or role.baseline

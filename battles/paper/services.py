@@ -15,7 +15,7 @@ from battles.access import takes_part
 from battles.models import Battle, Status, as_json
 from battles.paper.dossier import Dossier, is_reported, unit_called
 from battles.paper.models import Draft, Response, Stage, Version
-from battles.paper.sheet import OwnPart
+from battles.paper.sheet import OwnPart, Sheet
 from battles.paper.wording import differences
 from battles.services import battle_finish, battle_lock, battle_mark_begun, require_live
 from core.errors import RefusedError
@@ -87,6 +87,7 @@ def report_send(battle: Battle, user: User, said: Claim, *, after: int, note: st
     _require_writer(dossier)
     if after != dossier.number:
         raise _stale(dossier)
+    _checked(said.ruling.reason if said.ruling else "")
     claim = dossier.sheet.merged(said)
     dossier.report_of(claim)
     own = dossier.sheet.own_units
@@ -163,7 +164,8 @@ def report_settle(
         raise PermissionDenied("You play in this battle. Send your ruling as a correction.")
     claim = _with_parts(dossier, version, parts or {})
     if ruling:
-        claim = replace(claim, ruling=replace(ruling, reason=_checked(ruling.reason)))
+        _checked(ruling.reason)
+        claim = replace(claim, ruling=ruling)
         dossier.report_of(claim)
         version = _add_version(dossier, claim, "")
     _uphold(dossier, version, claim)
@@ -294,12 +296,15 @@ def _tell_of_version(dossier: Dossier, claim: Claim, note: str) -> None:
         deed = "corrected their report" if latest else "reported the result"
         _announce(dossier, stage, f"{_who(dossier)} has {deed}.", others)
         return
-    changes = [str(each) for each in differences(dossier.sheet, dossier.claim_of(latest), claim)]
-    if not changes and latest.sequence == dossier.battle.sequence:
+    theirs = dossier.claim_of(latest)
+    if latest.sequence == dossier.battle.sequence and not differences(dossier.sheet, theirs, claim):
         message = f"That says the same as the report by {latest.author}. Confirm theirs instead."
         raise RefusedError("no_difference", message)
     sides = sorted(dossier.commands)
     latest.answers.create(user=dossier.user, response=Response.DISPUTED, sides=sides)
+    # Everyone reads the headline, so it is written as a spectator would see the two versions.
+    public = Sheet(dossier.battle, frozenset(), dossier.blank, claim)
+    changes = [str(each) for each in differences(public, theirs, claim)]
     told, untold = changes[:DIFFERENCES_IN_A_HEADLINE], changes[DIFFERENCES_IN_A_HEADLINE:]
     sentences = [f"{_who(dossier)} disputes the report by {latest.author}", *told]
     sentences += [f"And {len(untold)} more"] * bool(untold)

@@ -48,6 +48,7 @@ def pack(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "scenario": battle.setup.scenario,
         "map": field,
         "ruler": [(round(inches / papers.width * field.width), inches) for inches in marks],
+        "square": field.grid * battle.rules.clerk.inches,
         "feet": (papers.width / 12, papers.depth / 12),
     }
     return render(request, "paper/pack.html", frame_of(battle, standing) | context)
@@ -139,8 +140,9 @@ def write(request: HttpRequest, uuid: UUID) -> HttpResponse:
     with form.refusals():
         if response := _act(request, dossier, form, after):
             return response
-    # Whoever was overtaken by another version has now been told, and may send theirs again.
-    return _form_page(request, find_dossier(request, uuid), form)
+    # Whoever was overtaken by another version is now told, and may send theirs again.
+    dossier = find_dossier(request, uuid)
+    return _form_page(request, dossier, form, overtaken=0 <= after < dossier.number)
 
 
 def _act(

@@ -41,7 +41,8 @@ class Wording:
         clauses = {
             unit.confidence.value: self._sheet.blank.units[unit.key].has_confidence,
             "routed during the battle": unit.routed,
-            "took no part": not unit.fought,
+            "took no part": unit.seen and not unit.fought,
+            "unseen by the enemy": not unit.seen,
             taken: unit.objectives_taken,
         }
         return capfirst(", ".join(words for words, holds in clauses.items() if holds)) or "Fought"

@@ -6,7 +6,7 @@ const KEY = `warroom/report/${form.dataset.keep}`;
 const PAUSE_MILLISECONDS = 800;
 const RETRY_MILLISECONDS = 5000;
 
-const controls = [...form.querySelectorAll("select, textarea, input:not([type=hidden], :disabled)")];
+const controls = [...form.querySelectorAll("select, textarea, input:not([type=hidden], :disabled, #call-sign)")];
 const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
 const propertyOf = (control) => (control.type === "checkbox" ? "checked" : "value");
 const typed = () => JSON.stringify(controls.map((each) => [keyOf(each), each[propertyOf(each)]]));

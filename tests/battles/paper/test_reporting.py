@@ -3,24 +3,26 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from accounts.errands import errands_of
 from battles import hooks
 from battles.log import position_of
-from battles.models import Mode, Status
+from battles.models import Battle, Mode, Status
 from battles.paper import services
 from battles.paper.dossier import blank_of, call_sign
 from battles.paper.forms import ReportForm
 from battles.paper.models import Answer, Draft, Version
 from battles.paper.sheet import Sheet
-from battles.services import battle_create
+from battles.services import battle_create, battle_fight, battle_finish
 from battles.summary import known_sides
 from battles.verify import battle_faults
 from core.errors import RefusedError
 from rules.engine.report import Fate
 from tests.battles.playing import reloaded
+from tests.support.jobs import run_jobs
 from tests.support.paper import (
     answer,
     fields_of,
@@ -33,6 +35,7 @@ from tests.support.paper import (
     with_third_side,
 )
 from tests.support.races import race
+from tests.support.war import report_of
 
 
 def unit(battle, name):
@@ -318,6 +321,7 @@ def test_three_sides_all_confirm(owner, opponent, make_user, client_for, blue, r
     assert unit(battle, "Hussars").used_ammunition
     page = client_for(third).get(battle.get_absolute_url())
     assert [side.lost for side in page.context["sides"]] == [0, 2, 1]
+    assert all(blue.get(tab.url).status_code == 200 for tab in page.context["tabs"])
 
 
 def test_an_amendment_opens_the_stored_report_and_gives_it_back(battle, blue, red, result):
@@ -355,3 +359,58 @@ def test_the_pages_stay_within_their_queries(battle, blue, red, result):
         with CaptureQueriesContext(connection) as queries:
             assert blue.get(url(name, battle)).status_code == 200
         assert len(queries) <= 20, name
+
+
+def test_a_dispute_does_not_name_an_unseen_unit(battle, blue, red, owner, result):
+    send(blue, battle, result)
+    send(red, battle, {"Nightjars:confidence": "shaken", "turns": "7"})
+    assert told(owner) == [
+        "Opponent (Red) disputes the report by Owner. Turns played: 7, instead of 8."
+    ]
+    assert "Nightjars" not in blue.get(url("paper:report", battle)).text
+
+
+def test_a_battle_left_in_mid_game_starts_from_where_it_stood(make_battle, blue, red):
+    battle = make_battle(paper_setup())
+    battle_fight(battle)
+    run_jobs()
+    fought = reloaded(battle).report
+    # Put it back to one step before its end, as if the players had then taken to the book.
+    live = {"status": Status.UNDER_WAY, "report_json": "", "digest": "", "winner": ""}
+    Battle.objects.update(mode=Mode.REPORT_ONLY, sequence=F("sequence") - 1, **live)
+    battle = reloaded(battle)
+    pieces = position_of(battle).game.picture(frozenset({"blue"})).pieces
+    fallen = {piece.key for piece in pieces if piece.fallen}
+    assert fallen
+
+    form = open_form(blue, battle)
+    assert {p.key for p in pieces if form[f"{p.key}:fate"] != ["survived"]} == fallen
+    shooter = next(u.key for u in blank_of(battle).start.units if u.used_ammunition)
+    client, other = (blue, red) if shooter.startswith("blue") else (red, blue)
+    unfired = {"ending": "draw", f"{shooter}:used_ammunition": ""}
+    assert "had already used ammunition" in send(client, battle, unfired).text
+    send(client, battle, {"ending": "draw", f"{shooter}:used_ammunition": "1"})
+    answer(other, battle, "confirm")
+
+    report = reloaded(battle).report
+    assert {e.key for e in report.elements if e.fate is not Fate.SURVIVED} >= fallen
+    assert (report.winner, report.objectives[1].value) == (None, fought.objectives[1].value)
+    assert blue.get(battle.get_absolute_url()).status_code == 200
+
+
+def test_a_platoon_that_split_is_one_row_to_the_enemy(make_battle):
+    battle, viewer = make_battle(paper_setup()), frozenset({"blue"})
+    picture = position_of(battle).game.picture(frozenset({"blue", "red"}))
+    hussars = next(each for each in picture.units if each.key == "red.1")
+    split = replace(
+        picture,
+        units=(hussars, replace(hussars, key="red.1b", name="Hussars detachment")),
+        pieces=tuple(
+            replace(piece, unit="red.1b") if piece.key == "red.1.3" else piece
+            for piece in picture.pieces
+            if piece.unit == "red.1"
+        ),
+    )
+    battle_finish(battle, report_of(battle.setup, "blue"), digest="played")
+    _, theirs = known_sides(battle, split, viewer)
+    assert [(each.name, len(each.elements)) for each in theirs.units] == [("Hussars", 3)]
