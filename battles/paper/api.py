@@ -1,5 +1,6 @@
 """A typed report through the API. Each change answers with the report as it then stands."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 from uuid import UUID
@@ -27,6 +28,7 @@ from rules.engine.clerk import Blank, Claim, Verdict
 from rules.engine.setup import Document
 
 D = TypeVar("D", bound=Document)
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Form(Struct, frozen=True):
@@ -78,14 +80,14 @@ class Settlement(Confirmation, frozen=True, kw_only=True):
     ruling: Verdict | None = None
 
 
-def read(request: Request, shape: type[D]) -> D:
+def _read(request: Request, shape: type[D]) -> D:
     try:
         return msgspec.json.decode(msgspec.json.encode(request.data), type=shape)
     except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
         raise RefusedError("invalid", f"{error}.") from None
 
 
-def takes(shape: type | None, gives: type = ReportState) -> Any:
+def _takes(shape: type | None, gives: type = ReportState) -> Callable[[F], F]:
     body = {"application/json": schema_of(shape)} if shape else None
     return extend_schema(request=body, responses={200: schema_of(gives)})
 
@@ -115,7 +117,7 @@ def _form(dossier: Dossier) -> Form:
 
 
 class BattlePack(APIView):
-    @takes(None, Pack)
+    @_takes(None, Pack)
     def get(self, request: Request, uuid: UUID, side: str) -> Response:
         """A side's briefing, rosters, record cards and sealed rolls."""
         dossier = find_dossier(request, uuid)
@@ -125,15 +127,15 @@ class BattlePack(APIView):
 
 
 class TypedReport(APIView):
-    @takes(None)
+    @_takes(None)
     def get(self, request: Request, uuid: UUID) -> Response:
         """The form, every version with its answers, and what the latest would do to your units."""
         return _state(request, uuid)
 
-    @takes(Sending)
+    @_takes(Sending)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand in a report, or correct version `after`. A neutral umpire's is final."""
-        dossier, sent = find_dossier(request, uuid), read(request, Sending)
+        dossier, sent = find_dossier(request, uuid), _read(request, Sending)
         _require_opened(dossier)
         services.report_send(
             dossier.battle, dossier.user, sent.claim, after=sent.after, note=sent.note
@@ -142,7 +144,7 @@ class TypedReport(APIView):
 
 
 class Start(APIView):
-    @takes(None)
+    @_takes(None)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Open the form, once the game is over. Everyone can see who did so, and when."""
         dossier = find_dossier(request, uuid)
@@ -151,25 +153,25 @@ class Start(APIView):
 
 
 class Seen(APIView):
-    @takes(Sighted)
+    @_takes(Sighted)
     def put(self, request: Request, uuid: UUID) -> Response:
         """Say which of your units the enemy has seen."""
         dossier = find_dossier(request, uuid)
-        services.units_show(dossier.battle, dossier.user, read(request, Sighted).seen)
+        services.units_show(dossier.battle, dossier.user, _read(request, Sighted).seen)
         return _state(request, uuid)
 
 
 class CallUp(APIView):
-    @takes(Call)
+    @_takes(Call)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Put an enemy unit on the form, by the call sign that its owner gave you."""
         dossier = find_dossier(request, uuid)
-        services.unit_call_up(dossier.battle, dossier.user, read(request, Call).call_sign)
+        services.unit_call_up(dossier.battle, dossier.user, _read(request, Call).call_sign)
         return _state(request, uuid)
 
 
 class SavedDraft(APIView):
-    @takes(None, Typed)
+    @_takes(None, Typed)
     def get(self, request: Request, uuid: UUID) -> Response:
         """Your unsent form, as the text of its fields."""
         dossier = find_dossier(request, uuid)
@@ -178,19 +180,19 @@ class SavedDraft(APIView):
             raise Http404
         return Response({"entries": draft.entries, "after": draft.after})
 
-    @takes(Typed, Typed)
+    @_takes(Typed, Typed)
     def put(self, request: Request, uuid: UUID) -> Response:
         """Keep an unsent form. It is not checked, and nobody else sees it."""
-        dossier, typed = find_dossier(request, uuid), read(request, Typed)
+        dossier, typed = find_dossier(request, uuid), _read(request, Typed)
         services.draft_save(dossier.battle, dossier.user, typed.entries, typed.after)
         return Response(msgspec.to_builtins(typed))
 
 
 class Preview(APIView):
-    @takes(Sending, Outlook)
+    @_takes(Sending, Outlook)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check a claim, and see its victor and what it would do to your units."""
-        dossier, sent = find_dossier(request, uuid), read(request, Sending)
+        dossier, sent = find_dossier(request, uuid), _read(request, Sending)
         _require_opened(dossier)
         if not dossier.may_write:
             raise PermissionDenied("Only those who may report this battle may preview a report.")
@@ -199,19 +201,19 @@ class Preview(APIView):
 
 
 class Confirm(APIView):
-    @takes(Confirmation)
+    @_takes(Confirmation)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Agree to the version that you saw, and give your units' ammunition and leaders."""
-        dossier, sent = find_dossier(request, uuid), read(request, Confirmation)
+        dossier, sent = find_dossier(request, uuid), _read(request, Confirmation)
         services.report_confirm(dossier.battle, dossier.user, sent.version, sent.own_parts)
         return _state(request, uuid)
 
 
 class Dispute(APIView):
-    @takes(Objection)
+    @_takes(Objection)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Dispute a version with a note. To offer a correction, send a report after it instead."""
-        dossier, sent = find_dossier(request, uuid), read(request, Objection)
+        dossier, sent = find_dossier(request, uuid), _read(request, Objection)
         services.report_dispute(
             dossier.battle, dossier.user, sent.version, sent.note, sent.own_parts
         )
@@ -219,10 +221,10 @@ class Dispute(APIView):
 
 
 class Settle(APIView):
-    @takes(Settlement)
+    @_takes(Settlement)
     def post(self, request: Request, uuid: UUID) -> Response:
         """As umpire, having seen version `after`, uphold any version or override its victor."""
-        dossier, sent = find_dossier(request, uuid), read(request, Settlement)
+        dossier, sent = find_dossier(request, uuid), _read(request, Settlement)
         services.report_settle(
             dossier.battle,
             dossier.user,

@@ -46,7 +46,7 @@ def _unit_entries(unit: UnitReport) -> dict[str, object]:
         "listed": True,
         **{f"fired:{munition}": count for munition, count in unit.munitions_spent.items()},
     }
-    said = {f"{unit.key}:{name}": value for name, value in fields.items()}
+    said: dict[str, object] = {f"{unit.key}:{name}": value for name, value in fields.items()}
     for element in unit.elements:
         said[f"{element.key}:fate"] = element.fate
         said[f"{element.key}:evacuated"] = element.evacuated

@@ -1,9 +1,10 @@
 """Typing in a report, and getting it agreed."""
 
+import zlib
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import connection
-from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
@@ -16,10 +17,11 @@ from battles.paper.dossier import blank_of, call_sign
 from battles.paper.forms import ReportForm
 from battles.paper.models import Answer, Draft, Version
 from battles.paper.sheet import Sheet
-from battles.services import battle_create, battle_fight, battle_finish
+from battles.services import battle_create, battle_finish
 from battles.summary import known_sides
 from battles.verify import battle_faults
 from core.errors import RefusedError
+from rules.dirtside.pieces import Place
 from rules.engine.report import Fate
 from tests.battles.playing import reloaded
 from tests.support.jobs import run_jobs
@@ -371,31 +373,29 @@ def test_a_dispute_does_not_name_an_unseen_unit(battle, blue, red, owner, result
 
 
 def test_a_battle_left_in_mid_game_starts_from_where_it_stood(make_battle, blue, red):
-    battle = make_battle(paper_setup())
-    battle_fight(battle)
+    battle = make_battle(paper_setup(), mode=Mode.ONLINE)
     run_jobs()
-    fought = reloaded(battle).report
-    # Put it back to one step before its end, as if the players had then taken to the book.
-    live = {"status": Status.UNDER_WAY, "report_json": "", "digest": "", "winner": ""}
-    Battle.objects.update(mode=Mode.REPORT_ONLY, sequence=F("sequence") - 1, **live)
-    battle = reloaded(battle)
-    pieces = position_of(battle).game.picture(frozenset({"blue"})).pieces
-    fallen = {piece.key for piece in pieces if piece.fallen}
-    assert fallen
+    position = position_of(reloaded(battle))
+    state = position.game.state
+    state.amend_element("red.1.1", fate=Fate.KNOCKED_OUT, killed_by="blue.1.2")
+    state.amend_unit("red.2", place=Place.TABLE)  # deployed, and still hidden
+    state.spend_markers("blue.2", "HEF", 1)
+    snapshot = {"state": zlib.compress(position.game.snapshot())}
+    battle.snapshots.update_or_create(defaults=snapshot, sequence=position.sequence)
+    Battle.objects.update(mode=Mode.REPORT_ONLY)
 
     form = open_form(blue, battle)
-    assert {p.key for p in pieces if form[f"{p.key}:fate"] != ["survived"]} == fallen
-    shooter = next(u.key for u in blank_of(battle).start.units if u.used_ammunition)
-    client, other = (blue, red) if shooter.startswith("blue") else (red, blue)
-    unfired = {"ending": "draw", f"{shooter}:used_ammunition": ""}
-    assert "had already used ammunition" in send(client, battle, unfired).text
-    send(client, battle, {"ending": "draw", f"{shooter}:used_ammunition": "1"})
-    answer(other, battle, "confirm")
+    assert (form["red.1.1:fate"], form["red.1.1:killer"]) == (["knocked out"], ["blue.1.2"])
+    assert "red.2:listed" not in form
+    ending = {"ending": "draw", "turns": "5"}
+    unfired = send(blue, battle, ending | {"Thunderclap:fired:HEF": "0"})
+    assert "Thunderclap had already fired 1 HEF." in unfired.text
+    send(blue, battle, ending | {"Thunderclap:fired:HEF": "2"})
+    answer(red, battle, "confirm")
 
-    report = reloaded(battle).report
-    assert {e.key for e in report.elements if e.fate is not Fate.SURVIVED} >= fallen
-    assert (report.winner, report.objectives[1].value) == (None, fought.objectives[1].value)
-    assert blue.get(battle.get_absolute_url()).status_code == 200
+    assert fates(battle, "Hussars")[0] is Fate.KNOCKED_OUT
+    assert reloaded(battle).report.objectives[1].value == state.objectives[1].value
+    assert "Pikemen" not in blue.get(battle.get_absolute_url()).text
 
 
 def test_a_platoon_that_split_is_one_row_to_the_enemy(make_battle):

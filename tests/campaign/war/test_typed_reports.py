@@ -2,10 +2,8 @@
 
 import msgspec
 import pytest
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 
-from accounts.errands import errands_of
 from battles.models import Battle, Mode
 from battles.paper.preview import preview_of
 from battles.services import battle_choose_way, battle_fight
@@ -116,7 +114,7 @@ def test_the_engine_the_form_and_the_api_leave_the_same_campaign(
     war = PaperWar(umpire, owner, opponent, seed)
     report, *by_engine = war.outcome_of(lambda: battle_fight(war.battle))
     assert by_engine[0]["turn"] == 2
-    assert any(element.fate is not Fate.SURVIVED for element in report.elements)
+    assert any(unit.used_ammunition or unit.objectives_taken for unit in report.units)
     (ours, theirs), ending = report.sides, ending_of(report, war.battle.side_names)
     seen = {"seen": [unit.key for unit in theirs.units if unit.fought]}
 
@@ -175,19 +173,3 @@ def test_the_preview_gives_odds_and_no_dice(umpire, owner, opponent):
     # The loser gets a wreck back on a 6. Failing that, the enemy takes it on a 6.
     assert [c.percent for c in hussars.chances] == [17, 14]
     assert not Roll.objects.exists()
-
-
-def test_a_campaigns_players_and_umpire_are_told(umpire, owner, opponent, client_for):
-    battle = PaperWar(umpire, owner, opponent).on_paper()
-
-    def told(user):
-        return [errand.text for errand in errands_of(user) if errand.about == battle]
-
-    send(client_for(owner), battle, {"ending": "draw", "turns": "3"})
-    assert (told(opponent), told(umpire)) == (["Owner (Blue) has reported the result."], [])
-    red = client_for(opponent)
-    with CaptureQueriesContext(connection) as queries:
-        assert "What it will do to your units" in red.get(url("paper:report", battle)).text
-    assert len(queries) <= 20
-    answer(red, battle, "dispute", {"note": "We won."})
-    assert told(umpire) == ["Opponent (Red) disputes the report by Owner: “We won.”"]

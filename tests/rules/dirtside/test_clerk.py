@@ -1,15 +1,22 @@
 """The book's verdict on a battle that is only reported, and the rolls sealed for it."""
 
 import re
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
 
+from rules.commander.autoplay import fight
 from rules.dirtside.clerk import DirtsideClerk
+from rules.dirtside.game.escorts import tally
+from rules.dirtside.game.victory import still_to_withdraw
+from rules.engine.battle import Battle
 from rules.engine.claims import report_from
-from rules.engine.clerk import ClaimError
+from rules.engine.clerk import Claim, ClaimError
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
+from rules.registry import ruleset_named
+from rules.scenarios import scenario_named
 from tests.support.paper import paper_setup
 
 CLERK = DirtsideClerk()
@@ -90,3 +97,32 @@ def test_sealed_rolls_follow_the_book_and_the_seed():
     assert len(attempts) == 16
     assert all((int(score) < 6) == bool(missed) for score, missed in attempts)
     assert CLERK.sealed(setup, "blue", "wax") == [radar] != CLERK.sealed(setup, "blue", "tallow")
+
+
+def ending_of(state):
+    words = {"conceded": "conceded", "declared": "declared the end", "spent": "had no unit"}
+    for (kind, phrase), side in product(words.items(), state.sides.values()):
+        if state.ending.reason.startswith(f"{side.name} {phrase}"):
+            return f"{kind}:{side.key}"
+    return "time"
+
+
+@pytest.mark.full
+@pytest.mark.rule("CA-24")
+@pytest.mark.parametrize(
+    "name",
+    ["border-raid", "convoy", "fighting-withdrawal", "meeting-engagement", "spaceport-defence"],
+)
+def test_the_clerk_accepts_what_the_engine_reports_and_finds_the_same_victor(name):
+    setup = scenario_named(name)
+    battle = Battle(ruleset_named("dirtside"), setup)
+    fight(battle, "wax")
+    state, report, blank = battle.state, battle.report(), CLERK.blank(setup)
+    counts = {f"home:{side}": int(not still_to_withdraw(state, side)) for side in state.sides}
+    counts |= {f"through:{side}": tally(state, side).through for side in state.sides}
+    claim = replace(Claim.of(report), ruling=None, ending=ending_of(state), counts=counts)
+
+    typed = report_from(setup, CLERK, blank, claim)
+
+    assert (typed.winner, typed.holds_field) == (report.winner, report.holds_field)
+    assert typed.sides == report.sides
