@@ -38,6 +38,9 @@ class Profile(Struct, frozen=True):
     whole_markers: tuple[str, ...] = ()  # the types that cost the same however many guns fire
     recovers: bool = False  # it can haul wrecks off the field
     legal: bool = True  # with no limits set
+    swift: bool = False  # it needs no road to cover two routes of a campaign's map
+    engineer: bool = False  # it can lay mines and build before a battle
+    strongpoint: bool = False  # a fixed emplacement that engineers can build
 
 
 class Switch(Struct, frozen=True):

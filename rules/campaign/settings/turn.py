@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rules.campaign.settings.fields import MAP, Amount, Count, Positive, Score, Section
 
@@ -109,10 +109,12 @@ class TurnRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     battle_turns: Annotated[
         Positive,
         FIELD("Game turns in a battle", "A battle that is still undecided ends after this many."),
-    ] = 12
+    ] = 8
     battle_objectives: Annotated[
-        Count, FIELD("Objective markers in a battle", "The battle is fought for these.")
-    ] = 3
+        int,
+        Meta(ge=1, le=5),
+        FIELD("Objective markers in a battle", "The battle is fought for these."),
+    ] = 5
     fortified_works: Annotated[
         Count,
         FIELD(

@@ -31,6 +31,7 @@ from rules.engine.workshop import Kind, Profile
 
 READY_MARKERS = 3
 
+_SWIFT = {Mobility.SLOW_GEV, Mobility.FAST_GEV, Mobility.GRAV, *AIRCRAFT}
 _SHELLS = (Munition.HEF, Munition.MAK)
 _MASS_DESTRUCTION = (Munition.BIOCHEM, Munition.NUKE)
 _SOLD_WHOLE = (Munition.MINES, *_MASS_DESTRUCTION)
@@ -50,7 +51,9 @@ _TEAM_SYMBOL = {
 
 def profile(design: Design, points: int, *, legal: bool) -> Profile:
     if isinstance(design, Team):
-        return Profile(Kind.TEAM, symbol(design), points, summary(design), legal=legal)
+        mark = symbol(design)
+        engineer = mark is Symbol.ENGINEER
+        return Profile(Kind.TEAM, mark, points, summary(design), legal=legal, engineer=engineer)
     piece = design.artillery
     return Profile(
         Kind.AIRCRAFT if design.mobility in AIRCRAFT else Kind.VEHICLE,
@@ -64,6 +67,9 @@ def profile(design: Design, points: int, *, legal: bool) -> Profile:
         whole_markers=tuple(kind.value for kind in munitions(design) if kind in _SOLD_WHOLE),
         recovers=design.recovery,
         legal=legal,
+        swift=design.mobility in _SWIFT,
+        engineer=design.engineering or design.minelayer,
+        strongpoint=design.mobility is Mobility.STATIC and not design.towed,
     )
 
 
