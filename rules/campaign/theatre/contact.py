@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from rules.campaign.settings import share
 from rules.campaign.theatre.board import Board, Group, by_sector
 from rules.campaign.theatre.movement import March
 from rules.campaign.theatre.orders import HOLD, Order, OrderKind
+
+T = TypeVar("T")
 
 
 class Party(Struct, frozen=True, kw_only=True):
@@ -100,7 +103,7 @@ def overrun(fight: Fight, board: Board) -> tuple[Party, Party] | None:
     return (stronger, weaker) if odds and strong > weak and strong >= odds * weak else None
 
 
-def lost_when_overrun[T](elements: Sequence[T], percent: int) -> list[T]:
+def lost_when_overrun(elements: Sequence[T], percent: int) -> list[T]:
     """The share, rounded up, taken evenly from along the roster."""
     count = share(len(elements), percent)
     return [elements[(place + 1) * len(elements) // count - 1] for place in range(count)]

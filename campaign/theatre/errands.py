@@ -1,0 +1,48 @@
+"""What a war on a map wants of someone, in one query."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, Subquery
+
+from accounts.errands import Errand
+from accounts.models import User
+from campaign.theatre.models import GivenOrder, Readiness
+from campaign.war.models import Campaign, Membership, Phase, Tally, Turn
+
+
+def map_errands(user: User) -> Iterator[Errand]:
+    turns = Turn.objects.filter(campaign=OuterRef("campaign"), abandoned=False).order_by("-number")
+    tallies = Tally.objects.filter(faction=OuterRef("faction"), turn__abandoned=False)
+    ready = Readiness.objects.filter(turn=OuterRef("turn"), faction=OuterRef("faction"))
+    requests = GivenOrder.objects.filter(turn=OuterRef("turn"), status=GivenOrder.Status.REQUESTED)
+    memberships = user.memberships.filter(
+        campaign__kind=Campaign.Kind.MAP, campaign__status=Campaign.Status.RUNNING
+    ).annotate(
+        turn=Subquery(turns.values("pk")[:1]),
+        number=Subquery(turns.values("number")[:1]),
+        phase=Subquery(turns.values("phase")[:1]),
+        overdue=Subquery(turns.values("situation__overdue")[:1]),
+        is_out=Subquery(tallies.order_by("-pk").values("is_out")[:1]),
+        is_ready=Exists(ready.filter(Q(user=user) | Q(user=None))),
+        has_requests=Exists(requests),
+    )
+    for membership in memberships.select_related("campaign__schedule"):
+        campaign = membership.campaign
+        for tone, text, action in _wants(membership):
+            yield Errand(campaign, tone, text, action, campaign.get_absolute_url())
+
+
+def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
+    if member.faction_id and member.phase == Phase.ORDERS and not (member.is_ready or member.is_out):
+        yield "signal", f"Turn {member.number} is waiting for your orders.", "Give them"
+    if member.role != Membership.Role.UMPIRE:
+        return
+    if hasattr(member.campaign, "schedule") and member.campaign.schedule.paused:
+        yield "warn", member.campaign.schedule.paused, "Resume"
+    if member.has_requests:
+        yield "signal", "A late order is waiting for your answer.", "Decide"
+    if member.phase == Phase.CLOSED:
+        yield "signal", f"Orders have closed for turn {member.number}.", "Publish"
+    if member.phase == Phase.BATTLES and member.overdue:
+        yield "warn", f"Turn {member.number} has battles that are overdue.", "Settle them"

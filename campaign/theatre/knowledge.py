@@ -1,0 +1,183 @@
+"""The war as someone knows it, now or at the end of any turn (CA-11).
+
+Pages, reports, charts and the computer's strategist read the map through this alone.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from accounts.access import Standing
+from campaign.atlas.selectors import atlas_of
+from campaign.theatre.boards import board_of, sides_of
+from campaign.theatre.models import Conduct, GivenOrder, Situation, StandingOrder
+from campaign.war.models import Campaign, Faction, Participant, Phase, Tally, Turn
+from campaign.war.turns import current_turn
+from rules.campaign.theatre import fog
+from rules.campaign.theatre.board import Board
+from rules.campaign.theatre.fog import Sighting
+from rules.campaign.theatre.orders import HOLD, Order
+
+
+@dataclass(frozen=True)
+class KnownBattle:
+    """Every member may know all of this."""
+
+    uuid: UUID  # the battle's
+    engagement: UUID
+    title: str
+    sector: str
+    status: str
+    sides: dict[str, list[str]]  # the factions on each
+    outcomes: dict[str, str]  # by faction, once the report has been applied
+
+
+@dataclass(frozen=True)
+class KnownWar:
+    turn: Turn
+    is_now: bool
+    factions: dict[str, Faction]
+    own: frozenset[str]  # the factions whose orders are known
+    board: Board  # with only the groups that are known in full
+    sightings: list[Sighting]  # of the rest
+    battles: list[KnownBattle]
+    orders: dict[str, Order]  # given for this turn, by group
+    requests: dict[str, Order]  # late ones that the umpire has not answered
+    standing_orders: dict[str, Order]  # only for the present turn
+    conduct: dict[str, Conduct]  # what each own group did, once the turn has been resolved
+
+    def order_of(self, group: str) -> Order:
+        """What an own group did, or will do as things stand."""
+        if group in self.conduct:
+            return self.conduct[group].order
+        return self.orders.get(group) or self.standing_orders.get(group, HOLD)
+
+
+@dataclass(frozen=True)
+class Figures:
+    """A faction at the end of a turn. What the reader may not know is None."""
+
+    turn: int
+    faction: str
+    sectors: int
+    objectives: int
+    victory_points: int
+    points_destroyed: int
+    is_out: bool
+    strength: int | None = None
+    elements: int | None = None
+    groups: int | None = None
+    groups_in_supply: int | None = None
+
+
+def war_known_to(
+    campaign: Campaign, standing: Standing, turn: Turn | None = None, *, fuel: bool = False
+) -> KnownWar:
+    """For a player, the umpire or a spectator. Ask for `fuel` to offer or check orders."""
+    return _known(campaign, standing.sides | standing.commands, turn, fuel)
+
+
+def war_known_by(faction: Faction, turn: Turn | None = None, *, fuel: bool = False) -> KnownWar:
+    """One faction's own view, which keeps its fog even when the war is over."""
+    return _known(faction.campaign, {faction.key}, turn, fuel, lifting=False)
+
+
+def war_unfogged(turn: Turn) -> KnownWar:
+    return _known(turn.campaign, None, turn, fuel=False)
+
+
+def figures_known_to(campaign: Campaign, standing: Standing) -> list[Figures]:
+    """Turn by turn from the muster, without the turns that were rolled back."""
+    rows = Tally.objects.filter(turn__campaign=campaign, turn__abandoned=False)
+    sides = sides_of(campaign.factions.all())
+    friends = {sides[key] for key in sides if standing.sees(key) or campaign.is_finished}
+    public = ("sectors", "objectives", "victory_points", "points_destroyed", "is_out")
+    secret = ("strength", "elements", "groups", "groups_in_supply")
+    return [
+        Figures(
+            row["turn__number"],
+            row["faction__key"],
+            **{name: row[name] for name in public + secret * (sides[row["faction__key"]] in friends)},
+        )
+        for row in rows.values("turn__number", "faction__key", *public, *secret)
+    ]
+
+
+def _known(
+    campaign: Campaign,
+    eyes: Collection[str] | None,
+    turn: Turn | None,
+    fuel: bool,
+    *,
+    lifting: bool = True,
+) -> KnownWar:
+    turn = turn or current_turn(campaign)
+    turn.campaign = campaign
+    factions = {faction.key: faction for faction in campaign.factions.all()}
+    own = frozenset(factions if eyes is None or (lifting and campaign.is_finished) else eyes)
+    is_now = not turn.abandoned and turn.phase != Phase.OVER
+    situation = Situation.objects.filter(turn=turn).first() or Situation()
+    board = _board(turn, factions, situation, is_now=is_now, fuel=fuel)
+    friends = {board.sides[key] for key in (own if turn.rules.fog_of_war else factions)}
+    known = {
+        key: group if group.faction in own else replace(group, fuel=None)
+        for key, group in board.groups.items()
+        if board.side_of(group) in friends
+    }
+    mine = {key for key, group in known.items() if group.faction in own}
+    given = list(turn.orders.filter(group__force__faction__key__in=own).select_related("group"))
+    standing = StandingOrder.objects.filter(
+        group__force__faction__in=[factions[key] for key in own if is_now]
+    )
+    return KnownWar(
+        turn=turn,
+        is_now=is_now,
+        factions=factions,
+        own=own,
+        board=replace(board, groups=known),
+        sightings=_sightings(board, situation, friends, turn.number),
+        battles=_battles(turn),
+        orders={o.group.key: o.order for o in given if o.status == GivenOrder.Status.IN_FORCE},
+        requests={o.group.key: o.order for o in given if o.status == GivenOrder.Status.REQUESTED},
+        standing_orders={row.group.key: row.order for row in standing.select_related("group")},
+        conduct={key: each for key, each in situation.conduct.items() if key in mine},
+    )
+
+
+def _board(
+    turn: Turn, factions: dict[str, Faction], situation: Situation, *, is_now: bool, fuel: bool
+) -> Board:
+    if is_now:
+        return board_of(turn, factions.values(), fuel=fuel)
+    return Board(
+        atlas=atlas_of(turn.campaign),
+        settings=turn.rules,
+        sides=sides_of(factions.values()),
+        control=situation.control,
+        groups=situation.groups,
+    )
+
+
+def _sightings(board: Board, situation: Situation, friends: set[str], turn: int) -> list[Sighting]:
+    """Whoever sees every side has no use for them."""
+    if friends >= set(board.sides.values()):
+        return []
+    kept = situation.sightings
+    return [s for side in sorted(friends) for s in fog.look(board, side, turn, kept.get(side, ()))]
+
+
+def _battles(turn: Turn) -> list[KnownBattle]:
+    parts = Participant.objects.filter(engagement__turn=turn, engagement__called_off=False)
+    columns = ("battle__uuid", "uuid", "title", "sector", "battle__status")
+    battles: dict[UUID, KnownBattle] = {}
+    for faction, side, outcome, *facts in parts.values_list(
+        "faction__key", "side", "outcome", *(f"engagement__{column}" for column in columns)
+    ):
+        uuid, engagement, title, sector, status = facts
+        battle = battles.setdefault(uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {}))
+        battle.sides.setdefault(side, []).append(faction)
+        if outcome:
+            battle.outcomes[faction] = outcome
+    return list(battles.values())
