@@ -6,10 +6,12 @@ class TheatreConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.errands import register_errands
+        from campaign.logistics.outlook import register_intentions
         from campaign.theatre import checkpoints, start, tasks
         from campaign.theatre.convoys import convoys_and_raids
         from campaign.theatre.errands import map_errands
         from campaign.theatre.fighting import battle_reported
+        from campaign.theatre.orders import intentions_of
         from campaign.theatre.plans import register_battle_hook
         from campaign.theatre.steps import Stage, register_step
         from campaign.theatre.verify import map_faults
@@ -29,5 +31,6 @@ class TheatreConfig(AppConfig):
         register_checkpoint("map", take=checkpoints.map_take, restore=checkpoints.map_restore)
         register_step(Stage.AFTER_MOVEMENT, "convoys", "Convoys and raids", convoys_and_raids)
         register_battle_hook("works", works_add, place=10)
+        register_intentions(intentions_of)
         register_errands(map_errands)
         tasks.register_jobs()

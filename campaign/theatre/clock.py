@@ -44,7 +44,10 @@ def awaited_players(turn: Turn) -> list[Membership]:
     """Those who have not said that they are ready. Every member may know."""
     ready = turn.readiness.filter(faction=OuterRef("faction"))
     out = Tally.objects.filter(
-        faction=OuterRef("faction"), turn__number=turn.number - 1, turn__abandoned=False, is_out=True
+        faction=OuterRef("faction"),
+        turn__number=turn.number - 1,
+        turn__abandoned=False,
+        is_out=True,
     )
     players = Membership.objects.filter(campaign=turn.campaign_id, faction__is_computer=False)
     waiting = players.exclude(Exists(ready.filter(user=OuterRef("user"))))
@@ -113,7 +116,9 @@ def war_resume(campaign: Campaign) -> None:
     text, due, timetable = "The war goes on.", deadline_of(turn), schedule.timetable
     if due and due < now + OUTAGE and turn.phase != Phase.CLOSED:
         what = "Reports" if turn.is_resolved else "Orders"
-        due = timetable and (timetable.reports_due if turn.is_resolved else timetable.orders_due)(now)
+        due = timetable and (timetable.reports_due if turn.is_resolved else timetable.orders_due)(
+            now
+        )
         _deadline_move(turn, due)
         text += f" {what} are due {in_words(due, campaign)}." if due else ""
     _announce(turn, text)

@@ -39,6 +39,6 @@ def _ambush(proceedings: Proceedings, number: int, escort: str, raiders: list[st
             phases.ambush_settle(turn, key, won=False)
     guard = board.groups[escort]
     parties = Party(side=side, groups=together), Party(side=board.side_of(guard), groups=(escort,))
-    clash = Clash(turn=turn, key=f"{turn.number}/ambush-{number}", is_ambush=True)
+    clash = Clash(turn=turn, key=f"{turn.number}/ambush-{number}", raiders=list(together))
     clash.set_fight(Fight(sector=guard.sector, queue=parties))
     clash.save()

@@ -34,7 +34,11 @@ def map_errands(user: User) -> Iterator[Errand]:
 
 
 def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
-    if member.faction_id and member.phase == Phase.ORDERS and not (member.is_ready or member.is_out):
+    if (
+        member.faction_id
+        and member.phase == Phase.ORDERS
+        and not (member.is_ready or member.is_out)
+    ):
         yield "signal", f"Turn {member.number} is waiting for your orders.", "Give them"
     if member.role != Membership.Role.UMPIRE:
         return

@@ -13,7 +13,7 @@ from campaign.theatre.proceedings import Proceedings
 from campaign.theatre.work import phase_enter, turn_lock
 from campaign.war.models import Engagement, Phase, Turn
 from core.errors import RefusedError
-from rules.campaign.theatre.contact import Fight, Party, lost_when_overrun, overrun
+from rules.campaign.theatre.contact import Party, lost_when_overrun, overrun
 from rules.campaign.theatre.orders import counted
 
 
@@ -123,7 +123,7 @@ def _ambush_over(proceedings: Proceedings, clash: Clash) -> None:
     """Raiders and escort both stay where they were."""
     if not clash.is_ambush:
         return
-    fight: Fight = clash.fight
+    fight = clash.fight
     beaten = [repulse.party for repulse in fight.repulsed]
     for key in clash.raiders:
         won = any(key in party.groups for party in fight.queue)

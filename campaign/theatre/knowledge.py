@@ -99,7 +99,10 @@ def figures_known_to(campaign: Campaign, standing: Standing) -> list[Figures]:
         Figures(
             row["turn__number"],
             row["faction__key"],
-            **{name: row[name] for name in public + secret * (sides[row["faction__key"]] in friends)},
+            **{
+                name: row[name]
+                for name in public + secret * (sides[row["faction__key"]] in friends)
+            },
         )
         for row in rows.values("turn__number", "faction__key", *public, *secret)
     ]
@@ -176,7 +179,9 @@ def _battles(turn: Turn) -> list[KnownBattle]:
         "faction__key", "side", "outcome", *(f"engagement__{column}" for column in columns)
     ):
         uuid, engagement, title, sector, status = facts
-        battle = battles.setdefault(uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {}))
+        battle = battles.setdefault(
+            uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {})
+        )
         battle.sides.setdefault(side, []).append(faction)
         if outcome:
             battle.outcomes[faction] = outcome

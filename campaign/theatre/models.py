@@ -155,7 +155,7 @@ class Clash(UUIDModel):
     key = models.CharField(max_length=90)
     state = models.CharField(max_length=10, choices=State, default=State.FIGHTING)
     fight_json = models.JSONField()
-    is_ambush = models.BooleanField(default=False)
+    raiders = models.JSONField(default=list, help_text="The groups that attack, in an ambush.")
     as_one = models.BooleanField(default=False, help_text="All sides meet in one reported battle.")
     works = models.JSONField(null=True, blank=True, help_text="What the defender has paid for.")
     engagement = models.OneToOneField(
@@ -181,6 +181,10 @@ class Clash(UUIDModel):
 
     def __str__(self) -> str:
         return f"Fighting in {self.fight.sector}"
+
+    @property
+    def is_ambush(self) -> bool:
+        return bool(self.raiders)
 
     @property
     def fight(self) -> Fight:

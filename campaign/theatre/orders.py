@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from accounts.models import User
 from campaign.history.models import Bulletin, Heading
 from campaign.logistics import phases
+from campaign.logistics.outlook import Intention
 from campaign.theatre.boards import board_of, groups_on_map
 from campaign.theatre.models import GivenOrder, Situation, StandingOrder
 from campaign.theatre.work import turn_lock
@@ -59,7 +60,9 @@ def orders_give(
         _require_possible(fault_in, order, _own(board, faction, key), board)
     late = turn.is_resolved or (by is not None and _is_late(turn))
     status = Status.REQUESTED if late else Status.IN_FORCE
-    rows = dict(groups_on_map(turn.campaign).filter(force__faction=faction).values_list("key", "pk"))
+    rows = dict(
+        groups_on_map(turn.campaign).filter(force__faction=faction).values_list("key", "pk")
+    )
     turn.orders.filter(group__in=[rows[key] for key in orders], status=status).delete()
     return GivenOrder.objects.bulk_create(
         GivenOrder(
@@ -119,7 +122,8 @@ def order_cost(turn: Turn, faction: Faction, group: str, order: Order) -> Cost:
         not in_supply and f"{board.atlas.name(sector)} is out of supply.",
         not in_supply and order.kind is OrderKind.REFIT and "Wrecks are rebuilt only in supply.",
         requisition and f"If it is attacked, its strongpoints cost {requisition:,} requisition.",
-        order.mines and f"If it is attacked, it lays up to {counted(order.mines, 'load')} of mines.",
+        order.mines
+        and f"If it is attacked, it lays up to {counted(order.mines, 'load')} of mines.",
     )
     return Cost(fuel, left, in_supply, requisition, tuple(str(each) for each in warnings if each))
 
@@ -149,7 +153,9 @@ def request_decide(request: GivenOrder, *, accept: bool, reason: str = "") -> No
     Bulletin.objects.create(turn=turn, faction=faction, heading=Heading.UMPIRE, text=text)
     if accept:
         when = "after" if waiting.enemy_orders_seen else "before"
-        text = f"The umpire accepted a late order from {faction}, given {when} the others were seen."
+        text = (
+            f"The umpire accepted a late order from {faction}, given {when} the others were seen."
+        )
         Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text)
 
 
@@ -174,6 +180,17 @@ def orders_in_force(turn: Turn, faction: Faction | None = None) -> dict[str, Ord
     standing = StandingOrder.objects.filter(group__in=groups).select_related("group")
     given = turn.orders.filter(status=Status.IN_FORCE, group__in=groups).select_related("group")
     return {row.group.key: row.order for row in (*standing, *given)}
+
+
+def intentions_of(turn: Turn, faction: Faction) -> dict[str, Intention]:
+    """What the quartermaster's forecast should allow for."""
+    if not turn.campaign.has_map:
+        return {}
+    return {
+        key: Intention(len(path), path[-1] if path else "", order.kind is OrderKind.REFIT)
+        for key, order in orders_in_force(turn, faction).items()
+        for path in [order.path if order.kind is OrderKind.MOVE and not turn.is_resolved else ()]
+    }
 
 
 def _is_late(turn: Turn) -> bool:

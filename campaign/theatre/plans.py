@@ -28,7 +28,9 @@ class BattlePlan:
     def army_of(self, faction: str) -> Army | None:
         """The one that this faction or its allies have here."""
         side = self.proceedings.board.sides[faction]
-        return next((a for p, a in zip(self.parties, self.armies, strict=True) if p.side == side), None)
+        return next(
+            (a for p, a in zip(self.parties, self.armies, strict=True) if p.side == side), None
+        )
 
     def lend(self, army: Army, units: Iterable[Unit], posting: Posting) -> list[Unit]:
         """Add units from `units_in_full`, and give those that were free to come."""

@@ -110,7 +110,9 @@ class Proceedings:
             row.sector = sectors[row.key]
         CombatGroup.objects.bulk_update(rows, ["sector"], batch_size=BATCH)
         if board := self.__dict__.get("board"):
-            moved = {k: msgspec.structs.replace(board.groups[k], sector=s) for k, s in sectors.items()}
+            moved = {
+                k: msgspec.structs.replace(board.groups[k], sector=s) for k, s in sectors.items()
+            }
             self.board = msgspec.structs.replace(board, groups={**board.groups, **moved})
 
     def elements_of(

@@ -63,7 +63,9 @@ def groups_deploy(turn: Turn, faction: Faction) -> None:
         force__faction=faction,
         force__status=Force.Status.APPROVED,
         key="",
-        pk__in=Unit.objects.filter(force__faction=faction, status=UnitStatus.ACTIVE).values("group"),
+        pk__in=Unit.objects.filter(force__faction=faction, status=UnitStatus.ACTIVE).values(
+            "group"
+        ),
     )
     by_force = defaultdict(list)
     for group in new.order_by("force__key", "position", "pk"):

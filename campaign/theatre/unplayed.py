@@ -5,9 +5,14 @@ from collections.abc import Collection
 from django.db import transaction
 
 from battles.models import Battle, Mode
-from battles.referee.services import side_hand_to_computer
 from battles.selectors import computer_seats
-from battles.services import battle_fight, battle_finish, battle_lock
+from battles.services import (
+    battle_choose_way,
+    battle_fight,
+    battle_finish,
+    battle_lock,
+    battle_seat_computer,
+)
 from campaign.history.models import Bulletin, Heading
 from campaign.theatre.fighting import upkeep_ask_if_done
 from campaign.theatre.models import Clash, Situation
@@ -92,8 +97,10 @@ def battle_leave_to_computer(engagement: Engagement, faction: Faction) -> None:
 def _seat_computer(battle: Battle, side: str) -> None:
     if computer_seats(battle) | {side} == set(battle.side_names):
         battle_fight(battle)
-    else:
-        side_hand_to_computer(battle, side)
+        return
+    if battle.mode == Mode.TABLE_SIDE:
+        battle_choose_way(battle, Mode.ONLINE)
+    battle_seat_computer(battle, side)
 
 
 def _waiting(engagement: Engagement) -> tuple[Turn, Clash]:

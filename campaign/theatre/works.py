@@ -48,7 +48,10 @@ def _prepare(plan: BattlePlan, design: DesignSetup | None) -> dict[str, int]:
         group = proceedings.board.groups[key]
         if not (group.engineers and (order.mines or order.fortifications)):
             continue
-        row, faction = groups_on_map(turn.campaign).get(key=key), proceedings.factions[group.faction]
+        row, faction = (
+            groups_on_map(turn.campaign).get(key=key),
+            proceedings.factions[group.faction],
+        )
         laid = phases.mines_lay(turn, row, order.mines) if order.mines else 0
         built = sum(
             phases.works_pay(turn, faction, design.points, what)

@@ -41,6 +41,16 @@ def battles_of(user: User) -> Q:
     return Q(engagement__turn__campaign__memberships__user=user)
 
 
+def battles_umpired_by(user: User) -> Q:
+    umpired = user.memberships.filter(role=Membership.Role.UMPIRE).values("campaign")
+    return Q(engagement__turn__campaign__in=umpired)
+
+
+def side_commanded_by(user: User) -> Subquery:
+    parts = Participant.objects.filter(engagement__battle=OuterRef("pk"))
+    return Subquery(parts.filter(faction__memberships__user=user).values("side")[:1])
+
+
 def _standing(membership: Membership | None) -> Standing:
     if membership is None:
         return STRANGER

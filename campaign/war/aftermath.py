@@ -11,11 +11,13 @@ from campaign.history.services import Line, history_record, rolls_record
 from campaign.history.telling import battle_lines
 from campaign.logistics.captures import Fought, battle_settle
 from campaign.logistics.ledger import Books, held_in
+from campaign.war.forfeits import forfeit_punish
 from campaign.war.models import Engagement, Participant, Turn
 from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
 from rules.campaign.ladder import Outcome, outcome_for
 from rules.campaign.leaders import leader_name
 from rules.campaign.salvage import Sequel
+from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.report import Report
 
 _STATUS_AFTER = {
@@ -32,8 +34,16 @@ class Reckoning:
         self._engagement = engagement
         self._turn = turn
         self._report = report
+        # On a map, a unit may fight more than once in a turn.
+        self._dice = turn.dice(engagement.key if engagement.sector else "")
+        self._conceded = conceded_early(report, turn.rules)
+        settings = msgspec.structs.replace(turn.rules, experience=False)
         self._rules = Aftermath(
-            engagement.battle.setup, report, turn.rules, turn.campaign.workshop, turn.dice()
+            engagement.battle.setup,
+            report,
+            settings if self._conceded else turn.rules,
+            turn.campaign.workshop,
+            self._dice,
         )
 
     def apply(self) -> None:
@@ -45,10 +55,16 @@ class Reckoning:
         if holder:
             holder.prizes = prizes
             holder.save(update_fields=["prizes"])
+        forfeiters = [each.faction for each in participants if each.forfeited]
+        punished = list(self._engagement.units.filter(force__faction__in=forfeiters))
         self._engagement.units.update(engagement=None)
+        if punished:
+            forfeit_punish(self._turn, self._engagement, punished, self._dice)
 
     def _side(self, participant: Participant) -> Iterator[Fought]:
-        outcome = outcome_for(participant.faction.key, self._report.winner)
+        participant.forfeited |= participant.side == self._conceded
+        outcome = outcome_for(participant.side, self._report.winner)
+        outcome = Outcome.LOSS if participant.forfeited else outcome
         books = Books(self._turn, participant.faction)
         for unit in self._units(books):
             result = self._rules.of_unit(unit.battle_key, unit.mettle, held_in(books.of(unit)))
@@ -65,7 +81,8 @@ class Reckoning:
             participant.points_destroyed += result.points_destroyed
             participant.points_lost += result.points_lost
         participant.outcome = outcome
-        participant.victory_points = self._turn.rules.victory_points * (outcome is Outcome.WIN)
+        scores = outcome is Outcome.WIN and not participant.supporting
+        participant.victory_points = self._turn.rules.victory_points * scores
         participant.save()
 
     def _units(self, books: Books) -> list[Unit]:

@@ -48,6 +48,8 @@ class _Desk:
         if campaign.is_mustering:
             if is_umpire:
                 yield Errand(campaign, "signal", "The war is waiting to start.", "Set it up", home)
+        elif campaign.has_map:
+            return
         elif battle := self._battles.get(campaign.pk):
             url = reverse("battles:detail", args=[battle])
             yield Errand(campaign, "info", f"A battle is being fought: {rung}.", "Watch", url)

@@ -10,7 +10,13 @@ class WarConfig(AppConfig):
         from battles.models import Battle
         from battles.paper.preview import register_previewer
         from campaign.war import members, tasks
-        from campaign.war.access import battle_standing, battles_of, campaign_standing
+        from campaign.war.access import (
+            battle_standing,
+            battles_of,
+            battles_umpired_by,
+            campaign_standing,
+            side_commanded_by,
+        )
         from campaign.war.agenda import campaign_errands
         from campaign.war.models import Campaign
         from campaign.war.panels import battle_surroundings
@@ -25,6 +31,8 @@ class WarConfig(AppConfig):
         errands.register_errands(campaign_errands)
         hooks.register_listener(tasks.battle_finished)
         hooks.register_lister(battles_of)
+        hooks.register_umpire_lister(battles_umpired_by)
+        hooks.register_side_finder(side_commanded_by)
         hooks.register_surroundings(battle_surroundings)
         register_previewer(campaign_preview)
         registry.register_timeline_check(tasks.timeline_check)

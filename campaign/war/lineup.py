@@ -1,51 +1,99 @@
 """A battle's set-up, made from units exactly as they stand."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
 from campaign.designs.models import Design
 from campaign.forces.models import Element, Unit
-from campaign.logistics.needs import Needs, holdings_of
-from campaign.war.models import Faction, Rung
+from campaign.logistics.models import Holding
+from campaign.logistics.needs import Needs
+from campaign.war.models import Campaign, Faction, Rung
 from core.errors import RefusedError
 from rules.campaign.confidence import entering_battle
 from rules.campaign.settings import Settings
 from rules.engine.picture import Symbol
-from rules.engine.setup import ElementSetup, Posting, Setup, SideSetup, UnitSetup
+from rules.engine.setup import (
+    DesignSetup,
+    ElementSetup,
+    Posting,
+    Role,
+    Scenario,
+    Setup,
+    SideSetup,
+    UnitSetup,
+)
 from rules.engine.troops import Confidence, Quality
+
+FIXTURE = "works/"  # how the key of a unit that belongs to no force begins
+
+
+@dataclass
+class Army:
+    """One side of a battle. Its units come from `units_in_full`, and have something fit to fight."""
+
+    key: str
+    name: str
+    role: Role
+    units: list[Unit]
+    postings: dict[int, Posting] = field(default_factory=dict)  # by unit, if not its usual one
+    unprepared: set[int] = field(default_factory=set)  # a defender's units that are not dug in
+    fixtures: list[UnitSetup] = field(default_factory=list)
+    designs: dict[str, DesignSetup] = field(default_factory=dict)  # of its fixtures
 
 
 def setup_for(rung: Rung, armies: Mapping[Faction, Sequence[Unit]], settings: Settings) -> Setup:
     """`armies` gives the units with elements fit to fight: the attacker's, then the defender's."""
-    elements = [e for units in armies.values() for unit in units for e in unit.fit_elements]
+    sides = [
+        Army(faction.key, faction.name, role, list(units))
+        for (faction, units), role in zip(armies.items(), rung.terms.roles, strict=False)
+    ]
+    scenario = replace(rung.terms, title=rung.title)
+    return setup_of(rung.campaign, scenario, sides, rung.house_rules, settings)
+
+
+def setup_of(
+    campaign: Campaign,
+    scenario: Scenario,
+    armies: Sequence[Army],
+    options: Mapping[str, Any],
+    settings: Settings,
+) -> Setup:
+    """The campaign's house rules override the `options`."""
+    elements = [e for army in armies for unit in army.units for e in unit.fit_elements]
     designs = dict.fromkeys(element.design for element in elements)
     keys = {design: f"d{number}" for number, design in enumerate(designs, 1)}
     sides = tuple(
         SideSetup(
-            key=faction.key,
-            name=faction.name,
-            role=role.key,
-            units=_side(faction, units, keys, settings),
+            key=army.key,
+            name=army.name,
+            role=army.role.key,
+            units=(*_side(army, keys, settings), *army.fixtures),
         )
-        for (faction, units), role in zip(armies.items(), rung.terms.roles, strict=False)
+        for army in armies
     )
+    fixed = {key: design for army in armies for key, design in army.designs.items()}
     return Setup(
-        ruleset=rung.campaign.ruleset,
-        scenario=replace(rung.terms, title=rung.title),
+        ruleset=campaign.ruleset,
+        scenario=scenario,
         sides=sides,
-        designs={key: design.as_setup() for design, key in keys.items()},
-        options=rung.house_rules | rung.campaign.house_rules,
+        designs={key: design.as_setup() for design, key in keys.items()} | fixed,
+        options={**options, **campaign.house_rules},
     )
 
 
-def _side(
-    faction: Faction, units: Sequence[Unit], designs: Mapping[Design, str], settings: Settings
-) -> tuple[UnitSetup, ...]:
+def _side(army: Army, designs: Mapping[Design, str], settings: Settings) -> tuple[UnitSetup, ...]:
+    units = army.units
     if not units:
-        message = f"{faction} has nothing fit to fight. It must buy replacements first."
+        message = f"{army.name} has nothing fit to fight. It must buy replacements first."
         raise RefusedError("nothing_to_fight_with", message, status=409)
-    holdings = holdings_of(faction)
+    held: dict[int, dict[str, int]] = defaultdict(dict)
+    holdings = Holding.objects.filter(account__unit__in=units, quantity__gt=0)
+    for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
+        held[pk][store] = quantity
     present = {element.pk: element.battle_key for unit in units for element in unit.fit_elements}
 
     def element_setup(element: Element) -> ElementSetup:
@@ -59,17 +107,20 @@ def _side(
 
     commander = next((unit for unit in units if unit.is_command), None)
     lineup = [
-        _unit(
-            Needs(unit, holdings.of(unit), settings),
-            tuple(map(element_setup, unit.fit_elements)),
+        replace(
+            _unit(
+                Needs(unit, held[unit.pk], settings), tuple(map(element_setup, unit.fit_elements))
+            ),
             command=unit is commander,
+            posting=army.postings.get(unit.pk, Posting(unit.posting)),
+            unprepared=unit.pk in army.unprepared,
         )
         for unit in units
     ]
     return _with_a_front_line(lineup, {unit.battle_key for unit in units if _is_flight(unit)})
 
 
-def _unit(needs: Needs, elements: tuple[ElementSetup, ...], *, command: bool) -> UnitSetup:
+def _unit(needs: Needs, elements: tuple[ElementSetup, ...]) -> UnitSetup:
     unit, appetite = needs.unit, needs.appetite
     no_ammunition = appetite.out_of_ammunition(needs.held, needs.settings)
     no_fuel = appetite.out_of_fuel(needs.held, needs.settings)
@@ -82,8 +133,6 @@ def _unit(needs: Needs, elements: tuple[ElementSetup, ...], *, command: bool) ->
         confidence=entering_battle(
             Confidence(unit.confidence), wants_for_stores=no_ammunition or no_fuel
         ),
-        command=command,
-        posting=Posting(unit.posting),
         munitions=appetite.markers(needs.held),
         out_of_ammunition=no_ammunition,
         out_of_fuel=no_fuel,

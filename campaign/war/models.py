@@ -338,6 +338,8 @@ class Engagement(UUIDModel):
     key = models.CharField(max_length=100, help_text="Stable within its turn; it seeds the battle.")
     title = models.CharField(max_length=120)
     battle = models.OneToOneField(Battle, models.PROTECT, related_name="engagement")
+    sector = models.SlugField(max_length=40, blank=True, help_text="On the war's map.")
+    called_off = models.BooleanField(default=False, help_text="Another battle took its place.")
     applied_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
@@ -359,6 +361,9 @@ class Participant(UUIDModel):
     engagement = models.ForeignKey(Engagement, models.PROTECT, related_name="participants")
     faction = models.ForeignKey(Faction, models.PROTECT, related_name="participations")
     side = models.SlugField(max_length=60, help_text="Its side's key, which allies share.")
+    supporting = models.BooleanField(default=False, help_text="It only lent units to an ally.")
+    left_to_computer = models.BooleanField(default=False)
+    forfeited = models.BooleanField(default=False)
     outcome = models.CharField(max_length=5, choices=choices_of(Outcome), blank=True)
     victory_points = models.PositiveIntegerField(default=0)
     points_destroyed = models.PositiveIntegerField(default=0)

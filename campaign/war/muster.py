@@ -7,6 +7,7 @@ from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
 from campaign.forces.rosters import Survey
 from campaign.forces.selectors import next_key
 from campaign.logistics import phases
+from campaign.war import hooks
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import campaign_lock, require_mustering
 from core.errors import RefusedError
@@ -68,4 +69,6 @@ def force_commission(force: Force) -> None:
     turn = campaign_lock(faction.campaign)
     if not faction.campaign.is_running:
         return
+    if faction.campaign.has_map:
+        hooks.map_war().deploy(turn, faction)
     phases.force_stock(turn, force)

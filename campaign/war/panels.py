@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.access import Standing
@@ -38,7 +38,10 @@ class EffectInWords:
 
 
 def effects_seen(engagement: Engagement, standing: Standing) -> QuerySet[Effect]:
-    effects = engagement.effects.filter(unit__force__faction__key__in=standing.sides)
+    """Allies who fought as one side see each other's."""
+    allies = engagement.participants.filter(side__in=standing.sides).values("faction")
+    seen = Q(unit__force__faction__key__in=standing.sides) | Q(unit__force__faction__in=allies)
+    effects = engagement.effects.filter(seen)
     return effects.select_related("unit__force__faction")
 
 

@@ -5,6 +5,7 @@ from django.db import transaction
 from accounts.models import User
 from battles.services import battle_abandon
 from campaign.logistics import ledger
+from campaign.war import hooks
 from campaign.war.checkpoints import checkpoint_restore, checkpoint_restore_parts
 from campaign.war.models import Campaign, Engagement, Rollback, Turn
 from campaign.war.turns import campaign_lock
@@ -47,6 +48,8 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     for job in jobs_in_scope(campaign.scope).filter(timeline__in=timelines, state=State.FAILED):
         job_cancel(job, why)
     checkpoint_restore_parts(turn)
+    if campaign.has_map:
+        hooks.map_war().reopen(turn)
     return turn
 
 

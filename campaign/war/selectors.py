@@ -1,12 +1,21 @@
 """Reading a campaign. Unless one says otherwise, every member may know what it returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 
 from accounts.models import User
 from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Force
-from campaign.war.models import Campaign, Engagement, Faction, Membership, Participant, Rung, Turn
+from campaign.war.models import (
+    Campaign,
+    Engagement,
+    Faction,
+    Membership,
+    Participant,
+    Rung,
+    Tally,
+    Turn,
+)
 from jobs.models import Job, State
 from jobs.selectors import jobs_in_scope
 from rules.campaign.ladder import Outcome
@@ -62,6 +71,13 @@ def scores_of(campaign: Campaign, factions: list[Faction] | None = None) -> list
     )
     figures = {row[0]: row[1:] for row in totals}
     scores = [Score(f, *figures.get(f.pk, ())) for f in factions or campaign.factions.all()]
+    if campaign.has_map:
+        tallies = Tally.objects.filter(turn__campaign=campaign, turn__abandoned=False).order_by()
+        held = dict(tallies.values_list("faction").annotate(Sum("territory_points")))
+        scores = [
+            replace(score, victory_points=score.victory_points + held.get(score.faction.pk, 0))
+            for score in scores
+        ]
     return sorted(scores, key=lambda score: score.rank, reverse=True)
 
 
@@ -78,7 +94,7 @@ def rungs_of(campaign: Campaign) -> list[Rung]:
 
 def engagements_of(campaign: Campaign) -> QuerySet[Engagement]:
     """Newest first, with those that rollbacks abandoned."""
-    return _for_lists(Engagement.objects.filter(turn__campaign=campaign))
+    return _for_lists(Engagement.objects.filter(turn__campaign=campaign, called_off=False))
 
 
 def failed_jobs(campaign: Campaign) -> QuerySet[Job]:

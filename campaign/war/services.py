@@ -1,5 +1,6 @@
 """A linked campaign from its start to its end: fight, apply the report, keep up, fight again."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
@@ -9,16 +10,18 @@ from battles.models import Battle, Mode, Status
 from battles.services import battle_create, battle_fight, battle_open
 from campaign.forces.models import Unit, UnitStatus
 from campaign.forces.selectors import units_at_war
+from campaign.history.models import Bulletin, Heading
 from campaign.logistics import phases
 from campaign.war import hooks
 from campaign.war.aftermath import Reckoning
 from campaign.war.checkpoints import checkpoint_take
 from campaign.war.lineup import setup_for
-from campaign.war.models import Campaign, Engagement, Faction, Rung, Turn
+from campaign.war.models import Campaign, Engagement, Faction, Rung, Tally, Turn
 from campaign.war.selectors import scores_of
 from campaign.war.turns import campaign_lock, require_running, require_unfinished
 from core.errors import RefusedError
 from rules.campaign.ladder import Outcome
+from rules.campaign.theatre.victory import Position, leaders
 
 LINKED_BATTLE = "linked"
 
@@ -110,7 +113,7 @@ def engagement_create(turn: Turn, mode: Mode = Mode.AUTOMATIC) -> Engagement:
 
 @transaction.atomic
 def report_apply(engagement: Engagement) -> bool:
-    """Apply a finished battle's report, do the upkeep and open the next turn: all, or none of it.
+    """Apply a finished battle's report, and go on to whatever follows it: all, or none of it.
 
     False if there is nothing to apply, because it has been done already or rolled back.
     """
@@ -123,6 +126,9 @@ def report_apply(engagement: Engagement) -> bool:
     Reckoning(engagement, turn, report).apply()
     engagement.applied_at = timezone.now()
     engagement.save(update_fields=["applied_at"])
+    if campaign.has_map:
+        hooks.map_war().reported(turn, engagement)
+        return True
     outcomes = {each.faction_id: Outcome(each.outcome) for each in engagement.participants.all()}
     _turn_close(turn, outcomes)
     return True
@@ -135,10 +141,11 @@ def campaign_end(campaign: Campaign) -> None:
     if campaign.is_finished:
         return
     require_running(campaign)
-    if unfinished := turn.engagements.filter(applied_at=None).first():
+    if unfinished := turn.engagements.filter(applied_at=None, called_off=False).first():
         message = f"{unfinished} is still being fought. Wait for its report, or roll it back."
         raise RefusedError("battle_under_way", message, status=409)
-    _finish(campaign, "The umpire called an end.")
+    out = Tally.objects.filter(turn__number=turn.number - 1, turn__abandoned=False, is_out=True)
+    _finish(turn, "The umpire called an end.", list(campaign.factions.filter(tallies__in=out)))
 
 
 def _turn_close(turn: Turn, outcomes: dict[int, Outcome]) -> None:
@@ -146,9 +153,9 @@ def _turn_close(turn: Turn, outcomes: dict[int, Outcome]) -> None:
     assert fought is not None
     rung = fought.after(outcomes[fought.attacker_id])
     if rung is None:
-        _finish(campaign, "The last battle has been fought.")
+        _finish(turn, "The last battle has been fought.")
     elif turn.number >= campaign.rules.turn_limit:
-        _finish(campaign, f"Time ran out with battle {turn.number}.")
+        _finish(turn, f"Time ran out with battle {turn.number}.")
     else:
         factions = list(campaign.factions.all())
         phases.linked_upkeep(turn, outcomes)
@@ -156,7 +163,7 @@ def _turn_close(turn: Turn, outcomes: dict[int, Outcome]) -> None:
         if rung := _past_walkovers(rung, out):
             _turn_open(campaign, turn.number + 1, rung)
         else:
-            _finish(campaign, f"Nothing is left of {' or '.join(map(str, out))}.", out)
+            _finish(turn, f"Nothing is left of {' or '.join(map(str, out))}.", out)
 
 
 def _is_out(faction: Faction) -> bool:
@@ -184,11 +191,28 @@ def _turn_open(campaign: Campaign, number: int, rung: Rung) -> None:
     )
 
 
-def _finish(campaign: Campaign, why: str, out: list[Faction] | None = None) -> None:
-    scores = [score for score in scores_of(campaign) if score.faction not in (out or ())]
-    leaders = [score.faction for score in scores if score.rank == scores[0].rank]
-    verdict = f"Victory goes to {leaders[0]}." if len(leaders) == 1 else "The war is drawn."
+def _finish(turn: Turn, why: str, out: Sequence[Faction] = ()) -> None:
+    scores = {s.faction.key: s for s in scores_of(turn.campaign) if s.faction not in out}
+    positions = [
+        Position(
+            faction=key,
+            side=score.faction.alliance or f"/{key}",
+            victory_points=score.victory_points,
+            points_destroyed=score.points_destroyed,
+        )
+        for key, score in scores.items()
+    ]
+    campaign_finish(turn, [scores[key].faction for key in leaders(positions)], why)
+
+
+def campaign_finish(turn: Turn, winners: Sequence[Faction], why: str) -> None:
+    """End the war, and open its secrets. The caller holds the lock."""
+    campaign, names = turn.campaign, " and ".join(faction.name for faction in winners)
+    verdict = f"Victory goes to {names}." if winners else "The war is drawn."
     campaign.status, campaign.ending = Campaign.Status.FINISHED, f"{verdict} {why}"[:300]
     campaign.save(update_fields=["status", "ending"])
+    Bulletin.objects.create(
+        turn=turn, heading=Heading.EVENT, text=f"The war is over. {verdict} {why}"
+    )
     for battle in Battle.objects.filter(engagement__turn__campaign=campaign).only("pk"):
         battle_open(battle)

@@ -7,21 +7,32 @@ In place of a number, give a list of `toy_unit`s. A road runs through west, mill
 east, and tracks join wood to the middle three. Blue holds the first two, and Red the last two.
 """
 
+from functools import cache
+
+from battles.services import battle_finish
 from campaign.atlas.selectors import control_of
 from campaign.atlas.services import map_save
 from campaign.designs.selectors import design_shipped
 from campaign.forces.models import CombatGroup, Element, Force, Unit
 from campaign.forces.selectors import units_in_full
 from campaign.history.models import Bulletin
+from campaign.theatre.clock import turn_publish
+from campaign.theatre.knowledge import war_known_by
+from campaign.theatre.orders import order_give
 from campaign.theatre.start import war_start
 from campaign.war.founding import Command, FactionPlan, campaign_create
 from campaign.war.members import campaign_join
+from campaign.war.models import Engagement
 from campaign.war.schedules import schedule_set
 from campaign.war.turns import current_turn
+from campaign.war.verify import campaign_faults
 from rules.campaign.atlas import Atlas, Route, RouteKind, Sector
 from rules.campaign.settings import Settings
+from rules.campaign.theatre.orders import Order, OrderKind
 from rules.scenarios.landscapes import Landscape
+from tests.support.jobs import run_jobs
 from tests.support.toy import toy_unit
+from tests.support.war import report_of
 
 COLOURS = ("blue", "red", "green", "gold", "grey", "pink", "teal", "plum")
 VALLEY = Atlas(
@@ -67,6 +78,7 @@ class MapWar:
         schedule=None,
         seed="secret-of-the-map-war",
         start=True,
+        ruleset="toy",
         **settings,
     ):
         count = max(2, *(COLOURS.index(key) + 1 for key, _, _ in groups.values()))
@@ -82,7 +94,7 @@ class MapWar:
         self.campaign = campaign_create(
             umpire=umpire,
             name="Map War",
-            ruleset="toy",
+            ruleset=ruleset,
             factions=plans,
             ladder=None,
             settings=Settings(**settings),
@@ -103,10 +115,11 @@ class MapWar:
             war_start(self.campaign)
 
     def _muster(self, groups):
-        designs = {name: design_shipped("toy", f"Toy {name}") for name in ("tank", "rifles", "gun")}
+        ruleset = self.campaign.ruleset
+        design = cache(lambda name: design_shipped(ruleset, "Toy " * (ruleset == "toy") + name))
         forces = {
             key: faction.forces.create(
-                name=faction.name, ruleset="toy", status=Force.Status.APPROVED
+                name=faction.name, ruleset=ruleset, status=Force.Status.APPROVED
             )
             for key, faction in self.factions.items()
         }
@@ -129,7 +142,7 @@ class MapWar:
                 units.append(unit)
                 elements += [
                     Element(
-                        unit=unit, key=f"e{n}", name=e.name, position=n, design=designs[e.design]
+                        unit=unit, key=f"e{n}", name=e.name, position=n, design=design(e.design)
                     )
                     for n, e in enumerate(model.elements, 1)
                 ]
@@ -161,3 +174,34 @@ class MapWar:
         """What one faction has been told in private or, with none, what everyone has."""
         lines = Bulletin.objects.filter(turn__campaign=self.campaign, faction__key=faction)
         return list(lines.values_list("text", flat=True))
+
+    def order(self, name, kind, *path, **arguments):
+        """`war.order("Lancers", "move", "mill", "ford")`, as the faction's player if it has one."""
+        group = self.group(name)
+        faction, order = group.force.faction, Order(OrderKind(kind), path, **arguments)
+        return order_give(self.turn, faction, group.key, order, by=self.players.get(faction.key))
+
+    def publish(self):
+        """Resolve the turn. With no battle to wait for, the next one is open afterwards."""
+        turn_publish(self.turn)
+        run_jobs()
+        return self
+
+    def battles(self):
+        """The engagements that are waiting to be fought."""
+        waiting = Engagement.objects.filter(turn=self.turn, applied_at=None, called_off=False)
+        return list(waiting.select_related("battle"))
+
+    def play(self, winner, engagement=None, **changes):
+        """Finish a waiting battle with a report in which nothing happened but `changes`."""
+        engagement = engagement or self.battles()[0]
+        battle_finish(engagement.battle, report_of(engagement.battle.setup, winner, **changes))
+        run_jobs()
+        engagement.refresh_from_db()
+        return engagement
+
+    def known_by(self, faction, turn=None):
+        return war_known_by(self.campaign.factions.get(key=faction), turn)
+
+    def faults(self):
+        return campaign_faults(self.campaign)

@@ -9,6 +9,7 @@ from rules.campaign.settings.fields import MAP, Amount, Count, Positive, Score, 
 WAR = Section("The war")
 MOVEMENT = Section("Movement and contact", MAP)
 FIELD = Section("Battles on the map", MAP)
+FORFEITS = Section("Forfeits")
 
 
 class TurnRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -128,20 +129,21 @@ class TurnRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             "Minefields and strongpoints together, for one group on Hold.",
         ),
     ] = 6
+
     early_concession: Annotated[
         Count,
-        FIELD(
+        FORFEITS(
             "A concession is a forfeit before turn",
             "Conceding before this game turn costs what a forfeit does.",
         ),
     ] = 3
     forfeit_needs: Annotated[
         Score,
-        FIELD(
+        FORFEITS(
             "An element survives a forfeit on", "Rolled for each element of the side that forfeits."
         ),
     ] = 2
     forfeit_levels: Annotated[
         Count,
-        FIELD("Confidence levels lost by a forfeit", "For each unit of the side that forfeits."),
+        FORFEITS("Confidence levels lost by a forfeit", "For each unit of the side that forfeits."),
     ] = 1
