@@ -80,7 +80,7 @@ def orders_give(
 
 @transaction.atomic
 def order_cancel(turn: Turn, faction: Faction, group: str) -> None:
-    """Leave the group to its standing order. After the deadline, only a request can be withdrawn."""
+    """Leave the group to its standing order. After the deadline, only a request can go."""
     turn = turn_lock(turn)
     orders = turn.orders.filter(group__force__faction=faction, group__key=group)
     withdrawn, _ = orders.filter(status=Status.REQUESTED).delete()

@@ -33,7 +33,7 @@ FIXTURE = "works/"  # how the key of a unit that belongs to no force begins
 
 @dataclass
 class Army:
-    """One side of a battle. Its units come from `units_in_full`, and have something fit to fight."""
+    """One side of a battle. Its units are from `units_in_full`, and fit to fight."""
 
     key: str
     name: str
