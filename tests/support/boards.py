@@ -39,7 +39,9 @@ def unit(points=1000, **fields):
 def group(key, sector, points=1000, **fields):
     """Its faction is its key, less any number at the end."""
     fields.setdefault("units", (unit(points),))
-    return Group(key=key, name=key.title(), faction=key.rstrip("0123456789"), sector=sector, **fields)
+    return Group(
+        key=key, name=key.title(), faction=key.rstrip("0123456789"), sector=sector, **fields
+    )
 
 
 def board(routes, *groups, control=None, closed="", **settings):

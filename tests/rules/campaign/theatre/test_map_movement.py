@@ -32,7 +32,9 @@ def test_a_move_stops_at_contact_and_the_group_that_stayed_defends_dug_in():
 
 @pytest.mark.rule("CA-8")
 def test_only_a_group_on_hold_is_dug_in():
-    start = board(LINE, group("blue", "a"), group("red1", "b"), group("red2", "b"), group("red3", "c"))
+    start = board(
+        LINE, group("blue", "a"), group("red1", "b"), group("red2", "b"), group("red3", "c")
+    )
     _, (fight,) = resolve(start, blue=move("b"), red2=Order(OrderKind.REFIT), red3=move("b"))
     assert fight.queue[1].groups == ("red1", "red2", "red3")
     assert list(fight.queue[1].dug_in) == ["red1"]
@@ -182,7 +184,8 @@ def test_the_order_of_entry_never_matters_and_no_enemies_pass_through_each_other
     chance, routes = Random(seed), "a-b b-c c-d d-e e-a a-c b-e"
     keys = [f"{faction}{n}" for faction in ("blue", "red", "green", "ally") for n in (1, 2)]
     groups = [
-        group(key, chance.choice("abcde"), chance.choice((200, 500, 500)), swift=True) for key in keys
+        group(key, chance.choice("abcde"), chance.choice((200, 500, 500)), swift=True)
+        for key in keys
     ]
     start, orders = board(routes, *groups), {}
     for each in groups:

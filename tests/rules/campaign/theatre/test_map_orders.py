@@ -20,7 +20,9 @@ GUNS = {"supports": True, "munitions": ("HEF",)}
 
 def fault(order, check=fault_in, closed="", **fields):
     blue = group("blue", "a", **fields)
-    start = board(ROUTES, blue, group("red", "b"), control={"blue": "ae", "ally": "b"}, closed=closed)
+    start = board(
+        ROUTES, blue, group("red", "b"), control={"blue": "ae", "ally": "b"}, closed=closed
+    )
     found = check(order, blue, start)
     return found and found.reason
 
