@@ -111,6 +111,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("title", models.CharField(max_length=120)),
+                (
+                    "sector",
+                    models.SlugField(blank=True, help_text="On the war's map.", max_length=40),
+                ),
+                (
+                    "called_off",
+                    models.BooleanField(default=False, help_text="Another battle took its place."),
+                ),
                 ("applied_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "battle",
@@ -234,6 +242,12 @@ class Migration(migrations.Migration):
                         help_text="Its side's key, which allies share.", max_length=60
                     ),
                 ),
+                (
+                    "supporting",
+                    models.BooleanField(default=False, help_text="It only lent units to an ally."),
+                ),
+                ("left_to_computer", models.BooleanField(default=False)),
+                ("forfeited", models.BooleanField(default=False)),
                 (
                     "outcome",
                     models.CharField(

@@ -104,7 +104,7 @@ def test_a_preview_shows_what_publishing_does_and_changes_nothing(make_war, umpi
     before, jobs = war.places(), Job.objects.count()
     preview = turn_preview(war.turn, by=umpire)
     assert (war.places(), Job.objects.count(), war.turn.phase) == (before, jobs, Phase.CLOSED)
-    assert not (Battle.objects.exists() or Roll.objects.exists())
+    assert (Battle.objects.count(), Roll.objects.count()) == (0, 0)
 
     turn, told = war.turn, war.turn.bulletins.count()
     for _ in range(2):
