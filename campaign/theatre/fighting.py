@@ -106,7 +106,7 @@ def _overrun(proceedings: Proceedings, overruns: list[tuple[Clash, Party, Party]
     rosters = proceedings.elements_of(key for _, _, weaker in overruns for key in weaker.groups)
     for clash, stronger, weaker in overruns:
         sector, roster = clash.fight.sector, [e for key in weaker.groups for e in rosters[key]]
-        fallen = lost_when_overrun(roster, board.settings.overrun_percent)
+        fallen = lost_when_overrun(roster, board.settings.overrun_loss_percent)
         who = f"{proceedings.names(stronger.groups)} overran {proceedings.names(weaker.groups)}"
         proceedings.tell(None, Heading.BATTLE, f"{who} in {board.atlas.name(sector)}.", sector)
         for key in weaker.groups:

@@ -90,7 +90,7 @@ class TurnRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             "Odds that overrun, to 1", "At these odds in points there is no battle. 0 is never."
         ),
     ] = 5
-    overrun_percent: Annotated[
+    overrun_loss_percent: Annotated[
         Count,
         MOVEMENT(
             "Elements lost when overrun, %", "The weaker side loses this share, and falls back."

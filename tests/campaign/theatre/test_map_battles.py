@@ -283,7 +283,7 @@ def test_engineers_on_hold_lay_mines_and_build_at_book_cost_in_a_fortified_secto
     setup = engagement.battle.setup
     assert setup.scenario.role("defender").minefields == 2
     assert sum(unit.name.startswith("Strongpoint") for unit in setup.sides[1].units) == 3 + 1
-    paid = LedgerEntry.objects.get(store="requisition", target__kind="spent")
+    paid = LedgerEntry.objects.get(store="requisition", cause="works")
     bunker = war.campaign.workshop.profile(war.campaign.workshop.library()["Gun Bunker"])
     assert paid.quantity == bunker.points
 

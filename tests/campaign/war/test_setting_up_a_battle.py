@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from battles.models import Battle, Status
-from rules.campaign.settings import SETTINGS, settings_for
+from rules.campaign.settings import SETTINGS, Settings, settings_for
 from tests.support.jobs import run_jobs
 from tests.support.war import War
 
@@ -34,3 +34,8 @@ def test_every_setting_has_words_and_belongs_to_a_kind_of_war():
     assert "overrun_odds" in on_map - linked
     assert "income_after_loss" in linked - on_map
     assert "turn_limit" in linked & on_map
+
+
+def test_no_topic_takes_the_name_of_anothers_setting():
+    names = [name for topic in Settings.__mro__ for name in vars(topic).get("__annotations__", ())]
+    assert len(names) == len(set(names)) == len(SETTINGS)
