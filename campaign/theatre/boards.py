@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaign.atlas.selectors import atlas_of, control_of
 from campaign.designs.models import Design
 from campaign.forces.models import CombatGroup, Element, ElementStatus, UnitStatus
@@ -29,7 +31,7 @@ def sides_of(factions: Iterable[Faction]) -> dict[str, str]:
     }
 
 
-def groups_on_map(campaign: Campaign) -> Any:
+def groups_on_map(campaign: Campaign) -> QuerySet[CombatGroup]:
     return CombatGroup.objects.filter(force__faction__campaign=campaign).exclude(sector="")
 
 
@@ -41,12 +43,16 @@ def board_of(turn: Turn, factions: Iterable[Faction], *, fuel: bool = False) -> 
     ranges = phases.fuel_ranges(turn) if fuel else {}
     rosters = _Rosters(campaign)
     rows = groups_on_map(campaign).values_list("pk", "key", "name", "force__faction__key", "sector")
+    # Units that were lent to a carried battle cannot fight another, so their sector is closed too.
+    carried = {clash.engagement_id for clash in open_clashes if clash.carried or clash.postponed}
+    closed = {clash.fight.sector for clash in open_clashes if not clash.is_ambush}
+    closed |= {sector for pk, *_, sector in rows if rosters.engaged.get(pk, 0) in carried}
     return Board(
         atlas=atlas_of(campaign),
         settings=turn.rules,
         sides=sides_of(factions),
         control=control_of(campaign),
-        closed=frozenset(clash.fight.sector for clash in open_clashes if not clash.is_ambush),
+        closed=frozenset(closed),
         groups={
             key: Group(
                 key=key,
@@ -73,7 +79,9 @@ class _Rosters:
         rows = list(fit.values("unit", "design", "carrier", *(f"unit__{c}" for c in _COLUMNS)))
         for row in rows:
             self._units[row["unit__group"]][row["unit"]].append(row)
-        self.engaged = {row["unit__group"] for row in rows if row["unit__engagement"]}
+        self.engaged = {
+            row["unit__group"]: row["unit__engagement"] for row in rows if row["unit__engagement"]
+        }
         designs = list(Design.objects.filter(pk__in={row["design"] for row in rows}))
         self._profiles = {design.pk: design.profile for design in designs}
         self._points = {design.pk: design.points for design in designs}

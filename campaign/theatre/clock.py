@@ -116,9 +116,9 @@ def war_resume(campaign: Campaign) -> None:
     text, due, timetable = "The war goes on.", deadline_of(turn), schedule.timetable
     if due and due < now + OUTAGE and turn.phase != Phase.CLOSED:
         what = "Reports" if turn.is_resolved else "Orders"
-        due = timetable and (timetable.reports_due if turn.is_resolved else timetable.orders_due)(
-            now
-        )
+        due = None
+        if timetable:
+            due = timetable.reports_due(now) if turn.is_resolved else timetable.orders_due(now)
         _deadline_move(turn, due)
         text += f" {what} are due {in_words(due, campaign)}." if due else ""
     _announce(turn, text)

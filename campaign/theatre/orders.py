@@ -179,7 +179,8 @@ def orders_in_force(turn: Turn, faction: Faction | None = None) -> dict[str, Ord
     groups = groups.filter(force__faction=faction) if faction else groups
     standing = StandingOrder.objects.filter(group__in=groups).select_related("group")
     given = turn.orders.filter(status=Status.IN_FORCE, group__in=groups).select_related("group")
-    return {row.group.key: row.order for row in (*standing, *given)}
+    usual = {row.group.key: row.order for row in standing}
+    return usual | {row.group.key: row.order for row in given}
 
 
 def intentions_of(turn: Turn, faction: Faction) -> dict[str, Intention]:

@@ -67,6 +67,7 @@ def turn_resolve(turn: Turn) -> None:
     """The caller holds the lock."""
     proceedings = Proceedings(turn)
     opening_steps_run(proceedings)
+    proceedings.look_around()
     steps_run(proceedings, Stage.BEFORE_MOVEMENT)
     _move(proceedings)
     proceedings.look_around()

@@ -1,10 +1,10 @@
 """Who someone is to a campaign and its battles. In a battle, allies share one side."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Expression, Model, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest
 
 from accounts import access
@@ -46,9 +46,11 @@ def battles_umpired_by(user: User) -> Q:
     return Q(engagement__turn__campaign__in=umpired)
 
 
-def side_commanded_by(user: User) -> Subquery:
+def side_commanded_by(user: User) -> Expression:
     parts = Participant.objects.filter(engagement__battle=OuterRef("pk"))
-    return Subquery(parts.filter(faction__memberships__user=user).values("side")[:1])
+    return cast(
+        Expression, Subquery(parts.filter(faction__memberships__user=user).values("side")[:1])
+    )
 
 
 def _standing(membership: Membership | None) -> Standing:

@@ -267,6 +267,11 @@ def test_a_hook_lends_a_unit_to_one_unfinished_battle_only(make_war):
     assert ([u.name for u in wood.sides[0].units], wood.options) == (["Guards"], {"weather": "fog"})
     assert war.faults() == []
 
+    battle_carry(war.battles()[0])
+    war.play(None, war.battles()[1])
+    with pytest.raises(RefusedError, match="Mill is closed"):
+        war.order("Militia", "move", "mill")
+
 
 @pytest.mark.rule("CA-7", "CA-8")
 def test_engineers_on_hold_lay_mines_and_build_at_book_cost_in_a_fortified_sector(make_war):
