@@ -7,8 +7,9 @@ from functools import cached_property
 
 from django.utils.text import Truncator
 
-from battles.drawing.field import LONGEST_LABEL, PIECE_SIZE, FieldMap, Label, Token
+from battles.drawing.field import LONGEST_LABEL, PIECE_SIZE, FieldMap, Label, Pin, Token
 from battles.drawing.labels import LINE_HEIGHT, Box, Room
+from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, centre
 from rules.engine.picture import Piece, Symbol, UnitStatus
 
@@ -41,6 +42,7 @@ class Flag:
     text: str
     x: float
     y: float
+    edge: Edge  # the side of the unit that it is on
     left: float
     down: float
 
@@ -81,8 +83,11 @@ class Board(FieldMap):
     @cached_property
     def flags(self) -> list[Flag]:
         standing = [piece for piece in self.pieces if not piece.fallen]
-        things = (*standing, *self._landmarks)
-        room = Room(self.width, self.height, (Box(it.x, it.y, *PIECE_SIZE) for it in things))
+        things: list[Token | Pin] = [*standing, *self._landmarks]
+        taken = [Box(it.x, it.y, *PIECE_SIZE) for it in things]
+        named = (label for label in self.labels if label.kind != "ground")
+        taken += [Box(it.x, it.y, len(it.text) * LETTER_WIDTH, LINE_HEIGHT) for it in named]
+        room = Room(self.width, self.height, taken)
         return [
             _flag(room, troop, members)
             for key, troop in self.troops.items()
@@ -117,4 +122,6 @@ def _flag(room: Room, troop: Troop, members: list[Token]) -> Flag:
     ]
     boxes = [Box(a + right, b + down, width, LINE_HEIGHT) for (a, b), (right, down) in hooks]
     (x, y), (right, down) = hooks[boxes.index(room.take_best(boxes))]
-    return Flag(troop, text, round(x, 1), round(y, 1), round(right - width / 2, 1), down)
+    across = Edge.EAST if right > 0 else Edge.WEST
+    edge = {-rise: Edge.NORTH, rise: Edge.SOUTH}.get(down, across)
+    return Flag(troop, text, round(x, 1), round(y, 1), edge, round(right - width / 2, 1), down)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.utils.text import Truncator, capfirst, slugify
@@ -245,8 +245,8 @@ class FieldMap:
         tag = "" if piece.fallen else " ".join(map(_initials, piece.markers))
         side, facing = self._sides[piece.side], round(piece.facing)
         truly_at = None if drawn == at else at
-        look = (piece.symbol, side, title, facing, piece.fallen, tag)
-        return Token(*drawn, *look, truly_at, piece.key, piece.unit)
+        token = Token(*drawn, piece.symbol, side, title, facing, piece.fallen, tag, truly_at)
+        return replace(token, key=piece.key, unit=piece.unit)
 
     def _pin(self, marker: Marker) -> Pin:
         title, text = capfirst(marker.label or marker.kind.value), ""

@@ -38,7 +38,7 @@ class Room:
         dx, dy = gap + width / 2, gap + height / 2
         ring = [(0, dy), (0, -dy), (dx, 0), (-dx, 0), (dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)]
         offsets = [] if gap else [(0.0, 0.0)]
-        offsets += ring + [(0, far * dy) for far in (1.7, -1.7, 2.4, -2.4)]
+        offsets += ring + [(0, far * dy) for far in (1.7, -1.7, 2.7, -2.7)]
         choices = [self._inside(Box(x + right, y + down, width, height)) for right, down in offsets]
         return self.take_best(choices)
 

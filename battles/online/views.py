@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -20,15 +20,13 @@ MOST_SHOWN_FALLING = 12
 
 
 class BoardPage(PlayPage):
+    mode = Mode.ONLINE
     template = "online/play.html"
     live_template = "online/live.html"
 
     def context(self, now: Situation) -> dict[str, Any]:
         desk = Desk(now, self.request.GET)
         return {"desk": desk, "map": desk.board, "falling": self._falling(now)}
-
-    def show(self, now: Situation) -> HttpResponse:
-        return super().show(now) if now.battle.mode == Mode.ONLINE else redirect(now.battle)
 
     def _falling(self, now: Situation) -> list[Line]:
         """The dice, chits and losses that this reader has not yet been shown."""

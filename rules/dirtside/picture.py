@@ -29,10 +29,11 @@ def picture_of(view: State) -> Picture:
 
 def _status(view: State, unit: Unit) -> UnitStatus:
     secrets = view.secrets.get(unit.key)
+    acted = unit.activated and view.ending is None and unit.key not in view.activations
     markers = {
         unit.place.value: unit.place is not Place.TABLE,
         "hidden": unit.place is Place.TABLE and not unit.known,
-        "activated": unit.activated and view.ending is None,
+        "activated": acted,
         "under fire": unit.under_fire,
         "panicking": unit.panicked,
         "evading": unit.evading,
@@ -44,7 +45,9 @@ def _status(view: State, unit: Unit) -> UnitStatus:
     shown = tuple(marker for marker, holds in markers.items() if holds)
     traits = (unit.quality, unit.leadership, unit.confidence)
     munitions = tuple(secrets.munitions.items()) if secrets else ()
-    return UnitStatus(unit.key, unit.side, unit.name, *traits, shown, munitions)
+    return UnitStatus(
+        unit.key, unit.side, unit.name, *traits, shown, munitions, acted, unit.under_fire
+    )
 
 
 def _piece(view: State, element: Element) -> Piece:

@@ -54,6 +54,8 @@ class UnitStatus(Struct, frozen=True):
     confidence: Confidence
     markers: tuple[str, ...] = ()  # in words, such as "under fire" or "off table"
     munitions: tuple[tuple[str, int], ...] = ()  # how many of each are left, if the viewer may know
+    acted: bool = False  # it has had its go this turn
+    suppressed: bool = False  # enemy fire is telling on it
 
 
 class MarkerKind(StrEnum):

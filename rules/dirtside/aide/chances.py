@@ -45,7 +45,8 @@ def _escapes(
     if firer.carrier:
         return CERTAIN, CERTAIN, CERTAIN  # passengers' fire only keeps heads down
     arms = armoury(firer.design)[attack.weapon]
-    modules = [attack.module] if attack.module is not None else standing_modules(target) or [None]
+    by_chance = standing_modules(target) if attack.module is None else []
+    modules: Sequence[int | None] = by_chance or [attack.module]
     pot = tuple(scene.state.house_rules.mix.items())
     draws = [
         draw_odds(blow_from(scene, firer, arms, target, attack.band, module).draw, pot)

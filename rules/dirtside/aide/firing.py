@@ -26,7 +26,7 @@ from rules.engine.aide import Chance, Gesture, Ink, Plan, Target, Tool
 from rules.engine.decisions import OfferKind, Option, Refused
 from rules.engine.geometry import bearing, centre
 
-FIRE = (OfferKind.FIRE, Gesture.TARGET, "Choose an enemy to aim a volley at.")
+FIRE = (OfferKind.FIRE, Gesture.TARGET)
 HOLD = "hold"
 
 
@@ -90,7 +90,9 @@ def tools(scene: Scene, acting: p.Acting) -> Iterator[Instrument]:
     if firers and enemies and not scene.state.activations[acting.unit].fired:
         urgency = 3 * any(shots.possible_shots(scene, firers, enemies))
         draw = partial(_volley, firers=firers, targets=enemies)
-        yield Instrument(Tool("fire", "Fire", *FIRE), draw, urgency)
+        yield Instrument(
+            Tool("fire", "Fire", *FIRE, "Choose an enemy to aim a volley at."), draw, urgency
+        )
 
 
 def opportunity_tools(scene: Scene, pending: p.Opportunity) -> Iterator[Instrument]:
@@ -98,7 +100,7 @@ def opportunity_tools(scene: Scene, pending: p.Opportunity) -> Iterator[Instrume
     for unit in opportunity.watchers(scene, pending.side):
         firers = scene.state.exposed(unit.key)
         if any(shots.possible_shots(scene, firers, targets, opportunity=True)):
-            tool = Tool(f"fire:{unit.key}", unit.name, *FIRE, unit.key)
+            tool = Tool(f"fire:{unit.key}", unit.name, *FIRE, unit=unit.key)
             yield Instrument(tool, partial(_volley, firers=firers, targets=targets), 1)
 
 
@@ -143,8 +145,9 @@ def show_ranges(draft: Draft, firers: Sequence[Element], targets: Sequence[Eleme
         bands = zip(weapons.range_limits(arms.gun), Band, strict=False)
         limits = {limit: band.title for limit, band in reversed(list(bands))}
     toward = bearing(spot(firer), centre(map(spot, targets))) if targets else firer.facing
+    # The labels stand a little aside, clear of the shots.
     for limit, name in limits.items():
-        draft.ring(Ink.RANGE, spot(firer), limit, f"{name} {inches(limit)}", toward)
+        draft.ring(Ink.RANGE, spot(firer), limit, f"{name} {inches(limit)}", toward + 25)
 
 
 def _volley(draft: Draft, firers: list[Element], targets: list[Element]) -> Plan:

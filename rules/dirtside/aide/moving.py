@@ -60,16 +60,23 @@ def guide_of(scene: Scene, movers: Sequence[Element]) -> Element:
     return min(movers, key=lambda e: (routes.factors_left(scene, e), math.dist(spot(e), middle)))
 
 
-def show_reach(draft: Draft, mover: Element, via: Sequence[Point] = (), **pace: bool) -> None:
+def show_reach(
+    draft: Draft,
+    mover: Element,
+    via: Sequence[Point] = (),
+    *,
+    travel: bool = False,
+    charging: bool = False,
+) -> None:
     """How far it can go in a straight line, each way from the last of these waypoints."""
     start = via[-1] if via else spot(mover)
     # Easy going doubles a move, and so does a charge.
-    far = max(routes.factors_left(draft.scene, mover) * (2 if any(pace.values()) else 1), 1)
+    far = max(routes.factors_left(draft.scene, mover) * (2 if travel or charging else 1), 1)
     ends = []
     for ray in range(RAYS):
         goal = draft.on_table(offset(start, ray * 360 / RAYS, far))
         way = routes.as_far_as_it_can(
-            draft.scene, mover, o.Route(mover.key, (*via, goal)), factors=None, **pace
+            draft.scene, mover, o.Route(mover.key, (*via, goal)), travel=travel, charging=charging
         )
         ends.append(way.points[-1] if way.points else start)
     draft.draw(Ink.REACH, ends)
@@ -85,8 +92,7 @@ def _move(draft: Draft, movers: list[Element], *, charging: bool = False) -> Pla
     paths = _paths(draft, movers, guide, formation)
     held = next((each for each in movers if each.key == sketch.piece), guide)
     show_reach(draft, held, paths[held.key][:-1], travel=travel, charging=charging)
-    draft.suggest({each.name: each.at for each in draft.state.objectives})
-    draft.suggest({f"Toward {name}": at for name, at in destinations(scene, movers).items()})
+    _suggest_goals(draft, movers, held)
     ways = [_route(draft, each, paths[each.key], travel, charging) for each in movers]
     if not charging:
         ways = _leaving(draft, movers, ways)
@@ -104,6 +110,14 @@ def _move(draft: Draft, movers: list[Element], *, charging: bool = False) -> Pla
         blocked = o.Move(tuple(o.Route(k, path) for k, path in paths.items() if path), travel)
         plan = verdict(plan.label, blocked, draft.check(blocked))
     return structs.replace(plan, handles=tuple(e.key for e in movers), anchor=spot(guide))
+
+
+def _suggest_goals(draft: Draft, movers: Sequence[Element], held: Element) -> None:
+    draft.suggest({each.name: each.at for each in draft.state.objectives})
+    draft.suggest({f"Toward {name}": at for name, at in destinations(draft.scene, movers).items()})
+    home = exit_of(draft.state, held)
+    beyond = offset(spot(held), home.inward, -draft.field.length_from(home))
+    draft.suggest({f"The {home} edge, to leave the table": draft.on_table(beyond)})
 
 
 def _pace(draft: Draft, movers: Sequence[Element]) -> tuple[bool, bool]:

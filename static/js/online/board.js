@@ -44,6 +44,10 @@ export class Board {
     return this.viewport.scale * this.scale;
   }
 
+  get isFar() {
+    return this.pixels < FAR_PIXELS;
+  }
+
   at(token) {
     return pair(token.dataset.at).map((length) => length / this.scale);
   }

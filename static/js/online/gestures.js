@@ -3,6 +3,7 @@
 import { pair, tidy } from "./board.js";
 
 const TURN_STEP = 5;
+const AROUND = 14;
 
 const toolButtons = () => [...document.querySelectorAll("#orders button[name=tool]")];
 const toolFor = (gesture) => toolButtons().find((button) => button.dataset.gesture === gesture)?.value;
@@ -23,7 +24,7 @@ export class Gestures {
     const flag = target?.closest("[data-flag]");
     const unit = flag?.dataset.flag ?? token?.dataset.unit;
     this.#read(flag ? null : token, flag ?? target);
-    if (gesture === "point") return sketch.goTo(board.inside(point));
+    if (gesture === "point") return this.place(board.inside(point));
     const own = toolButtons().find((button) => unit && button.dataset.unit === unit);
     const hostile = unit && !own && this.#sideOf(unit) !== this.#sideOf(acting);
     if (own) sketch.takeUp(own.value);
@@ -34,6 +35,15 @@ export class Gestures {
       sketch.hold(sketch.piece === token.dataset.key ? "" : token.dataset.key);
       sketch.redraw();
     } else if (gesture === "path") sketch.goTo(board.inside(point), event.shiftKey);
+  }
+
+  /** A small screen closes in on a point, so that what is put there can be seen and adjusted. */
+  place(point) {
+    const { board, sketch } = this;
+    sketch.goTo(point);
+    if (sketch.about.gesture !== "point") return;
+    if (board.isFar) board.frame([-1, 1].flatMap((way) => point.map((at) => (at + way * AROUND) * board.scale)));
+    else board.reveal(point);
   }
 
   grab(point, event) {

@@ -108,7 +108,7 @@ document.addEventListener("input", ({ target }) => {
   if (!target.closest("#sketch-form")) return;
   const { east, south } = target.form.elements;
   if (target.name === "facing") sketch.turnTo(target.value === "" ? null : target.valueAsNumber % 360);
-  else if (target.name === "place") target.value && sketch.goTo(pair(target.value));
+  else if (target.name === "place") target.value && gestures.place(pair(target.value));
   else if (target !== east && target !== south) sketch.redraw();
   else if (east.value && south.value) sketch.goTo(board.inside([east.valueAsNumber, south.valueAsNumber]));
 });

@@ -1,6 +1,8 @@
 // What the player has drawn with the tool in hand. After each change the server says what it comes
 // to, and its answer replaces the plan on the map and in the panel.
 
+import { pair } from "./board.js";
+
 const TYPED = ["east", "south", "facing", "place"];
 const byId = (id) => document.getElementById(id);
 
@@ -137,7 +139,7 @@ export class Sketch {
       if (!whole && byId(id)?.querySelector("details[open]")) fresh?.querySelector("details")?.setAttribute("open", "");
       if (fresh) byId(id)?.replaceWith(fresh);
     }
-    if (!whole && byId("place") && place === this.path.at(-1)?.join(" ")) byId("place").value = place;
+    if (!whole && byId("place") && `${pair(place)}` === `${this.path.at(-1)}`) byId("place").value = place;
     if (!focused.isConnected && focused.id) byId(focused.id)?.focus({ preventScroll: true });
     this.onDrawn(whole && latest);
   }
