@@ -55,6 +55,12 @@ def find_import(request: HttpRequest, uuid: UUID) -> RosterImport:
     return pending
 
 
+def find_unit_only(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
+    """Without its elements."""
+    unit = one_or_404(Unit.objects.select_related("force__faction__campaign"), uuid=uuid)
+    return unit, access.require(request.user, unit.force)
+
+
 def find_unit(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     unit = one_or_404(units_in_full(), uuid=uuid)
     return unit, access.require(request.user, unit.force)

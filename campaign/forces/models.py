@@ -243,6 +243,10 @@ class Unit(UUIDModel):
         return self.elements_that_are(*ON_STRENGTH, ElementStatus.LOST)
 
     @property
+    def is_worn(self) -> bool:
+        return len(self.fit_elements) < len(self.establishment)
+
+    @property
     def points(self) -> int:
         return sum(element.design.points for element in self.fit_elements)
 

@@ -2,16 +2,30 @@
 
 from uuid import UUID
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 
 from accounts import access
-from campaign.forces.models import Element
+from accounts.access import Role, Standing
+from campaign.logistics.models import Convoy, Purchase
+from campaign.war.access import find_faction, one_or_404
+from campaign.war.models import Faction
 
 
-def find_element(request: HttpRequest, uuid: UUID) -> Element:
-    elements = Element.objects.select_related("unit__force__faction__campaign")
-    element = elements.filter(uuid=uuid).first()
-    if element is None:
-        raise Http404
-    access.require(request.user, element.unit.force)
-    return element
+def find_convoy(request: HttpRequest, uuid: UUID) -> Convoy:
+    convoy = one_or_404(Convoy.objects.select_related("faction__campaign", "account"), uuid=uuid)
+    find_faction(request, convoy.faction.campaign.slug, convoy.faction.key)
+    return convoy
+
+
+def find_purchase(request: HttpRequest, uuid: UUID) -> Purchase:
+    purchase = one_or_404(Purchase.objects.select_related("faction__campaign"), uuid=uuid)
+    find_faction(request, purchase.faction.campaign.slug, purchase.faction.key)
+    return purchase
+
+
+def find_faction_to_correct(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
+    """For the umpire, who cannot set stores that they may not see."""
+    faction, standing = find_faction(request, slug, key)
+    if not standing.is_umpire:
+        access.require(request.user, faction.campaign, Role.UMPIRE)
+    return faction, standing

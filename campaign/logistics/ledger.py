@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from uuid import UUID
 
+from django.db.models import Q
+
 from accounts.models import User
 from campaign.forces.models import Unit
 from campaign.logistics.models import Account, AccountKind, Cause, Holding, LedgerEntry
@@ -13,7 +15,8 @@ from core.errors import RefusedError
 from rules.campaign.stores import Stock, in_words
 
 LONGEST_NOTE = 300
-_OWN_KINDS = [kind for kind in AccountKind if kind != AccountKind.CONVOY]
+_COLUMNS = ("id", "uuid", "faction_id", "kind", "unit_id", "sector", "name")
+_HOLDING = ("holdings__store", "holdings__quantity")
 
 
 def held_in(account: Account) -> dict[str, int]:
@@ -40,11 +43,16 @@ class Ledger:
             self._read()
 
     def _read(self) -> None:
-        for row in Account.objects.filter(faction__in=self._factions, kind__in=_OWN_KINDS):
-            self._accounts[row.faction_id, row.kind, row.unit_id, row.sector] = row
-        holdings = Holding.objects.filter(account__faction__in=self._factions, quantity__gt=0)
-        for account, store, quantity in holdings.values_list("account__uuid", "store", "quantity"):
-            self._held[account][store] = quantity
+        """A long war leaves many convoys' accounts, which are read only while they hold stores."""
+        in_use = ~Q(kind=AccountKind.CONVOY) | Q(holdings__isnull=False)
+        rows = Account.objects.filter(in_use, faction__in=self._factions)
+        for *values, store, quantity in rows.values_list(*_COLUMNS, *_HOLDING):
+            _, uuid, faction, kind, unit, sector, _ = values
+            if kind != AccountKind.CONVOY and (faction, kind, unit, sector) not in self._accounts:
+                account = Account.from_db(rows.db, _COLUMNS, values)
+                self._accounts[faction, kind, unit, sector] = account
+            if quantity:
+                self._held[uuid][store] = quantity
 
     def account(
         self,

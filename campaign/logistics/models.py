@@ -257,6 +257,11 @@ class Purchase(UUIDModel):
         return self.title
 
     @property
+    def elements(self) -> int:
+        """How many it brings."""
+        return 1 if self.element_id else self.quantity * bool(self.design_id)
+
+    @property
     def goods(self) -> dict[str, int]:
         """The stores that were bought, which for a replacement are the points that it lacked."""
         return {self.store: self.quantity} if self.store and self.quantity else {}

@@ -123,4 +123,4 @@ def _shortages(
         if want is Want.OUT_OF_STOCK and not staff.buys_unasked:
             reason = "the depots have too little, so buy more"
         found.append(Shortage(store, lacking, needs.held.get(store, 0), want, reason))
-    return found
+    return sorted(found, key=lambda shortage: shortage.want)

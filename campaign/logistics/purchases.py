@@ -120,7 +120,7 @@ class _Buyer:
             PurchaseKind.ELEMENTS: self._elements,
             PurchaseKind.UNIT: self._unit,
             PurchaseKind.DEPOT: self._depot,
-        }[line.kind]
+        }[PurchaseKind(line.kind)]
         try:
             purchase = quote(line)
             staff.pay(purchase.cost, Cause.PURCHASE, f"For {purchase.title}")
@@ -245,7 +245,7 @@ class _Buyer:
             each.design
             for each in self._staff.on_order
             if each.unit_id == unit.pk and each.design
-            for _ in range(1 if each.element_id else each.quantity)
+            for _ in range(each.elements)
         ]
         return [*recruits.designs_in(unit), *coming]
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 
 from accounts.models import User
 from campaign.atlas.selectors import atlas_of, control_of
@@ -48,7 +48,10 @@ class Rear:
 
     @cached_property
     def everyone(self) -> dict[int, Faction]:
-        factions = self.campaign.factions.annotate(members=Count("memberships"))
+        sent = self.turn.convoys.filter(faction=OuterRef("pk")).order_by("-number")
+        factions = self.campaign.factions.annotate(
+            members=Count("memberships"), sent=Subquery(sent.values("number")[:1])
+        )
         return {faction.pk: faction for faction in factions.order_by("number")}
 
     @cached_property
@@ -57,7 +60,7 @@ class Rear:
 
     def players(self, faction: Faction) -> int:
         """The computer, or a faction still waiting for its player, counts as one."""
-        members: int = self.everyone[faction.pk].members  # type: ignore[attr-defined]
+        members: int = vars(self.everyone[faction.pk])["members"]
         return max(1, members)
 
     @cached_property
@@ -155,8 +158,7 @@ class Rear:
     @cached_property
     def convoys_numbered(self) -> dict[int, int]:
         """How many each faction has sent this turn."""
-        sent = self.turn.convoys.order_by().values_list("faction").annotate(Count("pk"))
-        return defaultdict(int, sent)
+        return {pk: vars(faction)["sent"] or 0 for pk, faction in self.everyone.items()}
 
     @cached_property
     def purchases(self) -> dict[int, list[Purchase]]:

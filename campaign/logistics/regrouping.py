@@ -26,7 +26,7 @@ from core.errors import RefusedError
 from rules.campaign.aftermath import Mettle
 from rules.campaign.experience import Dilution
 from rules.campaign.regrouping import regrouped
-from rules.campaign.stores import is_munition, lacking, lost_in_battle
+from rules.campaign.stores import in_words, is_munition, lacking, lost_in_battle
 from rules.engine.troops import Confidence, Quality
 from rules.forces.names import element_names
 
@@ -41,6 +41,10 @@ class Preview:
     after: Mettle
     leader: str
     test: bool = False
+
+    @property
+    def cargo(self) -> str:
+        return in_words(self.stores)
 
 
 class Regrouping:
@@ -136,7 +140,7 @@ class Regrouping:
             message = f"{source} and {target} are in different sectors."
             raise RefusedError("far_apart", message, "to", status=409)
         for unit in (source, target) if self._merging else ():
-            if _size(unit) == len(unit.establishment):
+            if not unit.is_worn:
                 message = f"Only worn units can merge, and {unit} is at full strength."
                 raise RefusedError("not_worn", f"{message} Transfer elements instead.", "to")
         designs = [*recruits.designs_in(target), *(element.design for element in self.moving)]

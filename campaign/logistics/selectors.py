@@ -25,6 +25,7 @@ from campaign.logistics.repairs import Delay
 from campaign.war.models import Faction
 from campaign.war.turns import current_turn
 from rules.campaign import stores
+from rules.campaign.supply import turns_along
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Shelf:
     def label(self) -> str:
         return stores.store_label(self.store)
 
+    @property
+    def is_short(self) -> bool:
+        return self.wanted > self.quantity + self.on_the_road + self.on_order
+
 
 @dataclass(frozen=True)
 class Place:
@@ -52,8 +57,17 @@ class Place:
     supplies: bool = True
 
     @property
-    def lines(self) -> list[tuple[str, int]]:
-        return [(stores.store_label(store), n) for store, n in sorted(self.stock.items())]
+    def manifest(self) -> str:
+        return stores.in_words(dict(sorted(self.stock.items())))
+
+
+@dataclass(frozen=True)
+class Repair(Quote):
+    delay: Delay | None  # why the next upkeep will not make it
+
+    @property
+    def can_be_hurried(self) -> bool:
+        return self.delay in (Delay.OWN_ORDER, Delay.NO_SPARES) and not self.element.repair_asked
 
 
 @dataclass
@@ -67,7 +81,7 @@ class UnitSupply:
     ordered: set[int]  # the lost elements whose replacements are on order
     shortages: list[Shortage] = field(default_factory=list)
     will_go_hungry: bool = False
-    repairs: list[tuple[Quote, Delay | None]] = field(default_factory=list)
+    repairs: list[Repair] = field(default_factory=list)
 
     @property
     def vacancies(self) -> list[Quote]:
@@ -134,14 +148,16 @@ def supply_of(faction: Faction) -> Supply:
         cards,
         [convoy_mark(staff, convoy) for convoy in staff.convoys],
         staff.on_order,
-        [(site, staff.name_of(site)) for site in depots.sites(staff)] if is_homeless else [],
+        sites_of(staff) if is_homeless else [],
         outlook_of(staff) if faction.campaign.is_running else Outlook(),
     )
     for card in cards:
         pk, delays = card.needs.unit.pk, supply.outlook.delays
         card.shortages = supply.outlook.shortages.get(pk, [])
         card.will_go_hungry = pk in supply.outlook.hungry
-        card.repairs = [(quote, delays.get(quote.element.pk)) for quote in card.needs.repairs]
+        card.repairs = [
+            Repair(q.element, q.cost, delays.get(q.element.pk)) for q in card.needs.repairs
+        ]
     return supply
 
 
@@ -155,6 +171,26 @@ def places_of(staff: Quartermaster) -> list[Place]:
         )
         for place in staff.places
     ]
+
+
+def sites_of(staff: Quartermaster) -> list[tuple[str, str]]:
+    """The key and name of each sector where it could have a new depot."""
+    sites = depots.sites(staff) if staff.rear.campaign.has_map else []
+    return [(site, staff.name_of(site)) for site in sites]
+
+
+def destinations_from(staff: Quartermaster, origin: str) -> list[tuple[str, str]]:
+    """The groups and depots that a convoy could reach, and how long it would take."""
+    goals = [
+        *((f"group:{key}", u[0].group.name, u[0].group.sector) for key, u in staff.groups.items()),
+        *((f"depot:{p}", f"{staff.name_of(p)} depot", p) for p in staff.places if p != origin),
+    ]
+    found = []
+    for key, name, sector in goals:
+        if way := staff.network.way_out(origin, sector):
+            turns = max(1, turns_along(way, staff.rules))
+            found.append((key, f"{name}, {turns} turn{'s' * (turns > 1)} away"))
+    return found
 
 
 def shelves_of(staff: Quartermaster) -> list[Shelf]:

@@ -99,7 +99,7 @@ class _Desk:
 
 def _wants(everyone: list[Needs]) -> str:
     units = [needs for needs in everyone if needs.unit.is_active]
-    destroyed = [needs.unit.name for needs in everyone if not needs.unit.is_active]
+    destroyed = [needs.unit.name for needs in everyone if needs.unit.status == UnitStatus.DESTROYED]
     short = [needs.unit.name for needs in units if needs.lacking]
     broken = [repair.element.name for needs in units for repair in needs.repairs]
     lost = [vacancy.element.name for needs in units for vacancy in needs.vacancies]

@@ -1,6 +1,6 @@
 """Sharing out stores when there may be too few of them, or too little road (CA-18, CA-19)."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 
@@ -64,7 +64,7 @@ class Allotment:
     ) -> None:
         self.issued: Counter[tuple[str, Way, str]] = Counter()  # by unit, way and store
         self.bought: Counter[tuple[str, str]] = Counter()  # by place and store
-        self._stocks = {place: Counter(stock) for place, stock in stocks.items()}
+        self._stocks = defaultdict(Counter[str], {at: Counter(held) for at, held in stocks.items()})
         self._settings = settings
         self._traffic = traffic
         self._budget = budget

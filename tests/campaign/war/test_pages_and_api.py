@@ -113,7 +113,8 @@ def test_a_turn_is_played_and_rolled_back_through_the_api(war, umpire, owner, ap
     def post(name, subject, data=None):
         return player.post(reverse(f"api:logistics:{name}", args=subject), data or {}).json()
 
-    assert post("buy", [war.slug, "blue"], {"store": SHELLS, "quantity": 6}) == {"changed": True}
+    bought = post("buy", [war.slug, "blue"], {"lines": [{"store": SHELLS, "quantity": 6}]})
+    assert bought["receipts"][0]["purchase"]["cost"] == 60
     assert post("resupply", [war.unit("Thunder").uuid]) == {"issued": {SHELLS: 6}}
     assert post("repair", [war.element("Lancers 2").uuid]) == {"changed": True}
     lost = {"elements": [war.element("Lancers 1").uuid]}
@@ -148,10 +149,10 @@ def test_a_player_sees_to_the_units_from_the_pages(war, owner, client_for):
     waiting = "2 units are short of stores, Lancers 2 needs repair, Lancers 1 has not been replaced"
     assert waiting in text_of(client.get("/"))
     thunder, lancers = [war.unit("Thunder").uuid], [war.unit("Lancers").uuid]
-    order = {"store": SHELLS, "quantity": 900, "request_key": "k"}
+    order = {"action": "stores", SHELLS: 900, "request_key": "k"}
     assert "Buy some first" in post("resupply", thunder)
-    assert "and the depot has 800" in post("supply", [war.slug, "blue"], order)
-    assert "Bought 6 light shell" in post("supply", [war.slug, "blue"], {**order, "quantity": 6})
+    assert "and the depot has 800" in post("purchases", [war.slug, "blue"], order)
+    assert "Bought 6 light shell" in post("purchases", [war.slug, "blue"], {**order, SHELLS: 6})
     assert "Thunder drew 6 light shell rounds" in post("resupply", thunder)
     assert "drew 1 ammunition load, 1 fuel" in post("resupply", lancers)
     assert "has been repaired" in post("repair", [war.element("Lancers 2").uuid])

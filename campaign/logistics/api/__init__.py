@@ -1,0 +1,1 @@
+"""Logistics in the API."""

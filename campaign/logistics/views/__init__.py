@@ -1,0 +1,1 @@
+"""The quartermaster's pages."""

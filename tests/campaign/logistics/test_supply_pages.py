@@ -1,0 +1,161 @@
+"""The quartermaster's pages and API."""
+
+import re
+from html import unescape
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils.html import strip_tags
+
+from campaign.designs.selectors import design_shipped
+from campaign.forces.models import Element
+from campaign.logistics import phases
+from campaign.logistics.models import Convoy, Purchase
+from campaign.logistics.services import stores_buy
+from tests.support.toy import toy_unit
+
+PAGES = ("supply", "priorities", "purchases", "convoys", "ledger")
+READERS = ("supply", "picture", "by_turn", "ledger", "holders", "designs")
+
+
+def text_of(response):
+    return " ".join(unescape(strip_tags(response.text.replace("><", "> <"))).split())
+
+
+def url(front, name, api=""):
+    return reverse(f"{api}logistics:{name}", args=[front.slug, "blue"])
+
+
+@pytest.fixture
+def worn(make_front):
+    units = [toy_unit("l", "Lancers", size=4), toy_unit("d", "Dragoons", size=3)]
+    front = make_front({"Van": ("blue", "mill", units), "Hussars": ("red", "east", 4)})
+    lost = Element.objects.filter(name__in=["Lancers 1", "Dragoons 1"])
+    phases.elements_lose(front.turn, lost, "Lost")
+    front.play()
+    stores_buy(front.blue, store="fuel", quantity=1)
+    return front
+
+
+def test_stocks_are_secret_and_only_the_umpire_corrects_them(
+    worn, owner, opponent, stranger, umpire, client_for
+):
+    unit = [worn.unit("Lancers").uuid]
+    convoy, purchase = [Convoy.objects.get().uuid], [Purchase.objects.get().uuid]
+    reads = [
+        *(url(worn, name) for name in PAGES),
+        *(url(worn, name, "api:") for name in READERS),
+        url(worn, "statement", "api:") + "?store=fuel",
+        reverse("logistics:reorganise", args=unit),
+    ]
+    writes = [
+        *(
+            url(worn, name)
+            for name in ("priorities", "purchases", "convoys", "free_depot", "correct")
+        ),
+        *(url(worn, n, "api:") for n in ("priorities", "buy", "convoys", "free_depot", "holders")),
+        *(reverse(f"{api}logistics:convoy", args=convoy) for api in ("", "api:")),
+        reverse("logistics:cancel", args=purchase),
+        reverse("api:logistics:regroup", args=unit),
+    ]
+    for user in (opponent, stranger):
+        client = client_for(user)
+        assert {client.get(each).status_code for each in reads} == {404}
+        assert {client.post(each).status_code for each in writes} == {404}
+        assert client.delete(reverse("api:logistics:purchase", args=purchase)).status_code == 404
+    player = client_for(owner)
+    assert {player.get(each).status_code for each in reads} == {200}
+    assert player.get(url(worn, "correct")).status_code == 403
+    assert player.post(url(worn, "holders", "api:")).status_code == 403
+    order = {"holder": worn.unit("Lancers").account.uuid, "store": "fuel", "quantity": 0}
+    said = client_for(umpire).post(url(worn, "correct"), order | {"reason": "A leak"}, follow=True)
+    assert "Lancers now holds 0 fuel" in text_of(said)
+
+
+def test_a_page_takes_as_few_queries_in_a_big_war_as_in_a_small_one(make_front, umpire, client_for):
+    def queries(groups):
+        many = {f"G{n}": ("blue", "mill", 2) for n in range(groups)}
+        front, counts = make_front(many | {"H": ("red", "east", 1)}), []
+        front.play()
+        client = client_for(umpire)
+        for each in (
+            *(url(front, name) for name in (*PAGES, "correct")),
+            url(front, "ledger") + "?store=rations",
+            reverse("logistics:reorganise", args=[front.unit("G0").uuid]),
+        ):
+            with CaptureQueriesContext(connection) as made:
+                assert client.get(each).status_code == 200
+            counts.append(len(made))
+        return counts
+
+    small = queries(1)
+    assert queries(6) == small
+    assert max(small) <= 20
+
+
+@pytest.mark.rule("CA-19")
+def test_resupplying_with_too_little(worn, owner, client_for):
+    client, lancers = client_for(owner), worn.unit("Lancers")
+    phases.stores_lose(worn.turn, worn.blue, "ammunition", 8, "A fire")
+    worn.campaign.turns.update(settings=worn.campaign.settings | {"automatic_purchases": False})
+    for name in ("Lancers", "Dragoons"):
+        worn.use_up(name, ammunition=2)
+    lack = "Next turn it will lack {}"
+    assert text_of(client.get(url(worn, "supply"))).count(lack.format("1 ammunition load")) == 2
+    saved = client.post(url(worn, "priorities"), {str(lancers.uuid): "first"}, follow=True)
+    assert re.findall(r"(\w+) Next turn it will lack (\d)", text_of(saved)) == [("Dragoons", "2")]
+
+    order = {"action": "stores", "request_key": "k", "ammunition": 2, "rations": 5000}
+    mixed = client.post(url(worn, "purchases"), order)
+    assert "Ordered 2 ammunition loads, for 20" in text_of(mixed)
+    assert "That takes 50,000 requisition, and the treasury has" in text_of(mixed)
+    kept = mixed.context["forms"]["stores"]
+    assert (kept["ammunition"].value(), kept["rations"].value()) == ("", "5000")
+    assert "Next turn it will lack" not in text_of(client.get(url(worn, "supply")))
+
+    order = {"destination": "group:blue.g1", "ammunition": 2, "request_key": "c"}
+    sent = text_of(client.post(url(worn, "convoys"), order, follow=True))
+    assert "2 ammunition loads for Van" in sent
+    assert "West → Mill" in sent
+    account = text_of(client.get(url(worn, "ledger"), {"store": "ammunition"}))
+    assert "16 came in and 12 went out, which leaves 4" in account
+
+
+@pytest.mark.rule("CA-29")
+def test_rebuilding_a_platoon_shows_its_quality_first(worn, owner, client_for):
+    client, lancers = client_for(owner), worn.unit("Lancers")
+    page = reverse("logistics:reorganise", args=[worn.unit("Dragoons").uuid])
+    add = {"action": "add", "design": design_shipped("toy", "Toy tank").uuid, "quantity": 2}
+    assert "cost it a level of quality" in text_of(client.get(page, add | {"request_key": "a"}))
+    merge = {"action": "merge", "to": lancers.uuid}
+    assert "Quality Regular Regular" in text_of(client.get(page, merge))
+    assert worn.unit("Dragoons").is_active
+    assert "has merged into Lancers" in text_of(client.post(page, merge, follow=True))
+    assert "no longer a unit" in text_of(client.post(page, merge, follow=True))
+    assert "serve on in Lancers" in text_of(client.get(worn.unit("Dragoons").get_absolute_url()))
+    assert client.get(worn.blue.get_absolute_url()).status_code == 200
+
+
+def test_the_api_buys_sends_and_regroups(worn, owner, api_for):
+    api, lancers = api_for(owner), worn.unit("Lancers")
+    lines = [{"kind": "depot", "sector": "mill"}, {"store": "caviar"}]
+    depot, caviar = api.post(url(worn, "buy", "api:"), {"lines": lines}).json()["receipts"]
+    assert (depot["purchase"]["cost"], caviar["refusal"]["code"]) == (300, "no_such_store")
+    cancel = reverse("api:logistics:purchase", args=[depot["purchase"]["uuid"]])
+    assert api.delete(cancel).json() == {"changed": True}
+
+    order = {"to_group": "blue.g1", "cargo": {"fuel": 3}}
+    sent = api.post(url(worn, "convoys", "api:"), order).json()
+    assert api.get(url(worn, "picture", "api:")).json()["convoys"][-1]["cargo"] == {"fuel": 3}
+    api.post(reverse("api:logistics:convoy", args=[sent["uuid"]]), {"order": "recall"})
+    assert worn.depots()["west"]["fuel"] == 20
+    assert api.get(url(worn, "picture", "api:") + "?turn=9").status_code == 404
+
+    regroup = reverse("api:logistics:regroup", args=[lancers.uuid])
+    split = {"elements": [lancers.fit_elements[0].uuid], "name": "Pickets"}
+    assert api.post(regroup, split | {"preview": True}).json()["unit"] is None
+    assert api.post(regroup, split).json()["unit"] == str(worn.unit("Pickets").uuid)
+    assert api.post(regroup, {}).json()["field"] == "to"
+    assert worn.faults() == []
