@@ -24,7 +24,7 @@ def stores_on_sale(staff: Quartermaster) -> list[str]:
         for store in appetite_of(unit.establishment).stock_for(unit.munitions)
     }
     designs = {element.design for unit in staff.units for element in unit.fit_elements}
-    if staff.rear.campaign.has_map and any(profile_of(design).recovers for design in designs):
+    if staff.rear.campaign.has_map and any(profile_of(design).engineer for design in designs):
         munitions.add(stores.MINES)
     counted = {
         stores.AMMUNITION: rules.ammunition,
