@@ -13,7 +13,7 @@ from functools import partial
 from multiprocessing import get_context
 
 from benchmarks._mirrors import equals, half_again, veterans_and_greens
-from rules.commander.trials import trial
+from rules.commander.trials import prepare_worker, trial
 from rules.engine.setup import Setup
 from rules.scenarios import scenarios
 
@@ -90,7 +90,7 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="a tenth of the battles")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), metavar="N", help="processes")
     options = parser.parse_args()
-    with ProcessPoolExecutor(options.jobs, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(options.jobs, get_context("spawn"), prepare_worker) as pool:
         return int(not run(pool.map, QUICK if options.quick else 1))
 
 

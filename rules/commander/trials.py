@@ -1,5 +1,7 @@
 """Battles that the computer fights against itself, each from a set-up and a seed alone."""
 
+import gc
+import signal
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -47,3 +49,10 @@ def trial_winner(setup: Setup, yardsticks: Mapping[str, str], seed: str) -> str 
     """The winning side's key. This is what a worker process runs."""
     battle, _ = trial(setup, seed, yardsticks)
     return battle.report().winner
+
+
+def prepare_worker() -> None:
+    """For a process that only fights battles. Ctrl-C is for its parent, which then stops it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A battle makes next to no cycles, and looking for them would take a tenth of its time.
+    gc.set_threshold(200_000)

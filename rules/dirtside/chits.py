@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from enum import StrEnum
+from itertools import chain
 
 from msgspec import Struct
 
@@ -39,7 +40,7 @@ SOFTSKIN_KILL_NUMBER = 5
 
 
 def filled_pot(mix: Mapping[str, int]) -> tuple[str, ...]:
-    return tuple(chit for chit in STANDARD_POT for _ in range(mix.get(chit, 0)))
+    return tuple(chain.from_iterable([(chit,) * mix.get(chit, 0) for chit in STANDARD_POT]))
 
 
 class Validity(Struct, frozen=True, omit_defaults=True, cache_hash=True):

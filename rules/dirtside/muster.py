@@ -14,6 +14,7 @@ from rules.dirtside.options import HouseRules, read_house_rules
 from rules.dirtside.pieces import Element, Place, Unit, UnitSecrets
 from rules.dirtside.procedures import AnyProcedure, Deploying, Opening, Turns
 from rules.dirtside.state import Side, State
+from rules.dirtside.table.ground import shared
 from rules.engine.setup import Posting, Setup, SetupError, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import SpecError
@@ -52,7 +53,7 @@ def muster(setup: Setup, *, on_paper: bool = False) -> State:
     first, second, *_ = sorted(sides, key=lambda key: not sides[key].role.defends)
     stack: list[AnyProcedure] = [Turns(), Deploying(second), Deploying(first), Opening(first)]
     return State(
-        scenario=setup.scenario,
+        scenario=structs.replace(setup.scenario, battlefield=shared(setup.scenario.battlefield)),
         house_rules=house_rules,
         table=setup.table,
         sides=sides,

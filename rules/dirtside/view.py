@@ -21,13 +21,15 @@ def view_of(state: State, viewer: Viewer) -> State:
         elements=elements,
         turn=state.turn,
         next_side=state.next_side,
-        objectives=tuple(_objective(state, each, viewer) for each in state.objectives),
+        objectives=tuple([_objective(state, each, viewer) for each in state.objectives]),
         markers={
             letter: marker
             for letter, marker in sorted(state.markers.items())
             if marker.shown or marker.side in viewer
         },
-        works=tuple(each for each in state.works if each.dug_for is None or each.dug_for in units),
+        works=tuple(
+            [each for each in state.works if each.dug_for is None or each.dug_for in units]
+        ),
         scars=state.scars,
         downwind=state.downwind,
         clouds=state.clouds,

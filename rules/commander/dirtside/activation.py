@@ -18,30 +18,43 @@ from rules.commander.dirtside import (
     ways,
 )
 from rules.commander.dirtside.body import Body
-from rules.commander.dirtside.duties import HEADLONG, Duty, Task
+from rules.commander.dirtside.duties import HEADLONG, Duty
 from rules.commander.dirtside.gunnery import salvo_of
 from rules.commander.dirtside.manoeuvre import Manoeuvre
 from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import willingness
-from rules.dirtside.orders import End, Fire, Order, Relocate
+from rules.dirtside.orders import End, Order, Relocate
 from rules.dirtside.procedures import Acting, Nerve
 
 
 def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
     unit = sit.state.units[pending.unit]
-    yield from artillery.counter_battery(sit, unit)
-    yield from artillery.reloading(sit, unit)
-    yield from air.passes(sit, unit)
-    if body := sit.friends.get(unit.key):
-        yield from _on_the_table(sit, body, tasks_of(sit)[unit.key])
+    body = sit.friends.get(unit.key)
+    if body is None or body.is_battery:
+        yield from artillery.counter_battery(sit, unit)
+        yield from artillery.reloading(sit, unit)
+    if body is None or body.has_aircraft:
+        yield from air.passes(sit, unit)
+    if body:
+        done = _is_done(sit, body) and not body.unit.noncombatant
+        yield from stances.settling(sit, body) if done else _on_the_table(sit, body)
     elif unit.missions_from_spot:
         yield Relocate()
     yield End()
 
 
-def _on_the_table(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
-    activation = sit.state.activations[body.key]
+def _is_done(sit: Situation, body: Body) -> bool:
+    """Plain fighting vehicles that have all moved and fought, which needs no plan to tell."""
+    plain = not (body.teams or body.riders or body.flies or body.unit.detached_from)
+    whole = 3 * len(body.members) > len(body.unit.elements)
+    moved = sit.state.activations[body.key].in_formation is not None
+    efforts = map(sit.effort, body.standing)
+    return plain and whole and moved and all(each.acted or each.travelled for each in efforts)
+
+
+def _on_the_table(sit: Situation, body: Body) -> Iterator[Order]:
+    activation, task = sit.state.activations[body.key], tasks_of(sit)[body.key]
     # The engine notes a unit's formation when it first moves, and one move is all that it gets.
     may_move = (
         activation.in_formation is None
@@ -70,7 +83,7 @@ def _on_the_table(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
     at_work = task.duty is Duty.WORK and any(sit.effort(each).acted for each in body.standing)
     if may_move and not at_work and (movers := ways.movers_of(sit, body)):
         yield from Manoeuvre(sit, body, task, movers).orders()
-    yield Fire(salvo_of(sit, body).shots)
+    yield from salvo_of(sit, body).orders()
     yield from screens.shots_at_terrain(sit, body)
     yield from stances.settling(sit, body)
     yield from screens.smoke(sit, body)

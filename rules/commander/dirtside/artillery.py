@@ -11,7 +11,7 @@ from rules.commander.dirtside import munitions
 from rules.commander.dirtside.body import Body, nearest, worth
 from rules.commander.dirtside.doctrine import may_spend, price_of
 from rules.commander.dirtside.firepower import effect, odds_on_team
-from rules.commander.dirtside.gunnery import best_salvo
+from rules.commander.dirtside.gunnery import shot_of
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside import odds, weapons
 from rules.dirtside.design.profile import READY_MARKERS
@@ -38,6 +38,7 @@ ON_THE_MARK = 0.75
 BATTERIES_WEIGHED = 2
 SMOKE_WORTH = 20
 PINNED_WORTH = 6
+CLOSE = 8
 _SPECIAL_SHEAVES = {
     Munition.MINES: (Sheaf.CONVERGED,),
     Munition.NUKE: (Sheaf.CONVERGED,),
@@ -55,19 +56,17 @@ def calls(sit: Situation, body: Body) -> Iterator[Order]:
     """An observer calls for fire when that promises more than its own shot."""
     best = sorted(possible_calls(sit, body), key=lambda each: -each.worth)[:4]
     observers = {call.order.observer: sit.state.elements[call.order.observer] for call in best}
-    shots = {key: best_salvo(sit, [each], sit.targets).worth for key, each in observers.items()}
+    shots = {key: shot_of(sit, each).worth for key, each in observers.items()}
     yield from (call.order for call in best if call.worth > shots[call.order.observer])
 
 
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
-    state = sit.state
-    if sit.side in state.missions or not (ready := _ready_batteries(sit)):
+    if sit.side in sit.state.missions or not (ready := _ready_batteries(sit)):
         return
-    for observer in body.members:
-        die = call_die(state, observer)
-        if die is None or sit.effort(observer).acted:
-            continue
-        for at in _aims(sit, sit.standpoint(observer)):
+    for observer, die in observers_of(sit, body):
+        for at in _aims(
+            sit, sit.standpoint(observer), on_foot=not any(_is_loaded(sit, each) for each in ready)
+        ):
             for battery in ready:
                 if found := _best_mission(sit, battery.key, at):
                     promise, munition, sheaf = found
@@ -78,6 +77,26 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
                 if sit.sight.of_aim(sit.standpoint(observer), at):
                     order = CallFire(observer.key, battery.key, at, Munition.SMOKE, Sheaf.CONVERGED)
                     yield Call(order, saved * _heard(die, battery))
+
+
+def observers_of(sit: Situation, body: Body) -> list[tuple[Element, Die]]:
+    """Those who can still call, each with its die."""
+    dice = (
+        (each, call_die(sit.state, each)) for each in body.members if not sit.effort(each).acted
+    )
+    return [(each, die) for each, die in dice if die]
+
+
+def _is_worth_harassing(sit: Situation, foe: Body) -> bool:
+    """Infantry that is free to move, with somewhere to go or somebody to get at."""
+    if not foe.teams or foe.unit.under_fire:
+        return False
+    return not foe.lead.dug_in or any(b.teams and b.gap(foe) <= CLOSE for b in sit.friends.values())
+
+
+def _is_loaded(sit: Situation, battery: Unit) -> bool:
+    ready = sit.state.secrets[battery.key].ready
+    return may_spend(sit) and any(ready[kind] for kind in ready if kind != Munition.SMOKE)
 
 
 @remembered
@@ -110,9 +129,10 @@ def _worth_screening(sit: Situation, guns: int) -> list[tuple[float, Point]]:
     return [(saved, at) for saved, at in munitions.screens(sit, guns) if saved > price]
 
 
-def _aims(sit: Situation, observer: Element) -> Iterator[Point]:
+def _aims(sit: Situation, observer: Element, *, on_foot: bool) -> Iterator[Point]:
+    """With nothing loaded, guns can only harass those `on_foot`."""
     for foe in sit.foes:
-        if foe.lead.airborne:
+        if foe.lead.airborne or (on_foot and not _is_worth_harassing(sit, foe)):
             continue
         if sit.sight.of_aim(observer, foe.middle):
             yield foe.middle
@@ -134,7 +154,7 @@ def _best_mission(
     # Harassing fire is free, but shows the guns to a radar for little gain.
     harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
     missions: list[tuple[float, Munition | None, Sheaf]] = []
-    for sheaf in Sheaf:
+    for sheaf in Sheaf if len(guns) > 1 else (Sheaf.CONVERGED, Sheaf.ALONG):
         zone = Zone(
             at, line + 90 * (sheaf is Sheaf.ACROSS), batteries.sheaf_length(sheaf, len(guns))
         )
@@ -221,15 +241,16 @@ def _promise(
     draws = len(guns) if sheaf is Sheaf.CONVERGED else 1
     total = 0.0
     for target in caught:
+        unit = sit.state.units[target.unit]
         if munition is None:
-            loss: float = PINNED_WORTH * bool(target.team)
+            loss: float = PINNED_WORTH * (bool(target.team) and not unit.under_fire)
         else:
             harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
             loss = worth(target) * (harm + SHAKEN_WORTH * bool(target.team))
         if target.side == sit.side:
             total -= 3 * loss + PINNED_WORTH
         else:
-            pinned = sit.state.units[target.unit].activated or target.dug_in or target.team
+            pinned = unit.activated or target.dug_in or target.team
             total += loss * (1 if pinned or not target.mobile else STAYS)
     return total
 

@@ -22,11 +22,13 @@ from rules.dirtside.table.sight import spot
 from rules.engine.geometry import between, rounded
 
 VEHICLE_STRENGTH = 9
+FURTHEST = 20
 # The odds at which to attack: for an objective, in passing, and out of a position being held.
 ODDS_FOR_AN_OBJECTIVE = 0.6
-ODDS_IN_PASSING = 1.1
+ODDS_IN_PASSING = 1.5
 ODDS_FOR_A_SALLY = 2.0
 HOPELESS = 3.0
+AT_THE_GATES = 4
 
 
 def strength(sit: Situation, elements: Sequence[Element]) -> float:
@@ -43,8 +45,9 @@ def strength(sit: Situation, elements: Sequence[Element]) -> float:
 def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
     if not body.teams or (task.duty is Duty.GO_HOME and not body.unit.frenzied):
         return
-    for foe in sorted(sit.foes, key=body.gap):
-        if not _can_reach(sit, body, foe):
+    for foe in sorted(sit.foes_within(body.at, FURTHEST), key=body.gap):
+        odds = _odds_needed(sit, body, task, foe)
+        if odds == math.inf or not _can_reach(sit, body, foe):
             continue
         partners = [
             other
@@ -52,7 +55,7 @@ def assaults(sit: Situation, body: Body, task: Task) -> Iterator[Order]:
             if not other.unit.activated and not other.lead.dug_in and _can_reach(sit, other, foe)
             if other is not body and not is_spared(sit, other.unit)
         ]
-        needed = _odds_needed(sit, body, task, foe) * strength(sit, foe.standing)
+        needed = odds * strength(sit, foe.standing)
         for others in (partners, []):
             attackers = [each for unit in (body, *others) for each in unit.standing]
             if strength(sit, attackers) >= needed:
@@ -63,8 +66,11 @@ def _odds_needed(sit: Situation, body: Body, task: Task, foe: Body) -> float:
     if body.unit.frenzied:
         return 0
     odds = ODDS_FOR_A_SALLY if task.settled(body) else ODDS_IN_PASSING
-    if task.duty is Duty.TAKE and task.inches_from(foe) <= 4:
+    if task.duty is Duty.TAKE and task.inches_from(foe) <= AT_THE_GATES:
         odds = ODDS_FOR_AN_OBJECTIVE
+    elif body.gap(foe) > AT_THE_GATES and (task.settled(body) or not foe.teams):
+        # It would be drawn away from its post, or after vehicles that it cannot catch.
+        return math.inf
     return odds * temper_of(sit, body).odds
 
 

@@ -31,6 +31,7 @@ RIM = 0.05
 # A way keeps this far from a minefield's marker, unless going round is far longer.
 BERTH = MINEFIELD_RADIUS + 1.5
 DETOUR = 6
+BAND = 60
 STEPS = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
 
 Costs = NDArray[np.float32]
@@ -56,7 +57,7 @@ class Atlas:
         self._kinds = list(kinds)
         self.strides = [dx + dy * self.stride for dx, dy in STEPS]
         self.corners = lru_cache(1 << 14)(self._corners)
-        self.distances = lru_cache(512)(self._distances)
+        self._known = lru_cache(512)(self._distances)
         self._rates = lru_cache(256)(self._rates_for)
         self._tolls = lru_cache(32)(self._tolls_at)
         self._flood = lru_cache(384)(self._flood_from)
@@ -70,9 +71,18 @@ class Atlas:
         y = min(max(node[1], RIM), field.depth - RIM)
         return self.ground.patch_at((x, y))
 
-    def _distances(self, design: Design, goal: Goal, mines: tuple[Point, ...]) -> "Distances":
+    def distances(
+        self, design: Design, start: Point | None, goal: Goal, mines: tuple[Point, ...] = ()
+    ) -> "Distances":
+        """On a very deep table, a short journey needs only the band about its goal."""
+        near = start and isinstance(goal, tuple) and abs(start[1] - goal[1]) <= BAND * 0.7
+        return self._known(design, goal, mines, not near or self.ground.battlefield.depth <= BAND)
+
+    def _distances(
+        self, design: Design, goal: Goal, mines: tuple[Point, ...], far: bool
+    ) -> "Distances":
         """Designs that find the same going everywhere share their work."""
-        return self._flood(self._rates(design), goal, mines)
+        return self._flood(self._rates(design), goal, mines, far)
 
     def _rates_for(self, design: Design) -> tuple[float, ...]:
         goings = (
@@ -102,17 +112,20 @@ class Atlas:
         return rate, np.array(tolls)
 
     def _flood_from(
-        self, rates: tuple[float, ...], goal: Goal, mines: tuple[Point, ...]
+        self, rates: tuple[float, ...], goal: Goal, mines: tuple[Point, ...], far: bool
     ) -> "Distances":
         """Every node takes the best offer of its neighbours, all at once, until none improves."""
         rate, tolls = self._tolls(rates, mines)
         cost = np.full_like(rate, np.inf)
         for inches, node in self._at(goal):
             cost[node] = inches if rate[node] < np.inf else np.inf
-        own, before = self.shifted(cost), b""
-        offers = [
-            (self.shifted(cost, n), toll) for n, toll in zip(self.strides, tolls, strict=True)
-        ]
+        band = slice(None)
+        if not far and isinstance(goal, tuple):
+            rows = max(int((goal[1] - BAND) / self.down), 0), int((goal[1] + BAND) / self.down) + 1
+            band = slice(rows[0] * self.stride, rows[1] * self.stride)
+        own, before = self.shifted(cost)[band], b""
+        steps = zip(self.strides, tolls, strict=True)
+        offers = [(self.shifted(cost, step)[band], toll[band]) for step, toll in steps]
         offer = np.empty_like(own)
         while before != (before := own.tobytes()):
             for beside, toll in offers:

@@ -9,6 +9,7 @@ from rules.dirtside.arms import System, armoury, longest_reach
 from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.game import batteries
+from rules.dirtside.game.shots import reach_on
 from rules.dirtside.pieces import Element, Place, Unit
 from rules.dirtside.state import State
 from rules.dirtside.table.sight import spot
@@ -18,6 +19,7 @@ from rules.engine.troops import Confidence
 
 # Any element can hold ground, so even the cheapest is worth this much more than its points.
 HOLDING_WORTH = 30
+RIDERS_LOST = 0.6
 _UNSTEADY = (Confidence.BROKEN, Confidence.ROUTED)
 
 
@@ -47,6 +49,11 @@ class Makeup:
         self.reach = max(map(longest_reach, self.firers), default=0)
 
 
+@lru_cache(1 << 14)
+def _reach_on(firer: Makeup, target: Makeup) -> int:
+    return max((reach_on(own, kind) for own in firer.firers for kind in target.kinds), default=-1)
+
+
 _makeup_of = lru_cache(4096)(Makeup)
 
 
@@ -67,7 +74,14 @@ class Body:
 
     @cached
     def makeup(self) -> Makeup:
-        return _makeup_of(tuple((e.design, worth(e), not e.systems_down) for e in self.standing))
+        return _makeup_of(
+            tuple((e.design, self.worth_of(e), not e.systems_down) for e in self.standing)
+        )
+
+    def worth_of(self, element: Element) -> float:
+        """With those of its passengers who would die with it."""
+        aboard = [worth(each) for each in self.riders if each.carrier == element.key]
+        return worth(element) + RIDERS_LOST * sum(aboard)
 
     @cached
     def middle(self) -> Point:
@@ -108,12 +122,19 @@ class Body:
         return any(element.escorted for element in self.members)
 
     @cached
+    def has_aircraft(self) -> bool:
+        return any(element.mobility is Mobility.AEROSPACE for element in self.members)
+
+    @cached
     def flies(self) -> bool:
         return self.lead.mobility is Mobility.VTOL
 
     @property
     def steady(self) -> bool:
         return self.unit.confidence not in _UNSTEADY
+
+    def reach_on(self, other: "Body") -> int:
+        return _reach_on(self.makeup, other.makeup)
 
     def gap(self, other: "Body") -> float:
         return math.dist(self.at, other.at)

@@ -128,7 +128,6 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     goal = spot(sit.chance.choice(sit.objectives)) if sit.objectives else _neediest(sit, 0)
     escort = sit.role.escort
     leaving = escort and (lead.escorted or not sit.objectives)
-    distances = sit.distances(lead, escort.edge if escort and leaving else goal)
     depth = max(min(deepest, field.length_from(edge) * 2 / 3) - (1 if _fights(members) else 3.5), 0)
     front = math.dist(field.point_from(edge, 0, 0), field.point_from(edge, 0, 1))
     count = max(24, int(front / 3))
@@ -137,9 +136,13 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     middle = field.point_from(edge, depth, 0.5)
     places = sorted(places, key=lambda at: math.dist(at, middle if leaving else goal))[:21]
     sit = sit.around(places[0])
+    aim = escort.edge if escort and leaving else goal
+    distances = sit.atlas.distances(lead.design, places[-1], aim, sit.mines_feared_by(lead))
+
+    watchers = [foe.at for foe in sit.foes if foe.fights] + sit.hidden_foes
 
     def drawback(at: Point) -> float:
-        exposure = sum(sit.in_sight(at, foe.at) for foe in sit.foes if foe.fights)
+        exposure = sum(sit.in_sight(at, each) for each in watchers)
         journey = min(distances.at(at), 500) * _fights(members)
         journey += math.dist(at, middle) * bool(leaving) + 50 * sit.is_mined(lead, (at,))
         shy = 2 if _fights(members) else 10
@@ -181,7 +184,7 @@ def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:
     if not sit.field.holds(at) or sit.field.from_edge(at, sit.role.baseline) > depth:
         return False
     patch = sit.ground.patch_at(at)
-    designs = [each.design for each in members]
+    designs = {each.design for each in members}
     return not patch.inside and all(
         can_stand(d, patch) and not in_fringe(d, patch) for d in designs
     )

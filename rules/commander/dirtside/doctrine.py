@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rules.commander.dirtside.body import Body, combatant, worth
 from rules.commander.dirtside.situation import Situation, remembered
+from rules.dirtside.game import victory
 from rules.dirtside.pieces import Element, Place, Unit
 from rules.engine.doctrine import TO_THE_LAST, Boldness, Spending
 from rules.engine.report import Fate
@@ -34,8 +35,12 @@ SPENDING_TURNS = 5  # the usual price falls to nothing over the battle's last tu
 # A side that gives up sooner has forfeited, which a campaign punishes. It falls back until then.
 FIRST_TURN_TO_CONCEDE = 3
 HOLDING_OUT = 2  # a side that is ahead sees so many last turns through, whatever its losses
+COMING = (Place.TABLE, Place.WAITING, Place.RESERVE, Place.ALOFT, Place.ABOARD)
 _HEART = {Confidence.SHAKEN: 0.8, Confidence.BROKEN: 0.4, Confidence.ROUTED: 0}
 DUG_IN = 1.5
+# A side that is told to bear more losses also bears worse odds, but less so as the losses mount.
+STOICISM = 0.7
+WEARINESS = 2.5
 
 
 def is_spared(sit: Situation, unit: Unit) -> bool:
@@ -49,7 +54,7 @@ def temper_of(sit: Situation, body: Body) -> Temper:
 def has_bled_enough(sit: Situation, body: Body) -> bool:
     """Of a spared unit."""
     elements = [sit.state.elements[key] for key in body.unit.elements]
-    return _share_lost(elements) >= SPARED_LOSSES - 1e-9
+    return _share_lost(elements) >= SPARED_LOSSES
 
 
 def price_of(sit: Situation, usual: float) -> float:
@@ -69,11 +74,22 @@ def is_beaten(sit: Situation) -> bool:
     limit = sit.doctrine.break_off_at
     if limit == TO_THE_LAST or not sit.state.turn:
         return False
+    if sit.role.must_withdraw and _cannot_get_home(sit):
+        return True
     own = [each for each in sit.state.elements.values() if each.side == sit.side]
-    if 100 * _share_lost(own) < limit or _is_nearly_there(sit):
+    beyond = _share_lost(own) - limit / 100
+    if beyond < 0 or _is_nearly_there(sit):
         return False
     theirs = [each for each in sit.state.elements.values() if each.side == sit.enemy]
-    return _strength(sit, own) < _strength(sit, theirs)
+    bearable = min(1 - STOICISM * limit / 100 + WEARINESS * beyond, 1)
+    return _strength(sit, own) < bearable * _strength(sit, theirs)
+
+
+def _cannot_get_home(sit: Situation) -> bool:
+    """Too few of a raider's units are left for it to win."""
+    left = (u for u in sit.state.units.values() if u.side == sit.side and not u.detached_from)
+    able = sum(unit.place in COMING and sit.state.survives(unit) for unit in left)
+    return able < victory.still_to_withdraw(sit.state, sit.side)
 
 
 def _is_nearly_there(sit: Situation) -> bool:
@@ -88,8 +104,8 @@ def _is_nearly_there(sit: Situation) -> bool:
 
 
 def _share_lost(elements: list[Element]) -> float:
-    lost = [each.points for each in elements if each.fate is not Fate.SURVIVED]
-    return sum(lost) / sum([each.points for each in elements], 1e-9)
+    lost = [each.points for each in elements if not each.present and each.fate is not Fate.SURVIVED]
+    return sum(lost) / max(sum([each.points for each in elements]), 1)
 
 
 def _strength(sit: Situation, elements: list[Element]) -> float:

@@ -11,21 +11,27 @@ from rules.dirtside import odds, weapons
 from rules.dirtside.arms import Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Against, Draw, Validity
 from rules.dirtside.design.spec import Design, Team, Vehicle
-from rules.dirtside.game.damage import armour_rating
+from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.hit import MODULAR_SIGNATURE, Cover
 from rules.dirtside.pieces import Element, Posture
 from rules.dirtside.weapons import Shelter
 from rules.engine.decisions import Refused
+from rules.engine.dice import Die
 
 _SHELTER = {None: Shelter.OPEN, Cover.DUG_IN: Shelter.DUG_IN}
 
 
-@lru_cache(4096)
 def effect(chances: odds.Odds) -> float:
     """The share of its worth that a target can expect to lose."""
     lesser = 0.35 * float(chances.damaged)
     lesser += 0.25 * (float(chances.immobilised) + float(chances.systems_down))
     return float(chances.knocked_out) + lesser
+
+
+@lru_cache(4096)
+def attack_effect(die: Die | None, opposing: tuple[Die, ...], draw: Draw) -> float:
+    hits = 1 if die is None else float(odds.hit_chance(die, opposing))
+    return hits * effect(odds.draw_odds(draw))
 
 
 def cover_of(element: Element) -> Cover | None:
@@ -40,25 +46,31 @@ def volley_worth(
     target: Body,
     inches: float,
     cover: Cover | None,
-    *,
     moving: bool = False,
     moved: bool = False,
+    flank: bool = False,
 ) -> float:
     """The worth that the target can expect to lose to one volley."""
     if inches > firer.makeup.reach:
         return 0
-    total = _volley(firer.makeup, target.makeup, math.ceil(inches), cover, moving, moved)
+    total = _volley(firer.makeup, target.makeup, math.ceil(inches), cover, moving, moved, flank)
     return min(target.worth, total)
 
 
 @lru_cache(1 << 16)
 def _volley(
-    firer: Makeup, target: Makeup, inches: int, cover: Cover | None, moving: bool, moved: bool
+    firer: Makeup,
+    target: Makeup,
+    inches: int,
+    cover: Cover | None,
+    moving: bool,
+    moved: bool,
+    flank: bool,
 ) -> float:
     total = 0.0
     for design, count in firer.firers.items():
         harms = [
-            expected(design, kind, inches, cover, moving, moved) * value
+            expected(design, kind, inches, cover, moving, moved, flank) * value
             for kind, value in target.kinds.items()
         ]
         total += count * max(harms)
@@ -81,16 +93,27 @@ def expected(
     cover: Cover | None = None,
     moving: bool = False,
     moved: bool = False,
+    flank: bool = False,
 ) -> float:
     """The effect of the firer's best weapon. A fixed gun cannot fire once it has `moved`."""
     limits = _range_limits(firer)
     band = bisect_left(limits, inches)
-    return _at_band(firer, target, limits[band], cover, moving, moved) if band < len(limits) else 0
+    return (
+        _at_band(firer, target, limits[band], cover, moving, moved, flank)
+        if band < len(limits)
+        else 0
+    )
 
 
 @lru_cache(1 << 16)
 def _at_band(
-    firer: Design, target: Design, inches: int, cover: Cover | None, moving: bool, moved: bool
+    firer: Design,
+    target: Design,
+    inches: int,
+    cover: Cover | None,
+    moving: bool,
+    moved: bool,
+    flank: bool,
 ) -> float:
     best = 0.0
     for arms in armoury(firer).values():
@@ -99,16 +122,16 @@ def _at_band(
                 chances = (
                     _on_team(firer, arms, target, inches, cover)
                     if isinstance(target, Team)
-                    else _on_vehicle(arms, target, inches, cover, moving=moving)
+                    else _on_vehicle(arms, target, inches, cover, moving, flank)
                 )
                 best = max(best, 1 - math.prod(1 - effect(each) for each in chances))
     return best
 
 
 def _on_vehicle(
-    arms: Arms, target: Vehicle, inches: int, cover: Cover | None, *, moving: bool
+    arms: Arms, target: Vehicle, inches: int, cover: Cover | None, moving: bool, flank: bool
 ) -> Iterator[odds.Odds]:
-    armour = armour_rating(target), target.coating
+    armour = armour_of(target, Face.SIDE if flank else Face.FRONT), target.coating
     if arms.gun:
         signature = MODULAR_SIGNATURE if target.modules else target.signature
         covers = [cover] if cover else []

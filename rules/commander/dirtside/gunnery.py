@@ -1,7 +1,6 @@
 """Choosing targets by exact odds and by threat, and answering the enemy's moves and missiles."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import cycle, takewhile
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 
 from rules.commander.dirtside.body import Body, worth
 from rules.commander.dirtside.duties import Duty
-from rules.commander.dirtside.firepower import cover_of, effect, expected
+from rules.commander.dirtside.firepower import attack_effect, cover_of, expected
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
@@ -26,21 +25,27 @@ from rules.engine.dice import Die
 
 # Fire that kills nobody still pins infantry down.
 PINNING = 0.01
+PINNING_RANGE = 16
 # A unit with somewhere to go gives up its move only for a volley worth this share of itself.
-WORTH_STOPPING_FOR = 0.2
+WORTH_STOPPING_FOR = 0.35
 WORTH_A_SHOT = 0.02
 AMBUSH_RANGE = 8
+PRIZE = 0.5
+THREAT = 3
 
 
 class Salvo(Struct, frozen=True):
     shots: tuple[Shot, ...] = ()
     worth: float = 0  # what the enemy can expect to lose
 
+    def orders(self) -> list[Order]:
+        return [Fire(self.shots)] if self.shots else []
+
 
 class _Chance(Struct, frozen=True):
     shot: Shot
     effect: float
-    priority: float
+    appeal: float
 
 
 def best_salvo(
@@ -51,33 +56,60 @@ def best_salvo(
     then_move: bool = False,
     interrupting: bool = False,
 ) -> Salvo:
-    """Shots are picked one by one, each counting on what the earlier ones will have left."""
+    chances = [_chances(sit, firer, targets, then_move, interrupting) for firer in firers]
+    return _picked(sit, [each for found in chances for each in found])
+
+
+def _chances(
+    sit: Situation, firer: Element, targets: Sequence[Element], then_move: bool, interrupting: bool
+) -> list[_Chance]:
     possible = shots.possible_shots(
-        sit, firers, targets, then_move=then_move, opportunity=interrupting
+        sit, (firer,), targets, then_move=then_move, opportunity=interrupting
     )
-    elements = sit.state.elements
-    by_key = {firer.key: firer for firer in firers}
     chances = []
     for shot, attacks in possible:
-        firer, target = by_key[shot.element], elements[shot.target]
+        target = sit.state.elements[shot.target]
         if harm := _effect(sit, firer, target, attacks):
-            chances.append(_Chance(shot, harm, priority(sit, firer, target)))
-    left: dict[str, float] = defaultdict(lambda: 1.0)
+            chances.append(_Chance(shot, harm, harm * priority(sit, firer, target)))
+    return chances
+
+
+@remembered
+def _chances_of(sit: Situation, firer: str, then_move: bool) -> list[_Chance]:
+    """Of an element as it stands, at the enemy's units within its reach."""
+    element = sit.state.elements[firer]
+    at, body = spot(sit.standpoint(element)), sit.army[element.unit]
+    near = (
+        f for f in sit.foes if math.dist(at, f.at) - f.spread <= body.reach_on(f) or element.carrier
+    )
+    return _chances(sit, element, [each for foe in near for each in foe.standing], then_move, False)
+
+
+def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
+    """Shots are picked one by one, each counting on what the earlier ones will have left."""
+    elements = sit.state.elements
+    left = dict.fromkeys([each.shot.target for each in chances], 1.0)
     picked: list[Shot] = []
     total = 0.0
     while chances:
-        best = max(chances, key=lambda each: each.effect * each.priority * left[each.shot.target])
-        picked.append(best.shot)
-        total += best.effect * left[best.shot.target] * worth(elements[best.shot.target])
-        left[best.shot.target] *= 1 - best.effect
-        chances = [each for each in chances if _still_free(by_key, each.shot, picked)]
+        best = max(chances, key=lambda each: each.appeal * left[each.shot.target])
+        shot, vehicle = best.shot, elements[best.shot.element].vehicle
+        picked.append(shot)
+        total += best.effect * left[shot.target] * _prize(sit, elements[shot.target])
+        left[shot.target] *= 1 - best.effect
+        spare = vehicle and vehicle.fire_controls > sum(s.element == shot.element for s in picked)
+        chances = [
+            each
+            for each in chances
+            if (other := each.shot).element != shot.element
+            or (spare and other.weapon != shot.weapon and other.target != shot.target)
+        ]
     return Salvo(tuple(picked), total)
 
 
-def _still_free(firers: dict[str, Element], shot: Shot, picked: Sequence[Shot]) -> bool:
-    vehicle = firers[shot.element].vehicle
-    used = [each.weapon for each in picked if each.element == shot.element]
-    return shot.weapon not in used and len(used) < (vehicle.fire_controls if vehicle else 1)
+def _prize(sit: Situation, target: Element) -> float:
+    foe = sit.bodies.get(target.unit)
+    return foe.worth_of(target) if foe and foe.riders else worth(target)
 
 
 def _effect(sit: Situation, firer: Element, target: Element, attacks: Sequence[Attack]) -> float:
@@ -86,8 +118,10 @@ def _effect(sit: Situation, firer: Element, target: Element, attacks: Sequence[A
         return 0 if sit.state.units[target.unit].under_fire else pinning
     arms = armoury(firer.design)[attacks[0].weapon]
     draw = blow_from(sit, firer, arms, target, attacks[0].band).draw
-    each = (effect(odds.attack_odds(attack.die, attack.opposing, draw)) for attack in attacks)
-    return 1 - (1 - pinning) * math.prod(1 - harm for harm in each) ** arms.barrels
+    survives = 1.0
+    for attack in attacks:
+        survives *= 1 - attack_effect(attack.die, attack.opposing, draw)
+    return 1 - (1 - pinning) * survives**arms.barrels
 
 
 def priority(sit: Situation, firer: Element, target: Element) -> float:
@@ -98,23 +132,31 @@ def priority(sit: Situation, firer: Element, target: Element) -> float:
     origin = sit.standpoint(firer)
     inches = gap(origin, target)
     danger = expected(target.design, origin.design, math.ceil(inches), cover_of(origin))
-    threat = 0 if target.systems_down else 3 * danger * worth(origin)
-    in_the_way = any(math.dist(spot(target), spot(each)) <= 2 for each in sit.objectives)
-    prize = worth(target) * (2.5 if target.escorted else 1.5 if in_the_way else 0.5)
+    threat = 0 if target.systems_down else THREAT * danger * worth(origin)
     noticed = 1.1 if sit.state.units[target.unit].activated else 1
-    return (threat + prize) * noticed / (1 + inches / 200)
-
-
-def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
-    return _salvo_of(sit, body, then_move)
+    return (threat + _importance(sit, target.key)) * noticed / (1 + inches / 200)
 
 
 @remembered
-def _salvo_of(sit: Situation, body: Body, then_move: bool) -> Salvo:
+def _importance(sit: Situation, key: str) -> float:
+    target = sit.state.elements[key]
+    in_the_way = any(math.dist(spot(target), spot(each)) <= 2 for each in sit.objectives)
+    return _prize(sit, target) * (2.5 if target.escorted else 1.5 if in_the_way else PRIZE)
+
+
+def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
     activation = sit.state.activations.get(body.key)
     if activation and activation.fired:
         return Salvo()
-    return best_salvo(sit, body.members, sit.targets, then_move=then_move)
+    # Troops aboard can only pin infantry, and from close by.
+    pinning = body.riders and any(foe.teams for foe in sit.foes_within(body.at, PINNING_RANGE))
+    firers = body.members if pinning else body.standing
+    return _picked(sit, [c for each in firers for c in _chances_of(sit, each.key, then_move)])
+
+
+def shot_of(sit: Situation, element: Element) -> Salvo:
+    """What one element of a unit on the table could do by itself."""
+    return _picked(sit, _chances_of(sit, element.key, False))
 
 
 def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:

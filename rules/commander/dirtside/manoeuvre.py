@@ -1,36 +1,38 @@
 """Where a unit should move: each place within reach is weighed, in points won and lost."""
 
 import math
+from bisect import insort_left
 from collections.abc import Iterator, Sequence
+from itertools import islice, repeat
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from rules.commander.dirtside import ways
 from rules.commander.dirtside.body import Body
-from rules.commander.dirtside.doctrine import temper_of
+from rules.commander.dirtside.doctrine import is_spared, temper_of
 from rules.commander.dirtside.duties import Duty, Task
-from rules.commander.dirtside.firepower import cover_of, volley_worth
+from rules.commander.dirtside.exchange import Threats
 from rules.commander.dirtside.gunnery import Salvo, salvo_of
 from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation
 from rules.commander.dirtside.ways import Way
 from rules.dirtside.arms import ALL_ROUND, armoury
 from rules.dirtside.game import routes
 from rules.dirtside.game.moves import EVADERS
-from rules.dirtside.hit import Cover
 from rules.dirtside.orders import Fire, Move, Order, Route
-from rules.dirtside.pieces import Element, Mode
+from rules.dirtside.pieces import Element
 from rules.dirtside.table.mapped.markers import in_zone
 from rules.dirtside.table.paths import course_through, cut_short
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.table.sight import spot
-from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, angle_between, bearing, offset, rounded
 
-OBJECTIVE_WORTH = 150  # in points, for each point of its value
+OBJECTIVE_WORTH = 100  # in points, for each point of its value
 # The enemy has others to shoot at too, so a unit expects only this share of the fire on offer.
-CAUTION = 0.45
-NEXT_TURN = 0.35  # what a shot next turn is worth, beside one now
+CAUTION = 0.6
+TIMIDITY = 1.5  # for those that are not built to fight
+NEXT_TURN = 0.8  # what a shot next turn is worth, beside one now
 SHELLFIRE = 0.35  # the share of its worth that a unit expects to lose under an impact marker
 HASTY_FIRE = 0.75  # about what is left of a volley at the lower die
 # Shares of a unit's worth: for moving at all, leaving its works, bunching, and guns sitting still.
@@ -39,8 +41,19 @@ DUG_IN = 0.25
 BUNCHING = 0.04
 LOCATED = 0.15
 MINED = 0.5
-COVER_TRIED = 4
+AMBUSHED = 0.1  # for each hidden marker in sight
+LURKING = 40
+ELBOW_ROOM = 3
+APART = 0.4
+COVER_TRIED = 5
+SIDESTEPS = (40, -40, 180)
 PLANS_TRIED = 4
+
+
+class Leg(NamedTuple):
+    way: Way
+    cost: float
+    travel: bool
 
 
 class Plan(Struct, frozen=True):
@@ -62,17 +75,32 @@ class Manoeuvre:
         self.factors = min(routes.factors_left(sit, each) for each in alike)
         self.full = min(routes.full_move(sit, each) for each in alike)
         self.salvo: Salvo = salvo_of(sit, body)
+        self.threats = Threats(sit, body, self.factors)
         self.may_fire = not sit.state.activations[body.key].fired
         self.has_acted = any(sit.effort(each).acted for each in body.members)
         self.distances = sit.distances(self.lead, task.goal) if task.goal else None
+        self.to_go = self._still_to_go(self.at)
+        near = (
+            e for e in sit.objectives if body.inches_to(spot(e)) < 2 * self.factors + ELBOW_ROOM
+        )
+        self.objectives = [] if body.flies else list(near)
+        # Only those who cannot answer an ambush keep out of sight of hidden markers.
+        shy = not body.fights or is_spared(sit, body.unit)
+        self.lurkers = [at for at in sit.hidden_foes if shy and body.inches_to(at) <= LURKING]
+        self.spent = sit.effort(self.lead).spent
+        self.zones = [side.impact for side in sit.state.sides.values() if side.impact]
+        self.neighbours = [
+            other.at
+            for other in sit.friends.values()
+            if other is not body and body.gap(other) < 2 * self.factors + ELBOW_ROOM
+        ]
 
     def orders(self) -> Iterator[Order]:
         """The best first. They stop at the plan of staying put."""
         if not self.sit.table.in_formation(self.body.mobile):
             yield from self._regrouping()
             return
-        plans = sorted(self._plans(), key=lambda plan: -plan.merit)
-        for plan in plans[:PLANS_TRIED]:
+        for plan in islice(self._plans(), PLANS_TRIED):
             if not plan.way:
                 yield from self._turning(plan)
                 return
@@ -84,7 +112,7 @@ class Manoeuvre:
     def _regrouping(self) -> Iterator[Order]:
         if self.task.duty is Duty.GO_HOME:
             yield Move(ways.leaving(self.sit, self.movers, travel=False))
-        yield Fire(self.salvo.shots)
+        yield from self.salvo.orders()
         yield Move(ways.closing_up(self.sit, self.movers))
 
     def _moves(self, plan: Plan) -> Iterator[Order]:
@@ -102,7 +130,7 @@ class Manoeuvre:
         """Where it stands, it brings its weapons to bear once it has fired what it can."""
         if isinstance(self.task.goal, Edge):
             yield Move(ways.leaving(self.sit, self.movers, travel=False))
-        yield Fire(self.salvo.shots)
+        yield from self.salvo.orders()
         askew = [
             each
             for each in self.movers
@@ -113,44 +141,65 @@ class Manoeuvre:
         yield Move(tuple(Route(each.key, facing=plan.facing) for each in askew))
 
     def _plans(self) -> Iterator[Plan]:
-        yield self._weighed((), 0)
-        ends = [self.at]
-        for way, travel in self._ways():
-            course = course_through(self.sit.ground, self.lead, (self.at, *way), travel=travel)
-            if way and course.open and all(math.dist(way[-1], end) > 0.4 for end in ends):
-                ends.append(way[-1])
-                yield self._weighed(way, course.cost(), travel=travel)
+        """The best first. A place is weighed in full only while it could still be the best."""
+        weighed = [self._weighed(Leg((), 0, False), self._prospects(()))]
+        legs = [(self._prospects(leg.way), leg) for leg in self._legs()]
+        legs.sort(key=lambda each: -each[0])
+        volley = self.threats.best_volley() if legs else 0
+        most = max(self.salvo.worth, volley * self.may_fire) + NEXT_TURN * volley * self.body.fights
+        for prospects, leg in legs:
+            while weighed and weighed[-1].merit >= prospects + most:
+                yield weighed.pop()
+            insort_left(weighed, self._weighed(leg, prospects), key=lambda plan: plan.merit)
+        yield from reversed(weighed)
 
-    def _ways(self) -> Iterator[tuple[Way, bool]]:
+    def _legs(self) -> Iterator[Leg]:
+        entrenched = self.lead.dug_in and self.task.duty is Duty.STAY
+        if entrenched and not self._is_shelled(self.at) and not self.body.unit.missions_from_spot:
+            return
+        ends = [self.at]
+        for leg in self._ways():
+            if leg.way and min(map(math.dist, ends, repeat(leg.way[-1]))) > APART:
+                ends.append(leg.way[-1])
+                yield leg
+
+    def _ways(self) -> Iterator[Leg]:
         sit, lead, goal = self.sit, self.lead, self.task.goal
-        half = self.full / 2 - sit.effort(lead).spent
+        half = self.full / 2 - self.spent
         ahead = self.at
-        if goal and not self._arrived(self.at):
+        if goal and self.to_go:
             onward = ways.way_toward(sit, lead, goal, 2 * self.factors + 1)
+            if not onward and not isinstance(goal, Edge):
+                onward = (*ways.way_out(sit, lead), goal)  # as near as the ground allows
             furthest = self._within(onward, self.factors)
-            ahead = ways.end_of(lead, furthest)
-            yield furthest, False
-            yield self._within(onward, min(half, self.factors)), False
+            ahead = ways.end_of(lead, furthest.way)
+            yield furthest
+            yield self._within(onward, min(half, self.factors))
             if not self.body.unit.under_fire and not self.has_acted:
-                yield self._within(onward, self.factors, travel=True), True
+                yield self._within(onward, self.factors, travel=True)
+            unhindered = furthest.cost > 0.8 * self.factors or furthest.way == onward != ()
+            if unhindered and not (self.threats or self.zones or sit.hidden_foes or sit.minefields):
+                return
         out = ways.way_out(sit, lead)
         for place in self._cover_near(ahead):
-            if (way := self._within((*out, place), self.factors)) and way[-1] == place:
-                yield way, False
-        heading = bearing(self.at, ahead) if ahead != self.at else self._watching(self.at)
-        for turn in (40, -40, 90, -90, 180):
+            if (leg := self._within((*out, place), self.factors)).way[-1:] == (place,):
+                yield leg
+        heading = bearing(self.at, ahead) if ahead != self.at else self.threats.watching(self.at)
+        for turn in SIDESTEPS:
             share = 1 if abs(turn) == 40 or self.lead.team else 0.5
             place = rounded(offset(self.at, heading + turn, self.factors * share))
             if sit.field.holds(place):
-                yield self._within((*out, place), self.factors * share), False
+                yield self._within((*out, place), self.factors * share)
 
-    def _within(self, way: Way, factors: float, *, travel: bool = False) -> Way:
+    def _within(self, way: Way, factors: float, *, travel: bool = False) -> Leg:
         line = (self.at, *way)
         course = course_through(self.sit.ground, self.lead, line, travel=travel)
         inches = course.reach(factors)
         if factors >= self.full:
             inches = max(inches, min(1, course.passable))
-        return way if inches >= course.inches else cut_short(line, inches - TOLERANCE)
+        if inches >= course.inches:
+            return Leg(way, course.cost(), travel)
+        return Leg(cut_short(line, inches - TOLERANCE), course.cost(inches - TOLERANCE), travel)
 
     def _cover_near(self, ahead: Point) -> Iterator[Point]:
         """A few places in cover, well apart, the nearest to where the unit is heading first."""
@@ -164,9 +213,6 @@ class Manoeuvre:
                 yield (first := near[0])
                 near = [each for each in near if math.dist(each, first) > self.factors / 4]
 
-    def _arrived(self, at: Point) -> bool:
-        return self._still_to_go(at) == 0
-
     def _still_to_go(self, at: Point) -> float:
         goal = self.task.goal
         if self.distances is None or goal is None:
@@ -178,81 +224,48 @@ class Manoeuvre:
             return 1000 if isinstance(goal, Edge) else math.dist(at, goal)
         return max(factors - self.task.slack, 0)
 
-    def _weighed(self, way: Way, cost: float, *, travel: bool = False) -> Plan:
-        sit, body = self.sit, self.body
+    def _prospects(self, way: Way) -> float:
+        """What a place is worth, but for the fire given and taken there."""
         at = ways.end_of(self.lead, way)
-        hasty = sit.effort(self.lead).spent + cost > self.full / 2 + TOLERANCE
+        progress = min((self.to_go - self._still_to_go(at)) / self.full, 2)
+        hazards = self._hazards(at, moves=bool(way))
+        hazards += MINED * self.sit.is_mined(self.lead, (self.at, *way))
+        haste = self.task.haste * self.temper.haste
+        return self.body.worth * (haste * progress - hazards) + self._prizes(at)
+
+    def _weighed(self, leg: Leg, prospects: float) -> Plan:
+        way, cost, travel = leg
+        hasty = self.spent + cost > self.full / 2 + TOLERANCE
         there = self.lead
         if way:
-            there = structs.replace(there, at=at, dug_in=False, entered_wood_at=None)
-        shot, danger, facing = self._exchange(there, moving=hasty, moved=bool(way))
+            there = structs.replace(there, at=way[-1], dug_in=False, entered_wood_at=None)
+        now, later, danger, facing = self.threats.at(there, moving=hasty, moved=bool(way))
         before = 0 if travel else self.salvo.worth * (HASTY_FIRE if hasty else 1)
-        after = shot if self.may_fire and way and not travel else 0
+        after = now if self.may_fire and way and not travel else 0
         evades = bool(danger) and not (before or after or self.has_acted) and self._can_evade(cost)
-        progress = min((self._still_to_go(self.at) - self._still_to_go(at)) / self.full, 2)
-        hazards = self._hazards(at, moves=bool(way))
-        hazards += MINED * sit.is_mined(self.lead, (self.at, *way))
+        caution = self.temper.caution * (CAUTION if self.body.fights else TIMIDITY)
         merit = (
-            max(before, after)
-            + NEXT_TURN * shot * body.fights
-            - danger
-            * self.temper.caution
-            * (CAUTION if body.fights else 1.5)
-            * (0.8 if evades else 1)
-            + body.worth * (self.task.haste * self.temper.haste * progress - hazards)
-            + self._prizes(at)
+            prospects
+            + max(before, after)
+            + NEXT_TURN * later * self.body.fights
+            - danger * caution * (0.8 if evades else 1)
         )
         return Plan(way, merit, facing, travel, before > after, hasty, evades)
 
     def _can_evade(self, cost: float) -> bool:
         return cost >= 0.75 * self.full and all(e.mobility in EVADERS for e in self.movers)
 
-    def _exchange(self, there: Element, *, moving: bool, moved: bool) -> tuple[float, float, float]:
-        """Its best volley from there, all the fire that it would draw, and which way to face."""
-        sit, body, at = self.sit, self.body, spot(there)
-        shot = danger = foremost = 0.0
-        facing = self._watching(at)
-        for foe in sit.foes:
-            inches = math.dist(at, foe.at)
-            beyond = inches > body.makeup.reach and inches > foe.makeup.reach
-            if beyond or not sit.sees(there, foe.lead):
-                continue
-            given = taken = 0.0
-            if foe.lead.mode is not Mode.HIGH:
-                cover = self._cover(foe.lead, there)
-                given = volley_worth(body, foe, inches, cover, moving=moving)
-                now = volley_worth(body, foe, inches, cover, moving=moving, moved=moved)
-                shot = max(shot, now, given * NEXT_TURN)
-            if there.mode is not Mode.HIGH:
-                taken = volley_worth(foe, body, inches, self._cover(there, foe.lead))
-                danger += taken if foe.steady else taken / 2
-            if given + taken > foremost:
-                foremost, facing = given + taken, bearing(at, foe.at)
-        return shot, min(danger, body.worth), round(facing, 1)
-
-    def _cover(self, target: Element, firer: Element) -> Cover | None:
-        if target.airborne:
-            return None
-        if target.dug_in:
-            return cover_of(target)
-        if target.vehicle and self.sit.table.across_crest(firer, target):
-            return Cover.HULL_DOWN
-        return None if self.sit.table.shelter(target, firer) is Shelter.OPEN else Cover.SOFT
-
-    def _watching(self, at: Point) -> float:
-        """With no enemy in sight: toward the nearest one, or for guns toward the enemy's edge."""
-        if self.body.is_battery or not self.sit.foes:
-            return self.sit.role.baseline.inward
-        return bearing(at, min((foe.at for foe in self.sit.foes), key=lambda f: math.dist(f, at)))
+    def _is_shelled(self, at: Point) -> bool:
+        exposed = bool(self.zones) and not self.lead.airborne
+        return exposed and any(in_zone(zone, at) for zone in self.zones)
 
     def _hazards(self, at: Point, *, moves: bool) -> float:
         """As a share of the unit's worth."""
-        sit, body = self.sit, self.body
-        zones = (side.impact for side in sit.state.sides.values() if side.impact)
-        hazard = SHELLFIRE * any(in_zone(zone, at) for zone in zones if not self.lead.airborne)
-        others = (other for other in sit.friends.values() if other is not body)
-        if self.task.duty is not Duty.JOIN:
-            hazard += BUNCHING * any(math.dist(other.at, at) < 3 for other in others)
+        body, hazard = self.body, SHELLFIRE * self._is_shelled(at)
+        if self.neighbours and self.task.duty is not Duty.JOIN:
+            hazard += BUNCHING * any(math.dist(other, at) < ELBOW_ROOM for other in self.neighbours)
+        if self.lurkers:
+            hazard += AMBUSHED * sum(self.sit.in_sight(at, each) for each in self.lurkers)
         if not moves:
             # Guns that have just fired can be found by radar, unless they move.
             return hazard + LOCATED * bool(body.unit.missions_from_spot)
@@ -261,7 +274,7 @@ class Manoeuvre:
     def _prizes(self, at: Point) -> float:
         """For taking an objective by stopping there, or for standing on one that is in danger."""
         sit, total = self.sit, 0.0
-        for objective in sit.objectives if not self.body.flies else ():
+        for objective in self.objectives:
             if math.dist(at, spot(objective)) > 0.95 or (
                 objective.holder and sit.state.sides[objective.holder].role.must_withdraw
             ):

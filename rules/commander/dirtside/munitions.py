@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rules.commander.dirtside.body import Body, worth
 from rules.commander.dirtside.firepower import cover_of, volley_worth
-from rules.commander.dirtside.situation import Situation
+from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside.conditions import sealed
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game import terror
@@ -26,6 +26,7 @@ GASSED_AGAIN = 0.25
 BLASTED = {terror.INNER: 1, terror.MIDDLE: 0.8, terror.OUTER: 0.4}
 # A first use shakes the side's own troops, so it waits for a good target.
 FIRST_USE = {Munition.BIOCHEM: 60, Munition.NUKE: 250}
+USUAL_REACH = 7  # takes in every sheaf of three guns
 SCREENED = 0.6  # the share of a unit's fire that a cloud in front of it stops
 
 
@@ -33,13 +34,18 @@ def caught(sit: Situation, zone: Zone) -> list[Element]:
     reach, middle = zone.length / 2 + zone.radius + 0.1, spot(zone)
     return [
         element
-        for body in (*sit.opposition, *sit.army.values())
-        if math.dist(middle, body.at) <= reach + body.spread
+        for body in _close_to(sit, middle, max(reach, USUAL_REACH))
         for element in body.standing
         if math.dist(middle, at := spot(element)) <= reach
         and not element.airborne
         and in_zone(zone, at)
     ]
+
+
+@remembered
+def _close_to(sit: Situation, at: Point, inches: float) -> list[Body]:
+    bodies = (*sit.opposition, *sit.army.values())
+    return [body for body in bodies if math.dist(at, body.at) <= inches + body.spread]
 
 
 def special_worth(sit: Situation, munition: Munition, zone: Zone, drift: float = 0) -> float:

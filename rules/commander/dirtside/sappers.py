@@ -57,7 +57,8 @@ def _is_in_reach(sit: Situation, job: Job) -> bool:
         return False
     if any(foe.fights and foe.mobile for foe in sit.foes_within(job.at, TOO_HOT)):
         return False
-    return sit.distances(worker, job.at).at(spot(worker)) <= most * 1.5
+    at = spot(worker)
+    return sit.atlas.distances(worker.design, at, job.at).at(at) <= most * 1.5
 
 
 def working(sit: Situation, body: Body, *, may_move: bool) -> Iterator[o.Order]:

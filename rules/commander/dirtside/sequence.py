@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from rules.commander.dirtside import air, arrivals, artillery, sappers, screens, stances, transport
 from rules.commander.dirtside.body import Body, combatant
-from rules.commander.dirtside.doctrine import FIRST_TURN_TO_CONCEDE, is_beaten
+from rules.commander.dirtside.doctrine import COMING, FIRST_TURN_TO_CONCEDE, is_beaten
 from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import cover_of, volley_worth
 from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import batteries, turns, willingness
-from rules.dirtside.game.artillery import call_die
+from rules.dirtside.game.dispatch import is_legal
 from rules.dirtside.game.morale import at_worst
 from rules.dirtside.orders import (
     Activate,
@@ -24,7 +24,7 @@ from rules.dirtside.orders import (
     Rally,
     StopForTurn,
 )
-from rules.dirtside.pieces import Place, Unit
+from rules.dirtside.pieces import Unit
 from rules.dirtside.procedures import Choosing, Initiative
 from rules.dirtside.table.mapped.markers import in_zone
 from rules.dirtside.table.sight import spot
@@ -105,8 +105,9 @@ def _ranked(sit: Situation, units: list[Unit]) -> list[tuple[float, Unit]]:
 
 def _is_lost(sit: Situation) -> bool:
     """Behind, with nothing left that is built to fight. Giving up saves the rest."""
-    coming = (Place.TABLE, Place.RESERVE, Place.ALOFT, Place.ABOARD)
-    units = (u for u in sit.state.units.values() if u.side == sit.side and u.place in coming)
+    if any(body.fights for body in sit.army.values()):
+        return False
+    units = (u for u in sit.state.units.values() if u.side == sit.side and u.place in COMING)
     fighters = (each for unit in units for each in sit.state.members(unit.key) if combatant(each))
     on_the_run = any(role.must_withdraw or role.escort for role in (sit.role, sit.enemy_role))
     outgunned = any(foe.fights and foe.steady for foe in sit.foes)
@@ -132,12 +133,12 @@ def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
 def _urgency(sit: Situation, unit: Unit) -> float:
     if any(artillery.counter_battery(sit, unit)):
         return COUNTER_BATTERY
-    if air.is_on_call(sit, unit):
-        return AIR_STRIKE
-    if willingness.must_charge(sit, unit.key):
-        return PRESSING
     body = sit.friends.get(unit.key)
-    if body is None or batteries.working_guns(sit.state, unit.key):
+    if (body is None or body.has_aircraft) and air.is_on_call(sit, unit):
+        return AIR_STRIKE
+    if unit.frenzied and willingness.must_charge(sit, unit.key):
+        return PRESSING
+    if body is None or (body.is_battery and batteries.working_guns(sit.state, unit.key)):
         # Guns come last, so that they can be called on until then.
         in_danger = body and (_is_under_the_guns(sit, body) or sit.foes_within(body.at, 14))
         if in_danger or any(artillery.reloading(sit, unit)):
@@ -149,11 +150,12 @@ def _urgency(sit: Situation, unit: Unit) -> float:
     urgency = _firepower(sit, body) if body.steady else 0
     if not task.settled(body):
         urgency += ROUTINE + PRESSING * (task.duty is Duty.TAKE and task.inches_from(body) < 8)
-    if any(call_die(sit.state, each) for each in body.members) and (not body.fights or not urgency):
+    if not body.fights or not urgency:
         urgency += OBSERVING * any(artillery.possible_calls(sit, body))
     urgency += PRESSING * any(stances.sensors(sit, body))
     if body.unit.known:
-        urgency += ROUTINE * (sit.is_mined(body.lead, (body.at,)) or any(screens.smoke(sit, body)))
+        urgency += ROUTINE * sit.is_mined(body.lead, (body.at,))
+        urgency = urgency or ROUTINE * any(screens.smoke(sit, body))
         urgency += ROUTINE * bool(sappers.job_of(sit, body))
     reshuffles = transport.wants_out(sit, body, task) or any(
         transport.reorganising(sit, body, task)
@@ -166,6 +168,7 @@ def _has_chores(sit: Situation, unit: Unit) -> bool:
     members = sit.state.members(unit.key)
     limbered = any(batteries.calibre(each) and each.carrier for each in members)
     shaken = unit.known and at_worst(unit, Confidence.SHAKEN)
+    shaken = shaken and is_legal(sit, Choosing(sit.side), Rally(unit.key))
     upset = unit.under_fire or unit.panicked or unit.scattered or shaken
     return upset or limbered or any(each.systems_down for each in members)
 

@@ -59,8 +59,8 @@ def _at_the_nearest(sit: Situation, body: Body) -> tuple[o.Shot, ...]:
 
 
 def _advance(sit: Situation, body: Body) -> Iterator[o.Order]:
-    movers, goal = ways.movers_of(sit, body), _goal(sit, body)
-    if not movers or goal is None:
+    movers = ways.movers_of(sit, body)
+    if not movers or (goal := _goal(sit, body)) is None:
         return
     if isinstance(goal, Edge):
         yield o.Move(ways.leaving(sit, movers, travel=False))

@@ -105,6 +105,10 @@ class Situation(Still):
         return Random(self._seed)
 
     @cached
+    def bodies(self) -> dict[str, Body]:
+        return {foe.key: foe for foe in self.foes} | self.friends
+
+    @cached
     def targets(self) -> list[Element]:
         return [element for foe in self.foes for element in foe.standing]
 
@@ -137,7 +141,7 @@ class Situation(Still):
         mines, reach = self.mines_feared_by(element), 2 * element.movement + BERTH
         if element.at and all(math.dist(element.at, at) > reach for at in mines):
             mines = ()
-        return self.atlas.distances(element.design, goal, mines)
+        return self.atlas.distances(element.design, element.at, goal, mines)
 
     def sees(self, viewer: Element, target: Element) -> bool:
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
@@ -181,12 +185,12 @@ class Situation(Still):
         journey = self.atlas, self.state.secrets[body.key].out_of_fuel, goal, start
         turns = body.journeys.get(journey)
         if turns is None:
-            movers = [(body.lead, self.pace(body), 0)]
+            at, movers = start or body.at, [(body.lead, self.pace(body), 0)]
             if body.teams:
                 carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
                 movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
             turns = body.journeys[journey] = min(
-                delay + self.atlas.distances(element.design, goal, ()).at(start or body.at) / pace
+                delay + self.atlas.distances(element.design, at, goal).at(at) / pace
                 for element, pace, delay in movers
             )
         return turns

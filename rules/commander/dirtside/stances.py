@@ -10,6 +10,7 @@ from rules.commander.dirtside.gunnery import best_salvo, salvo_of
 from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.transport import wants_in, wants_out
 from rules.dirtside.equipment import Grade, Mobility
+from rules.dirtside.game import shots
 from rules.dirtside.orders import ChangeMode, Order, PopUp, SwitchSensors, TakePosture
 from rules.dirtside.pieces import Element, Mode, Posture
 
@@ -28,7 +29,7 @@ def sensors(sit: Situation, body: Body) -> Iterator[Order]:
 
 def _has_a_shot(sit: Situation, element: Element) -> bool:
     raised = structs.replace(element, posture=Posture.HULL_DOWN)
-    return bool(best_salvo(sit, [raised], sit.targets).shots)
+    return any(shots.possible_shots(sit, [raised], sit.targets))
 
 
 def rising(sit: Situation, body: Body) -> Iterator[Order]:
@@ -44,6 +45,8 @@ def settling(sit: Situation, body: Body) -> Iterator[Order]:
         for each in body.mobile
         if each.vehicle and each.posture is Posture.NONE and sit.table.at_crest(each)
     ]
+    if not at_crest:
+        return
     idle = [each for each in at_crest if not sit.effort(each).acted and not _has_a_shot(sit, each)]
     watched = [each for each in idle if any(sit.sees(foe.lead, each) for foe in sit.foes)]
     yield TakePosture(tuple(each.key for each in watched), Posture.TURRET_DOWN)

@@ -19,6 +19,11 @@ from rules.dirtside.pieces import Objective
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre, offset
 
+LEISURE = 0.05
+URGENCY = 0.6
+POWER = 2
+SPREAD = 1.5
+GUARD = 0.1
 THREAT_RANGE = 24
 SUPPORT_DISTANCE = 12
 
@@ -114,7 +119,7 @@ def _surplus(sit: Situation, objective: Objective) -> float:
     at = spot(objective)
     if objective.holder == sit.side and not sit.foes_within(at, THREAT_RANGE):
         return 20
-    return 3 / (1 + len(sit.foes_within(at, 8)))
+    return SPREAD / (1 + len(sit.foes_within(at, 8)))
 
 
 def _need(sit: Situation, objective: Objective) -> float:
@@ -127,7 +132,7 @@ def _need(sit: Situation, objective: Objective) -> float:
     threatened = any(foe.mobile for foe in sit.foes_within(spot(objective), THREAT_RANGE))
     if sit.role.defends:
         return value * (0.9 if threatened else 0.5)
-    return value * (0.3 if threatened else 0.03)
+    return value * (GUARD if threatened else 0.03)
 
 
 def _fitness(sit: Situation, body: Body, objective: Objective, held_on_foot: bool) -> float:
@@ -153,7 +158,7 @@ def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
     if body.lead.dug_in and turns > sit.turns_left:
         return STAY
     turns_left = sit.turns_left / (2 if sit.role.must_withdraw else 1)
-    haste = 0.12 + 0.6 * min((turns + 1) / turns_left, 1) ** 2
+    haste = LEISURE + URGENCY * min((turns + 1) / turns_left, 1) ** POWER
     # Vehicles alone stand off from infantry, beyond the reach of their anti-armour rockets.
     stands_off = not (body.teams or body.riders) and _is_held_on_foot(sit, objective, 2)
     return Task(Duty.TAKE, at, slack=7 if stands_off else 0, haste=haste)

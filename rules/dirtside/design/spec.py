@@ -1,6 +1,7 @@
 """A design's specification: what it is built from. It need not be legal."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated
 
 import msgspec
@@ -144,6 +145,12 @@ def read_spec(spec: Spec) -> Design:
         design: Design = msgspec.convert(spec, Design)
     except msgspec.ValidationError as error:
         raise SpecError(f"This is not a Dirtside II design: {error}.") from error
+    return _shared(design)
+
+
+@lru_cache(maxsize=1024)
+def _shared(design: Design) -> Design:
+    """Like designs are one object, since caches find a key far sooner by identity than by value."""
     return design
 
 

@@ -7,7 +7,6 @@ from rules.dirtside.game.damage import strike
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.pieces import Element
-from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.weapons import APFC_CHITS
 
@@ -18,11 +17,6 @@ def triggers(scene: Scene, unit: str, elements: Elements) -> list[tuple[Element,
     """Each (vehicle, team), whichever of the two is the active unit's and stands as given."""
     activation = scene.state.activations[unit]
     enemies = scene.enemies(activation.side)
-    if elements and not scene.table.asks_people:
-        spread = max(gap(elements[0], each) for each in elements)
-        enemies = scene.table.near(elements[0], enemies, spread + APFC_RADIUS)
-    if not enemies:
-        return []
     found: dict[str, tuple[Element, Element]] = {}
     for vehicles, others in ((elements, enemies), (enemies, elements)):
         teams = [e for e in others if e.team and e.key not in activation.sprayed]

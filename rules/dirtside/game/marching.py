@@ -1,6 +1,7 @@
 """Carrying out a move an inch at a time, and whatever it runs into on the way."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -19,10 +20,13 @@ from rules.dirtside.game import (
     routes,
     works,
 )
-from rules.dirtside.game.play import Play
+from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Moving, Opportunity, Track, Waypoint
+from rules.dirtside.table.ground import CONTACT
+from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point
 from rules.engine.troops import Confidence
 
@@ -51,7 +55,11 @@ def resume(play: Play, moving: Moving) -> None:
 
 def _next_halt(play: Play, moving: Moving) -> int:
     """The first inch at which anything happens, so that a quiet move is a single event."""
-    inches = sorted({waypoint.inch for track in moving.tracks for waypoint in track.waypoints})
+    strides: dict[int, dict[str, list[Waypoint]]] = defaultdict(dict)
+    for track in moving.tracks:
+        for waypoint in track.waypoints:
+            strides[waypoint.inch].setdefault(track.element, []).append(waypoint)
+    inches = sorted(strides)
     standing = {element.key: element for element in play.state.exposed(moving.unit)}
     if len(inches) == 1:
         return inches[0]
@@ -59,23 +67,36 @@ def _next_halt(play: Play, moving: Moving) -> int:
     watch = opportunity.Watch(
         play.state, moving.unit, [*standing.values()], inches[-1] - inches[0] + 1
     )
+    prizes, closing = _within_reach(scene, [*standing.values()], inches[-1] - inches[0] + 1)
     for inch in inches[:-1]:
         paths = {}
-        for track in moving.tracks:
-            if reached := [waypoint for waypoint in track.waypoints if waypoint.inch == inch]:
-                paths[track.element] = _path(standing[track.element], reached)
-                standing[track.element] = routes.at_waypoint(standing[track.element], reached[-1])
+        for key, reached in strides[inch].items():
+            paths[key] = _path(standing[key], reached)
+            standing[key] = routes.at_waypoint(standing[key], reached[-1])
         elements = list(standing.values())
         if (
-            objectives.reached(scene, elements, paths)
+            (prizes and objectives.reached(scene, elements, paths))
             or hidden.spotted(play, elements)
-            or apfc.triggers(scene, moving.unit, elements)
+            or (closing and apfc.triggers(scene, moving.unit, elements))
             or hazards.entered(play, moving.unit, [standing[key] for key in paths], paths)
             or air_defence.watching(scene, moving.unit, elements)
             or watch.covers(elements)
         ):
             return inch
     return inches[-1]
+
+
+def _within_reach(scene: Scene, movers: Sequence[Element], inches: float) -> tuple[bool, bool]:
+    """Whether a move so long might touch an objective, and an enemy. Most do neither."""
+    if scene.table.asks_people:
+        return True, True
+    lead = movers[0]
+    reach = max(gap(lead, each) for each in movers) + inches + 2 * CONTACT
+    open_ones = (each for each in scene.state.objectives if each.at and each.holder != lead.side)
+    return (
+        any(math.dist(spot(lead), spot(each)) <= reach for each in open_ones),
+        bool(scene.table.near(lead, scene.enemies(lead.side), reach)),
+    )
 
 
 def _path(element: Element, waypoints: Sequence[Waypoint]) -> tuple[Point, ...]:

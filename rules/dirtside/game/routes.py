@@ -14,7 +14,7 @@ from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Track, Waypoint
 from rules.dirtside.table.paths import cut_short
-from rules.dirtside.table.pricing import TOLERANCE, Course, closed_to, in_fringe
+from rules.dirtside.table.pricing import ROADS, TOLERANCE, Course, closed_to, in_fringe
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point, bearing, between, rounded
@@ -133,7 +133,8 @@ def lay_track(scene: Scene, element: Element, route: Route, course: Course, most
     ] or [Waypoint(1, element.at, element.facing, before + min(course.cost(), most))]
     if route.facing is not None:
         waypoints[-1] = structs.replace(waypoints[-1], facing=route.facing % 360)
-    wet = [_wades(element, span.patch.terrains) for span in course.spans]
+    walker = element.mobility is Mobility.COMBAT_WALKER
+    wet = [walker and _is_deep(span.patch.terrains) for span in course.spans]
     entry = course.enters_fringe_at
     return Track(
         element.key,
@@ -146,13 +147,8 @@ def lay_track(scene: Scene, element: Element, route: Route, course: Course, most
     )
 
 
-def _wades(element: Element, terrains: frozenset[Terrain]) -> bool:
-    bridged = terrains & {Terrain.ROAD, Terrain.HIGHWAY}
-    return (
-        element.mobility is Mobility.COMBAT_WALKER
-        and Terrain.OPEN_WATER in terrains
-        and not bridged
-    )
+def _is_deep(terrains: frozenset[Terrain]) -> bool:
+    return Terrain.OPEN_WATER in terrains and terrains.isdisjoint(ROADS)
 
 
 def _milestones(element: Element, points: Sequence[Point]) -> Iterator[tuple[float, Point, float]]:

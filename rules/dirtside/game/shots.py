@@ -348,10 +348,12 @@ def _useless_on_infantry(arms: Arms) -> Refused:
 @lru_cache(1 << 14)
 def reach_on(firer: Design, target: Design) -> int:
     """At best, and -1 if it has nothing for such a target. It saves aiming at most targets."""
-    return max((_reach_on(arms, target) for arms in armoury(firer).values()), default=-1)
+    return max((_reach_of(firer, name, target) for name in armoury(firer)), default=-1)
 
 
-def _reach_on(arms: Arms, target: Design) -> int:
+@lru_cache(1 << 14)
+def _reach_of(firer: Design, weapon: str, target: Design) -> int:
+    arms = armoury(firer)[weapon]
     if isinstance(target, Vehicle):
         return -1 if arms.system in SMALL_ARMS and armour_rating(target) > 0 else arms.reach
     if arms.gun:
@@ -381,12 +383,14 @@ def possible_shots(
             and table.sees(origin, target)
         ]
         for name in armoury(design) if seen else ():
+            if not (suited := [each for each in seen if _reach_of(design, name, each.design) > 0]):
+                continue
             try:
                 check_can_fire(scene, firer)
                 arms = ready_arms(scene, firer, name)
             except Refused:
                 continue
-            for target in (each for each in seen if _reach_on(arms, each.design) > 0):
+            for target in suited:
                 try:
                     attacks = aim(
                         scene, firer, arms, target, then_move=then_move, opportunity=opportunity

@@ -1,7 +1,8 @@
 """Unit integrity, and standing a unit's elements on a mapped table."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from rules.dirtside.pieces import Element
 from rules.engine.geometry import SLACK, Point, offset, rounded
@@ -24,12 +25,13 @@ def integrity_gap(first: Element, second: Element) -> int:
 
 def straggle(standing: Standing) -> float:
     """By how many inches the elements fail to form a chain. Teams must also form their own."""
-    return _stretch(standing) + _stretch([entry for entry in standing if entry[0].team])
+    teams = [entry for entry in standing if entry[0].team]
+    return _stretch(standing) + _stretch(teams)
 
 
 def _stretch(standing: Standing) -> float:
     """The excess of the tightest chain through them all, by Prim's method."""
-    if not standing:
+    if len(standing) < 2:
         return 0
     (element, at), *rest = standing
     loose = [(math.inf, other, spot) for other, spot in rest]
@@ -67,8 +69,8 @@ def form_line(
     return [stood[element.key][1] for element in elements]
 
 
-def _ranks(around: Point, facing: float, width: int) -> Iterator[Point]:
+@lru_cache(maxsize=256)
+def _ranks(around: Point, facing: float, width: int) -> tuple[Point, ...]:
     outward = sorted(range(-width, width + 1), key=abs)
-    for rank in outward:
-        middle = offset(around, facing, rank * SPACING)
-        yield from (rounded(offset(middle, facing + 90, file * SPACING)) for file in outward)
+    middles = (offset(around, facing, rank * SPACING) for rank in outward)
+    return tuple(rounded(offset(at, facing + 90, n * SPACING)) for at in middles for n in outward)

@@ -13,13 +13,14 @@ from rules.dirtside.conditions import Weather
 from rules.dirtside.mobility import HIGH_GROUND, WOODS
 from rules.dirtside.scars import BRIDGE_SPAN, CRATER_RADIUS, FALLOUT_RADIUS, RUBBLE_RADIUS, Scars
 from rules.dirtside.table.outline import Index, Outline, Rim, polygons
+from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import LINEAR, Battlefield, Feature, Terrain
 from rules.engine.geometry import SLACK, Point, between, centre, offset, rounded
 
 CONTACT = 1.0
 EDGE_DEPTH = 1.0
 LINE_WIDTH = 1.0
-CACHED = 1 << 15
+CACHED = 1 << 13
 UNSCARRED = Scars()
 
 
@@ -92,7 +93,7 @@ class Ground:
         ]
         heights = [(outline, f.level) for f, outline in outlines if f.terrain in HIGH_GROUND]
         screens = [(screen.whole, screen) for screen in self.screens]
-        self._hills, self._screens = Index(heights), Index(screens)
+        self._hills = Index(heights)
         self._obstacles: Index[int | Screen] = Index([*heights, *screens])
         self._crests = Rim(levels.values(), CONTACT + SLACK)
         self._walls = Rim([self._union({Terrain.BUILDING})], CONTACT + SLACK)
@@ -111,9 +112,8 @@ class Ground:
         self.spans = lru_cache(CACHED)(self._spans)
         self.clear = lru_cache(CACHED)(self._clear)
         self.crest_by = lru_cache(CACHED)(self._crests.nearest)
-        self.by_building = lru_cache(CACHED)(self._by_building)
+        self.shelter_at = lru_cache(CACHED)(self._shelter_at)
         self.nearest_point = lru_cache(CACHED)(self._nearest_point)
-        self._screens_at = lru_cache(CACHED)(self._screens.at)
 
     def _scarred(self, scars: Scars) -> Iterator[tuple[BaseGeometry, Patch]]:
         for at in filter(None, scars.rubble):
@@ -167,7 +167,7 @@ class Ground:
             return ()
         crossed = [
             (enter, leave, patch)
-            for outline, patch in self._areas.near(start, end)
+            for outline, patch in self._areas.along(start, end)
             for enter, leave in outline.crossings(start, end)
         ]
         if not crossed:
@@ -193,19 +193,24 @@ class Ground:
 
         The wood or town that holds `aim` is itself the target, so it blocks nothing.
         """
-        own = self._screens_at(start) + self._screens_at(end)
-        aimed_at = self._screens_at(aim) if aim else ()
-        obstacles = []
-        for outline, found in self._obstacles.near(start, end):
+        line = start, start_height, end, end_height
+        lowest = min(start_height, end_height)
+        for outline, found in self._obstacles.along(start, end):
             if not isinstance(found, Screen):
-                obstacles.append((outline, found))
-            elif found not in aimed_at:
-                obstacles += found.core_tops if found in own else found.tops
-        return not rises_above(obstacles, start, start_height, end, end_height)
+                if found > lowest and rises_above(((outline, found),), *line):
+                    return False
+            elif not (aim and outline.holds(aim)):
+                own = outline.holds(start) or outline.holds(end)
+                if rises_above(found.core_tops if own else found.tops, *line):
+                    return False
+        return True
 
-    def _by_building(self, point: Point) -> bool:
-        indoors = Terrain.BUILDING in self.patch_at(point).terrains
-        return indoors or self._walls.nearest(point) is not None
+    def _shelter_at(self, point: Point) -> Shelter:
+        terrains = self.patch_at(point).terrains
+        if Terrain.URBAN in terrains:
+            return Shelter.URBAN
+        soft = terrains & WOODS or Terrain.BUILDING in terrains or self._walls.nearest(point)
+        return Shelter.SOFT if soft else Shelter.OPEN
 
     @cached_property
     def cover_spots(self) -> tuple[Point, ...]:
@@ -244,10 +249,9 @@ def rises_above(
 ) -> bool:
     """Whether any (outline, top) stands higher than the line where the line crosses it."""
     climb = end_height - start_height
-    lowest = min(start_height, end_height)
     for outline, top in obstacles:
-        for enter, leave in outline.crossings(start, end) if top > lowest else ():
-            if start_height + min(climb * enter, climb * leave) < top - SLACK:
+        for enter, leave in outline.crossings(start, end):
+            if start_height + climb * (enter if climb > 0 else leave) < top - SLACK:
                 return True
     return False
 
@@ -258,6 +262,12 @@ def _disc(at: Point, radius: float) -> BaseGeometry:
 
 def bridge_ends(at: Point, axis: float) -> tuple[Point, Point]:
     return offset(at, axis, -BRIDGE_SPAN / 2), offset(at, axis, BRIDGE_SPAN / 2)
+
+
+@lru_cache(maxsize=8)
+def shared(battlefield: Battlefield) -> Battlefield:
+    """Like battlefields as one object, so that finding its ground need not compare every point."""
+    return battlefield
 
 
 @lru_cache(maxsize=8)

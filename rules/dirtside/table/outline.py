@@ -18,7 +18,7 @@ from rules.engine.geometry import Point, distance_to_segment, nearest_on_segment
 
 # Shorter crossings are a line grazing a corner, or rounding error.
 GRAZE = 1e-7
-SQUARE = 12.0
+SQUARE = 8.0
 RIM_SQUARE = 3.0
 
 EntryT = TypeVar("EntryT")
@@ -34,12 +34,13 @@ class Outline:
         # A boundary belongs to its area on every side, so it is grown by a hair.
         shape = shape.buffer(GRAZE / 10, join_style="mitre")
         rings = shapely.get_rings(shapely.get_parts(shape))
-        corners = (shapely.get_coordinates(ring).tolist() for ring in rings)
-        self.edges = [(*a, *b) for ring in corners for a, b in pairwise(ring)]
+        closed = [shapely.get_coordinates(ring).tolist() for ring in rings]
+        self._rings = [[(x, y) for x, y in ring[1:]] for ring in closed]
+        self.edges = [(*a, *b) for ring in closed for a, b in pairwise(ring)]
         bounds: tuple[float, ...] = shape.bounds if self.edges else (1, 1, -1, -1)
         self.west, self.north, self.east, self.south = bounds
-        self._middle = (self.west + self.east) / 2, (self.north + self.south) / 2
-        self._radius = max((math.dist(self._middle, edge[:2]) for edge in self.edges), default=0)
+        middle = (self.west + self.east) / 2, (self.north + self.south) / 2
+        self.circle = *middle, max((math.dist(middle, edge[:2]) for edge in self.edges), default=0)
 
     def holds(self, point: Point) -> bool:
         x, y = point
@@ -62,15 +63,15 @@ class Outline:
         ):
             return []
         dx, dy = ex - x, ey - y
-        aside = dx * (self._middle[1] - y) - dy * (self._middle[0] - x)
-        if abs(aside) > self._radius * math.hypot(dx, dy):
-            return []
-        shares = []
-        for ax, ay, bx, by in self.edges:
-            side_a = dx * (ay - y) - dy * (ax - x)
-            side_b = dx * (by - y) - dy * (bx - x)
-            if (side_a > 0.0) is not (side_b > 0.0):
-                shares.append(((ax - x) * (by - ay) - (ay - y) * (bx - ax)) / (side_b - side_a))
+        level, shares = dx * y - dy * x, []
+        for ring in self._rings:
+            ax, ay = ring[-1]
+            side_a = dx * ay - dy * ax - level
+            for bx, by in ring:
+                side_b = dx * by - dy * bx - level
+                if (side_a > 0.0) is not (side_b > 0.0):
+                    shares.append(((ax - x) * (by - ay) - (ay - y) * (bx - ax)) / (side_b - side_a))
+                ax, ay, side_a = bx, by, side_b
         # The endless line enters and leaves by turns, so its sorted crossings pair off.
         shares.sort()
         parts = []
@@ -82,35 +83,38 @@ class Outline:
         return parts
 
 
+_Circled = tuple[float, float, float, tuple[Outline, EntryT]]
+
+
 class Index(Generic[EntryT]):
     """Outlines, each with its meaning, looked up by the squares of the table that they touch."""
 
     def __init__(self, entries: Iterable[tuple[Outline, EntryT]]) -> None:
-        self._entries = [entry for entry in entries if entry[0].edges]
+        self._entries = [(*entry[0].circle, entry) for entry in entries if entry[0].edges]
         self._between = lru_cache(1 << 14)(self._touching)
+        self._rows = lru_cache(1 << 12)(self._reaching)
 
     def at(self, point: Point) -> list[EntryT]:
         column, row = point[0] // SQUARE, point[1] // SQUARE
         near = self._between(column, row, column, row)
-        return [meaning for outline, meaning in near if outline.holds(point)]
+        return [meaning for _, _, _, (outline, meaning) in near if outline.holds(point)]
 
-    def near(self, start: Point, end: Point) -> list[tuple[Outline, EntryT]]:
-        """All that a line might cross."""
-        return self._between(
-            start[0] // SQUARE, start[1] // SQUARE, end[0] // SQUARE, end[1] // SQUARE
-        )
+    def along(self, start: Point, end: Point) -> list[tuple[Outline, EntryT]]:
+        """All that a line might cross: those near it whose circles it cuts."""
+        (x, y), (ex, ey) = start, end
+        length = math.dist(start, end) or 1.0
+        dx, dy = (ex - x) / length, (ey - y) / length
+        level = dx * y - dy * x
+        near = self._between(x // SQUARE, y // SQUARE, ex // SQUARE, ey // SQUARE)
+        return [entry for cx, cy, r, entry in near if -r <= dx * cy - dy * cx - level <= r]
 
-    def _touching(self, *squares: float) -> list[tuple[Outline, EntryT]]:
+    def _touching(self, *squares: float) -> list[_Circled[EntryT]]:
         west, east = min(squares[::2]) * SQUARE, (max(squares[::2]) + 1) * SQUARE
-        north, south = min(squares[1::2]) * SQUARE, (max(squares[1::2]) + 1) * SQUARE
-        return [
-            entry
-            for entry in self._entries
-            if (each := entry[0]).north <= south
-            and each.south >= north
-            and each.west <= east
-            and each.east >= west
-        ]
+        rows = self._rows(min(squares[1::2]) * SQUARE, (max(squares[1::2]) + 1) * SQUARE)
+        return [each for each in rows if each[-1][0].west <= east and each[-1][0].east >= west]
+
+    def _reaching(self, north: float, south: float) -> list[_Circled[EntryT]]:
+        return [e for e in self._entries if e[-1][0].north <= south and e[-1][0].south >= north]
 
 
 class Rim:

@@ -18,6 +18,7 @@ from rules.engine.geometry import Point, between
 
 # Positions are rounded to a thousandth of an inch, so a measured move may be a hair over.
 TOLERANCE = 0.01
+_HAIR = TOLERANCE / 10
 # "The way it came": how near to where it entered a wood's edge an element must leave it.
 SAME_WAY = 0.5
 ROADS = frozenset({Terrain.ROAD, Terrain.HIGHWAY})
@@ -120,7 +121,7 @@ class Course:
         inches, plain = 0.0, True
         for span in spans:
             inches += span.inches
-            if span.inches > TOLERANCE / 10:
+            if span.inches > _HAIR:
                 self.spans.append(span)
                 self._footings.append(footing := _footing(design, span.patch, mode))
                 plain = plain and footing.plain
@@ -146,9 +147,10 @@ class Course:
         """In movement factors, of the first so many inches."""
         total = 0.0
         for length, rate in self._runs:
-            if inches <= TOLERANCE / 10:
+            if inches <= _HAIR:
                 break
-            total += _price(min(inches, length), rate)
+            part = min(inches, length)
+            total += part if rate == _NORMAL else _price(part, rate)
             inches -= length
         return total
 

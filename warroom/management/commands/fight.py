@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +16,7 @@ from django.core.management.base import CommandError, CommandParser
 from rich.table import Column, Table
 
 from rules.commander.autoplay import AutoplayError
-from rules.commander.trials import YARDSTICKS, trial, trial_winner
+from rules.commander.trials import YARDSTICKS, prepare_worker, trial, trial_winner
 from rules.engine.log import BattleLog, log_bytes
 from rules.engine.setup import Setup
 from rules.scenarios import MOST_BYTES, ScenarioError, read_scenario, scenario_named
@@ -144,9 +143,8 @@ def _on_all_cores(work: Callable[[str], str | None], seeds: list[str]) -> Iterat
     if workers == 1:
         yield from map(work, seeds)
         return
-    # Spawned, since Windows cannot fork. Ctrl-C is for this process, which then stops the others.
-    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), deaf)
+    # Spawned, since Windows cannot fork.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), prepare_worker)
     try:
         yield from pool.map(work, seeds)
     finally:

@@ -117,7 +117,10 @@ def zone_ends(zone: Zone) -> tuple[Point, Point]:
 
 
 def in_zone(zone: Zone, at: Point) -> bool:
-    return geometry.distance_to_segment(at, *zone_ends(zone)) <= zone.radius + SLACK
+    inches = math.dist(at, spot(zone))
+    if zone.length and zone.radius < inches <= zone.radius + zone.length:
+        inches = geometry.distance_to_segment(at, *zone_ends(zone))
+    return inches <= zone.radius + SLACK
 
 
 def _passes(line: Sequence[Point], at: Point, inches: float = CONTACT) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import cast
 
 from rules.dirtside.arms import DEAD_AHEAD, FRONT_ARC, HALF_ROUND
-from rules.dirtside.mobility import WOODS
 from rules.dirtside.pieces import Element, HiddenMarker, Works
 from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.mapped.base import MappedGround, gap
@@ -14,7 +13,6 @@ from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.table.sight import spot
 from rules.dirtside.weapons import Shelter
-from rules.engine.battlefield import Terrain
 from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
 
 
@@ -62,10 +60,7 @@ class MappedMeasuring(MappedGround):
         return found
 
     def shelter_at(self, at: Point) -> Shelter:
-        terrains = self.ground.patch_at(at).terrains
-        if Terrain.URBAN in terrains:
-            return Shelter.URBAN
-        return Shelter.SOFT if terrains & WOODS or self.ground.by_building(at) else Shelter.OPEN
+        return self.ground.shelter_at(at)
 
     def at_crest(self, element: Element) -> bool:
         return self.ground.crest_by(spot(element)) is not None

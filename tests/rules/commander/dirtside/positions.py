@@ -5,6 +5,7 @@ from rules.dirtside.game.dispatch import read_order
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import STAFF_ORDER, Command
 from rules.engine.dice import Roll
+from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.setup import ObjectiveSetup, Posting
 from tests.support.skirmish import BLUE, RED, Skirmish, box, unit
 
@@ -46,12 +47,12 @@ def give(game, order):
         game.ruleset.apply(game.state, event)
 
 
-def advice(game):
+def advice(game, doctrine=USUAL_DOCTRINE):
     side = game.pending.side
-    return game.ruleset.commander("1").choose(game.view(side), game.pending)
+    return game.ruleset.commander("1", doctrine).choose(game.view(side), game.pending)
 
 
-def play(game, turns=1):
+def play(game, turns=1, **doctrine):
     """Blue's orders for some turns, in which Red does as little as it can."""
     idle = {"activation": "stop_for_turn", "opportunity fire": "hold_fire", "orders": "end"}
     given, until = [], game.state.turn + turns
@@ -61,7 +62,9 @@ def play(game, turns=1):
         elif game.pending.side == RED and game.pending.kind in idle:
             give(game, {"action": idle[game.pending.kind]})
         else:
-            order = advice(game)
+            order = advice(
+                game, Doctrine(**doctrine) if game.pending.side == BLUE else USUAL_DOCTRINE
+            )
             given += [read_order(order)] * (game.pending.side == BLUE)
             give(game, order)
     return given
