@@ -1,10 +1,11 @@
 """Who someone is to a campaign and its battles. In a battle, allies share one side."""
 
-from typing import TypeVar, cast
+from typing import TypeVar
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Expression, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Expression, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Cast
 from django.http import Http404, HttpRequest
 
 from accounts import access
@@ -48,9 +49,8 @@ def battles_umpired_by(user: User) -> Q:
 
 def side_commanded_by(user: User) -> Expression:
     parts = Participant.objects.filter(engagement__battle=OuterRef("pk"))
-    return cast(
-        Expression, Subquery(parts.filter(faction__memberships__user=user).values("side")[:1])
-    )
+    side = parts.filter(faction__memberships__user=user).values("side")[:1]
+    return Cast(Subquery(side), CharField())
 
 
 def _standing(membership: Membership | None) -> Standing:
