@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
 
-from rules.dirtside import nerve
+from rules.dirtside import nerve, weapons
 from rules.dirtside.arms import armoury
+from rules.dirtside.equipment import Munition
 from rules.dirtside.game.blows import blow_from
+from rules.dirtside.game.bombardment import burst_of
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.play import Scene
+from rules.dirtside.game.shells import blows_from_above
 from rules.dirtside.odds import CERTAIN, NEVER, draw_odds, hit_counts
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack
@@ -67,6 +70,17 @@ def _escapes(
         return total
 
     return hits[0], spared(kill), spared(kill + damage)
+
+
+def shelling_chance(
+    scene: Scene, guns: Sequence[Element], munition: Munition, target: Element
+) -> Chance:
+    """Of a kill, when a burst from each of these guns or bomb loads falls on the target."""
+    team, pot = target.team is not None, tuple(scene.state.house_rules.mix.items())
+    validity = weapons.shell_validity(munition, team=team, dug_in=target.dug_in)
+    bursts = (burst_of(gun, munition, team=team) for gun in guns)
+    blows = (b for burst in bursts if validity for b in blows_from_above(target, burst, validity))
+    return at_least_one(chance("Kill", draw_odds(blow.draw, pot).knocked_out) for blow in blows)
 
 
 def effectiveness_chances(die: Die, leadership: int) -> tuple[Chance, ...]:

@@ -51,8 +51,9 @@ def _pass(draft: Draft, flight: Sequence[Element]) -> Plan:
     strikes = list(_strikes(draft, overhead, aim, ahead)) if attacking else []
     shots = tuple(each.shot for each in strikes if isinstance(each, Prospect))
     bombs = tuple(each for each in strikes if isinstance(each, o.Bombs))
-    for load in {(each.munition, each.loads): each for each in bombs}.values():
-        show_beaten(draft, sorties.bomb_zone(draft.scene, overhead[0], load), load.munition)
+    for munition, load in {each.munition: each for each in bombs}.items():
+        loads = [overhead[0]] * sum(each.loads for each in bombs if each.munition is munition)
+        show_beaten(draft, sorties.bomb_zone(draft.scene, overhead[0], load), munition, loads)
     order = o.FlyPass(at, heading % 360, shots, bombs, land)
     sortie = draft.check(order)
     if not isinstance(sortie, Refusal) and (guns := [*sortie.zone_guns, *sortie.local_guns]):

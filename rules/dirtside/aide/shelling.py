@@ -6,7 +6,7 @@ from functools import partial
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
-from rules.dirtside.aide.chances import chance
+from rules.dirtside.aide.chances import chance, shelling_chance
 from rules.dirtside.aide.draft import Draft, Instrument, listed, verdict
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game import batteries, bombardment, hidden, turns
@@ -78,7 +78,11 @@ def _call(draft: Draft, observers: Sequence[Element], guns: Sequence[Unit]) -> P
     blind = isinstance(mission, Refusal) and mission.code == "no_sight"
     draft.draw(Ink.BLOCKED if blind else Ink.SIGHT, (spot(eye), draft.point))
     if not isinstance(mission, Refusal):
-        show_beaten(draft, mission.zone, munition)
+        firing = batteries.working_guns(state, battery.key)
+        if sheaf is not o.Sheaf.CONVERGED:
+            # One gun's shells fall on each element, and in a mixed battery nobody can say whose.
+            firing = firing[: len(set(map(batteries.calibre, firing))) == 1]
+        show_beaten(draft, mission.zone, munition, firing)
         draft.notes.append("The shells land after the enemy's next activation.")
         if bombardment.drifts(state, mission):
             draft.notes.append("They may drift from the aim point.")
@@ -98,14 +102,25 @@ def aims(draft: Draft) -> dict[str, Point]:
     return {name: at for name, at in found.items() if at}
 
 
-def show_beaten(draft: Draft, zone: p.Zone, munition: Munition | None) -> None:
+def show_beaten(
+    draft: Draft, zone: p.Zone, munition: Munition | None, guns: Sequence[Element]
+) -> None:
+    """`guns` are those whose bursts fall on each element in the zone."""
     draft.template(zone)
     if munition is Munition.NUKE:
         draft.warnings.append("The blast reaches far beyond the template.")
     side = draft.pending.side
     standing = (e for e in draft.state.elements.values() if e.exposed and e.at and not e.airborne)
     under = draft.scene.table.beaten(zone, list(standing))
-    if enemies := [each.name for each in under if each.side != side]:
+
+    def at_risk(target: Element) -> str:
+        if munition is None or munition not in batteries.SHELLS or not guns:
+            return target.name
+        return (
+            f"{target.name} (kill {shelling_chance(draft.scene, guns, munition, target).percent})"
+        )
+
+    if enemies := [at_risk(each) for each in under if each.side != side]:
         draft.notes.append(f"Under the template: {listed(enemies)}.")
-    if friends := [each.name for each in under if each.side == side]:
+    if friends := [at_risk(each) for each in under if each.side == side]:
         draft.warnings.append(f"Your own troops are under it: {listed(friends)}.")

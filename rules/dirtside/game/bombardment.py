@@ -120,11 +120,11 @@ def _strike_all(
         for number, target in enumerate(caught):
             for gun in guns if converged else [guns[number % len(guns)]]:
                 shells.burst(
-                    toll, gun, target.key, _burst(gun, munition, team=target.team is not None)
+                    toll, gun, target.key, burst_of(gun, munition, team=target.team is not None)
                 )
 
 
-def _burst(gun: Element, munition: Munition, *, team: bool) -> shells.Burst:
+def burst_of(gun: Element, munition: Munition, *, team: bool) -> shells.Burst:
     if size := batteries.calibre(gun):
         count = weapons.shell_chits(size, team=team)
         return shells.Burst(
@@ -140,7 +140,7 @@ def _strike_terrain(
     for index, (name, middle) in structures.buildings(play.state).items():
         if validity and play.table.zone_covers(zone, name, middle):
             for gun in guns if converged else guns[:1]:
-                burst = _burst(gun, munition, team=False)
+                burst = burst_of(gun, munition, team=False)
                 structures.strike_building(play, index, burst.cause, burst.count, validity)
     shelled = converged and munition is Munition.HEF and batteries.calibre(guns[0])
     if shelled and play.table.terrain_at(IMPACT, zone.at, fires.FLAMMABLE) is Terrain.URBAN:

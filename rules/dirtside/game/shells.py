@@ -38,22 +38,24 @@ def burst(toll: Toll, firer: Element | None, target_key: str, shell: Burst) -> N
 def from_above(
     toll: Toll, firer: Element | None, target_key: str, shell: Burst, validity: Validity
 ) -> None:
-    """A modular vehicle draws for each module."""
     state = toll.play.state
-    target = state.elements[target_key]
+    for blow in blows_from_above(state.elements[target_key], shell, validity):
+        if state.elements[target_key].present:
+            strike(toll, firer, target_key, blow)
+
+
+def blows_from_above(target: Element, shell: Burst, validity: Validity) -> list[Blow]:
+    """A modular vehicle draws for each module."""
     reasons = (*shell.reasons, *["Target dug in"] * target.dug_in)
+    if target.vehicle is None:
+        draw = anti_personnel_draw(shell.count, validity, target)
+        return [Blow(draw, shell.cause, shell.rule, reasons)]
+    open_top = target.vehicle.open_top and shell.munition is not Munition.NUKE
+    all_round = target.airborne or target.fortification
+    face = Face.ANY if all_round else Face.OPEN_TOP if open_top else Face.TOP
     modules: list[int | None] = [*standing_modules(target)] or [None]
-    for module in modules:
-        if not state.elements[target_key].present:
-            return
-        if vehicle := target.vehicle:
-            open_top = vehicle.open_top and shell.munition is not Munition.NUKE
-            all_round = target.airborne or target.fortification
-            face = Face.ANY if all_round else Face.OPEN_TOP if open_top else Face.TOP
-            draw = armour_draw(shell.count, validity, target, face, module)
-            blow = Blow(draw, shell.cause, shell.rule, (*reasons, face.struck), module)
-        else:
-            blow = Blow(
-                anti_personnel_draw(shell.count, validity, target), shell.cause, shell.rule, reasons
-            )
-        strike(toll, firer, target_key, blow)
+    draws = {each: armour_draw(shell.count, validity, target, face, each) for each in modules}
+    return [
+        Blow(draw, shell.cause, shell.rule, (*reasons, face.struck), module)
+        for module, draw in draws.items()
+    ]

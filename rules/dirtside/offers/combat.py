@@ -4,18 +4,23 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from rules.dirtside import hit
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.arms import System, armoury
 from rules.dirtside.game import air_defence, shots, turns
 from rules.dirtside.game import opportunity as opportunities
+from rules.dirtside.game.area_defence import ads_grade
 from rules.dirtside.game.charge import on_the_ground
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.melee import can_strike
+from rules.dirtside.odds import hit_chance
 from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.pieces import Element
 from rules.dirtside.state import State
+from rules.engine.aide import Chance
 from rules.engine.decisions import Control, Field, Offer
+from rules.engine.dice import Die
 
 Possible = Sequence[tuple[o.Shot, tuple[p.Attack, ...]]]
 
@@ -96,10 +101,22 @@ def intercepting(menu: Menu[p.Intercepting]) -> Iterator[Offer]:
     missiles = tuple(menu.pending.missiles)
     counts = range(len(missiles), -1, -1)
     candidates = (
-        (f"{n} of {len(missiles)}" if n else "None", o.Intercept(missiles[:n])) for n in counts
+        (_engaging(menu, missiles[:n]) if n else "None", o.Intercept(missiles[:n])) for n in counts
     )
     name = menu.state.elements[menu.pending.ads].name
     yield from menu.pick(f"Engage with {name}", Control.CHOICE, "missiles", "Missiles", candidates)
+
+
+def _engaging(menu: Menu[p.Intercepting], missiles: Sequence[int]) -> str:
+    pending = menu.pending
+    die = hit.interception_die(ads_grade(menu.state.elements[pending.ads]), len(missiles))
+    guidance = {pending.missiles[index].die or Die.D4 for index in missiles}
+    odds = [_percent(die, (each,)) for each in sorted(guidance, reverse=True) if die]
+    return f"{len(missiles)} of {len(pending.missiles)} · {' or '.join(odds)} to stop each"
+
+
+def _percent(die: Die, opposing: tuple[Die, ...]) -> str:
+    return Chance("", *hit_chance(die, opposing).as_integer_ratio()).percent
 
 
 def assaulting(menu: Menu[p.Acting]) -> Iterator[Offer]:
@@ -147,8 +164,14 @@ def overrun(menu: Menu[p.Overrun]) -> Iterator[Offer]:
 def flak(menu: Menu[p.Flak]) -> Iterator[Offer]:
     state, pending = menu.state, menu.pending
     weapon = "LAD" if pending.local else "ADS"
+
+    def label(gun: Element, craft: Element) -> str:
+        die = Die.D6 if pending.local else ads_grade(gun).die
+        odds = _percent(die, air_defence.pilot_dice(state, craft).dice)
+        return f"{gun.name} at {craft.name} · {odds} to hit{' by itself' * pending.local}"
+
     options = tuple(
-        option(o.Shot(gun, weapon, craft.key), f"{state.elements[gun].name} at {craft.name}", gun)
+        option(o.Shot(gun, weapon, craft.key), label(state.elements[gun], craft), gun)
         for gun in pending.guns
         for craft in air_defence.targets(state, pending, gun)
     )

@@ -8,10 +8,23 @@ import pytest
 
 from rules.dirtside import orders
 from rules.dirtside.design.spec import Gun, Launcher
+from rules.dirtside.design.workshop import shipped_designs
 from rules.dirtside.equipment import Grade, GunType, Missile
 from rules.engine.aide import ON, Chance
 from rules.engine.battlefield import Terrain
-from tests.rules.dirtside.drill import HULL, MISS, RIFLES, TANK, Drill, abreast, armed, to, vehicle
+from rules.engine.setup import Posting
+from tests.rules.dirtside.drill import (
+    HULL,
+    MISS,
+    OBSERVERS,
+    RIFLES,
+    TANK,
+    Drill,
+    abreast,
+    armed,
+    to,
+    vehicle,
+)
 from tests.support.aided import drawn, exactly, give, kit, plan
 from tests.support.skirmish import box, unit
 
@@ -156,6 +169,36 @@ def test_opportunity_fire_is_aimed_at_the_mover_and_meets_its_extra_die():
     give(game, planned, 1, 8, 6)
     assert game.pending.kind == "orders"
     game.do(orders.End())
+
+
+@pytest.mark.parametrize(
+    ("sheaf", "draws"), [("Converged", 2), ("Open, along the line of fire", 1)]
+)
+def test_shells_on_a_roof(sheaf, draws):
+    """A medium gun draws two chits on a vehicle, and MAK counts red and yellow."""
+    battery = [(shipped_designs()["Medium Artillery Vehicle"], None)] * 2
+    guns = unit("guns", *battery, posting=Posting.OFF_TABLE, munitions={"MAK": 1})
+    game = Drill([unit("b", (OBSERVERS, (10, 20))), guns], [unit("r", (HULL, (30, 20)))]).begin("b")
+
+    note = plan(game, "call", (30, 20), settings={"sheaf": sheaf}).notes[0]
+
+    one = share_of_hands(2, lambda hand: ("boom", 0) in hand or total(hand, ["red", "yellow"]) > 2)
+    assert note == f"Under the template: R1 (kill {round(100 * (1 - (1 - one) ** draws))}%)."
+
+
+def test_area_defence_is_told_what_spreading_its_fire_costs():
+    """An enhanced system is a D8, one lower for a second missile. The guidance is a D6."""
+    launcher = vehicle(launchers=(Launcher(Missile.HEAVY, Grade.BASIC),) * 2)
+    red = [unit("r", (shipped_designs()["Area-Defence Vehicle"], (30, 20)))]
+    game = Drill([unit("b", (launcher, (10, 20)))], red).begin("b")
+    game.state.amend_element("r1", sensors=True)
+    give(game, plan(game, "fire", target="r"))
+
+    assert [option.label for option in kit(game).offers[0].fields[0].options] == [
+        f"2 of 2 · {round(100 * beats(6, 6))}% to stop each",
+        f"1 of 2 · {round(100 * beats(8, 6))}% to stop each",
+        "None",
+    ]
 
 
 @pytest.mark.parametrize(

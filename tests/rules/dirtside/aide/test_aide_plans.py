@@ -140,8 +140,8 @@ def test_a_template_lies_across_the_line_of_fire_and_names_who_is_under_it():
 
     xs, ys = zip(*drawn(planned, "template")[0].points, strict=True)
     assert (min(xs), max(xs), min(ys), max(ys)) == (28, 32, 16, 24)
-    assert "Under the template: R1." in planned.notes
-    assert planned.warnings == ("Your own troops are under it: FRIEND1.",)
+    assert planned.notes[0].startswith("Under the template: R1 (kill ")
+    assert planned.warnings[0].startswith("Your own troops are under it: FRIEND1 ")
     assert exactly(planned.settings[1].chances) == {"Call is heard": Fraction(7, 12)}
     give(game, planned, 6)
     assert game.state.missions[BLUE].zone.at == (30, 20)
