@@ -179,7 +179,7 @@ class ReportForm:
     @property
     def ruling(self) -> dict[str, Control]:
         sides = list(self.sheet.battle.side_names.items())
-        winners = [("", "As the book says"), *sides, (NOBODY, "A draw")]
+        winners = [("", "By the book"), *sides, (NOBODY, "A draw")]
         holders = [("", "The victor"), *sides, (NOBODY, "Nobody")]
         return {
             "winner": self._control("winner", "Victor", winners),

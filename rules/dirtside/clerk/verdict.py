@@ -20,7 +20,7 @@ _LOSS, _WIN = 0, 2
 
 def endings(state: State) -> dict[str, str]:
     fixed = state.scenario.to_the_last_turn or any(s.role.escort for s in state.sides.values())
-    ways = {TIME: "The last turn was played, or time ran out"}
+    ways = {TIME: "Out of turns, or out of time"}
     for key, side in state.sides.items():
         if not (fixed or side.role.defends):
             ways[f"{DECLARED}:{key}"] = f"{side.name} declared the end"
