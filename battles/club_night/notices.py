@@ -46,7 +46,8 @@ def plan_context(battle: Battle, standing: Standing, data: Any = None) -> dict[s
 
 def plan_errands(user: User) -> Iterator[Errand]:
     seat = Subquery(Seat.objects.filter(battle=OuterRef("pk"), user=user).values("side")[:1])
-    side = Coalesce(seat, *(find(user) for find in hooks.side_finders), Value("", CharField()))
+    sides = [seat, *(find(user) for find in hooks.side_finders), Value("")]
+    side = Coalesce(*sides, output_field=CharField())
     own_side = Battle.objects.filter(pk=OuterRef("battle")).annotate(side=side).values("side")
     plans = (
         Plan.objects.filter(state=Plan.State.PROPOSED, starts_at__gt=timezone.now() - GRACE)

@@ -50,14 +50,14 @@ def _waits_on(paperwork: Paperwork, sides: frozenset[str], is_umpire: bool) -> b
 
 def report_errands(user: User) -> Iterator[Errand]:
     seat = Subquery(Seat.objects.filter(battle=OuterRef("pk"), user=user).values("side")[:1])
-    no_side = Value("", CharField())
+    sides = [seat, *(find(user) for find in hooks.side_finders), Value("")]
     umpired = Battle.objects.filter(
         reduce(or_, (lister(user) for lister in hooks.umpire_listers), Q(umpire=user))
     )
     battles = (
         Battle.objects.filter(status__in=LIVE, mode=Mode.REPORT_ONLY)
         .filter(paperwork__stage__in=[Stage.WAITING, Stage.DISPUTED])
-        .annotate(side=Coalesce(seat, *(find(user) for find in hooks.side_finders), no_side))
+        .annotate(side=Coalesce(*sides, output_field=CharField()))
         .annotate(umpires=Exists(umpired.filter(pk=OuterRef("pk"))))
         .filter(~Q(side="") | Q(umpires=True))
         .select_related("paperwork")

@@ -7,6 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from django.template.defaultfilters import pluralize
+from msgspec.structs import replace
+
 from battles.models import Battle
 from battles.paper.preview import Chance, Prospect
 from campaign.forces.models import Unit
@@ -14,7 +17,9 @@ from campaign.history.telling import element_story
 from campaign.logistics.models import Holding
 from rules.campaign.aftermath import Aftermath, Mettle, UnitAftermath
 from rules.campaign.salvage import Sequel
+from rules.campaign.settings import Settings
 from rules.campaign.stores import Stock, in_words
+from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.dice import Die, Roll
 from rules.engine.events import Viewer
 from rules.engine.report import Report
@@ -56,14 +61,26 @@ def campaign_preview(battle: Battle, report: Report, sides: Viewer) -> list[Pros
     holdings = Holding.objects.filter(account__unit__engagement=engagement, quantity__gt=0)
     for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
         held[pk][store] = quantity
-    dice = _LoadedDice()
-    rules = Aftermath(battle.setup, report, engagement.turn.rules, battle.rules.workshop, dice)
-    ours = (each.key for side in battle.setup.sides if side.key in sides for each in side.units)
-    return [
-        _Forecast(rules, dice, key, unit.mettle, held[unit.pk]).prospect(unit.name)
-        for key in ours
-        if (unit := units.get(key))
-    ]
+    dice, settings = _LoadedDice(), engagement.turn.rules
+    if forfeiter := conceded_early(report, settings):
+        settings = replace(settings, experience=False)
+    rules = Aftermath(battle.setup, report, settings, battle.rules.workshop, dice)
+    prospects = []
+    for side in (side for side in battle.setup.sides if side.key in sides):
+        for unit in filter(None, (units.get(each.key) for each in side.units)):
+            forecast = _Forecast(rules, dice, unit.battle_key, unit.mettle, held[unit.pk])
+            prospect = forecast.prospect(unit.name)
+            prospects.append(_forfeited(prospect, settings) if side.key == forfeiter else prospect)
+    return prospects
+
+
+def _forfeited(prospect: Prospect, settings: Settings) -> Prospect:
+    levels = f"{settings.forfeit_levels} level{pluralize(settings.forfeit_levels)}"
+    penalty = f"Conceding so early is a forfeit, which then costs it {levels} of confidence."
+    failures = sum(score < settings.forfeit_needs for score in range(1, Die.D6 + 1))
+    risk = Chance("Each survivor is lost in the forfeit", round(100 * failures / Die.D6))
+    chances = (*prospect.chances, *[risk] * bool(failures))
+    return replace(prospect, certain=(*prospect.certain, penalty), chances=chances)
 
 
 class _Forecast:

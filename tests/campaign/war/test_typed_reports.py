@@ -2,10 +2,12 @@
 
 import msgspec
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
+from accounts.errands import errands_of
 from battles.models import Battle, Mode
-from battles.paper.preview import preview_of
+from battles.paper.preview import Chance, preview_of
 from battles.services import battle_choose_way, battle_fight
 from campaign.forces.ready_made import ReadyMade
 from campaign.history.models import Effect, HistoryEntry, Roll
@@ -173,3 +175,24 @@ def test_the_preview_gives_odds_and_no_dice(umpire, owner, opponent):
     # The loser gets a wreck back on a 6. Failing that, the enemy takes it on a 6.
     assert [c.percent for c in hussars.chances] == [17, 14]
     assert not Roll.objects.exists()
+
+    early = msgspec.structs.replace(report, conceded="red", turns=2)
+    lancers, hussars = (preview_of(battle, early, frozenset({s}))[0] for s in ("blue", "red"))
+    assert not any("Experience" in line for line in lancers.certain)
+    assert hussars.chances[-1] == Chance("Each survivor is lost in the forfeit", 17)
+
+
+def test_a_campaigns_players_and_umpire_are_told(umpire, owner, opponent, client_for):
+    battle = PaperWar(umpire, owner, opponent).on_paper()
+
+    def told(user):
+        return [errand.text for errand in errands_of(user) if errand.about == battle]
+
+    send(client_for(owner), battle, {"ending": "draw", "turns": "3"})
+    assert (told(opponent), told(umpire)) == (["Owner (Blue) has reported the result."], [])
+    red = client_for(opponent)
+    with CaptureQueriesContext(connection) as queries:
+        assert "What it will do to your units" in red.get(url("paper:report", battle)).text
+    assert len(queries) <= 20
+    answer(red, battle, "dispute", {"note": "We won."})
+    assert told(umpire) == ["Opponent (Red) disputes the report by Owner: “We won.”"]
