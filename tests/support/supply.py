@@ -6,9 +6,9 @@ from campaign.logistics.ledger import Books
 from campaign.logistics.models import Cause, LedgerEntry
 from campaign.logistics.needs import holdings_of
 from campaign.logistics.selectors import places_of, staff_to_read, supply_of
+from campaign.theatre.models import Situation
 from campaign.war.checkpoints import checkpoint_take
 from campaign.war.models import Phase
-from campaign.war.verify import campaign_faults
 from rules.campaign.atlas import Atlas, Route, Sector
 from tests.support.theatre import MapWar
 
@@ -73,18 +73,16 @@ class Front(MapWar):
         """Close the turn, and open the next."""
         turn = self.turn
         phases.upkeep(turn, refit=set(map(self.key, refit)), hold=set(map(self.key, hold)))
-        self.campaign.turns.create(
+        opened = self.campaign.turns.create(
             number=turn.number + 1,
             timeline=self.campaign.timeline,
             phase=Phase.ORDERS,
             settings=self.campaign.settings,
             checkpoint=checkpoint_take(self.campaign),
         )
+        Situation.objects.create(turn=opened)
 
-    def play(self, turns=1, **orders):
+    def rest(self, turns=1, **orders):
         for _ in range(turns):
             self.drive()
             self.upkeep(**orders)
-
-    def faults(self):
-        return campaign_faults(self.campaign)

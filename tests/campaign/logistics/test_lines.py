@@ -30,7 +30,7 @@ def shortages(front, name):
 def test_a_player_starts_with_full_loads_and_is_paid_for_each_supplied_sector(front):
     assert (front.held("Lancers"), front.depots(), front.funds()) == (FULL, {"west": OPENING}, 400)
     front.take("town", front.blue)  # with no friendly sector between it and the Mill
-    front.play()
+    front.rest()
     assert front.funds() == 400 + 300 + 2 * 50
     assert front.faults() == []
 
@@ -41,7 +41,7 @@ def test_a_faction_below_three_fifths_of_the_strongest_gets_half_as_much_again(
     make_front, tanks, income
 ):
     front = make_front({"Lancers": ("blue", "west", tanks), "Hussars": ("red", "east", 5)})
-    front.play()
+    front.rest()
     assert (front.funds(), front.funds(front.red)) == (400 + income, 400 + 400)
 
 
@@ -75,9 +75,9 @@ def test_an_allys_sectors_and_depots_are_friendly(make_front):
 def test_a_convoy_covers_three_routes_a_turn_and_nothing_is_sent_twice(make_front):
     front = far_out(make_front)
     front.use_up("Lancers", ammunition=2)
-    front.play()
+    front.rest()
     assert front.convoys() == [("s0", {"rations": 1, "ammunition": 2})]
-    front.play()
+    front.rest()
     assert front.convoys() == [("s3", {"rations": 1, "ammunition": 2}), ("s0", {"rations": 1})]
     front.drive()
     front.drive()
@@ -90,11 +90,11 @@ def test_a_convoy_covers_three_routes_a_turn_and_nothing_is_sent_twice(make_fron
 def test_a_convoy_whose_way_is_cut_waits_and_then_turns_back(make_front):
     front = far_out(make_front, "s6", rations=False)
     front.use_up("Lancers", fuel=3)
-    front.play(2)
+    front.rest(2)
     front.take("s5", front.red)
-    front.play()
+    front.rest()
     assert front.convoys() == [("s3", {"fuel": 3})]
-    front.play()
+    front.rest()
     assert (front.convoys(), front.depots()["s0"]["fuel"]) == ([], 20)
     told = " ".join(front.news("blue"))
     assert "cannot reach Lancers, and waits" in told
@@ -140,7 +140,7 @@ def test_the_forecast_gives_each_reason_and_comes_true(make_front):
         "Far": {"rations": (1, Want.ON_THE_ROAD)},
         "Lost": {"rations": (1, Want.CUT_OFF)},
     }
-    front.play()
+    front.rest()
     front.drive()
     for name, lacks in forecast.items():
         assert front.held(name) == {s: n - lacks.get(s, (0,))[0] for s, n in FULL.items()}
@@ -165,7 +165,7 @@ def test_a_player_sends_a_convoy_once_and_what_is_not_needed_comes_back(front):
         unit_resupply(front.unit("Lancers"))
     front.drive()
     assert (front.held("Lancers")["fuel"], front.convoys()) == (4, [("mill", {"fuel": 4})])
-    front.play(2)
+    front.rest(2)
     assert front.depots()["west"]["fuel"] == 19
 
 
@@ -190,9 +190,9 @@ def test_an_impossible_convoy_is_refused(front, change, message):
 def test_a_new_depot_costs_300_and_a_turn_of_hold_and_can_be_stocked(front):
     purchase_make(front.blue, Wanted(PurchaseKind.DEPOT, sector="mill"))
     assert front.funds() == 100
-    front.play()
+    front.rest()
     assert list(front.depots()) == ["west"]
-    front.play(hold=["Lancers"])
+    front.rest(hold=["Lancers"])
     recalled = convoy_send(front.blue, origin="west", to_sector="mill", cargo={"fuel": 2})
     convoy_send(front.blue, origin="west", to_sector="mill", cargo={"spares": 50})
     convoy_recall(recalled)
@@ -208,7 +208,7 @@ def test_an_overrun_depot_gives_half_to_its_captor_and_its_owner_names_a_free_on
         {"Lancers": ("blue", "mill", 4), "Hussars": ("red", "east", 4)}, starting_fuel=21
     )
     front.take("west", front.red)
-    front.play()
+    front.rest()
     half = {"fuel": 10, "rations": 10, "ammunition": 5, "spares": 100}
     assert (front.depots(front.red)["west"], front.depots()) == (half, {})
     assert phases.supply_distances(front.turn)["red"]["west"] == 0
@@ -221,27 +221,27 @@ def test_an_overrun_depot_gives_half_to_its_captor_and_its_owner_names_a_free_on
 
 def test_the_staff_names_the_free_depot_if_the_player_does_not(front):
     front.take("west", front.red)
-    front.play(2)
+    front.rest(2)
     assert (list(front.depots()), front.held("Lancers")) == (["mill"], FULL)
 
 
 def test_with_supply_lines_off_a_unit_draws_straight_on_the_depot(make_front):
     front = far_out(make_front, supply_lines=False)
     front.take("s2", front.red)
-    front.play()
+    front.rest()
     assert (front.held("Lancers"), front.convoys()) == (FULL, [])
 
 
 def test_the_map_and_the_charts_can_look_back(make_front):
     front = far_out(make_front)
     first = front.turn
-    front.play()
+    front.rest()
     front.take("s2", front.red)
     then, now = (supply_picture(front.blue, turn) for turn in (first, front.turn))
     assert then.lines == {"blue.g1": ("s0", "s1", "s2", "s3", "s4", "s5")}
     assert [(each.status, each.turns) for each in then.convoys] == [("On its way", 2)]
     assert (now.lines, now.convoys[0].status) == ({"blue.g1": ()}, "Its way is cut")
-    front.play()
+    front.rest()
     course = [
         (r.units_in_supply, r.stores_worth) for r in supply_by_turn(front.campaign, front.blue)
     ]
@@ -250,7 +250,7 @@ def test_the_map_and_the_charts_can_look_back(make_front):
 
 def test_random_events_delay_a_convoy_and_take_only_what_there_is(front):
     assert phases.convoy_delay(front.turn, front.blue) == ""
-    front.play()
+    front.rest()
     assert phases.convoy_delay(front.turn, front.blue) == "Convoy 1-1"
     front.drive()
     assert front.convoys() == [("west", {"rations": 1})]

@@ -61,7 +61,7 @@ def test_a_merge_is_shown_first_keeps_both_histories_and_can_be_rolled_back(camp
     wear(camp, "Old 1", "Old 2", "New 1")
     unit_honour(camp.unit("Old"), "The Iron Star")
     Unit.objects.filter(name="Old").update(leader="Lt Old")
-    camp.play()
+    camp.rest()
     turn, old, new = camp.turn, camp.unit("Old"), camp.unit("New")
     preview = Regrouping(staff_to_read(camp.blue), old, new).preview()
     for _ in range(2):
@@ -76,7 +76,7 @@ def test_a_merge_is_shown_first_keeps_both_histories_and_can_be_rolled_back(camp
     )
     assert story(old)[-2:] == ["The Iron Star", "Merged into New."]
     assert story(new)[-2:] == ["Lost: New 1.", "Old merged into it. It is regular, under Lt Old."]
-    camp.play()
+    camp.rest()
     assert camp.faults() == []
 
     campaign_roll_back(turn, reason="A test.", by=umpire)

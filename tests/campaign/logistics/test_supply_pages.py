@@ -34,7 +34,7 @@ def worn(make_front):
     front = make_front({"Van": ("blue", "mill", units), "Hussars": ("red", "east", 4)})
     lost = Element.objects.filter(name__in=["Lancers 1", "Dragoons 1"])
     phases.elements_lose(front.turn, lost, "Lost")
-    front.play()
+    front.rest()
     stores_buy(front.blue, store="fuel", quantity=1)
     return front
 
@@ -78,7 +78,7 @@ def test_a_page_takes_as_few_queries_in_a_big_war_as_in_a_small_one(make_front, 
     def queries(groups):
         many = {f"G{n}": ("blue", "mill", 2) for n in range(groups)}
         front, counts = make_front(many | {"H": ("red", "east", 1)}), []
-        front.play()
+        front.rest()
         client = client_for(umpire)
         for each in (
             *(url(front, name) for name in (*PAGES, "correct")),

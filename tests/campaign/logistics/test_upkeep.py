@@ -35,7 +35,7 @@ def test_a_unit_cut_off_eats_three_days_and_then_wavers_and_starves(make_front):
     front = make_front({"Lancers": ("blue", "town", 8), "Hussars": ("red", "east", 4)})
     course = []
     for _ in range(6):
-        front.play()
+        front.rest()
         lancers = front.unit("Lancers")
         course.append((front.held("Lancers").get("rations", 0), lancers.confidence))
         assert Roll.objects.count() == (8 if len(course) == 6 else 0)
@@ -76,7 +76,7 @@ def test_confidence_recovers_in_supply_and_twice_as_fast_on_refit(
 ):
     front.put("Lancers", sector)
     Unit.objects.filter(name="Lancers").update(confidence=before)
-    front.play(refit=refit)
+    front.rest(refit=refit)
     assert front.unit("Lancers").confidence == after
 
 
@@ -89,13 +89,13 @@ def test_damage_is_mended_at_upkeep_and_a_wreck_needs_refit_in_supply(front):
         None,
         *[Delay.NO_REFIT] * 2,
     ]
-    front.play()
+    front.rest()
     assert (front.moved("repair", "spares"), len(front.unit("Lancers").fit_elements)) == (10, 2)
     cut_off(front)
-    front.play(refit=["Lancers"])
+    front.rest(refit=["Lancers"])
     assert front.moved("repair", "spares") == 10
     front.put("Lancers", "mill")
-    front.play(refit=["Lancers"])
+    front.rest(refit=["Lancers"])
     assert front.moved("repair", "spares") == 10 + 25 + 50
     assert [e.damage for e in front.unit("Lancers").fit_elements] == [[]] * 4
 
@@ -105,7 +105,7 @@ def test_a_repair_that_is_asked_for_comes_first_and_buys_its_spares(make_front):
     Element.objects.filter(name__in=["Lancers 1", "Lancers 2"]).update(damage=["damaged"])
     asked = Element.objects.get(name="Lancers 2")
     assert [element_repair(asked) for _ in range(2)] == [True, False]
-    front.play()
+    front.rest()
     assert [e.name for e in front.unit("Lancers").fit_elements if e.damage] == ["Lancers 1"]
 
 
@@ -119,7 +119,7 @@ def test_stores_cost_their_price_and_arrive_at_a_depot_or_spaceport_next_turn(ma
     lines = [Wanted(PurchaseKind.STORES, n, store, "s2") for store, n in wanted.items()]
     assert [each.cost for each in purchase_make(front.blue, *lines)] == [10, 20, 30, 4, 5, 60]
     assert front.depots()["s2"] == {}
-    front.play()
+    front.rest()
     assert front.depots()["s2"] == wanted
     assert phases.supply_distances(front.turn)["blue"]["s2"] == 2
     assert front.faults() == []
@@ -136,7 +136,7 @@ def test_seven_units_ordered_with_points_for_three_bring_three_green_ones(make_f
     ]
     assert (purchases_make(front.blue, lines, request_key="k"), front.funds()) == ([], 50)
     front.put("Lancers", "mill")
-    front.play()
+    front.rest()
     recruits = Unit.objects.filter(group__sector="west")
     assert [(u.quality, u.points, u.group.key) for u in recruits] == [("green", 200, "blue.g2")] * 3
     assert front.held(recruits[0].name) == {"ammunition": 2, "fuel": 4, "rations": 3}
@@ -146,7 +146,7 @@ def test_seven_units_ordered_with_points_for_three_bring_three_green_ones(make_f
 def test_a_new_unit_waits_while_its_player_may_have_no_more_groups(make_front):
     front = make_front({"Lancers": ("blue", "mill", 4), "H": ("red", "east", 4)}, most_groups=1)
     (order,) = purchase_make(front.blue, Wanted(PurchaseKind.UNIT, 1, design=tank().uuid))
-    front.play()
+    front.rest()
     assert phases.unit_arrive(front.turn, front.blue, [tank()]) is None
     assert any("needs a group to join" in line for line in front.news("blue"))
     funds = front.funds()
@@ -165,17 +165,17 @@ def test_a_unit_from_home_is_free_and_loaded_and_its_troops_ride(make_front):
 @pytest.mark.rule("CA-16", "CA-29")
 def test_replacements_use_the_depots_points_and_reach_only_a_unit_in_supply(front):
     stores_buy(front.blue, store="replacements", quantity=130)
-    front.play()
+    front.rest()
     lose(front, "Lancers 1", "Lancers 2")
     lost = [each.element.uuid for each in front.card("Lancers").vacancies]
     assert front.card("Lancers").dilutions == {"test": 1, "drop": 2}
     assert [unit_replace(front.unit("Lancers"), lost) for _ in range(2)] == [2, 0]
     assert [purchase.cost for purchase in Purchase.objects.on_order()] == [0, 70]
     cut_off(front)
-    front.play()
+    front.rest()
     assert front.unit("Lancers").points == 200
     front.put("Lancers", "mill")
-    front.play()
+    front.rest()
     assert (front.unit("Lancers").points, front.unit("Lancers").quality) == (400, "green")
     assert (front.moved("replacement", "replacements"), front.faults()) == (200, [])
 
@@ -191,7 +191,7 @@ def test_bought_elements_count_as_replacements_and_stop_at_eight_vehicles(make_f
     rifles = Wanted(PurchaseKind.UNIT, 13, design=design_shipped("toy", "Toy rifles").uuid)
     with pytest.raises(RefusedError, match="13 teams, and a unit has 12"):
         purchase_make(front.blue, rifles)
-    front.play()
+    front.rest()
     assert (front.unit("Lancers").points, front.unit("Lancers").quality) == (800, "green")
 
 
@@ -204,7 +204,7 @@ def test_the_computer_replaces_its_losses_and_forms_dead_units_again(db, umpire)
     front = Front(umpire, groups, computer=["blue"])
     lose(front, "Lancers 1", "Scouts 1")
     assert front.unit("Scouts").status == "destroyed"
-    front.play()
+    front.rest()
     scouts = front.unit("Scouts")
     assert (front.unit("Lancers").points, scouts.points, scouts.group.sector) == (200, 100, "west")
     assert (front.held("Scouts")["fuel"], front.faults()) == (4, [])
@@ -239,11 +239,11 @@ def test_a_rollback_restores_depots_convoys_orders_and_hunger(front, umpire):
         return stores, front.convoys(), [*Purchase.objects.on_order()], lancers.hunger
 
     purchase_make(front.blue, Wanted(PurchaseKind.DEPOT, sector="mill"))
-    front.play()
+    front.rest()
     turn, before = front.turn, state()
     stores_buy(front.blue, store="fuel", quantity=2)
     convoy_send(front.blue, origin="west", to_group="blue.g1", cargo={"fuel": 1})
-    front.play(hold=["Lancers"])
+    front.rest(hold=["Lancers"])
     front.use_up("Lancers", rations=2)
     front.take("west", front.red)
     front.upkeep()
