@@ -23,7 +23,6 @@ FOLDS = {
 }
 # The first offer of each of these kinds is what most decisions are answered with.
 USUAL = (OfferKind.ACTIVATE, OfferKind.FIRE, OfferKind.MOVE)
-FEW = 4
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def menu_of(forms: Sequence[CommandForm]) -> Menu:
     menu.usual.extend(_first_for_each_unit(by_kind[OfferKind.PLACE]))
     menu.usual.extend(by_kind[kind].pop(0) for kind in USUAL if by_kind[kind])
     rest = [Fold(title, by_kind[kind]) for kind, title in FOLDS.items() if by_kind[kind]]
-    if not menu.usual and rest and len(rest[0].forms) <= FEW:
+    if rest and not menu.usual:
         menu.usual.extend(rest.pop(0).forms)
     menu.folds.extend(rest)
     return menu

@@ -22,7 +22,7 @@ from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Control, Field, Offer
 
 PLACES_SUGGESTED = 5
-HALF, FULL = "Up to half a move", "Over half a move"
+HALF, FULL, REST = "Up to half a move", "Over half a move", "The rest of its move"
 
 Ways = dict[str, tuple[o.Route, ...]]
 
@@ -42,7 +42,7 @@ def moving(menu: Menu[p.Acting]) -> Iterator[Offer]:
     movers = [each for each in able if routes.factors_left(scene, each) >= WORTH_MOVING]
     ways = _ways(scene, movers)
     yield from _moves(menu, "Move", ways, _crib(scene, movers))
-    far = {FULL: ways[FULL]} if FULL in ways else {}
+    far = {text: way for text, way in ways.items() if text in (FULL, REST)}
     crib = _crib(scene, movers, travel=True)
     yield from _moves(menu, "Move in travel mode", ways, crib, travel=True)
     yield from _moves(menu, "Evade", far, "", evade=True)
@@ -96,6 +96,8 @@ def _ways(scene: Scene, movers: Sequence[Element]) -> Ways:
     if found[FULL] == found[HALF]:
         del found[FULL]
     ways = {text: tuple(filter(None, way)) for text, way in found.items()}
+    if not ways[HALF] and FULL in ways:
+        ways = {REST if text == FULL else text: way for text, way in ways.items()}
     ways["To leave the table"] = tuple(leaving)
     return {text: way for text, way in ways.items() if way}
 

@@ -39,9 +39,9 @@ class DeclaredMarkers(Asking):
         return 0 if self._whether("laid", guns, label) else None
 
     def beaten(self, zone: Zone, elements: Elements) -> list[Element]:
-        return self._which_elements(
-            "beaten", (), "Which elements are in the beaten zone?", elements
-        )
+        line = f'the {zone.length:g}" line of the sheaf' if zone.length else "the point of impact"
+        label = f'Which elements are in the beaten zone, within {zone.radius:g}" of {line}?'
+        return self._which_elements("beaten", (), label, elements)
 
     def markers_beaten(self, zone: Zone, markers: Sequence[HiddenMarker]) -> list[HiddenMarker]:
         label = "Which hidden markers are in the beaten zone?"
