@@ -92,8 +92,9 @@ class Widget:
 
     @property
     def compact(self) -> bool:
-        """Its choices are short enough to stand side by side."""
-        return all(len(option.label) <= SHORT_LABEL for option in self.field.options)
+        """Its choices stand side by side: they are short, or they are names, which may wrap."""
+        short = all(len(option.label) <= SHORT_LABEL for option in self.field.options)
+        return short or self.field.control is Control.UNIT
 
     @property
     def groups(self) -> list[tuple[str, list[Choice]]]:

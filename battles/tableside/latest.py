@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from battles.log import position_of, standing_line, step_decoder
 from battles.models import Battle, Sender
+from rules.engine import battle as engine
 from rules.engine.battle import events_shown, lines_of
-from rules.engine.events import Viewer
+from rules.engine.events import SPECTATOR, Viewer
 from rules.engine.picture import Line, Picture, Tone, UnitStatus
 
 STEPS_AT_A_TIME = 20
@@ -29,7 +30,7 @@ class Latest:
     changes: list[Change]  # since the activation began
 
 
-def latest_of(battle: Battle, viewer: Viewer, now: Picture) -> Latest:
+def latest_of(battle: Battle, viewer: Viewer, game: engine.Battle) -> Latest:
     """A step that the viewer was not shown makes no difference to it."""
     decoder, names = step_decoder(battle.rules), battle.setup.names()
     rows = standing_line(battle).reverse().values_list("sequence", "sender", "step_json")
@@ -47,19 +48,19 @@ def latest_of(battle: Battle, viewer: Viewer, now: Picture) -> Latest:
         if enough and (headings or not step.turn):
             lines = [line for line in headings[-1:] if line not in lines] + lines
             break
-    before = position_of(battle, start).game.picture(viewer) if lines else now
-    return Latest(lines, changes_between(before, now))
+    before = position_of(battle, start).game if lines else game
+    # Anyone can see the real table, so no secret is ever to be marked on it.
+    return Latest(lines, changes_between(before.picture(SPECTATOR), game.picture(SPECTATOR)))
 
 
 def changes_between(before: Picture, after: Picture) -> list[Change]:
     had, has = dict(_markers(before)), dict(_markers(after))
-    named = {each.key: each for each in (*after.units, *after.pieces)}
+    named = {unit.key: (unit.name, unit.side) for unit in after.units}
+    named |= {piece.key: (piece.name, piece.side) for piece in after.pieces}
     fallen = {piece.key for piece in after.pieces if piece.fallen}
     found: dict[tuple[bool, str, str], list[str]] = defaultdict(list)
     for key, markers in has.items():
-        old, (name, side) = had.get(key, []), (named[key].name, named[key].side)
-        if not before.turn and any(each not in markers for each in old):
-            old = []  # it has just been set out, and needs all its markers
+        old, (name, side) = had.get(key, []), named[key]
         for marker in (each for each in markers if each not in old):
             found[True, marker, side].append(name)
         for marker in (each for each in old if each not in markers and key not in fallen):

@@ -49,7 +49,7 @@ class TablePage(PlayPage):
         return {
             "standing": cast("Phone", now).own,
             "menu": None if asking else menu_of(now.forms),
-            "latest": None if asking else latest_of(now.battle, now.viewer, now.picture),
+            "latest": None if asking else latest_of(now.battle, now.viewer, now.game),
             "rosters": [(side, cards_of(now.picture, side["key"])) for side in sides],
         }
 

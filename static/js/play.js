@@ -69,7 +69,8 @@ async function exchange() {
   clearTimeout(limit);
   if (request !== mine) return;
   request = null;
-  if (!response || GATEWAY_TROUBLE.includes(response.status)) lost();
+  const passing = command ? GATEWAY_TROUBLE.includes(response?.status) : response?.status >= 500;
+  if (!response || passing) lost();
   else if (!answered(response, html, command)) return;
   timer = setTimeout(exchange, document.hidden && !pending ? HIDDEN_POLL_MS : POLL_MS);
 }
@@ -95,7 +96,7 @@ function answered(response, html, command) {
   }
   if (command) remember(null);
   if (!response.ok) {
-    say(`${command ? "That order was not taken" : "There is no news"}: reload the page.`);
+    say(`${command ? "That order met an error" : "There is no news"}: reload the page.`);
     return false;
   }
   say("");

@@ -16,6 +16,7 @@ from tests.battles.tableside.tabletop import (
     TANK,
     battery,
     table_url,
+    tabletop,
     unit,
 )
 from tests.support.jobs import run_jobs
@@ -191,6 +192,17 @@ def test_a_hidden_unit_reaches_neither_the_enemy_nor_a_spectator(
         poll = phone.client.get(phone.url, headers={CURSOR_HEADER: "stale"})
         assert "Lancer" in poll.text
         assert "zanzibar" not in " ".join([*phone.received, poll.text]).lower()
+
+
+def test_no_secret_is_to_be_marked_on_the_real_table(make_battle, phone_for, owner):
+    setup = tabletop([unit("Anvil", *TANKS)], [unit("Lancer", TANK)])
+    battle = make_battle(setup, mode=Mode.TABLE_SIDE)
+    run_jobs()
+    blue = phone_for(owner, battle)
+    blue.tap("Deploy Anvil")
+    markers = [each.text for each in blue.part("latest").all("ul")[0].all("li")]
+    assert markers == ["Put on Regular 2 Anvil", "Put on Confident Anvil"]
+    assert ": leader" in blue.part("records").text
 
 
 def test_the_page_takes_the_same_few_queries_however_big_the_battle(

@@ -134,7 +134,8 @@ def _crib(
 ) -> str:
     """How far each may still go over this table's terrains: a line for those that go alike."""
     features = scene.state.scenario.battlefield.features
-    terrains = dict.fromkeys((Terrain.OPEN, *(feature.terrain for feature in features)))
+    ground = (feature.terrain for feature in features if feature.terrain is not Terrain.BUILDING)
+    terrains = dict.fromkeys((Terrain.OPEN, *ground))
     alike: dict[str, list[str]] = defaultdict(list)
     for element in movers:
         left = routes.factors_left(scene, element, charging=charging) + TOLERANCE / 10

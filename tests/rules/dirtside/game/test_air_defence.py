@@ -256,7 +256,7 @@ def test_a_declared_pass_asks_its_player_who_can_reach_it_before_the_staff_bring
         asked.append(question.field.label)
     assert asked == [
         'Which of these can see the flight path, within 36"?',
-        "Which elements are in the beaten zone?",
+        'Which elements are in the beaten zone, within 2" of the point of impact?',
         'Is F1 within 12" of X1?',
     ]
     game.do(BOMB, answers=answers)
