@@ -21,6 +21,7 @@ from rules.engine.report import Fate
 from rules.registry import ruleset_named
 from rules.scenarios import scenario_named
 from tests.rules.commander.dirtside.positions import (
+    DESIGNS,
     GUN,
     MILITIA,
     OBSERVER,
@@ -127,7 +128,7 @@ class TestBreakingOff:
 
 class TestAmmunition:
     TARGETS = (
-        unit("x", (TANK, (40, 24)), dug_in=True),
+        unit("x", (DESIGNS["Twin-Gun Heavy Tank"], (40, 24)), dug_in=True),
         unit("x", (MILITIA, (40, 24))),
         troop("x", RIFLES, 40, 23, 3),
     )
