@@ -104,9 +104,9 @@ def _check(turn: Turn, sources: list[CombatGroup], to: CombatGroup) -> None:
     clashes = turn.clashes.exclude(state=Clash.State.SETTLED)
     locked = {key for clash in clashes for key in clash.fight.groups}
     for group in (*sources, to):
-        if group.force_id != to.force_id:
-            message = f"{group} and {to} belong to different forces."
-            raise RefusedError("another_force", message, "units")
+        if group.force.faction_id != to.force.faction_id:
+            message = f"{group} and {to} belong to different factions."
+            raise RefusedError("another_faction", message, "units")
         if not group.sector or group.sector != to.sector:
             message = f"{group} and {to} must be in the same sector."
             raise RefusedError("apart", message, "units", status=409)

@@ -44,11 +44,11 @@ def _place_faults(campaign: Campaign) -> Iterator[str]:
         force__status=Force.Status.APPROVED,
         status=UnitStatus.ACTIVE,
     )
-    for unit in units.select_related("group"):
+    for unit in units.select_related("force", "group__force"):
         if not unit.group.sector:
             yield f"{unit} is nowhere on the map."
-        if unit.group.force_id != unit.force_id:
-            yield f"{unit} is in {unit.group}, a group of another force."
+        if unit.group.force.faction_id != unit.force.faction_id:
+            yield f"{unit} is in {unit.group}, a group of another faction."
 
 
 def _battle_faults(turn: Turn) -> Iterator[str]:

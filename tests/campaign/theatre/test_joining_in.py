@@ -14,6 +14,7 @@ from campaign.theatre.start import war_start
 from campaign.theatre.steps import Stage, register_step
 from campaign.war.muster import force_commission, force_muster
 from rules.campaign.theatre.orders import Order, OrderKind, destinations
+from rules.engine.troops import Quality
 from tests.support.toy import toy_setup, toy_unit
 
 
@@ -43,12 +44,14 @@ def test_a_force_that_joins_late_starts_at_home(war):
 @pytest.mark.rule("CA-20")
 @pytest.mark.parametrize("winner", ["red", "blue"])
 def test_the_umpire_has_a_raid_played_as_a_battle(make_war, winner):
-    groups = {"Lancers": ("blue", "mill", 4), "Escort": ("blue", "mill", 4)}
-    war = make_war(groups | {"Raiders": ("red", "wood", 4)}, convoy_speed=1)
+    escort = [toy_unit("u", "Escort", quality=Quality.GREEN)]
+    raiders = [toy_unit("u", "Raiders", quality=Quality.VETERAN)]
+    groups = {"Lancers": ("blue", "mill", 4), "Escort": ("blue", "mill", escort)}
+    war = make_war(groups | {"Raiders": ("red", "wood", raiders)}, convoy_speed=1, seed="ambush")
     war.order("Lancers", "move", "ford")
     war.publish()
     assert Convoy.objects.exists()
-    war.order("Raiders", "raid", route=("mill", "ford"))
+    war.order("Raiders", "raid", route=("west", "mill"))
     raid_play_as_battle(war.turn, war.group("Raiders").key)
     before = war.places()
     (ambush,) = war.publish().battles()
