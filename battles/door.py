@@ -15,7 +15,7 @@ from msgspec import structs
 from accounts import access
 from accounts.access import Standing
 from accounts.models import User
-from battles.log import Position, Step, position_of, step_decoder
+from battles.log import Position, Step, position_leave, position_of, step_decoder
 from battles.models import Battle, LogEntry, Mode, Proposal, Sender, Status, as_json
 from battles.selectors import computer_sides, open_proposals
 from battles.services import awaited_sides, battle_finish, battle_lock, battle_touch, jobs_ask_for
@@ -80,6 +80,7 @@ def battle_submit(
     if wanted_back.update(state=Proposal.State.LAPSED):
         battle_touch(battle, battle.side_names)
     following = _store(position, [Sent(outcome, Sender.PLAYER, key, user)])
+    position_leave(position)
     return Accepted(outcome, following=following)
 
 

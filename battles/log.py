@@ -1,6 +1,7 @@
 """Reading a battle's log, and rebuilding its state from it."""
 
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -14,6 +15,8 @@ from rules.engine.events import Event
 from rules.engine.ruleset import Ruleset
 
 Step = engine.Step[Event]
+
+_LEFT = "_position_left"
 
 
 @dataclass
@@ -54,19 +57,25 @@ def opening_of(battle: Battle) -> engine.Battle:
 def position_of(battle: Battle, sequence: int | None = None) -> Position:
     """The latest position, or an earlier one: the nearest snapshot, and the steps since."""
     sequence = battle.sequence if sequence is None else sequence
-    game = opening_of(battle)
-    restored = _restore(battle, game, sequence)
+    left = vars(battle).pop(_LEFT, None)
+    if isinstance(left, Position) and (left.sequence, left.era) == (sequence, battle.era):
+        return left
+    game, restored = _restored(battle, sequence)
     for step in steps_of(battle, sequence__gt=restored, sequence__lte=sequence):
         game.apply(step)
     return Position(battle, game, sequence)
 
 
-def _restore(battle: Battle, game: engine.Battle, sequence: int) -> int:
+def position_leave(position: Position) -> None:
+    """Give a position up to the next `position_of` on this row, which often draws its page."""
+    vars(position.battle)[_LEFT] = position
+
+
+def _restored(battle: Battle, sequence: int) -> tuple[engine.Battle, int]:
     snapshot = battle.snapshots.filter(sequence__lte=sequence).order_by("sequence").last()
-    if snapshot is None:
-        return 0
-    try:
-        game.restore(zlib.decompress(snapshot.state))
-    except (msgspec.DecodeError, zlib.error):
-        return 0  # It is damaged, or an earlier release wrote it. The log has everything.
-    return snapshot.sequence
+    if snapshot:
+        # It may be damaged, or an earlier release may have written it. The log has everything.
+        with suppress(msgspec.DecodeError, zlib.error):
+            state = zlib.decompress(snapshot.state)
+            return engine.Battle.restored(battle.rules, battle.setup, state), snapshot.sequence
+    return opening_of(battle), 0

@@ -42,6 +42,7 @@ def fight(seed: str, *, api: bool) -> "Iterator[Timing]":
     from django.urls import reverse
 
     from accounts.models import User
+    from battles.account import cursor_of
     from battles.log import position_of
     from battles.models import Mode
     from battles.play.page import CURSOR_HEADER
@@ -69,12 +70,12 @@ def fight(seed: str, *, api: bool) -> "Iterator[Timing]":
         else:
             order = commanders[due.side].choose(game.view(frozenset({due.side})), due)
             body = {"key": str(battle.sequence), "decision": due.key, "side": due.side}
-            post = clients[due.side].post
+            post, cursor = clients[due.side].post, cursor_of(battle, frozenset({due.side}))
             cpu, wall = time.process_time(), time.perf_counter()
             if api:
                 post(url, body | {"order": order}, content_type="application/json")
             else:
-                post(url, body | {"order": json.dumps(order)}, headers={CURSOR_HEADER: "0"})
+                post(url, body | {"order": json.dumps(order)}, headers={CURSOR_HEADER: cursor})
             cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
             if not battle.log.filter(sequence__gt=battle.sequence).exists():
                 sys.exit(f"A command was not accepted: {order}")

@@ -54,6 +54,9 @@ class Rulings(Struct, frozen=True):
     rulings: list[Ruling]
 
 
+CONTROLS = {200: schema_of(Controls)}
+
+
 def _reason(*, required: bool = False) -> serializers.CharField:
     if required:
         return serializers.CharField(max_length=MOST_REASON)
@@ -154,19 +157,15 @@ def _controls(battle: Battle, standing: Standing) -> Response:
     return Response(msgspec.to_builtins(controls))
 
 
-def _changes(request: type[serializers.Serializer[Any]], **more: Any) -> Any:
-    return extend_schema(request=request, responses={200: schema_of(Controls)}, **more)
-
-
 class ControlsView(APIView):
-    @extend_schema(responses={200: schema_of(Controls)})
+    @extend_schema(responses=CONTROLS)
     def get(self, request: Request, uuid: UUID) -> Response:
         """The requests that are open, the computer's sides, and the moves that can be undone."""
         return _controls(*_find(request, uuid))
 
 
 class Way(APIView):
-    @_changes(BattleWaySerializer)
+    @extend_schema(request=BattleWaySerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Choose how the battle is fought. A player's choice of the computer may need agreement."""
         battle, standing = _find(request, uuid)
@@ -176,7 +175,7 @@ class Way(APIView):
 
 
 class Undo(APIView):
-    @_changes(BattleUndoSerializer)
+    @extend_schema(request=BattleUndoSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Take back your last move. On the code `needs_agreement`, make a request instead."""
         battle, standing = _find(request, uuid)
@@ -186,7 +185,7 @@ class Undo(APIView):
 
 
 class Overrule(APIView):
-    @_changes(BattleOverruleSerializer)
+    @extend_schema(request=BattleOverruleSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """As the umpire, take back an order or a ruling, and all that has followed it."""
         battle, standing = _find(request, uuid)
@@ -196,7 +195,7 @@ class Overrule(APIView):
 
 
 class Requests(APIView):
-    @_changes(BattleProposalSerializer)
+    @extend_schema(request=BattleProposalSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Propose an undo, a draw, a typed report, or that the computer finishes the battle."""
         battle, standing = _find(request, uuid)
@@ -210,7 +209,7 @@ class Requests(APIView):
 
 
 class Answer(APIView):
-    @_changes(BattleAnswerSerializer)
+    @extend_schema(request=BattleAnswerSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID, proposal: UUID) -> Response:
         """Agree to a request, decline it or withdraw it."""
         battle, standing = _find(request, uuid)
@@ -220,7 +219,7 @@ class Answer(APIView):
 
 
 class Concede(APIView):
-    @_changes(BattleConcessionSerializer)
+    @extend_schema(request=BattleConcessionSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Give up the battle, whoever has the next decision."""
         battle, standing = _find(request, uuid)
@@ -230,7 +229,7 @@ class Concede(APIView):
 
 
 class Computer(APIView):
-    @_changes(BattleDeputySerializer)
+    @extend_schema(request=BattleDeputySerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to the computer, or take it back."""
         battle, standing = _find(request, uuid)
@@ -241,7 +240,7 @@ class Computer(APIView):
 
 
 class Players(APIView):
-    @_changes(BattleHeirSerializer)
+    @extend_schema(request=BattleHeirSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to another player, or share it."""
         battle, standing = _find(request, uuid)
@@ -290,7 +289,7 @@ class RulingsView(APIView):
         rulings = list(rulings_open_to(position_of(battle), standing))
         return Response(msgspec.to_builtins(Rulings(rulings)))
 
-    @_changes(BattleRulingSerializer)
+    @extend_schema(request=BattleRulingSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Set markers or a position, with a reason."""
         battle, standing = _find(request, uuid)

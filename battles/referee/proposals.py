@@ -23,7 +23,8 @@ from battles.selectors import open_proposals
 from battles.services import battle_touch, require_map, require_playable
 from core.errors import RefusedError
 
-Kind, State = Proposal.Kind, Proposal.State
+Kind = Proposal.Kind
+State = Proposal.State
 
 _DONE = {
     Kind.UNDO: "takes back a move",

@@ -61,6 +61,14 @@ class Battle:
         self._conceded: str | None = None
 
     @classmethod
+    def restored(cls, ruleset: Ruleset[Any], setup: Setup, snapshot: bytes) -> Self:
+        """As `restore`, without first mustering the forces."""
+        battle = cls.__new__(cls)
+        battle.ruleset, battle.setup = ruleset, setup
+        battle.restore(snapshot)
+        return battle
+
+    @classmethod
     def replayed(cls, ruleset: Ruleset[Any], setup: Setup, steps: Iterable[Step[Event]]) -> Self:
         battle = cls(ruleset, setup)
         for step in steps:

@@ -91,7 +91,7 @@ def _wanted(field: Field, value: object) -> str:
             return ""
         return f"one of these: {', '.join(each.label for each in field.options)}"
     if field.control is Control.POINT:
-        pair = value if isinstance(value, list) and len(value) == 2 else [None]
+        pair: list[Any] = value if isinstance(value, list) and len(value) == 2 else [None]
         sound = all(type(each) in (int, float) and abs(each) <= FURTHEST for each in pair)
         return "" if sound else "two distances in inches, from the west edge and from the north"
     low, high = field.low or 0, field.high or 0

@@ -26,7 +26,7 @@ from rules.engine.troops import Confidence, Quality
 Values = dict[str, Any]
 
 _STILL_TO_COME = (Place.WAITING, Place.RESERVE, Place.ALOFT, Place.ABOARD)
-_TYPES: Mapping[str, Callable[[Any], object]] = {
+_TYPES: Mapping[str, Callable[[Any], Any]] = {
     "confidence": Confidence,
     "quality": Quality,
     "fate": Fate,

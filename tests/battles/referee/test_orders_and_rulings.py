@@ -21,7 +21,10 @@ def test_a_standing_order_answers_in_the_same_request_and_is_marked_in_secret(on
     accepted = play(online, FIRE)
 
     assert (len(accepted.following), reloaded(online).awaited) == (1, ["blue"])
-    assert list(online.log.values_list("sender", flat=True)) == ["player", "standing order"]
+    assert list(online.log.order_by("pk").values_list("sender", flat=True)) == [
+        "player",
+        "standing order",
+    ]
     assert "By standing order: hold." in told(online, RED)
     assert "standing" not in str(told(online, BLUE) + told(online, NOBODY))
     assert battle_faults(reloaded(online)) == []

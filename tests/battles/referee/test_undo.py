@@ -41,7 +41,10 @@ def test_a_move_that_rolled_nothing_is_taken_back_unasked_and_stays_in_the_log(o
     take_back(online, owner)
 
     assert digest(online) == before
-    assert list(online.log.values_list("sender", "undone_by")) == [("player", 2), ("note", None)]
+    assert list(online.log.order_by("pk").values_list("sender", "undone_by")) == [
+        ("player", 2),
+        ("note", None),
+    ]
     assert told(online, BLUE) == [
         "Taken back: Lancers holds.",
         f"{owner} takes back a move that rolled and revealed nothing.",
