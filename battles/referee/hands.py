@@ -59,6 +59,9 @@ def side_hand_to_player(
     if any(map(theirs.sees, others)) and not umpire_sits_down:
         message = f"{heir} knows another side's secrets, so cannot be given this one."
         raise RefusedError("knows_too_much", message, "player", status=409)
+    if heir == user and not standing.sees(side):
+        message = "Since you play in this war, you cannot take over another's side and its secrets."
+        raise RefusedError("umpire_plays", message, "player", status=409)
     seats = battle.seats.filter(side=side)
     before = set(seats.values_list("user", flat=True))
     seats.filter(user=None).delete()

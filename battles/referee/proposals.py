@@ -98,7 +98,7 @@ def proposal_answer(battle: Battle, uuid: UUID, *, agree: bool, user: User) -> N
         text = with_reason(f"{proposal}, and {who} agrees.", proposal.reason)
         _carry_out(battle, kind, user, text, proposal.back_to)
     elif proposal.state == State.DECLINED and battle.is_played:
-        text = with_reason(f"{proposal}, and {who} declines.", proposal.reason)
+        text = f"{with_reason(f'{proposal}.', proposal.reason).rstrip('.')}. {who} declines."
         note(battle, user, text, only_for=battle.side_names)
 
 

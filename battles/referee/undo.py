@@ -79,8 +79,8 @@ def in_words(battle: Battle, step: Step, viewer: Viewer) -> str:
     side = step.command.side
     if lines:
         return " ".join(lines[: 1 + step.intervenes])
-    action = f" ({step.command.order['action'].replace('_', ' ')})" if side in viewer else ""
-    return f"An order of {battle.side_names[side]}{action}"
+    action = step.command.order["action"].replace("_", " ") if side in viewer else "an order"
+    return f"{battle.side_names[side]}: {action}"
 
 
 def why_not_free(battle: Battle, move: Move) -> str:

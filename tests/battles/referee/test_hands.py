@@ -166,6 +166,13 @@ def test_nobody_is_handed_a_second_side_s_secrets(online, owner, opponent, umpir
         hands.side_hand_to_player(online, "red", umpire, user=umpire)
 
 
+def test_an_umpire_who_plays_elsewhere_in_the_war_cannot_sit_down(ready, stranger, monkeypatch):
+    monkeypatch.setitem(access._resolvers, Battle, [lambda user, battle: Standing(Role.UMPIRE)])
+
+    with pytest.raises(RefusedError, match="Since you play in this war"):
+        hands.side_hand_to_player(ready, "blue", stranger, user=stranger)
+
+
 @pytest.mark.parametrize("mode", [Mode.ONLINE, Mode.AUTOMATIC, Mode.REPORT_ONLY])
 def test_a_side_concedes_out_of_turn_and_the_report_says_so(make_battle, opponent, mode):
     battle = make_battle(mode=mode)

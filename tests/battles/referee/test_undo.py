@@ -119,7 +119,7 @@ def test_nobody_agrees_to_their_own_request_and_a_refusal_is_recorded(
     answer(request, opponent, agree=False)
 
     assert digest(battle) == after
-    assert f"and {opponent} declines" in told(battle, BLUE)[-1]
+    assert told(battle, BLUE)[-1].endswith(f"Reason: Wrong target. {opponent} declines.")
 
 
 def test_a_request_may_go_several_moves_back(online, owner, opponent):
