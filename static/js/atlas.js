@@ -5,7 +5,7 @@ import { Viewport } from "./viewport.js";
 const views = new Map();
 
 /** `handlers` are Viewport's. A tap is also told the key of the sector under it, if any. */
-export function mountAtlas(figure, { onTap, ...handlers } = {}) {
+export function mountAtlas(figure, { onTap, onFirstSight, ...handlers } = {}) {
   const svg = figure.querySelector("svg.atlas");
   const controls = figure.querySelector(".zoom-buttons");
   const before = views.get(location.pathname);
@@ -17,6 +17,7 @@ export function mountAtlas(figure, { onTap, ...handlers } = {}) {
     onChange: ({ view }) => views.set(location.pathname, view),
   });
   if (before) viewport.view = before;
+  else onFirstSight?.(viewport);
   return viewport;
 }
 
