@@ -52,7 +52,7 @@ class _Desk:
             return
         elif battle := self._battles.get(campaign.pk):
             url = reverse("battles:detail", args=[battle])
-            yield Errand(campaign, "info", f"A battle is being fought: {rung}.", "Watch", url)
+            yield Errand(campaign, "info", f"A battle is on: {rung}.", "Go to it", url)
         else:
             if faction and (wants := _wants(self._needs[faction.pk])):
                 url = reverse("logistics:supply", args=[campaign.slug, faction.key])

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from campaign.forces.models import Force
 from campaign.forces.ready_made import ReadyMade, force_fill, ready_made_forces
+from campaign.forces.services import force_copy
 from campaign.logistics.models import Convoy, LedgerEntry
 from campaign.theatre.knowledge import war_known_by
 from campaign.theatre.orders import orders_give, raid_play_as_battle
@@ -47,7 +48,7 @@ def test_the_umpire_has_a_raid_played_as_a_battle(make_war, winner):
     escort = [toy_unit("u", "Escort", quality=Quality.GREEN)]
     raiders = [toy_unit("u", "Raiders", quality=Quality.VETERAN)]
     groups = {"Lancers": ("blue", "mill", 4), "Escort": ("blue", "mill", escort)}
-    war = make_war(groups | {"Raiders": ("red", "wood", raiders)}, convoy_speed=1, seed="ambush")
+    war = make_war(groups | {"Raiders": ("red", "wood", raiders)}, convoy_speed=1, seed="raid")
     war.order("Lancers", "move", "ford")
     war.publish()
     assert Convoy.objects.exists()
@@ -57,7 +58,7 @@ def test_the_umpire_has_a_raid_played_as_a_battle(make_war, winner):
     (ambush,) = war.publish().battles()
     assert [unit.name for unit in ambush.battle.setup.units] == ["Raiders", "Escort"]
     war.play(winner)
-    assert LedgerEntry.objects.filter(note__contains="raiders").exists() == (winner == "red")
+    assert LedgerEntry.objects.filter(cause="raid").exists() == (winner == "red")
     assert (war.places(), war.turn.number, war.faults()) == (before, 3, [])
 
 
@@ -89,3 +90,26 @@ def test_computer_factions_fight_a_whole_war_of_dirtside(make_war, seed):
         assert war.publish().faults() == []
     assert war.turn.campaign.is_finished
     assert sum(" won the " in line for line in war.news()) >= 2
+
+
+@pytest.mark.rule("CA-6")
+def test_veterans_are_carried_into_a_new_war_with_their_histories(make_war, owner):
+    def tanks(name):
+        return [toy_unit("u", name, "Medium Battle Tank")]
+
+    groups = {
+        "Lancers": ("blue", "mill", tanks("Lancers")),
+        "Hussars": ("red", "ford", tanks("Hussars")),
+    }
+    old = make_war(groups, ruleset="dirtside", turn_limit=1)
+    old.order("Lancers", "move", "ford")
+    old.publish().play("blue")
+
+    new = make_war({"Hussars": groups["Hussars"]}, ruleset="dirtside", start=False)
+    new.blue.forces.all().delete()
+    force = force_copy(old.blue.forces.get(), owner=owner, faction=new.blue)
+    Force.objects.filter(pk=force.pk).update(status=Force.Status.APPROVED)
+    war_start(new.campaign)
+    lancers = new.unit("Lancers")
+    assert (lancers.experience, lancers.group.sector) == (2, "west")
+    assert any("Battle of Ford" in entry.text for entry in lancers.history.all())
