@@ -43,7 +43,9 @@ def duel(make_table, phones_for):
     [
         (TANKS, TANKS),
         (PLATOON, PLATOON),
-        (["Tank Destroyer", TANK, "Laser Tank", MISSILES], TANKS),
+        pytest.param(
+            ["Tank Destroyer", TANK, "Laser Tank", MISSILES], TANKS, marks=pytest.mark.full
+        ),
         (["SLAM Carrier"] * 3, MOUNTED),
         pytest.param(TANKS, PLATOON, marks=pytest.mark.full),
         pytest.param(TANKS, MOUNTED, marks=pytest.mark.full),
@@ -205,6 +207,7 @@ def test_no_secret_is_to_be_marked_on_the_real_table(make_battle, phone_for, own
     assert ": leader" in blue.part("records").text
 
 
+@pytest.mark.full
 def test_the_page_takes_the_same_few_queries_however_big_the_battle(
     make_table, phones_for, django_assert_max_num_queries
 ):

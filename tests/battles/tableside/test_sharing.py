@@ -51,6 +51,7 @@ def test_the_other_sides_secrets_show_only_between_two_passes_of_the_phone(table
     assert "Zanzibar" not in phone.client.get(battle.get_absolute_url()).text
 
 
+@pytest.mark.full
 def test_nobody_takes_the_phone_out_of_turn(table):
     _, phone, _ = table
     agree(phone, "opponent")
@@ -70,6 +71,7 @@ def test_only_the_opponent_can_agree(table):
     assert "Zanzibar" not in page
 
 
+@pytest.mark.full
 def test_the_opponent_agrees_on_their_own_phone_and_can_end_it(table):
     _, blue, red = table
     blue.reload()
