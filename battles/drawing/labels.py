@@ -46,14 +46,22 @@ class Room:
         """The first of those that cover least, and hang least over the edge."""
         north = min(choice.y - choice.height for choice in choices)
         south = max(choice.y + choice.height for choice in choices)
-        near = [box for box in self._taken if north - box.height < box.y < south + box.height]
+        west = min(choice.x - choice.width for choice in choices)
+        east = max(choice.x + choice.width for choice in choices)
+        near = [
+            box
+            for box in self._taken
+            if north - box.height < box.y < south + box.height
+            if west - box.width < box.x < east + box.width
+        ]
 
         def cost(box: Box) -> float:
             inside = self._inside(box)
             overhang = int(abs(inside.x - box.x) + abs(inside.y - box.y))
             return sum(map(box.overlap, near)) + OVERHANG_COST * overhang
 
-        best = min(choices, key=cost)
+        clear = (choice for choice in choices if cost(choice) == 0)
+        best = next(clear, None) or min(choices, key=cost)
         self._taken.append(best)
         return best
 

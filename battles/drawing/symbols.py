@@ -1,6 +1,7 @@
 """Military map symbols as SVG paths, centred on the origin and about 24 by 16 in size."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -58,6 +59,7 @@ FRAMES = (
 )
 
 
+@cache
 def symbol_paths(symbol: Symbol, side: int = 1) -> SafeString:
     frame, icon = FRAMES[(side - 1) % len(FRAMES)], ICONS[symbol]
     return format_html(

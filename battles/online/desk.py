@@ -81,10 +81,12 @@ class Desk:
         return [(tool, self.board.troops[tool.unit]) for tool in self.kit.tools if tool.unit]
 
     @cached_property
-    def shared_markers(self) -> set[str]:
+    def shared_markers(self) -> frozenset[str]:
         """That each unit to be placed is waiting to be placed goes without saying."""
-        placed = [set(t.status.markers) for tool, t in self.roster if tool.kind is OfferKind.PLACE]
-        return set.intersection(*placed) if len(placed) > 1 else set()
+        placed = [
+            frozenset(t.status.markers) for tool, t in self.roster if tool.kind is OfferKind.PLACE
+        ]
+        return frozenset.intersection(*placed) if len(placed) > 1 else frozenset()
 
     @cached_property
     def tool(self) -> Tool | None:
