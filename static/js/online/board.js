@@ -5,8 +5,8 @@ import { Viewport } from "../viewport.js";
 
 const GRASP_PIXELS = { mouse: 14, pen: 16, touch: 24 };
 const KNOB_PIXELS = 50;
-const FAR_PIXELS = 7; // to a unit of length: below this, one symbol stands for a whole unit
-const NEAR_PIXELS = 26;
+const FAR_SCALE = 0.52; // below this, names would crowd, and one symbol stands for a whole unit
+const NEAR_PIXELS = 26; // to a unit of length
 const CLOSEST_FRAMING = 22;
 
 export const pair = (text) => (text ? text.split(" ").map(Number) : null);
@@ -34,8 +34,8 @@ export class Board {
         return drag && { move, drop: (to) => (move(to), drag.end()), cancel: drag.end };
       },
       onChange: (viewport) => {
-        const pixels = viewport.scale * this.scale;
-        root.dataset.range = pixels < FAR_PIXELS ? "far" : pixels > NEAR_PIXELS ? "near" : "";
+        const near = viewport.scale * this.scale > NEAR_PIXELS;
+        root.dataset.range = viewport.scale < FAR_SCALE ? "far" : near ? "near" : "";
       },
     });
   }
@@ -45,7 +45,7 @@ export class Board {
   }
 
   get isFar() {
-    return this.pixels < FAR_PIXELS;
+    return this.viewport.scale < FAR_SCALE;
   }
 
   at(token) {
@@ -82,7 +82,7 @@ export class Board {
     const [west, north, east, south] = edges;
     const { viewport, svg } = this;
     const middle = { x: (west + east) / 2, y: (north + south) / 2 };
-    const cramped = (svg.clientWidth / viewport.whole.width) * this.scale < FAR_PIXELS;
+    const cramped = svg.clientWidth / viewport.whole.width < FAR_SCALE;
     if (!cramped) return east - west < svg.viewBox.baseVal.width && viewport.reveal(middle, 80);
     const least = (svg.clientWidth / CLOSEST_FRAMING) * this.scale;
     const [width, height] = [Math.max((east - west) * 1.2, least), (south - north) * 1.2 + 1];
@@ -90,8 +90,10 @@ export class Board {
   }
 
   highlight(unit, key) {
+    const unseen = [...this.svg.querySelectorAll(".sighting.unseen")].map((each) => each.dataset.sighted);
     for (const token of [...this.tokens("pieces"), ...this.tokens("ghosts")]) {
       token.classList.toggle("chosen", key ? token.dataset.key === key : token.dataset.unit === unit);
+      token.classList.toggle("unseen", unseen.includes(token.dataset.key));
     }
   }
 

@@ -3,7 +3,7 @@
 import { pair, tidy } from "./board.js";
 
 const TURN_STEP = 5;
-const AROUND = 14;
+const AROUND = 200; // of the sheet, each way
 
 const toolButtons = () => [...document.querySelectorAll("#orders button[name=tool]")];
 const toolFor = (gesture) => toolButtons().find((button) => button.dataset.gesture === gesture)?.value;
@@ -42,7 +42,7 @@ export class Gestures {
     const { board, sketch } = this;
     sketch.goTo(point);
     if (sketch.about.gesture !== "point") return;
-    if (board.isFar) board.frame([-1, 1].flatMap((way) => point.map((at) => (at + way * AROUND) * board.scale)));
+    if (board.isFar) board.frame([-1, 1].flatMap((way) => point.map((at) => at * board.scale + way * AROUND)));
     else board.reveal(point);
   }
 
