@@ -3,6 +3,8 @@
 All of it is secret: callers check that the viewer may know the faction's stocks.
 """
 
+from collections.abc import Collection
+
 import msgspec
 from msgspec import Struct
 
@@ -53,6 +55,13 @@ def supply_picture(faction: Faction, turn: Turn) -> SupplyPicture:
     if turn.abandoned or turn.campaign.is_mustering:
         return SupplyPicture()
     return picture_of(Quartermaster(Rear(turn, faction), faction))
+
+
+def supply_pictures(turn: Turn, factions: Collection[str]) -> dict[str, SupplyPicture]:
+    """Of these factions as the turn closed, by key and in one query."""
+    closed = SupplyReturn.objects.filter(turn=turn, faction__key__in=factions)
+    rows = closed.values_list("faction__key", "picture")
+    return {key: msgspec.convert(picture, SupplyPicture) for key, picture in rows}
 
 
 def supply_by_turn(campaign: Campaign, faction: Faction | None = None) -> list[SupplyReturn]:

@@ -1,7 +1,7 @@
 """Reading the whole war into the rules' own terms, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,7 +9,9 @@ from django.db.models import QuerySet
 from campaign.atlas.selectors import atlas_of, control_of
 from campaign.designs.models import Design
 from campaign.forces.models import CombatGroup, Element, ElementStatus, UnitStatus
-from campaign.logistics import phases
+from campaign.logistics.marches import fuel_range
+from campaign.logistics.quartermaster import staffs_of
+from campaign.logistics.rear import Rear
 from campaign.theatre.models import Clash
 from campaign.war.models import Campaign, Faction, Turn
 from rules.campaign.theatre.board import Board, Group, UnitBrief
@@ -35,13 +37,19 @@ def groups_on_map(campaign: Campaign) -> QuerySet[CombatGroup]:
     return CombatGroup.objects.filter(force__faction__campaign=campaign).exclude(sector="")
 
 
-def board_of(turn: Turn, factions: Iterable[Faction], *, fuel: bool = False) -> Board:
-    """The war as it stands now, with every secret. Only orders need `fuel` to be read."""
-    campaign = turn.campaign
+def board_of(
+    turn: Turn, factions: Iterable[Faction], *, fuel: bool = False, rear: Rear | None = None
+) -> Board:
+    """The war as it stands now, with every secret. Only orders need `fuel` to be read.
+
+    Fuel comes from the whole war's `rear`. Pass one to share what it reads.
+    """
+    campaign, rear = turn.campaign, rear or (Rear(turn) if fuel else None)
     open_clashes = list(turn.clashes.exclude(state=Clash.State.SETTLED))
     locked = {key for clash in open_clashes for key in clash.fight.groups}
-    ranges = phases.fuel_ranges(turn) if fuel else {}
-    rosters = _Rosters(campaign)
+    staffs = staffs_of(rear) if rear else []
+    ranges = {key: fuel_range(staff, key) for staff in staffs for key in staff.groups}
+    rosters = _Rosters(*(_fit_in(rear) if rear else _fit_of(campaign)))
     rows = groups_on_map(campaign).values_list("pk", "key", "name", "force__faction__key", "sector")
     # Units that were lent to a carried battle cannot fight another, so their sector is closed too.
     carried = {clash.engagement_id for clash in open_clashes if clash.carried or clash.postponed}
@@ -51,7 +59,7 @@ def board_of(turn: Turn, factions: Iterable[Faction], *, fuel: bool = False) -> 
         atlas=atlas_of(campaign),
         settings=turn.rules,
         sides=sides_of(factions),
-        control=control_of(campaign),
+        control={s: f.key for s, f in rear.control.items()} if rear else control_of(campaign),
         closed=frozenset(closed),
         groups={
             key: Group(
@@ -68,21 +76,37 @@ def board_of(turn: Turn, factions: Iterable[Faction], *, fuel: bool = False) -> 
     )
 
 
+def _fit_of(campaign: Campaign) -> tuple[Sequence[Row], Collection[Design]]:
+    fit = Element.objects.filter(
+        unit__force__faction__campaign=campaign,
+        unit__status=UnitStatus.ACTIVE,
+        status=ElementStatus.FIT,
+    ).order_by("unit__position", "unit__key", "position", "key")
+    rows = list(fit.values("unit", "design", "carrier", *(f"unit__{c}" for c in _COLUMNS)))
+    return rows, list(Design.objects.filter(pk__in={row["design"] for row in rows}))
+
+
+def _fit_in(rear: Rear) -> tuple[Sequence[Row], Collection[Design]]:
+    """The same, from units that have already been read."""
+    units = (unit for each in rear.units.values() for unit in each if unit.is_active)
+    fit = [element for unit in units for element in unit.fit_elements]
+    fit.sort(key=lambda e: (e.unit.position, e.unit.key, e.position, e.key))
+    rows = [
+        {name: element.serializable_value(name) for name in ("unit", "design", "carrier")}
+        | {f"unit__{name}": element.unit.serializable_value(name) for name in _COLUMNS}
+        for element in fit
+    ]
+    return rows, {element.design for element in fit}
+
+
 class _Rosters:
-    def __init__(self, campaign: Campaign) -> None:
-        fit = Element.objects.filter(
-            unit__force__faction__campaign=campaign,
-            unit__status=UnitStatus.ACTIVE,
-            status=ElementStatus.FIT,
-        ).order_by("unit__position", "unit__key", "position", "key")
+    def __init__(self, rows: Sequence[Row], designs: Collection[Design]) -> None:
         self._units: dict[int, dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        rows = list(fit.values("unit", "design", "carrier", *(f"unit__{c}" for c in _COLUMNS)))
         for row in rows:
             self._units[row["unit__group"]][row["unit"]].append(row)
         self.engaged = {
             row["unit__group"]: row["unit__engagement"] for row in rows if row["unit__engagement"]
         }
-        designs = list(Design.objects.filter(pk__in={row["design"] for row in rows}))
         self._profiles = {design.pk: design.profile for design in designs}
         self._points = {design.pk: design.points for design in designs}
         self._names = {design.pk: str(design) for design in designs}

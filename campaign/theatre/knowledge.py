@@ -4,13 +4,16 @@ Pages, reports, charts and the computer's strategist read the map through this a
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import UUID
 
 from msgspec.structs import replace
 
 from accounts.access import Standing
 from campaign.atlas.selectors import atlas_of
+from campaign.logistics.picture import SupplyPicture, picture_of, supply_pictures
+from campaign.logistics.quartermaster import staffs_of
+from campaign.logistics.rear import Presence, Rear
 from campaign.theatre.boards import board_of, sides_of
 from campaign.theatre.models import Conduct, GivenOrder, Situation, StandingOrder
 from campaign.war.models import Campaign, Faction, Participant, Phase, Tally, Turn
@@ -32,6 +35,8 @@ class KnownBattle:
     status: str
     sides: dict[str, list[str]]  # the factions on each
     outcomes: dict[str, str]  # by faction, once the report has been applied
+    mode: str = ""
+    commanders: list[str] = field(default_factory=list)  # who have not left it to the computer
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,8 @@ class KnownWar:
     requests: dict[str, Order]  # late ones that the umpire has not answered
     standing_orders: dict[str, Order]  # only for the present turn
     conduct: dict[str, Conduct]  # what each own group did, once the turn has been resolved
+    given_by: dict[str, str] = field(default_factory=dict)  # who gave each of `orders`
+    supply: dict[str, SupplyPicture] = field(default_factory=dict)  # only from `war_in_full`
 
     def order_of(self, group: str) -> Order:
         """What an own group did, or will do as things stand."""
@@ -84,6 +91,14 @@ def war_known_by(faction: Faction, turn: Turn | None = None, *, fuel: bool = Fal
     return _known(faction.campaign, {faction.key}, turn, fuel, lifting=False)
 
 
+def war_in_full(turn: Turn, eyes: Collection[str], *, lifting: bool = True) -> KnownWar:
+    """What these factions know, with their fuel and supply, in as few queries as a page allows.
+
+    Read the turn with its `situation`.
+    """
+    return _known(turn.campaign, eyes, turn, fuel=True, lifting=lifting, rear=Rear(turn))
+
+
 def war_unfogged(turn: Turn) -> KnownWar:
     return _known(turn.campaign, None, turn, fuel=False)
 
@@ -115,14 +130,19 @@ def _known(
     fuel: bool,
     *,
     lifting: bool = True,
+    rear: Rear | None = None,
 ) -> KnownWar:
     turn = turn or current_turn(campaign)
     turn.campaign = campaign
-    factions = {faction.key: faction for faction in campaign.factions.all()}
+    factions = {f.key: f for f in (rear.factions if rear else campaign.factions.all())}
     own = frozenset(factions if eyes is None or (lifting and campaign.is_finished) else eyes)
     is_now = not turn.abandoned and turn.phase != Phase.OVER
-    situation = Situation.objects.filter(turn=turn).first() or Situation()
-    board = _board(turn, factions, situation, is_now=is_now, fuel=fuel)
+    stored = getattr(turn, "situation", None) if rear else _situation_afresh(turn)
+    situation = stored or Situation()
+    if is_now:
+        board = board_of(turn, factions.values(), fuel=fuel, rear=rear)
+    else:
+        board = _board_as_it_ended(turn, factions, situation)
     friends = {board.sides[key] for key in (own if turn.rules.fog_of_war else factions)}
     known = {
         key: group if group.faction in own else replace(group, fuel=None)
@@ -130,7 +150,9 @@ def _known(
         if board.side_of(group) in friends
     }
     mine = {key for key, group in known.items() if group.faction in own}
-    given = list(turn.orders.filter(group__force__faction__key__in=own).select_related("group"))
+    given = list(
+        turn.orders.filter(group__force__faction__key__in=own).select_related("group", "by")
+    )
     standing = StandingOrder.objects.filter(
         group__force__faction__in=[factions[key] for key in own if is_now]
     )
@@ -146,14 +168,29 @@ def _known(
         requests={o.group.key: o.order for o in given if o.status == GivenOrder.Status.REQUESTED},
         standing_orders={row.group.key: row.order for row in standing.select_related("group")},
         conduct={key: each for key, each in situation.conduct.items() if key in mine},
+        given_by={
+            o.group.key: str(o.by) for o in given if o.by and o.status == GivenOrder.Status.IN_FORCE
+        },
+        supply=_supply(rear, board, own, is_now=is_now) if rear and own else {},
     )
 
 
-def _board(
-    turn: Turn, factions: dict[str, Faction], situation: Situation, *, is_now: bool, fuel: bool
-) -> Board:
-    if is_now:
-        return board_of(turn, factions.values(), fuel=fuel)
+def _situation_afresh(turn: Turn) -> Situation | None:
+    return Situation.objects.filter(turn=turn).first()
+
+
+def _supply(
+    rear: Rear, board: Board, own: frozenset[str], *, is_now: bool
+) -> dict[str, SupplyPicture]:
+    if not is_now:
+        return supply_pictures(rear.turn, own)
+    # The board has already counted what the rear would otherwise ask for.
+    pks = {faction.key: faction.pk for faction in rear.factions}
+    rear.presences = [Presence(pks[g.faction], g.sector, g.points) for g in board.fielded]
+    return {s.faction.key: picture_of(s) for s in staffs_of(rear) if s.faction.key in own}
+
+
+def _board_as_it_ended(turn: Turn, factions: dict[str, Faction], situation: Situation) -> Board:
     return Board(
         atlas=atlas_of(turn.campaign),
         settings=turn.rules,
@@ -173,16 +210,18 @@ def _sightings(board: Board, situation: Situation, friends: set[str], turn: int)
 
 def _battles(turn: Turn) -> list[KnownBattle]:
     parts = Participant.objects.filter(engagement__turn=turn, engagement__called_off=False)
-    columns = ("battle__uuid", "uuid", "title", "sector", "battle__status")
+    columns = ("battle__uuid", "uuid", "title", "sector", "battle__status", "battle__mode")
     battles: dict[UUID, KnownBattle] = {}
-    for faction, side, outcome, *facts in parts.values_list(
-        "faction__key", "side", "outcome", *(f"engagement__{column}" for column in columns)
-    ):
-        uuid, engagement, title, sector, status = facts
+    own = ("faction__key", "side", "outcome", "left_to_computer", "supporting")
+    rows = parts.values_list(*own, *(f"engagement__{column}" for column in columns))
+    for faction, side, outcome, left, supporting, *facts in rows:
+        uuid, engagement, title, sector, status, mode = facts
         battle = battles.setdefault(
-            uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {})
+            uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {}, mode)
         )
         battle.sides.setdefault(side, []).append(faction)
+        if not (left or supporting):
+            battle.commanders.append(faction)
         if outcome:
             battle.outcomes[faction] = outcome
     return list(battles.values())

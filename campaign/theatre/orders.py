@@ -1,6 +1,6 @@
 """Giving orders (CA-2). Callers check that the person may command the faction."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -16,7 +16,7 @@ from campaign.theatre.boards import board_of, groups_on_map
 from campaign.theatre.models import GivenOrder, Situation, StandingOrder
 from campaign.theatre.work import turn_lock
 from campaign.theatre.works import strongpoint_of
-from campaign.war.models import Faction, Phase, Turn
+from campaign.war.models import Faction, Phase, Schedule, Turn
 from campaign.war.schedules import schedule_of
 from core.errors import RefusedError
 from rules.campaign.theatre.board import Board, Group
@@ -111,9 +111,14 @@ def order_cost(turn: Turn, faction: Faction, group: str, order: Order) -> Cost:
     board = _board_for_orders(turn)
     own = _own(board, faction, group)
     _require_possible(fault_in, order, own, board)
+    return cost_of(turn, order, own, board, phases.supply_distances(turn).get(faction.key, {}))
+
+
+def cost_of(turn: Turn, order: Order, own: Group, board: Board, supplied: Collection[str]) -> Cost:
+    """Of an order that is possible, with no query."""
     routes, sector = len(order.path), (own.sector, *order.path)[-1]
     left = None if own.fuel is None else own.fuel - routes
-    in_supply = sector in phases.supply_distances(turn).get(faction.key, {})
+    in_supply = sector in supplied
     strongpoint = strongpoint_of(turn.campaign.workshop) if order.fortifications else None
     requisition = order.fortifications * strongpoint.points if strongpoint else 0
     fuel = routes * own.burners * turn.rules.fuel_a_route if own.fuel is not None else 0
@@ -195,11 +200,15 @@ def intentions_of(turn: Turn, faction: Faction) -> dict[str, Intention]:
 
 
 def _is_late(turn: Turn) -> bool:
+    return is_late(turn, schedule_of(turn.campaign))
+
+
+def is_late(turn: Turn, schedule: Schedule) -> bool:
     """The deadline holds to the second, whenever its job runs."""
     if turn.phase != Phase.ORDERS:
         return True
     has_passed = turn.orders_due is not None and timezone.now() >= turn.orders_due
-    return has_passed and not schedule_of(turn.campaign).paused
+    return has_passed and not schedule.paused
 
 
 def _board_for_orders(turn: Turn) -> Board:
