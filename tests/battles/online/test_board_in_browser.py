@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from battles.log import position_of, steps_of
 from rules.dirtside import orders
+from rules.engine.aide import Kit
 from tests.battles.online import skirmishes
 from tests.battles.online.skirmishes import begun, facing_off, give, url_of
 from tests.battles.playing import due, reloaded
@@ -275,3 +276,18 @@ def test_the_umpire_picks_a_rulings_position_on_the_map(make_battle, seat, umpir
 
     expect(page.get_by_role("button", name="Rule", exact=True)).to_have_count(0)
     assert elements(battle)["b1"].at == pytest.approx((36, 12), abs=0.3)
+
+
+@pytest.mark.full
+def test_the_map_fills_in_a_plain_offers_point(make_battle, seat, opponent, monkeypatch):
+    """As for a ruleset whose aide has no tool for it."""
+    battle = begun(make_battle, skirmishes.duel())
+    rules = battle.rules
+    monkeypatch.setattr(rules.aide, "kit", lambda *due: Kit(offers=tuple(rules.offers(*due))))
+    red = seat(opponent, battle)
+
+    red.orders.get_by_role("spinbutton", name="East").first.focus()
+    red.tap(50, 31)
+    red.press("Deploy R")
+
+    assert elements(battle)["r1"].at == pytest.approx((50, 31), abs=0.2)
