@@ -29,7 +29,7 @@ class Spending(StrEnum):
 
 class Doctrine(Document, frozen=True, kw_only=True):
     boldness: Boldness = Boldness.BALANCED
-    break_off_at: Annotated[int, Meta(ge=1, le=TO_THE_LAST)] = 50  # percent of its points lost
+    break_off_at: Annotated[int, Meta(ge=1, le=TO_THE_LAST)] = 40  # percent of its points lost
     ammunition: Spending = Spending.NORMAL
     spared: tuple[str, ...] = ()  # keys of units; those that are not in the battle are ignored
 
@@ -58,12 +58,9 @@ SETTINGS = {
     "break_off_at": Setting(
         "Break off",
         "Once it has lost this share of its points and is getting the worse of the fight, the "
-        "force withdraws. That loses the battle, and saves the survivors.",
+        "force gives up the field. That loses the battle, and saves the survivors.",
         (
-            (20, "After losing a fifth"),
-            (33, "After losing a third"),
-            (50, "After losing half"),
-            (75, "After losing three quarters"),
+            *((percent, f"After losing {percent}%") for percent in (20, 30, 40, 50, 75)),
             (TO_THE_LAST, "Never: fight to the last"),
         ),
     ),

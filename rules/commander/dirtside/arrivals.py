@@ -75,7 +75,7 @@ def landing_sites(sit: Situation, members: Sequence[Element]) -> list[Point]:
         return not patch.inside and all(suits) and all(math.dist(at, t) > 3 for t in taken)
 
     def drawback(at: Point) -> float:
-        watched = sum(sit.in_sight(at, enemy) for enemy in _enemies(sit))
+        watched = sit.atlas.seen_from(at, tuple(_enemies(sit)))
         return math.dist(at, prize) + 4 * watched + 3 * _heat(sit, at)
 
     return sorted(filter(firm, _around(sit, prize, (0, 5, 10, 14, 18, 24, 32))), key=drawback)

@@ -19,6 +19,7 @@ from rules.dirtside.scars import MINEFIELD_RADIUS
 from rules.dirtside.table.ground import CONTACT, Ground, Patch
 from rules.dirtside.table.outline import polygons
 from rules.dirtside.table.pricing import closed_to, going_on
+from rules.dirtside.table.sight import EYE_HEIGHT
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, rounded
 
@@ -56,6 +57,7 @@ class Atlas:
         )
         self._kinds = list(kinds)
         self.strides = [dx + dy * self.stride for dx, dy in STEPS]
+        self.seen_from = lru_cache(1 << 13)(self._seen_from)
         self.corners = lru_cache(1 << 14)(self._corners)
         self._known = lru_cache(512)(self._distances)
         self._rates = lru_cache(256)(self._rates_for)
@@ -138,6 +140,12 @@ class Atlas:
             yield from ((0, n) for n, at in enumerate(self.nodes) if field.from_edge(at, goal) == 0)
         else:
             yield from self.corners(goal, 1)
+
+    def _seen_from(self, at: Point, places: tuple[Point, ...]) -> int:
+        """How many of the places, by the terrain alone."""
+        clear, level_at = self.ground.clear, self.ground.level_at
+        eye = level_at(at) + EYE_HEIGHT
+        return sum([clear(at, eye, each, level_at(each) + EYE_HEIGHT) for each in places])
 
     def _corners(self, point: Point, rings: int) -> list[tuple[float, int]]:
         return [(math.dist(point, self.nodes[node]), node) for node in self.around(point, rings)]

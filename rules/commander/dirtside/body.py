@@ -10,8 +10,7 @@ from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.game import batteries
 from rules.dirtside.game.shots import reach_on
-from rules.dirtside.pieces import Element, Place, Unit
-from rules.dirtside.state import State
+from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.table.sight import spot
 from rules.engine.caching import cached
 from rules.engine.geometry import Point, centre, rounded
@@ -141,37 +140,3 @@ class Body:
 
     def inches_to(self, at: Point) -> float:
         return math.dist(self.at, at)
-
-
-class Bodies:
-    """The bodies in the last view, kept to save building them again. No choice depends on it."""
-
-    def __init__(self) -> None:
-        self._units: dict[str, Unit] = {}
-        self._elements: dict[str, Element] = {}
-        self._bodies: dict[str, Body | None] = {}
-
-    def in_view(self, view: State) -> list[Body]:
-        """A view shares with the last one every unit and element that has not changed."""
-        was, bodies = self._elements.get, self._bodies
-        changed = {each.unit for key, each in view.elements.items() if was(key) is not each}
-        for key, unit in view.units.items():
-            old = self._units.get(key)
-            if old is unit and key not in changed:
-                continue
-            if (
-                key in changed
-                or not old
-                or (old.place, old.elements) != (unit.place, unit.elements)
-            ):
-                bodies[key] = _body(view, unit)
-            elif body := bodies[key]:
-                body.unit = unit
-        self._units, self._elements = view.units.copy(), view.elements.copy()
-        return [body for key in view.units if (body := bodies[key])]
-
-
-def _body(view: State, unit: Unit) -> Body | None:
-    members = view.members(unit.key) if unit.place is Place.TABLE else []
-    standing = [element for element in members if element.exposed]
-    return Body(unit, members, standing) if standing else None

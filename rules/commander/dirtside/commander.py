@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rules.commander.dirtside import activation, assault, deployment, gunnery, sequence
-from rules.commander.dirtside.body import Bodies
+from rules.commander.dirtside.memory import Memory
 from rules.commander.dirtside.situation import Situation
 from rules.commander.random import filled_in
 from rules.dirtside import procedures as p
@@ -38,14 +38,14 @@ class DirtsideCommander:
 
     def __init__(self, seed: str, doctrine: Doctrine = USUAL_DOCTRINE) -> None:
         self.seed, self.doctrine = seed, doctrine
-        self._bodies = Bodies()
+        self._memory = Memory()
 
     def choose(self, view: State, decision: Decision) -> OrderData:
         seed, pending = f"{self.seed}/{decision.key}", view.stack[-1]
         adviser = self.advisers.get(type(pending))
         # A declared table has no positions to reason about, and measuring offers no choice.
         if adviser and isinstance(pending, p.Waiting) and view.table is TableKind.MAPPED:
-            sit = Situation(view, decision.side, self._bodies.in_view(view), self.doctrine, seed)
+            sit = Situation(view, decision.side, self._memory, self.doctrine, seed)
             for order in adviser(_attending(sit, pending), pending):
                 if is_legal(sit, pending, order):
                     return write_order(order)

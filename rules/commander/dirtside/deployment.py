@@ -122,13 +122,13 @@ def _neediest(sit: Situation, attended: float, *, by_infantry: bool = False) -> 
 
 def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     """Fighters start at the front of the zone, with a good way to an objective."""
-    field = sit.field
+    field, fights = sit.field, _fights(members)
     edge, deepest = zones.deployment_zone(sit.state, sit.side)
     lead = next(each for each in members if each.carrier is None)
     goal = spot(sit.chance.choice(sit.objectives)) if sit.objectives else _neediest(sit, 0)
     escort = sit.role.escort
     leaving = escort and (lead.escorted or not sit.objectives)
-    depth = max(min(deepest, field.length_from(edge) * 2 / 3) - (1 if _fights(members) else 3.5), 0)
+    depth = max(min(deepest, field.length_from(edge) * 2 / 3) - (1 if fights else 3.5), 0)
     front = math.dist(field.point_from(edge, 0, 0), field.point_from(edge, 0, 1))
     count = max(24, int(front / 3))
     places = [rounded(field.point_from(edge, depth, n / count)) for n in range(2, count - 1)]
@@ -139,13 +139,13 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     aim = escort.edge if escort and leaving else goal
     distances = sit.atlas.distances(lead.design, places[-1], aim, sit.mines_feared_by(lead))
 
-    watchers = [foe.at for foe in sit.foes if foe.fights] + sit.hidden_foes
+    watchers = (*(foe.at for foe in sit.foes if foe.fights), *sit.hidden_foes)
 
     def drawback(at: Point) -> float:
-        exposure = sum(sit.in_sight(at, each) for each in watchers)
-        journey = min(distances.at(at), 500) * _fights(members)
+        exposure = sit.atlas.seen_from(at, watchers)
+        journey = min(distances.at(at), 500) if fights else 0
         journey += math.dist(at, middle) * bool(leaving) + 50 * sit.is_mined(lead, (at,))
-        shy = 2 if _fights(members) else 10
+        shy = 2 if fights else 10
         return journey + 3 * _crowding(sit, at) + shy * exposure + sit.chance.uniform(0, 3)
 
     return sorted(places, key=drawback)
@@ -162,32 +162,33 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]
     sheltered = sit.atlas.shelters_within(middle, COVERING_RANGE)
     sheltered = sit.chance.sample(sheltered, min(len(sheltered), PLACES_WEIGHED))
     fan = (offset(prize, inward + turn, far) for far in (10, 20) for turn in (-35, 0, 35))
-    approaches = [at for at in (prize, *map(rounded, fan)) if sit.field.holds(at)]
+    approaches = tuple(filter(sit.field.holds, (prize, *map(rounded, fan))))
     # In view of the whole start line, a unit would take the whole of the first turn's fire.
-    start_line = [sit.field.point_from(sit.enemy_role.baseline, 5, n / 8) for n in range(1, 8)]
+    start_line = tuple(sit.field.point_from(sit.enemy_role.baseline, 5, n / 8) for n in range(1, 8))
 
     def merit(at: Point) -> float:
         return (
-            siting.view * sum(sit.in_sight(at, approach) for approach in approaches)
-            - siting.exposure * sum(sit.in_sight(at, start) for start in start_line)
+            siting.view * sit.atlas.seen_from(at, approaches)
+            - siting.exposure * sit.atlas.seen_from(at, start_line)
             - siting.detour * math.dist(at, middle)
             - 2 * _crowding(sit, at)
         )
 
-    places = [at for at in (prize, *sheltered, *map(rounded, around)) if _suits(sit, members, at)]
+    places = _suitable(sit, members, (prize, *sheltered, *map(rounded, around)))
     ranked = sorted(places, key=merit, reverse=True)
     return [prize, *ranked] if on_foot and _crowding(sit, prize) <= 3 else ranked
 
 
-def _suits(sit: Situation, members: Sequence[Element], at: Point) -> bool:
-    depth = zones.deployment_zone(sit.state, sit.side)[1]
-    if not sit.field.holds(at) or sit.field.from_edge(at, sit.role.baseline) > depth:
-        return False
-    patch = sit.ground.patch_at(at)
-    designs = {each.design for each in members}
-    return not patch.inside and all(
-        can_stand(d, patch) and not in_fringe(d, patch) for d in designs
-    )
+def _suitable(sit: Situation, members: Sequence[Element], places: Sequence[Point]) -> list[Point]:
+    field, depth = sit.field, zones.deployment_zone(sit.state, sit.side)[1]
+    zone = (p for p in places if field.holds(p) and field.from_edge(p, sit.role.baseline) <= depth)
+    patches = {at: sit.ground.patch_at(at) for at in zone}
+    firm = {
+        patch
+        for patch in set(patches.values())
+        if all(can_stand(e.design, patch) and not in_fringe(e.design, patch) for e in members)
+    }
+    return [at for at, patch in patches.items() if patch in firm and not patch.inside]
 
 
 def _approaches(sit: Situation) -> list[Point]:

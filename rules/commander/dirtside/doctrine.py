@@ -38,9 +38,12 @@ HOLDING_OUT = 2  # a side that is ahead sees so many last turns through, whateve
 COMING = (Place.TABLE, Place.WAITING, Place.RESERVE, Place.ALOFT, Place.ABOARD)
 _HEART = {Confidence.SHAKEN: 0.8, Confidence.BROKEN: 0.4, Confidence.ROUTED: 0}
 DUG_IN = 1.5
-# A side that is told to bear more losses also bears worse odds, but less so as the losses mount.
-STOICISM = 0.7
-WEARINESS = 2.5
+# At its limit, a side gives up if its strength is below this share of the enemy's. One with a low
+# limit needs less persuading, as does one whose losses have passed it; one that is ahead, more.
+OUTMATCHED = 0.55
+LOW_LIMIT = 18
+WEARINESS = 2
+AHEAD = 0.7
 
 
 def is_spared(sit: Situation, unit: Unit) -> bool:
@@ -81,7 +84,8 @@ def is_beaten(sit: Situation) -> bool:
     if beyond < 0 or _is_nearly_there(sit):
         return False
     theirs = [each for each in sit.state.elements.values() if each.side == sit.enemy]
-    bearable = min(1 - STOICISM * limit / 100 + WEARINESS * beyond, 1)
+    bearable = min(max(OUTMATCHED, LOW_LIMIT / limit) + WEARINESS * beyond, 1)
+    bearable *= AHEAD if sit.lead() > 0 and not sit.enemy_role.escort else 1
     return _strength(sit, own) < bearable * _strength(sit, theirs)
 
 

@@ -3,6 +3,7 @@
 import math
 from bisect import insort_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice, repeat
 from typing import NamedTuple
 
@@ -86,7 +87,7 @@ class Manoeuvre:
         self.objectives = [] if body.flies else list(near)
         # Only those who cannot answer an ambush keep out of sight of hidden markers.
         shy = not body.fights or is_spared(sit, body.unit)
-        self.lurkers = [at for at in sit.hidden_foes if shy and body.inches_to(at) <= LURKING]
+        self.lurkers = tuple(p for p in sit.hidden_foes if shy and body.inches_to(p) <= LURKING)
         self.spent = sit.effort(self.lead).spent
         self.zones = [side.impact for side in sit.state.sides.values() if side.impact]
         self.neighbours = [
@@ -207,7 +208,7 @@ class Manoeuvre:
             return
         spots = self.sit.atlas.shelters_within(self.at, self.factors)
         near = [each for each in spots if math.dist(each, self.at) > 0.5]
-        near.sort(key=lambda each: math.dist(each, ahead))
+        near.sort(key=partial(math.dist, ahead))
         for _ in range(COVER_TRIED):
             if near:
                 yield (first := near[0])
@@ -265,7 +266,7 @@ class Manoeuvre:
         if self.neighbours and self.task.duty is not Duty.JOIN:
             hazard += BUNCHING * any(math.dist(other, at) < ELBOW_ROOM for other in self.neighbours)
         if self.lurkers:
-            hazard += AMBUSHED * sum(self.sit.in_sight(at, each) for each in self.lurkers)
+            hazard += AMBUSHED * self.sit.atlas.seen_from(at, self.lurkers)
         if not moves:
             # Guns that have just fired can be found by radar, unless they move.
             return hazard + LOCATED * bool(body.unit.missions_from_spot)

@@ -39,4 +39,4 @@ def _is_due(sit: Situation, body: Body, turns_home: float) -> bool:
         return True
     prizes = [spot(each) for each in sit.objectives if each.holder != sit.side]
     trips = (sit.turns_to(body, at) + sit.turns_to(body, sit.role.baseline, at) for at in prizes)
-    return min(trips, default=0) + MARGIN >= sit.turns_left
+    return bool(prizes) and all(trip + MARGIN >= sit.turns_left for trip in trips)

@@ -100,7 +100,13 @@ def _most_urgent(sit: Situation, fresh: list[Unit]) -> tuple[Situation, list[tup
 
 
 def _ranked(sit: Situation, units: list[Unit]) -> list[tuple[float, Unit]]:
-    return sorted(((_urgency(sit, unit), unit) for unit in units), key=lambda each: -each[0])
+    """While any unit has pressing work, what the rest might do need not be looked into."""
+    pressing = [(_call_to_arms(sit, unit), unit) for unit in units]
+    if max((urgency for urgency, _ in pressing), default=0) < 2 * PRESSING:
+        pressing = [(_urgency(sit, unit, volley), unit) for volley, unit in pressing]
+    else:
+        pressing = [(max(urgency, CHORES), unit) for urgency, unit in pressing]
+    return sorted(pressing, key=lambda each: -each[0])
 
 
 def _is_lost(sit: Situation) -> bool:
@@ -120,6 +126,8 @@ def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
         return False
     if body is None:
         return urgency <= CHORES
+    if body.steady and urgency >= PRESSING:
+        return False
     task = tasks_of(sit)[unit.key]
     if not body.steady:
         return (
@@ -127,12 +135,21 @@ def _needs_rallying(sit: Situation, unit: Unit, urgency: float) -> bool:
             or unit.confidence is Confidence.ROUTED
             or (willingness.must_withdraw(sit, unit.key))
         )
-    return task.settled(body) and urgency < PRESSING
+    return task.settled(body)
 
 
-def _urgency(sit: Situation, unit: Unit) -> float:
-    if any(artillery.counter_battery(sit, unit)):
-        return COUNTER_BATTERY
+def _call_to_arms(sit: Situation, unit: Unit) -> float:
+    """For a battery to answer, shells to dodge, or a volley to fire."""
+    body = sit.friends.get(unit.key)
+    if body is None or body.is_battery:
+        return COUNTER_BATTERY * any(artillery.counter_battery(sit, unit))
+    if _is_under_the_guns(sit, body):
+        return UNDER_THE_GUNS
+    return _firepower(sit, body) if body.steady else 0
+
+
+def _urgency(sit: Situation, unit: Unit, urgency: float) -> float:
+    """Given its call to arms."""
     body = sit.friends.get(unit.key)
     if (body is None or body.has_aircraft) and air.is_on_call(sit, unit):
         return AIR_STRIKE
@@ -144,10 +161,7 @@ def _urgency(sit: Situation, unit: Unit) -> float:
         if in_danger or any(artillery.reloading(sit, unit)):
             return PRESSING
         return CHORES if unit.missions_from_spot or _has_chores(sit, unit) else IDLE
-    if _is_under_the_guns(sit, body):
-        return UNDER_THE_GUNS
     task = tasks_of(sit)[unit.key]
-    urgency = _firepower(sit, body) if body.steady else 0
     if not task.settled(body):
         urgency += ROUTINE + PRESSING * (task.duty is Duty.TAKE and task.inches_from(body) < 8)
     if not body.fights or not urgency:
@@ -175,7 +189,9 @@ def _has_chores(sit: Situation, unit: Unit) -> bool:
 
 def _is_under_the_guns(sit: Situation, body: Body) -> bool:
     zone = sit.state.sides[sit.enemy].impact
-    caught = (each for each in body.mobile if zone and in_zone(zone, spot(each)))
+    if zone is None:
+        return False
+    caught = (each for each in body.mobile if in_zone(zone, spot(each)))
     return any(not each.airborne and not each.dug_in for each in caught)
 
 

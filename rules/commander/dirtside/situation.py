@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from functools import wraps
 from itertools import pairwise
 from random import Random
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 from rules.commander.dirtside.atlas import BERTH, Distances, Goal, atlas_of
 from rules.commander.dirtside.body import Body, worth
+from rules.commander.dirtside.memory import Memory
 from rules.dirtside.conditions import weatherbound
 from rules.dirtside.game import routes
 from rules.dirtside.game.play import Still
@@ -16,7 +18,7 @@ from rules.dirtside.pieces import Element, Objective, Place
 from rules.dirtside.scars import MINEFIELD_RADIUS, Bridge, Cloud, Danger, Dropship, Hazard
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
-from rules.dirtside.table.sight import EYE_HEIGHT, spot
+from rules.dirtside.table.sight import spot
 from rules.engine.caching import cached
 from rules.engine.doctrine import Doctrine
 from rules.engine.geometry import Point, distance_to_segment
@@ -54,7 +56,7 @@ class Situation(Still):
     """`army` and `opposition` are all the bodies; `friends` and `foes` are those in the sector."""
 
     def __init__(
-        self, view: State, side: str, bodies: Sequence[Body], doctrine: Doctrine, seed: str
+        self, view: State, side: str, memory: Memory, doctrine: Doctrine, seed: str
     ) -> None:
         super().__init__(view)
         self.side, self.enemy = side, view.enemy_of(side)
@@ -66,6 +68,8 @@ class Situation(Still):
         self.atlas = atlas_of(self.ground)
         self.doctrine, self._seed = doctrine, seed
         self.findings: dict[Hashable, Any] = {}
+        self.memory, bodies = memory, memory.bodies_in(view)
+        self.focus: Point | None = None  # the middle of the sector
         self.army = {body.key: body for body in bodies if body.unit.side == side}
         self.opposition = [body for body in bodies if body.unit.side != side]
         self.friends, self.foes = self.army, self.opposition
@@ -89,8 +93,10 @@ class Situation(Still):
         def inches(objective: Objective) -> float:
             return math.dist(spot(objective), at)
 
-        sector = Situation(self.state, self.side, (), self.doctrine, self._seed)
-        sector.army, sector.opposition = self.army, self.opposition
+        sector = copy(self)
+        sector.focus, sector.findings = at, {}
+        for drawn_from_all in ("bodies", "targets", "minefields"):
+            vars(sector).pop(drawn_from_all, None)
         sector.friends = {body.key: body for body in closest([*self.army.values()])}
         sector.foes = closest(self.opposition)
         near = sorted(self.objectives, key=inches)
@@ -145,12 +151,6 @@ class Situation(Still):
 
     def sees(self, viewer: Element, target: Element) -> bool:
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
-
-    def in_sight(self, first: Point, second: Point) -> bool:
-        level_at = self.ground.level_at
-        return self.ground.clear(
-            first, level_at(first) + EYE_HEIGHT, second, level_at(second) + EYE_HEIGHT
-        )
 
     def can_move(self, body: Body) -> bool:
         weather = self.state.house_rules.weather

@@ -1,4 +1,4 @@
-"""The plan of battle: where each unit is to go, and why. It is made afresh for each decision."""
+"""The plan of battle: where each unit is to go, and why. It follows from the view alone."""
 
 import math
 from operator import itemgetter
@@ -30,6 +30,10 @@ SUPPORT_DISTANCE = 12
 
 @remembered
 def tasks_of(sit: Situation) -> dict[str, Task]:
+    return sit.memory.plan(sit.state, (sit.side, sit.focus), lambda: _plan(sit))
+
+
+def _plan(sit: Situation) -> dict[str, Task]:
     bodies = sit.friends.values()
     if sit.state.turn < FIRST_TURN_TO_CONCEDE and is_beaten(sit):
         return {body.key: _falling_back(sit, body) for body in bodies}
@@ -61,13 +65,21 @@ def _falling_back(sit: Situation, body: Body) -> Task:
 
 
 def _overriding(sit: Situation, body: Body) -> Task | None:
-    if not sit.can_move(body) or not body.steady:
+    if not sit.can_move(body):
         return STAY
+    if not body.steady:
+        return _falling_back(sit, body) if _is_past_rallying(sit, body) else STAY
     if body.sappers and not body.fights and (job := job_of(sit, body)):
         return Task(Duty.WORK, job.at, job.reach, haste=0.2)
     if host := host_for(sit, body):
         return Task(Duty.JOIN, host.at, slack=1, haste=0.3)
     return None
+
+
+def _is_past_rallying(sit: Situation, body: Body) -> bool:
+    """Broken, with no commander left, and not the side's last hold on the table."""
+    leaderless = sit.state.sides[sit.side].command_lost_in is not None
+    return leaderless and any(other.steady and other.fights for other in sit.army.values())
 
 
 def host_for(sit: Situation, body: Body) -> Body | None:

@@ -20,6 +20,7 @@ from rules.engine.geometry import SLACK, Point, between, centre, offset, rounded
 CONTACT = 1.0
 EDGE_DEPTH = 1.0
 LINE_WIDTH = 1.0
+NEAR_END = 1e-4  # as a share of a line
 CACHED = 1 << 13
 UNSCARRED = Scars()
 
@@ -92,9 +93,13 @@ class Ground:
             for part in polygons(self._union(kinds, but=scars.ruined))
         ]
         heights = [(outline, f.level) for f, outline in outlines if f.terrain in HIGH_GROUND]
-        screens = [(screen.whole, screen) for screen in self.screens]
         self._hills = Index(heights)
-        self._obstacles: Index[int | Screen] = Index([*heights, *screens])
+        self._obstacles: Index[tuple[int, Screen | None]] = Index(
+            [
+                *((outline, (level, None)) for outline, level in heights),
+                *((each.whole, (each.tops[-1][1], each)) for each in self.screens),
+            ]
+        )
         self._crests = Rim(levels.values(), CONTACT + SLACK)
         self._walls = Rim([self._union({Terrain.BUILDING})], CONTACT + SLACK)
         shore = self._union({Terrain.OPEN_WATER}).buffer(CONTACT, join_style="mitre")
@@ -193,15 +198,20 @@ class Ground:
 
         The wood or town that holds `aim` is itself the target, so it blocks nothing.
         """
-        line = start, start_height, end, end_height
-        lowest = min(start_height, end_height)
-        for outline, found in self._obstacles.along(start, end):
-            if not isinstance(found, Screen):
-                if found > lowest and rises_above(((outline, found),), *line):
-                    return False
+        line, climb = (start, start_height, end, end_height), end_height - start_height
+        lowest = start_height if climb > 0 else end_height
+        for outline, (top, screen) in self._obstacles.along(start, end):
+            if top <= lowest or not (parts := outline.crossings(start, end)):
+                continue
+            # Most lines pass right through, and most woods stand on level ground.
+            through = aim is None and parts[0][0] > NEAR_END and parts[-1][1] < 1 - NEAR_END
+            if screen is None or (through and top == 1):
+                for enter, leave in parts:
+                    if start_height + climb * (enter if climb > 0 else leave) < top - SLACK:
+                        return False
             elif not (aim and outline.holds(aim)):
                 own = outline.holds(start) or outline.holds(end)
-                if rises_above(found.core_tops if own else found.tops, *line):
+                if rises_above(screen.core_tops if own else screen.tops, *line):
                     return False
         return True
 

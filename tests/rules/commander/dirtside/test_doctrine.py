@@ -9,6 +9,7 @@ from benchmarks._mirrors import equals
 from rules.commander.autoplay import computer_commanders
 from rules.commander.trials import trial
 from rules.dirtside import orders as o
+from rules.engine.battlefield import Terrain
 from rules.engine.doctrine import (
     SETTINGS,
     TO_THE_LAST,
@@ -18,6 +19,7 @@ from rules.engine.doctrine import (
     Spending,
 )
 from rules.engine.report import Fate
+from rules.engine.troops import Confidence
 from rules.registry import ruleset_named
 from rules.scenarios import scenario_named
 from tests.rules.commander.dirtside.positions import (
@@ -25,6 +27,7 @@ from tests.rules.commander.dirtside.positions import (
     GUN,
     MILITIA,
     OBSERVER,
+    POWERED,
     RIFLES,
     TANK,
     battery,
@@ -34,7 +37,7 @@ from tests.rules.commander.dirtside.positions import (
     play,
     troop,
 )
-from tests.support.skirmish import BLUE, unit
+from tests.support.skirmish import BLUE, box, unit
 
 
 def lose(game, *keys):
@@ -176,3 +179,13 @@ class TestSparing:
         red = [unit("x", (MILITIA, (23, 24)))]
         game = battle([troop("a", RIFLES, 20, 22, 4)], red, goal=(23, 24))
         assert bool(of_kind(play(game, spared=spared), o.Assault)) == (not spared)
+
+
+@pytest.mark.parametrize("leaderless", [False, True])
+def test_a_broken_unit_that_nobody_can_rally_leaves_the_field(leaderless):
+    wood = box(Terrain.LIGHT_WOODS, 2, 20, 10, 30)
+    blue = [troop("a", POWERED, 4, 24, confidence=Confidence.BROKEN), troop("b", TANK, 20, 14)]
+    game = battle(blue, terrain=[wood])
+    game.state.amend_side(BLUE, command_lost_in=0 if leaderless else None)
+    play(game, turns=2)
+    assert game.state.elements["a1"].departed == leaderless
