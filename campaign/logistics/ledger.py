@@ -69,9 +69,14 @@ class Ledger:
                 self._accounts[key] = self.open(Account(**place, name=name))
             else:
                 self._accounts[key] = Account.objects.get_or_create({"name": name}, **place)[0]
-        if unit:
-            self._accounts[key].unit = unit
-        return self._accounts[key]
+        account = self._accounts[key]
+        if unit and not Account.unit.is_cached(account):
+            account.unit = unit
+        return account
+
+    def accounts(self, kind: str) -> list[Account]:
+        """Of the factions that were read in bulk."""
+        return [account for account in self._accounts.values() if account.kind == kind]
 
     def is_open(self, faction: Faction, unit: Unit) -> bool:
         return (faction.pk, AccountKind.UNIT, unit.pk, "") in self._accounts

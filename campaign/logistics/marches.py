@@ -1,28 +1,71 @@
-"""Fuel on the map (CA-22)."""
+"""Fuel on the map (CA-22). Every look at the map asks for ranges, so these read no whole unit."""
 
-from campaign.logistics.models import Account, Cause
-from campaign.logistics.quartermaster import Quartermaster
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from campaign.designs.models import Design
+from campaign.forces.models import Element, ElementStatus, Force
+from campaign.logistics.ledger import Books, Ledger
+from campaign.logistics.models import Account, AccountKind, Cause, Holding
+from campaign.logistics.needs import profile_of
+from campaign.war.models import Faction, Turn
+from rules.campaign.settings import Settings
 from rules.campaign.stores import FUEL
 
 
-def fuel_range(staff: Quartermaster, group: str) -> int | None:
-    """The routes that its driest unit can cover. None if it burns no fuel."""
-    tanks = _tanks(staff, group)
-    return min(fuel // staff.rules.fuel_a_route for _, fuel in tanks) if tanks else None
+def fuel_ranges(turn: Turn, faction: Faction | None = None) -> dict[str, int]:
+    """How many routes each group's driest unit can cover. A group that burns none is left out."""
+    burners = _burners(turn, faction)
+    tanks = Holding.objects.filter(store=FUEL, account__faction__campaign=turn.campaign)
+    fuel = dict(tanks.order_by().values_list("account__unit", "quantity")) if burners else {}
+    return {
+        group: min(fuel.get(unit, 0) for unit in units) // turn.rules.fuel_a_route
+        for group, units in burners.items()
+    }
 
 
-def march(staff: Quartermaster, group: str, routes: int) -> None:
-    for account, fuel in _tanks(staff, group):
-        burnt = {FUEL: min(fuel, routes * staff.rules.fuel_a_route)}
-        staff.books.move(account, staff.books.spent, burnt, Cause.MARCH)
+def marches_charge(turn: Turn, routes: Mapping[str, int]) -> None:
+    """Burn the fuel for the routes that each group travelled, or what it has of it."""
+    burners = _burners(turn) if any(routes.values()) else {}
+    if not (marched := sorted(burners.keys() & routes.keys())):
+        return
+    factions = turn.campaign.factions.in_bulk()
+    ledger = Ledger(turn, factions.values())
+    books = {pk: Books(turn, faction, ledger=ledger) for pk, faction in factions.items()}
+    accounts = {account.unit_id: account for account in ledger.accounts(AccountKind.UNIT)}
+    for group in marched:
+        tanks = [accounts[unit] for unit in sorted(burners[group]) if unit in accounts]
+        if tanks:
+            burn(books[tanks[0].faction_id], tanks, routes[group])
+    ledger.save()
 
 
-def _tanks(staff: Quartermaster, group: str) -> list[tuple[Account, int]]:
-    if not (staff.rules.fuel and staff.rules.fuel_a_route):
-        return []
-    everyone = (staff.needs(unit) for unit in staff.groups.get(group, ()))
-    return [
-        (staff.books.of(needs.unit), needs.held.get(FUEL, 0))
-        for needs in everyone
-        if needs.appetite.burns_fuel
-    ]
+def burn(books: Books, tanks: Iterable[Account], routes: int) -> None:
+    if _is_counted(books.turn.rules):
+        for account in tanks:
+            burnt = min(books.held(account).get(FUEL, 0), routes * books.turn.rules.fuel_a_route)
+            books.move(account, books.spent, {FUEL: burnt}, Cause.MARCH)
+
+
+def _is_counted(rules: Settings) -> bool:
+    return rules.fuel and rules.fuel_a_route > 0
+
+
+def _burners(turn: Turn, faction: Faction | None = None) -> dict[str, set[int]]:
+    """By group, the units with a fit vehicle that burns fuel."""
+    if not _is_counted(turn.rules):
+        return {}
+    fit = Element.objects.filter(
+        status=ElementStatus.FIT,
+        unit__force__status=Force.Status.APPROVED,
+        unit__force__faction__campaign=turn.campaign,
+    )
+    fit = fit.filter(unit__force__faction=faction) if faction else fit
+    rows = list(fit.order_by().values_list("unit__group__key", "unit", "design").distinct())
+    designs = Design.objects.filter(pk__in={design for _, _, design in rows})
+    thirsty = {design.pk for design in designs if profile_of(design).burns_fuel}
+    burners = defaultdict(set)
+    for group, unit, design in rows:
+        if design in thirsty:
+            burners[group].add(unit)
+    return burners

@@ -11,7 +11,9 @@ from campaign.forces.models import ON_STRENGTH, CombatGroup, Element, Force, Uni
 from campaign.forces.past import opening_load
 from campaign.history.models import Happening
 from campaign.history.services import Line
-from campaign.logistics import arrivals, casualties, convoys, depots, marches, recruits
+from campaign.logistics import arrivals, casualties, convoys, depots, recruits
+from campaign.logistics.marches import fuel_ranges as fuel_ranges
+from campaign.logistics.marches import marches_charge as marches_charge
 from campaign.logistics.models import Cause, ConvoyState, SupplyReturn
 from campaign.logistics.needs import Needs
 from campaign.logistics.picture import supply_return
@@ -45,23 +47,6 @@ def force_stock(turn: Turn, force: Force, *, new_player: bool = False) -> None:
         units = [unit for unit in staff.units if unit.force_id == force.pk]
         if _commission(staff, units) and new_player:
             _stock(staff, 1)
-
-
-def fuel_ranges(turn: Turn, faction: Faction | None = None) -> dict[str, int]:
-    """How many routes each group has fuel for. A group that burns none is left out."""
-    staffs = staffs_of(Rear(turn, faction) if faction else Rear(turn))
-    ranges = {key: marches.fuel_range(staff, key) for staff in staffs for key in staff.groups}
-    return {key: routes for key, routes in ranges.items() if routes is not None}
-
-
-def marches_charge(turn: Turn, routes: Mapping[str, int]) -> None:
-    """Burn the fuel for the routes that each group travelled, or what it has of it."""
-    if not any(routes.values()):
-        return
-    with rear_of(turn) as rear:
-        for staff in staffs_of(rear):
-            for key in sorted(staff.groups.keys() & routes.keys()):
-                marches.march(staff, key, routes[key])
 
 
 def supply_distances(turn: Turn) -> dict[str, dict[str, int]]:

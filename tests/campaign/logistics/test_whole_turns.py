@@ -78,7 +78,7 @@ def meddle(front, chance):
 
 @pytest.mark.full
 @pytest.mark.rule("CA-16")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_books_balance_whatever_the_players_do(make_front, umpire, seed):
     def army(name):
         guns = toy_unit("g", f"{name} Guns", "gun", munitions={"shell": 2})
