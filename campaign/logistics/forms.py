@@ -49,8 +49,8 @@ def _count(initial: int) -> forms.IntegerField:
 class StoresForm(OnceForm):
     """A field for each store on sale, under the store's own name."""
 
-    def __init__(self, *args: Any, shelves: Sequence[Shelf], places: Sequence[Place]) -> None:
-        super().__init__(*args, auto_id="stores-%s")
+    def __init__(self, data: Any, *, shelves: Sequence[Shelf], places: Sequence[Place]) -> None:
+        super().__init__(data, auto_id="stores-%s")
         self._shelves = [shelf for shelf in shelves if shelf.on_sale]
         self.fields["sector"] = _place(places)
         self.fields |= {shelf.store: _amount(shelf.label) for shelf in self._shelves}
@@ -74,8 +74,8 @@ class StoresForm(OnceForm):
 
 
 class NewUnitForm(OnceForm):
-    def __init__(self, *args: Any, designs: Iterable[Design], places: Sequence[Place]) -> None:
-        super().__init__(*args, auto_id="unit-%s")
+    def __init__(self, data: Any, *, designs: Iterable[Design], places: Sequence[Place]) -> None:
+        super().__init__(data, auto_id="unit-%s")
         self.fields["design"], self.fields["quantity"] = _design(designs), _count(3)
         self.fields["name"] = forms.CharField(
             max_length=80, required=False, help_text="Leave it empty for a call sign."
@@ -95,8 +95,8 @@ class NewUnitForm(OnceForm):
 
 
 class DepotForm(OnceForm):
-    def __init__(self, *args: Any, sites: Choices) -> None:
-        super().__init__(*args, auto_id="depot-%s")
+    def __init__(self, data: Any, *, sites: Choices) -> None:
+        super().__init__(data, auto_id="depot-%s")
         self.fields["sector"] = forms.ChoiceField(label="Where", choices=sites)
 
     @property
@@ -107,8 +107,8 @@ class DepotForm(OnceForm):
 class ConvoyForm(OnceForm):
     """For one depot. A destination is `group:` or `depot:`, and a key."""
 
-    def __init__(self, *args: Any, origin: Place, destinations: Choices) -> None:
-        super().__init__(*args)
+    def __init__(self, data: Any, *, origin: Place, destinations: Choices) -> None:
+        super().__init__(data)
         self._stores = sorted(origin.stock)
         self._stock = origin.stock
         self.fields["destination"] = forms.ChoiceField(label="To", choices=destinations)
@@ -149,8 +149,8 @@ def _unit(label: str, units: Iterable[Unit], *, or_new: bool = False) -> forms.T
 
 
 class TransferForm(forms.Form):
-    def __init__(self, *args: Any, unit: Unit, neighbours: Sequence[Unit]) -> None:
-        super().__init__(*args, auto_id="transfer-%s")
+    def __init__(self, data: Any, *, unit: Unit, neighbours: Sequence[Unit]) -> None:
+        super().__init__(data, auto_id="transfer-%s")
         serving = {str(e.uuid): e for e in unit.elements_that_are(*ON_STRENGTH)}
         self.fields["elements"] = forms.TypedMultipleChoiceField(
             choices=[(uuid, f"{element}, {element.design}") for uuid, element in serving.items()],
@@ -165,20 +165,20 @@ class TransferForm(forms.Form):
 
 
 class MergeForm(forms.Form):
-    def __init__(self, *args: Any, neighbours: Sequence[Unit]) -> None:
-        super().__init__(*args, auto_id="merge-%s")
+    def __init__(self, data: Any, *, neighbours: Sequence[Unit]) -> None:
+        super().__init__(data, auto_id="merge-%s")
         self.fields["to"] = _unit("Merge into", neighbours)
 
 
 class ReinforceForm(OnceForm):
-    def __init__(self, *args: Any, designs: Iterable[Design], usual: Design | None) -> None:
-        super().__init__(*args, auto_id="add-%s", initial={"design": usual and usual.uuid})
+    def __init__(self, data: Any, *, designs: Iterable[Design], usual: Design | None) -> None:
+        super().__init__(data, auto_id="add-%s", initial={"design": usual and usual.uuid})
         self.fields["design"], self.fields["quantity"] = _design(designs), _count(1)
 
 
 class CorrectionForm(forms.Form):
-    def __init__(self, *args: Any, holders: Sequence[Account], stores: Iterable[str]) -> None:
-        super().__init__(*args)
+    def __init__(self, data: Any, *, holders: Sequence[Account], stores: Iterable[str]) -> None:
+        super().__init__(data)
         by_uuid = {str(account.uuid): account for account in holders}
         self.fields["holder"] = forms.TypedChoiceField(
             label="Where",

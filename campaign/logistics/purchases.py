@@ -231,7 +231,8 @@ class _Buyer:
     def _design(self, line: Wanted) -> Design:
         staff = self._staff
         _require_within(line.quantity, MOST_ELEMENTS)
-        design = designs_on_sale(staff.faction, staff.rear.by).filter(uuid=line.design).first()
+        on_sale = designs_on_sale(staff.faction, staff.rear.by)
+        design = on_sale.filter(uuid=line.design).first() if line.design else None
         if design is None:
             raise RefusedError("no_such_design", "Choose one of the designs on sale.", "design")
         limits = restrictions_of(staff.rear.campaign).limits

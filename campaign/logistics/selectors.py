@@ -1,6 +1,7 @@
 """Reading a faction's stores."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet, Sum
@@ -282,19 +283,21 @@ def statement_of(faction: Faction, store: str) -> Statement:
     totals = Counter[tuple[str, str, str, str, str]]()
     for row in standing.order_by().values_list("cause", *ends).annotate(Sum("quantity")):
         cause, is_summed = Cause(row[0]), row[0] not in (Cause.RAID, Cause.OVERRUN, Cause.CAPTURE)
-        source, target = _named(*row[1:4], is_summed), _named(*row[4:7], is_summed)
+        source, target = _named(row[1:4], is_summed), _named(row[4:7], is_summed)
         totals[row[1], row[4], source, target, str(cause.label)] += row[7]
     statement = Statement(store, [], [], [], _held(faction, store))
-    for (out_of, into, *words), quantity in totals.most_common():
+    for (out_of, into, source, target, why), quantity in totals.most_common():
         flows = statement.went_out if into in OUTSIDE else statement.moved
-        (statement.came_in if out_of in OUTSIDE else flows).append(Flow(*words, quantity))
+        flows = statement.came_in if out_of in OUTSIDE else flows
+        flows.append(Flow(source, target, why, quantity))
     return statement
 
 
 _NAMING = ("kind", "name", "unit__name")
 
 
-def _named(kind: str, name: str, unit: str | None, is_summed: bool) -> str:
+def _named(account: Sequence[str], is_summed: bool) -> str:
+    kind, name, unit = account
     if kind == AccountKind.CONVOY and is_summed:
         return "Convoys"
     return unit or name or str(AccountKind(kind).label)

@@ -209,6 +209,9 @@ class ToyWorkshop:
     def marker_points(self, munition, gun_class, guns):
         return 10 * guns
 
+    def tidy(self, spec):
+        return spec
+
     def appraise(self, spec, limits=None):
         return Appraisal((), 0, ())
 

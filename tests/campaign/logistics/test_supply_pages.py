@@ -74,6 +74,7 @@ def test_stocks_are_secret_and_only_the_umpire_corrects_them(
     assert "Lancers now holds 0 fuel" in text_of(said)
 
 
+@pytest.mark.full
 def test_a_page_takes_as_few_queries_in_a_big_war_as_in_a_small_one(make_front, umpire, client_for):
     def queries(groups):
         many = {f"G{n}": ("blue", "mill", 2) for n in range(groups)}

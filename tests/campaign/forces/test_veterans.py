@@ -1,0 +1,28 @@
+import pytest
+
+from campaign.forces.chronicle import unit_describe, unit_honour
+from campaign.forces.models import Force, Unit
+from campaign.forces.services import force_copy
+from campaign.history.selectors import tallies_of
+from campaign.war.services import campaign_end, campaign_start
+from tests.support.war import HARD_FIGHT
+
+
+@pytest.mark.rule("CA-6", "CA-32")
+def test_a_unit_takes_its_history_into_a_new_war_and_to_another_player(make_war, opponent):
+    old = make_war()
+    old.play(**HARD_FIGHT)
+    unit_honour(old.unit("Lancers"), "The Iron Star")
+    unit_describe(old.unit("Lancers"), name="Old Guard", notes="They never ran.")
+    campaign_end(old.campaign)
+
+    new = make_war(start=False)
+    force = force_copy(old.unit("Old Guard").force, owner=opponent, faction=new.red)
+    Force.objects.filter(pk=force.pk).update(status=Force.Status.APPROVED)
+    campaign_start(new.campaign)
+
+    before, after = (war.unit("Old Guard") for war in (old, new))
+    assert (after.mettle, after.leader, after.notes) == (before.mettle, before.leader, before.notes)
+    tally = tallies_of(Unit.objects.filter(pk=after.pk))[after.pk]
+    assert (tally.battles, tally.kills, tally.losses, tally.honours) == (1, 2, 1, 1)
+    assert "Renamed from Lancers to Old Guard." in [entry.text for entry in after.history.all()]
