@@ -1,4 +1,4 @@
-"""Fuel on the map (CA-22). Every look at the map asks for ranges, so these read no whole unit."""
+"""Fuel on the map (CA-22)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -7,14 +7,27 @@ from campaign.designs.models import Design
 from campaign.forces.models import Element, ElementStatus, Force
 from campaign.logistics.ledger import Books, Ledger
 from campaign.logistics.models import Account, AccountKind, Cause, Holding
-from campaign.logistics.needs import profile_of
+from campaign.logistics.needs import appetite_of, profile_of
+from campaign.logistics.quartermaster import Quartermaster
 from campaign.war.models import Faction, Turn
 from rules.campaign.settings import Settings
 from rules.campaign.stores import FUEL
 
 
+def tanks_of(staff: Quartermaster, group: str) -> list[Account]:
+    """The accounts of a group's units that burn fuel."""
+    units = staff.groups[group] if _is_counted(staff.rules) else []
+    return [staff.books.of(unit) for unit in units if appetite_of(unit.fit_elements).burns_fuel]
+
+
+def fuel_range(staff: Quartermaster, group: str) -> int | None:
+    """How many routes its driest unit can cover. None if it burns no fuel."""
+    fuel = [staff.books.held(account).get(FUEL, 0) for account in tanks_of(staff, group)]
+    return min(fuel) // staff.rules.fuel_a_route if fuel else None
+
+
 def fuel_ranges(turn: Turn, faction: Faction | None = None) -> dict[str, int]:
-    """How many routes each group's driest unit can cover. A group that burns none is left out."""
+    """The same for each group that burns any, without reading whole units."""
     burners = _burners(turn, faction)
     tanks = Holding.objects.filter(store=FUEL, account__faction__campaign=turn.campaign)
     fuel = dict(tanks.order_by().values_list("account__unit", "quantity")) if burners else {}
@@ -41,10 +54,9 @@ def marches_charge(turn: Turn, routes: Mapping[str, int]) -> None:
 
 
 def burn(books: Books, tanks: Iterable[Account], routes: int) -> None:
-    if _is_counted(books.turn.rules):
-        for account in tanks:
-            burnt = min(books.held(account).get(FUEL, 0), routes * books.turn.rules.fuel_a_route)
-            books.move(account, books.spent, {FUEL: burnt}, Cause.MARCH)
+    for account in tanks:
+        burnt = min(books.held(account).get(FUEL, 0), routes * books.turn.rules.fuel_a_route)
+        books.move(account, books.spent, {FUEL: burnt}, Cause.MARCH)
 
 
 def _is_counted(rules: Settings) -> bool:

@@ -77,8 +77,7 @@ def outlook_of(staff: Quartermaster) -> Outlook:
         if turn.phase == Phase.ORDERS:
             for group in groups:
                 intention = intentions.get(group.key, Intention())
-                units = (u for u in staff.groups[group.key] if staff.needs(u).appetite.burns_fuel)
-                marches.burn(staff.books, map(staff.books.of, units), intention.routes)
+                marches.burn(staff.books, marches.tanks_of(staff, group.key), intention.routes)
                 group.sector = intention.sector or group.sector
             _drive(staff, turn.number)
     outlook = _upkeep(staff, {key for key, intention in intentions.items() if intention.refit})
