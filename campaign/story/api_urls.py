@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaign.story import api
+
+urlpatterns = [
+    path("campaigns/<slug:slug>/news/", api.NewsView.as_view(), name="news"),
+    path("campaigns/<slug:slug>/figures/", api.FiguresView.as_view(), name="figures"),
+    path("campaigns/<slug:slug>/dispatches/", api.DispatchesView.as_view(), name="dispatches"),
+]
