@@ -62,13 +62,15 @@ class Edition:
 
     @property
     def urgent(self) -> list[Bulletin]:
-        return [bulletin for bulletin in self.bulletins if bulletin.urgent]
+        """A call to battle is urgent only while its turn lasts."""
+        lapsed = Heading.BATTLE if self.turn.phase == Phase.OVER else None
+        return [each for each in self.bulletins if each.urgent and each.heading != lapsed]
 
     @property
     def sections(self) -> list[tuple[str, list[Bulletin]]]:
-        under = defaultdict(list)
+        under, urgent = defaultdict(list), set(self.urgent)
         for bulletin in self.bulletins:
-            if not bulletin.urgent:
+            if bulletin not in urgent:
                 under[bulletin.heading].append(bulletin)
         return [(heading.label, under[heading]) for heading in Heading if under[heading]]
 

@@ -77,7 +77,7 @@ def dispatches(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             post.dispatch_send(campaign, user, **form.cleaned_data)
-            return redirect(request.path)
+            return redirect(f"{request.path}#main")
     page = page_of(request, post.dispatches_seen(campaign, standing), DISPATCHES_A_PAGE)
     context = _frame(campaign, standing) | {
         "form": form,
