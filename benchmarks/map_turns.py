@@ -1,7 +1,7 @@
 """What a turn on the map costs, apart from its battles: by the number of groups, and by its age.
 
-Eight factions of Dirtside groups march to and fro behind their own lines, so that every group
-moves, burns fuel and is resupplied in every turn. A turn is timed from publishing to the next
+Eight factions of Dirtside groups march to and fro behind their own lines, with every group
+ordered to move in every turn, and resupplied. A turn is timed from publishing to the next
 turn's opening, in CPU seconds, on a throw-away SQLite database.
 """
 
@@ -53,19 +53,17 @@ def war_of(groups: int) -> Any:
 
 
 def turn_seconds(war: Any) -> float:
-    from campaign.theatre.knowledge import war_known_by
-    from campaign.theatre.orders import orders_give
-    from rules.campaign.theatre.orders import Order, OrderKind, destinations
+    from campaign.theatre.knowledge import war_unfogged
+    from campaign.theatre.models import GivenOrder
+    from rules.campaign.theatre.orders import Order, OrderKind
 
-    turn = war.turn
-    for faction in war.factions.values():
-        board, orders = war_known_by(faction, turn, fuel=True).board, {}
-        for group in board.fielded:
-            paths = destinations(group, board).values()
-            own = [p for p in paths if len(p) == 1 and board.control[p[0]] == faction.key]
-            if own:
-                orders[group.key] = Order(OrderKind.MOVE, own[turn.number % len(own)])
-        orders_give(turn, faction, orders, by=None)
+    turn, rows, orders = war.turn, dict(war.groups.values_list("key", "pk")), []
+    board = war_unfogged(turn).board
+    for group in board.fielded:
+        own = [s for s in board.atlas.exits(group.sector) if board.control[s] == group.faction]
+        order = Order(OrderKind.MOVE, (own[turn.number % len(own)],))
+        orders.append(GivenOrder(turn=turn, group_id=rows[group.key], **GivenOrder.of(order)))
+    GivenOrder.objects.bulk_create(orders)
     started = time.process_time()
     war.publish()
     seconds = time.process_time() - started
