@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from battles.doctrine.selectors import doctrines_frozen
+from battles.doctrine.services import doctrines_freeze
 from battles.door import OvertakenError, steps_submit
 from battles.log import Position, position_of
 from battles.models import Battle
@@ -58,8 +60,12 @@ def _move(run: Run) -> None:
 def _play_and_save(run: Run, position: Position, *, staff: bool) -> bool:
     """Play to the end of the game turn at most. Says whether there was anything to play."""
     battle = position.battle
-    everyone = computer_commanders(battle.rules, battle.setup, battle.seed)
-    commanders = {side: everyone[side] for side in computer_sides(battle)}
+    sides, doctrines = computer_sides(battle), doctrines_frozen(battle)
+    if not sides.issubset(doctrines):
+        with run.saving():
+            doctrines = doctrines_freeze(battle, sides)
+    everyone = computer_commanders(battle.rules, battle.setup, battle.seed, doctrines)
+    commanders = {side: everyone[side] for side in sides}
     with _failing_discreetly(battle):
         steps = play_turn(position.game, battle.seed, commanders, staff=staff)
     if steps:

@@ -128,6 +128,82 @@ class LineChart:
         return Spot(self._x(place), self._y(value), f"{name}, {when}: {figure(value)}", is_marked)
 
 
+@dataclass(frozen=True)
+class Bar:
+    """A value out of `most`, perhaps with a whisker from `low` to `high`."""
+
+    label: str
+    value: float
+    words: str  # the figure, as it is read
+    most: float = 1
+    low: float | None = None
+    high: float | None = None
+    colour: int = 0  # a side's number
+    note: str = ""
+
+    @property
+    def length(self) -> float:
+        return self._x(self.value)
+
+    @property
+    def whisker(self) -> tuple[float, float] | None:
+        if self.low is None or self.high is None or self.low == self.high:
+            return None
+        return self._x(self.low), self._x(self.high)
+
+    def _x(self, value: float) -> float:
+        return round(100 * value / self.most, 2)
+
+
+@dataclass(frozen=True)
+class BarChart:
+    """`{% include "charts/bars.html" with chart=... %}`"""
+
+    title: str
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """`{% include "charts/histogram.html" with chart=... %}`"""
+
+    title: str
+    edges: Sequence[str]  # of the bins, so one more than there are
+    shares: Sequence[float]  # of the whole, in each bin
+    colour: int = 0
+
+    @property
+    def width(self) -> float:
+        return round(100 / len(self.shares), 2)
+
+    @property
+    def y_ticks(self) -> list[Spot]:
+        return [Spot(0, self._y(tick), f"{figure(tick)}%") for tick in self._ticks]
+
+    @property
+    def x_ticks(self) -> list[Spot]:
+        every = ceil(len(self.edges) / MOST_LABELS)
+        return [Spot(n * self.width, 100, edge) for n, edge in enumerate(self.edges)][::every]
+
+    @property
+    def columns(self) -> list[tuple[Spot, float]]:
+        """The top left corner of each that is not empty, and its height."""
+        bins = enumerate(zip(pairwise(self.edges), self.shares, strict=True))
+        spots = (
+            Spot(n * self.width, self._y(100 * share), f"{low} to {high}: {share:.0%}")
+            for n, ((low, high), share) in bins
+            if share
+        )
+        return [(spot, round(100 - spot.y, 2)) for spot in spots]
+
+    @cached_property
+    def _ticks(self) -> list[float]:
+        return round_ticks([0, ceil(100 * max(self.shares))])
+
+    def _y(self, percent: float) -> float:
+        return round(100 * (1 - percent / self._ticks[-1]), 2)
+
+
 def round_ticks(values: Sequence[float]) -> list[float]:
     """Evenly spaced round numbers that take in every value. Whole values get whole ticks."""
     low, high = min(values), max(values)

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "battles.referee",
     "battles.replay",
     "battles.club_night",
+    "battles.doctrine",
     "accounts",
     "jobs",
     "core",

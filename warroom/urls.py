@@ -16,6 +16,7 @@ APPS = [
     "battles.referee",
     "battles.replay",
     "battles.club_night",
+    "battles.doctrine",
     "campaign.designs",
     "campaign.scenarios",
     "campaign.forces",

@@ -1,1 +1,1 @@
-"""The chances of a battle, from fighting it many times."""
+"""The chances of a battle, from fighting it many times, and the doctrine that factions fight by."""

@@ -12,7 +12,7 @@ from campaign.theatre.models import Clash
 from campaign.theatre.plans import BattlePlan, hooks_run
 from campaign.theatre.proceedings import Proceedings
 from campaign.war.lineup import Army, setup_of
-from campaign.war.models import Engagement, Faction, Participant
+from campaign.war.models import Campaign, Engagement, Faction, Participant
 from rules.campaign.theatre.contact import Party
 from rules.campaign.theatre.ground import roles_for, scenario_for
 from rules.engine.setup import Role
@@ -24,10 +24,8 @@ def engagement_make(proceedings: Proceedings, clash: Clash) -> Engagement:
     """The clash's next battle. If no side has a player, the computer starts on it at once."""
     turn, plan = proceedings.turn, _plan(proceedings, clash)
     hooks_run(plan)
-    # Landscapes are public, and must tell nothing of the campaign's seed.
-    ground = hmac.new(turn.campaign.seed.encode(), b"ground", "sha256").hexdigest()[:16]
     roles = [army.role for army in plan.armies]
-    scenario = scenario_for(plan.sector, plan.title, roles, ground, turn.rules)
+    scenario = scenario_for(plan.sector, plan.title, roles, ground_seed(turn.campaign), turn.rules)
     key = f"{clash.key}/{'all' if clash.as_one else clash.fight.rounds + 1}"
     owners = [_owners(proceedings, party) for party in plan.parties]
     computer = [own[0].key for own in owners if all(faction.is_computer for faction in own)]
@@ -49,6 +47,11 @@ def engagement_make(proceedings: Proceedings, clash: Clash) -> Engagement:
     if len(computer) == len(owners) and not clash.as_one:
         battle_fight(battle)
     return engagement
+
+
+def ground_seed(campaign: Campaign) -> str:
+    """Landscapes are public, and must tell nothing of the campaign's seed."""
+    return hmac.new(campaign.seed.encode(), b"ground", "sha256").hexdigest()[:16]
 
 
 def _plan(proceedings: Proceedings, clash: Clash) -> BattlePlan:

@@ -11,12 +11,16 @@ UnitTable = dict[str, Any]
 LONGEST_WORD = 20
 
 
+def stock_patterns(ruleset: str) -> list[UnitTable]:
+    file = files("rules.scenarios") / "stock" / f"{ruleset}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))["units"] if file.is_file() else []
+
+
 def stock_units(
     ruleset: str, side: str, points: int, price_of: Callable[[str], int]
 ) -> list[UnitTable]:
     """Units as a scenario file would list them, costing no more than `points` in all."""
-    file = files("rules.scenarios") / "stock" / f"{ruleset}.toml"
-    patterns = tomllib.loads(file.read_text(encoding="utf-8"))["units"] if file.is_file() else []
+    patterns = stock_patterns(ruleset)
     prices = [sum(price_of(d) * n for d, n in each["elements"].items()) for each in patterns]
     units: list[UnitTable] = []
     for lap in count(1):

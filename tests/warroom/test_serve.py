@@ -11,6 +11,7 @@ from tests.support.probe import fetch
 from tests.support.site import eventually, warroom
 from warroom.datafolder import secret_key
 from warroom.listening import host_names
+from warroom.worker.supervisor import PROCESSES
 
 
 def workers_of(site):
@@ -50,7 +51,7 @@ def test_a_site_serves_pages_and_jobs_then_stops_cleanly_on_ctrl_c(serve, tmp_pa
     workers = workers_of(site)
     site.process.send_signal(signal.SIGINT)
     assert site.process.wait(30) == 0
-    assert [has_ended(worker) for worker in workers] == [True, True]
+    assert [has_ended(worker) for worker in workers] == [True] * sum(PROCESSES.values())
     assert site.log == ""
 
 

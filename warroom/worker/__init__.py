@@ -1,1 +1,1 @@
-"""The Celery workers that `serve` and `demo` start for themselves, one process for each queue."""
+"""The Celery workers that `serve` and `demo` start for themselves, each in a process."""

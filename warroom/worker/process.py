@@ -19,6 +19,7 @@ STOP_SECONDS = 3
 
 class WorkerProcess:
     def __init__(self, queue: str, name_prefix: str) -> None:
+        self.queue = queue
         self.name = f"{name_prefix}{uuid4().hex}"
         self.ready = threading.Event()
         self._outbox: SimpleQueue[int | None] = SimpleQueue()
@@ -69,6 +70,8 @@ class WorkerProcess:
         with self._process.stdout as pipe:
             for line in pipe:
                 match line.decode().split():
+                    case [job_id, self.queue] if self.is_alive:
+                        self.send(int(job_id))  # A chain of jobs keeps to one core, and its caches.
                     case [job_id, queue]:
                         dispatch.send(int(job_id), queue)
                     case [word] if word == READY:

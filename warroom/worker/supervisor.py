@@ -2,11 +2,13 @@
 
 import hashlib
 import logging
+import os
 import socket
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 
 from django.conf import settings
 from django.db import close_old_connections, connection
@@ -22,6 +24,8 @@ from warroom.worker.process import WorkerProcess
 
 SWEEP_SECONDS = 0.5
 START_SECONDS = 90
+# Threads share a core, so long computing gets a second process where there is a second core.
+PROCESSES = {Queue.QUICK.value: 1, Queue.LONG.value: min(os.cpu_count() or 1, 2)}
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +35,12 @@ running: list["Supervisor"] = []
 class Supervisor:
     def __init__(self, name_prefix: str) -> None:
         self._name_prefix = name_prefix
-        self._workers = {queue: WorkerProcess(queue, name_prefix) for queue in Queue.values}
+        self._workers = {
+            (queue, place): WorkerProcess(queue, name_prefix)
+            for queue, processes in PROCESSES.items()
+            for place in range(processes)
+        }
+        self._sent = {queue: count() for queue in PROCESSES}
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
 
@@ -40,7 +49,7 @@ class Supervisor:
         return all(each.is_alive and each.ready.is_set() for each in self._workers.values())
 
     def send(self, job_id: int, queue: str) -> None:
-        self._workers[queue].send(job_id)
+        self._workers[queue, next(self._sent[queue]) % PROCESSES[queue]].send(job_id)
 
     def start(self) -> None:
         """Wait until every worker is listening, then begin to watch them."""
@@ -73,12 +82,12 @@ class Supervisor:
         connection.close()
 
     def _replace_the_dead(self) -> None:
-        for queue, worker in self._workers.items():
+        for (queue, place), worker in self._workers.items():
             if not worker.is_alive:
                 logger.warning("The worker for the %s queue died. Starting another.", queue)
                 worker.stop()
                 jobs_recover(worker.name, crashed=True)
-                self._workers[queue] = WorkerProcess(queue, self._name_prefix)
+                self._workers[queue, place] = WorkerProcess(queue, self._name_prefix)
 
 
 @contextmanager
