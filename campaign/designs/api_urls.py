@@ -1,9 +1,10 @@
 from django.urls import path
 
-from campaign.designs import api
+from campaign.designs import api, odds_api
 
 urlpatterns = [
     path("designs/", api.Designs.as_view(), name="list"),
+    path("designs/odds/", odds_api.Odds.as_view(), name="odds"),
     path("designs/costing/", api.Costing.as_view(), name="costing"),
     path("designs/export.<slug:extension>", api.Export.as_view(), name="export"),
     path("designs/imports/", api.Imports.as_view(), name="imports"),

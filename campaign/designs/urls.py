@@ -1,11 +1,12 @@
 from django.urls import path
 
-from campaign.designs.views import designer, library, spreadsheets
+from campaign.designs.views import designer, library, odds, spreadsheets
 
 urlpatterns = [
     path("designs/", library.library, name="library"),
     path("designs/new/", designer.create, name="create"),
     path("designs/compare/", library.compare, name="compare"),
+    path("designs/odds/", odds.odds, name="odds"),
     path("designs/cards/", library.cards, name="cards"),
     path("designs/export.<slug:extension>", spreadsheets.export, name="export"),
     path("designs/template.<slug:extension>", spreadsheets.template, name="template"),

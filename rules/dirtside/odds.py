@@ -102,7 +102,11 @@ def artillery_odds(
         return Odds()
     chits = weapons.shell_chits(artillery, team=False)
     one = draw_odds(Draw(chits, validity, Against.ARMOUR, armour))
-    draws = guns if converged else 1
+    return repeated(one, guns if converged else 1)
+
+
+def repeated(one: Odds, draws: int) -> Odds:
+    """So many like draws that need no roll to hit."""
     survives = (1 - one.knocked_out) ** draws
 
     def at_least_once(chance: Fraction) -> Fraction:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from rules.engine.decisions import Field
+from rules.engine.odds import OddsSheet
 from rules.engine.picture import Symbol
 from rules.sheets.table import Column, Row
 
@@ -201,6 +202,9 @@ class Workshop(Protocol):
     def record_card(self, spec: Spec) -> RecordCard: ...
 
     def kill_chart(self, spec: Spec, target: Spec) -> KillChart: ...
+
+    def odds(self, entries: Entries, firer: Spec | None, target: Spec | None) -> OddsSheet:
+        """A firer or target with no spec is stated in the entries, where all have usual values."""
 
     def columns(self) -> Sequence[Column]:
         """A spreadsheet's columns, apart from the name and notes that every design has."""

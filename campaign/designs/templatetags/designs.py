@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 from django import template
@@ -38,3 +39,13 @@ def kill_chart(
 @register.filter
 def problems(design: Design) -> tuple[Problem, ...]:
     return () if design.legal else design.workshop.appraise(design.spec).problems
+
+
+@register.filter
+def chance(odds: Fraction, exact: bool) -> str:
+    """A long fraction may break after its stroke. Rounding never makes a chance seem certain."""
+    if exact:
+        return str(odds).replace("/", "/\N{ZERO WIDTH SPACE}")
+    if odds in (0, 1):
+        return f"{100 * odds}%"
+    return "<0.1%" if odds < 0.0005 else ">99.9%" if odds > 0.9995 else f"{float(odds):.1%}"

@@ -19,6 +19,7 @@ from rules.dirtside.design.row_reader import COLUMNS, read_design
 from rules.dirtside.design.row_writer import write_design
 from rules.dirtside.design.spec import Design, read_spec, write_spec
 from rules.dirtside.equipment import Munition
+from rules.engine.odds import OddsSheet
 from rules.engine.workshop import (
     NO_LIMITS,
     Appraisal,
@@ -81,6 +82,12 @@ class DirtsideWorkshop:
 
     def kill_chart(self, spec: Spec, target: Spec) -> KillChart:
         return kill_chart(read_spec(spec), read_spec(target))
+
+    def odds(self, entries: Entries, firer: Spec | None, target: Spec | None) -> OddsSheet:
+        # Imported late, since costing a design needs none of the battle engine.
+        from rules.dirtside.firing_range.tables import odds_sheet
+
+        return odds_sheet(entries, *(read_spec(spec) if spec else None for spec in (firer, target)))
 
     def columns(self) -> Sequence[Column]:
         return COLUMNS

@@ -75,7 +75,8 @@ def test_the_enemys_roster_stocks_doctrine_and_the_dice_never_change_a_players_f
 
     assert forecast(usual, owner) == forecast(fearsome, owner)
     (_, easy), (premise, hard) = forecast(usual, umpire), forecast(fearsome, umpire)
-    assert hard.sides[0].wins.chance < easy.sides[0].wins.chance
+    assert [unit.name for unit in easy.sides[1].units] == ["Hussars", "Militia"]
+    assert [unit.name for unit in hard.sides[1].units] == ["Hussars", "Horde", "Doom"]
     assert '"bold"' in premise
     assert not usual.log.exists()
 

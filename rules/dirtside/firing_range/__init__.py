@@ -1,0 +1,1 @@
+"""Odds tables, made by setting a firer and a target up and asking the rules of a battle."""
