@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from campaign.designs.models import Design
 from campaign.forces.models import Element, ElementStatus, Force
 from campaign.logistics.ledger import Books, Ledger
-from campaign.logistics.models import Account, AccountKind, Cause, Holding
+from campaign.logistics.models import Account, AccountKind, Cause
 from campaign.logistics.needs import appetite_of, profile_of
 from campaign.logistics.quartermaster import Quartermaster
-from campaign.war.models import Faction, Turn
+from campaign.war.models import Turn
 from rules.campaign.settings import Settings
 from rules.campaign.stores import FUEL
 
@@ -24,17 +24,6 @@ def fuel_range(staff: Quartermaster, group: str) -> int | None:
     """How many routes its driest unit can cover. None if it burns no fuel."""
     fuel = [staff.books.held(account).get(FUEL, 0) for account in tanks_of(staff, group)]
     return min(fuel) // staff.rules.fuel_a_route if fuel else None
-
-
-def fuel_ranges(turn: Turn, faction: Faction | None = None) -> dict[str, int]:
-    """The same for each group that burns any, without reading whole units."""
-    burners = _burners(turn, faction)
-    tanks = Holding.objects.filter(store=FUEL, account__faction__campaign=turn.campaign)
-    fuel = dict(tanks.order_by().values_list("account__unit", "quantity")) if burners else {}
-    return {
-        group: min(fuel.get(unit, 0) for unit in units) // turn.rules.fuel_a_route
-        for group, units in burners.items()
-    }
 
 
 def marches_charge(turn: Turn, routes: Mapping[str, int]) -> None:
@@ -63,8 +52,8 @@ def _is_counted(rules: Settings) -> bool:
     return rules.fuel and rules.fuel_a_route > 0
 
 
-def _burners(turn: Turn, faction: Faction | None = None) -> dict[str, set[int]]:
-    """By group, the units with a fit vehicle that burns fuel."""
+def _burners(turn: Turn) -> dict[str, set[int]]:
+    """By group, the units with a fit vehicle that burns fuel, without reading whole units."""
     if not _is_counted(turn.rules):
         return {}
     fit = Element.objects.filter(
@@ -72,7 +61,6 @@ def _burners(turn: Turn, faction: Faction | None = None) -> dict[str, set[int]]:
         unit__force__status=Force.Status.APPROVED,
         unit__force__faction__campaign=turn.campaign,
     )
-    fit = fit.filter(unit__force__faction=faction) if faction else fit
     rows = list(fit.order_by().values_list("unit__group__key", "unit", "design").distinct())
     designs = Design.objects.filter(pk__in={design for _, _, design in rows})
     thirsty = {design.pk for design in designs if profile_of(design).burns_fuel}

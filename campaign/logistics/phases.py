@@ -12,7 +12,6 @@ from campaign.forces.past import opening_load
 from campaign.history.models import Happening
 from campaign.history.services import Line
 from campaign.logistics import arrivals, casualties, convoys, depots, recruits
-from campaign.logistics.marches import fuel_ranges as fuel_ranges
 from campaign.logistics.marches import marches_charge as marches_charge
 from campaign.logistics.models import Cause, ConvoyState, SupplyReturn
 from campaign.logistics.needs import Needs
@@ -91,14 +90,8 @@ def ambush_settle(turn: Turn, raiders: str, *, won: bool) -> None:
                     convoys.finish_if_empty(staff, convoy)
 
 
-def depots_overrun(turn: Turn) -> None:
-    """Hand each depot in an enemy's control to its captor. Upkeep begins with this."""
-    with rear_of(turn) as rear:
-        depots.depots_settle(rear)
-
-
 def upkeep(turn: Turn, *, refit: Collection[str] = (), hold: Collection[str] = ()) -> None:
-    """On a map, once control has been settled."""
+    """On a map, once control has been settled. It begins with the depots that have fallen."""
     with rear_of(turn) as rear:
         staffs = staffs_of(rear)
         # A player who has just lost the last depot has a turn in which to name the next.

@@ -4,9 +4,11 @@ import pytest
 
 from campaign.logistics import phases
 from campaign.logistics.haulage import convoy_recall, convoy_send
+from campaign.logistics.marches import fuel_range
 from campaign.logistics.models import Convoy, PurchaseKind
 from campaign.logistics.picture import supply_by_turn, supply_picture
 from campaign.logistics.purchases import Wanted, depot_name, purchase_make
+from campaign.logistics.selectors import staff_to_read
 from campaign.logistics.services import priorities_set, unit_resupply, unit_set_upkeep
 from core.errors import RefusedError
 from rules.campaign.resupply import Priority, Want
@@ -275,8 +277,9 @@ def test_vehicles_burn_one_fuel_a_route_and_with_none_cannot_leave(make_front):
         "Guns": ("red", "east", [toy_unit("g", "G", "gun")]),
     }
     front = make_front(groups)
-    assert phases.fuel_ranges(front.turn) == {"blue.g1": 4}
+    assert fuel_range(staff_to_read(front.blue), "blue.g1") == 4
+    assert fuel_range(staff_to_read(front.red), "red.g1") is None
     for routes, left in ((3, 1), (2, 0)):
         phases.marches_charge(front.turn, {"blue.g1": routes, "red.g1": routes})
-        assert phases.fuel_ranges(front.turn, front.blue) == {"blue.g1": left}
+        assert fuel_range(staff_to_read(front.blue), "blue.g1") == left
     assert front.moved("march", "fuel") == 4

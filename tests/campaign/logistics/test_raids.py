@@ -83,7 +83,7 @@ def test_a_convoy_in_a_sector_that_falls_is_overrun(front):
     front.use_up("Lancers", fuel=4)
     front.upkeep()
     front.take("west", front.red)
-    phases.depots_overrun(front.turn)
+    front.upkeep()
     assert front.convoys() == []
     assert [front.depots(front.red)[at]["fuel"] for at in ("west", "east")] == [8, 22]
     assert front.faults() == []

@@ -277,6 +277,13 @@ class TestSpecialChits:
             assert why(battle.refused(order)) == ("immobile", "DS-7.6")
         assert battle.dice_for(shot("HKP/3", "x1", "a1")) == [D10, D8]
 
+    @pytest.mark.rule("CA-27")
+    def test_systems_down_does_not_outlast_the_battle(self):
+        battle = crippled(TARGET_DOWN)
+        assert battle.condition() == "systems down"
+        battle.do(orders.Concede())
+        assert {element.damage for element in battle.report().elements} == {()}
+
     def test_a_vehicle_with_its_systems_down_moves_but_takes_no_action(self):
         battle = crippled(TARGET_DOWN, tank("HKP/3", ads=Grade.BASIC))
         battle.hand_over("x", 1)
