@@ -8,7 +8,6 @@ from campaign.forces.selectors import units_at_war
 from campaign.history.models import HistoryEntry
 from campaign.logistics.selectors import supply_of
 from campaign.war.models import Campaign
-from campaign.war.turns import current_turn
 from campaign.war.verify import campaign_faults
 from tests.support.jobs import run_jobs
 from tests.support.site import warroom
@@ -37,7 +36,7 @@ def test_an_interrupted_installation_carries_on_and_happens_once(db, monkeypatch
 
     campaign, battles = Campaign.objects.get(), Battle.objects.count()
     assert 2 <= battles <= campaign.rules.turn_limit - 4
-    supply = supply_of(campaign.factions.first(), current_turn(campaign).rules)
+    supply = supply_of(campaign.factions.first())
     shells = [shelf for shelf in supply.shelves if "rounds" in shelf.store and shelf.wanted]
     assert shells
     assert all(shelf.quantity >= shelf.wanted for shelf in shells)
