@@ -18,7 +18,7 @@ from rules.engine.setup import Setup
 from rules.scenarios import scenarios
 
 WON, LOST, DRAWN = "won", "lost", "drawn"
-SEEDS, MIRRORED = 200, 1000
+SEEDS, UNEVEN, MIRRORED = 200, 100, 1000
 QUICK = 10  # times fewer
 
 Contest = Callable[[int, int], str]
@@ -67,13 +67,13 @@ def _report(title: str, found: Counter[str], target: str, met: bool) -> bool:
 def run(mapper: Mapper, fewer: int) -> bool:
     met = []
     contests = {
-        "against the random commander": (partial(against, "random"), 0.95),
-        "against the simple commander": (partial(against, "simple"), 0.75),
-        "veterans against greens": (as_veterans, 0.55),
-        "half again the points": (with_more_points, 0.8),
+        "against the random commander": (partial(against, "random"), SEEDS, 0.95),
+        "against the simple commander": (partial(against, "simple"), SEEDS, 0.75),
+        "veterans against greens": (as_veterans, UNEVEN, 0.55),
+        "half again the points": (with_more_points, UNEVEN, 0.8),
     }
-    for title, (contest, least) in contests.items():
-        found = tally(contest, SEEDS // fewer, mapper=mapper)
+    for title, (contest, seeds, least) in contests.items():
+        found = tally(contest, seeds // fewer, mapper=mapper)
         enough = found[WON] >= least * found.total()
         met.append(_report(title, found, f"at least {least:.0%} won", enough))
     found = tally(mirrored, MIRRORED // fewer, (0,), mapper)

@@ -41,7 +41,7 @@ class Dirtside:
         """The commander is handed in, because it is built on these rules."""
         self.workshop = DirtsideWorkshop()
         self.aide = DirtsideAide()
-        self.referee = DirtsideReferee(commander)
+        self.referee = DirtsideReferee(self.commander)
         self.clerk = DirtsideClerk()
         self.reckoner = DirtsideReckoner()
         self._commander = commander

@@ -41,7 +41,7 @@ class Threats:
         for foe in sit.foes:
             closing = 0 if foe.lead.dug_in else CLOSING * foe.lead.movement / 2
             ours = -1 if foe.lead.mode is Mode.HIGH else body.reach_on(foe)
-            his = -1 if body.lead.mode is Mode.HIGH else foe.reach_on(body)
+            his: float = -1 if body.lead.mode is Mode.HIGH else foe.reach_on(body)
             his += closing * (his > 0)
             if body.gap(foe) - inches <= max(ours, his):
                 self._foes.append(_Foe(foe, closing, ours, his))

@@ -30,6 +30,7 @@ PINNING_RANGE = 16
 WORTH_STOPPING_FOR = 0.35
 WORTH_A_SHOT = 0.02
 AMBUSH_RANGE = 8
+# A target's appeal: these shares of its own worth, and of the harm that it could do the firer.
 PRIZE = 0.5
 THREAT = 3
 

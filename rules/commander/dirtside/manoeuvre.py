@@ -29,11 +29,11 @@ from rules.dirtside.table.sight import spot
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, angle_between, bearing, offset, rounded
 
-OBJECTIVE_WORTH = 100  # in points, for each point of its value
+OBJECTIVE_WORTH = 70  # in points, for each point of its value
 # The enemy has others to shoot at too, so a unit expects only this share of the fire on offer.
-CAUTION = 0.6
+CAUTION = 0.75
 TIMIDITY = 1.5  # for those that are not built to fight
-NEXT_TURN = 0.8  # what a shot next turn is worth, beside one now
+NEXT_TURN = 0.9  # what a shot next turn is worth, beside one now
 SHELLFIRE = 0.35  # the share of its worth that a unit expects to lose under an impact marker
 HASTY_FIRE = 0.75  # about what is left of a volley at the lower die
 # Shares of a unit's worth: for moving at all, leaving its works, bunching, and guns sitting still.
@@ -46,7 +46,7 @@ AMBUSHED = 0.1  # for each hidden marker in sight
 LURKING = 40
 ELBOW_ROOM = 3
 APART = 0.4
-COVER_TRIED = 5
+COVER_TRIED = 4
 SIDESTEPS = (40, -40, 180)
 PLANS_TRIED = 4
 

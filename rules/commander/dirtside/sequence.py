@@ -33,7 +33,7 @@ from rules.engine.troops import Confidence
 # How pressing an activation is, on the scale of the points that a volley can expect to destroy.
 UNDER_THE_GUNS = 1000
 COUNTER_BATTERY = 400
-PRESSING = 25
+PRESSING = 35
 AIR_STRIKE = 20
 OBSERVING = 12
 ROUTINE = 5

@@ -19,11 +19,12 @@ from rules.dirtside.pieces import Objective
 from rules.dirtside.table.sight import spot
 from rules.engine.geometry import Point, centre, offset
 
-LEISURE = 0.05
-URGENCY = 0.6
-POWER = 2
-SPREAD = 1.5
-GUARD = 0.1
+# A unit's haste to an objective: with all the time in the world, and how much more with none.
+LEISURE = 0.04
+ATTACKING = 0.22  # in place of leisure, since time is on a defender's side
+URGENCY = 0.55
+SPREAD = 1.5  # how much less each further unit is needed at an objective with no enemy on it
+GUARD = 0.1  # the need to stay by an objective that is taken and threatened, beside taking one
 THREAT_RANGE = 24
 SUPPORT_DISTANCE = 12
 
@@ -170,7 +171,8 @@ def _task_at(sit: Situation, body: Body, objective: Objective) -> Task:
     if body.lead.dug_in and turns > sit.turns_left:
         return STAY
     turns_left = sit.turns_left / (2 if sit.role.must_withdraw else 1)
-    haste = LEISURE + URGENCY * min((turns + 1) / turns_left, 1) ** POWER
+    haste = ATTACKING if sit.enemy_role.defends else LEISURE
+    haste += URGENCY * min((turns + 1) / turns_left, 1) ** 2
     # Vehicles alone stand off from infantry, beyond the reach of their anti-armour rockets.
     stands_off = not (body.teams or body.riders) and _is_held_on_foot(sit, objective, 2)
     return Task(Duty.TAKE, at, slack=7 if stands_off else 0, haste=haste)

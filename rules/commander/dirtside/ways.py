@@ -56,7 +56,8 @@ def way_out(sit: Situation, element: Element) -> Way:
     else:
         steps = [offset(at, heading, far) for far in (0.7, 1.3) for heading in range(0, 360, 30)]
     for step in filter(sit.field.holds, map(rounded, steps)):
-        if not in_fringe(element.design, sit.ground.patch_at(step)):
+        beyond = sit.ground.patch_at(step)
+        if can_stand(element.design, beyond) and not in_fringe(element.design, beyond):
             return (step,)
     return ()
 
@@ -111,7 +112,11 @@ def afforded(
     sit: Situation, element: Element, way: Way, *, travel: bool = False, charging: bool = False
 ) -> Way:
     route = Route(element.key, way)
-    return routes.as_far_as_it_can(sit, element, route, travel=travel, charging=charging).points
+    way = routes.as_far_as_it_can(sit, element, route, travel=travel, charging=charging).points
+    # One that cannot get clear of a wood's edge stays, or its whole unit's move would be refused.
+    if way and in_fringe(element.design, sit.ground.patch_at(at := spot(element))):
+        return way if course_through(sit.ground, element, (at, *way)).open else ()
+    return way
 
 
 def in_formation(

@@ -71,11 +71,12 @@ def test_runs_count_the_winners_of_consecutive_seeds():
     assert (together["runs"], together["draws"]) == (6, singly[None])
 
 
-def test_a_side_can_be_given_to_the_random_commander():
+def test_a_side_can_be_given_to_another_commander():
     def digest(options):
         return run_json(f"fight skirmish.toml --seed 1 {options}")["digest"]
 
     assert digest("--commander 'red patrol=RANDOM'") != digest("")
+    assert digest("--commander red-patrol=simple") != digest("")
     assert digest("--commander red-patrol=computer") == digest("")
 
 

@@ -72,6 +72,21 @@ def test_a_defender_digs_in_on_the_objectives_hides_and_lays_dummies():
     assert sum(order["action"] == "place_dummy" for order in deployed) == 2
 
 
+@pytest.mark.rule("CA-8")
+def test_an_unprepared_defender_may_not_dig_in_and_deploys_without():
+    setup = scenario_named("border-raid")
+    raiders, garrison = setup.sides
+    units = tuple(structs.replace(unit, unprepared=True) for unit in garrison.units)
+    setup = structs.replace(setup, sides=(raiders, structs.replace(garrison, units=units)))
+    battle, commanders = Battle(DIRTSIDE, setup), computer_commanders(DIRTSIDE, setup, "1")
+    battle.apply(next_step(battle, "1", commanders))
+    assert not any(offer.order.get("dug_in") for offer in battle.offers(battle.pending()[0]))
+    command = next_step(battle, "1", commanders, strict=True).command
+    assert command.order["action"] == "deploy"
+    digging = structs.replace(command, order=command.order | {"dug_in": True})
+    assert battle.decide(digging, "1").code == "unprepared"
+
+
 def test_a_battle_resumed_by_a_new_commander_goes_the_same_way():
     setup = random_setup(5)
     whole, steps = trial(setup, "5")

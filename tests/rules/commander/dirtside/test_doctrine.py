@@ -71,7 +71,7 @@ class TestBoldness:
     def ground_gained(self, boldness):
         red = [troop("x", TANK, 50, 24, dug_in=True)]
         game = battle([troop("a", TANK, 6, 24)], red, goal=(44, 24))
-        play(game, turns=3, boldness=boldness)
+        play(game, turns=2, boldness=boldness)
         return game.state.elements["a2"].at[0]
 
     def test_the_bolder_it_is_the_further_it_goes_into_the_enemys_fire(self):

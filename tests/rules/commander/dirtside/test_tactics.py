@@ -312,3 +312,11 @@ def test_an_attacker_ends_the_battle_only_once_it_is_ahead():
     game = battle([troop("a", TANK, 4, 24)], goal=(24, 24), roles={RED: {"defends": True}})
     assert play(game, turns=12)[-1] == o.DeclareEnd()
     assert game.report().winner == BLUE
+
+
+@pytest.mark.parametrize("at", [(20.5, 24), (29.5, 24), (25, 20.5), (25, 29.5)])
+def test_a_vehicle_deployed_in_the_edge_of_a_wood_finds_its_way_out(at):
+    wood = box(Terrain.DENSE_WOODS, 20, 20, 30, 30)
+    game = battle([unit("a", (TANK, at))], goal=(40, 40), terrain=[wood])
+    play(game, turns=5)
+    assert holder(game) == BLUE

@@ -11,6 +11,7 @@ from rules.dirtside.options import HouseRules
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
+from rules.dirtside.table.outline import Rim
 from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import Battlefield, Feature, Terrain
 from rules.engine.setup import Scenario, TableKind
@@ -129,3 +130,14 @@ def test_sight_is_mutual_even_along_edges_and_through_corners(seed):
 def test_the_boundary_of_a_wood_counts_the_same_on_every_side(at):
     wood = Feature(Terrain.LIGHT_WOODS, ((40, 10), (50, 10), (50, 30), (40, 30)))
     assert table_of((wood,)).shelter(standing(at)) is Shelter.SOFT
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_nearest_point_of_a_rim_is_the_one_that_shapely_finds(seed):
+    chance = random.Random(seed)
+    shape = shapely.make_valid(shapely.Polygon(blob(chance, Terrain.HILL).points))
+    rim, (west, north, east, south) = Rim([shape], 1), shape.buffer(2).bounds
+    for _ in range(40):
+        at = chance.uniform(west, east), chance.uniform(north, south)
+        line = shapely.shortest_line(shape.boundary, shapely.Point(at))
+        assert rim.nearest(at) == (pytest.approx(line.coords[0]) if line.length <= 1 else None)
