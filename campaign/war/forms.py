@@ -189,6 +189,6 @@ class RollbackForm(forms.Form):
 
     def __init__(self, *args: Any, turns: Sequence[Turn], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(turn.uuid, f"Battle {turn.number}: {turn.rung}") for turn in turns]
+        choices = [(t.uuid, f"Battle {t.number}: {t.rung}" if t.rung else str(t)) for t in turns]
         self.fields["turn"].label = "Go back to before"
         self.fields["turn"].widget = forms.Select(choices=choices)

@@ -171,7 +171,7 @@ def test_the_umpire_retries_a_failed_report_and_rolls_back(war, umpire, owner, c
     run_jobs()
     assert "6 light shell rounds" in text_of(client.get(engagement.battle.get_absolute_url()))
     client.post(
-        reverse("war:desk", args=[war.slug]), {"turn": engagement.turn.uuid, "reason": "Oops"}
+        reverse("desk:rollback", args=[war.slug]), {"turn": engagement.turn.uuid, "reason": "Oops"}
     )
     page = text_of(client_for(owner).get(war.campaign.get_absolute_url()))
     assert "before battle 1: “Oops”" in page

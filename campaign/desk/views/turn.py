@@ -1,0 +1,86 @@
+"""The desk itself: what holds the turn up, its preview, and rolling back."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.access import Role, signed_in
+from campaign.desk.blockers import Desk
+from campaign.desk.forms import RemedyForm
+from campaign.desk.remedies import Deed, remedy_apply
+from campaign.theatre.drawing import WarDrawing
+from campaign.theatre.resolution import turn_preview
+from campaign.war.access import find_campaign, one_or_404
+from campaign.war.forms import RollbackForm
+from campaign.war.models import Campaign, Turn
+from campaign.war.rollback import campaign_roll_back
+from campaign.war.selectors import turns_of
+from core.errors import RefusedError
+from core.pages import refusals_on
+
+
+def desk(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    context = {"campaign": campaign, "standing": standing, "desk": Desk(campaign, standing)}
+    if campaign.is_running:
+        context["factions"] = [f for f in campaign.factions.all() if standing.sees(f.key)]
+    return render(request, "desk/turn.html", context)
+
+
+@require_POST
+def remedy(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    form = RemedyForm(request.POST)
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise RefusedError("invalid", f"{form[name].label}: {errors[0]}", name)
+    turn = one_or_404(campaign.turns.all(), uuid=form.cleaned_data.pop("turn"))
+    messages.success(request, remedy_apply(Deed(turn, standing, **form.cleaned_data)))
+    return redirect("war:desk", slug)
+
+
+def preview(request: HttpRequest, slug: str, turn: str) -> HttpResponse:
+    """Only a POST shows it, since looking closes the orders."""
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    if request.method != "POST":
+        return redirect("war:desk", slug)
+    seen = turn_preview(one_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request))
+    desk = Desk(campaign, standing)
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "desk": desk,
+        "map": WarDrawing(seen.war),
+        "news": sorted(seen.bulletins, key=lambda line: line.faction_id or 0),
+        "rolls": seen.rolls,
+        "raids": desk.raids(all_seeing=True),
+    }
+    return render(request, "desk/preview.html", context)
+
+
+def rollback(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    turns = list(turns_of(campaign).prefetch_related("engagements__battle"))
+    standing_turns = [turn for turn in turns if not turn.abandoned]
+    initial = {"turn": _likeliest(campaign, standing_turns)}
+    form = RollbackForm(request.POST or None, turns=standing_turns, initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            to = one_or_404(campaign.turns.all(), uuid=form.cleaned_data["turn"])
+            campaign_roll_back(to, reason=form.cleaned_data["reason"], by=signed_in(request))
+            return redirect(campaign)
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "form": form,
+        "rollbacks": [turn for turn in turns if hasattr(turn, "rollback")],
+        "abandoned": [turn for turn in turns if turn.abandoned],
+    }
+    return render(request, "desk/rollback.html", context)
+
+
+def _likeliest(campaign: Campaign, turns: list[Turn]) -> object:
+    """The last turn in which anything happened."""
+    played = (t for t in turns if (t.is_resolved if campaign.has_map else t.engagements.all()))
+    return next((turn.uuid for turn in played), None)
