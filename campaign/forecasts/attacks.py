@@ -63,7 +63,7 @@ def _premise(war: KnownWar, place: Sector, parties: Sequence[Sequence[Group]]) -
     """Of the parties that are known in full, the attacker first."""
     turn, roles = war.turn, (ATTACKER, DEFENDER)
     armies = [_army(war, groups, role) for groups, role in zip(parties, roles, strict=False)]
-    title = f"{parties[0][0].name} attacks {place.name}"
+    title = f"Attack on {place.name} by {parties[0][0].name}"
     scenario = scenario_for(place, title, roles, ground_seed(turn.campaign), turn.rules)
     setup = setup_of(turn.campaign, scenario, armies, {}, turn.rules)
     factions = [war.factions[group.faction] for groups in parties for group in groups]

@@ -12,7 +12,7 @@ MAKE_UPS = {MakeUp.STOCK: "Stock units", MakeUp.MIRROR: "Units like yours"}
 
 class ForecastForm(forms.Form):
     points = forms.IntegerField(label="Enemy points", min_value=1, max_value=MOST_POINTS)
-    spread = forms.IntegerField(label="Give or take (%)", min_value=0, max_value=MOST_SPREAD)
+    spread = forms.IntegerField(label="Give or take %", min_value=0, max_value=MOST_SPREAD)
     make_up = forms.ChoiceField(label="Made up of", choices=list(MAKE_UPS.items()))
     quality = forms.ChoiceField(
         required=False, choices=[("", "Mixed"), *((each, each.capitalize()) for each in Quality)]

@@ -1,4 +1,4 @@
-from functools import cached_property
+from functools import lru_cache
 
 import msgspec
 from django.db import models
@@ -64,9 +64,9 @@ class Forecast(UUIDModel):
     def get_absolute_url(self) -> str:
         return self.subject
 
-    @cached_property
+    @property
     def premise(self) -> Premise:
-        return msgspec.json.decode(self.premise_json, type=Premise)
+        return _read_premise(self.premise_json)
 
     @property
     def scope(self) -> str:
@@ -94,3 +94,8 @@ class Batch(models.Model):
     @property
     def results(self) -> list[Result]:
         return msgspec.json.decode(self.results_json, type=list[Result])
+
+
+@lru_cache(maxsize=16)
+def _read_premise(text: str) -> Premise:
+    return msgspec.json.decode(text, type=Premise)

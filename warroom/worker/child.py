@@ -4,6 +4,7 @@ Its parent writes job ids to its standard input, and reads from its standard out
 it asks for in turn. When that input closes the parent is gone, however it died, and so is this.
 """
 
+import gc
 import os
 import signal
 import socket
@@ -26,6 +27,10 @@ def main(queue: str) -> None:
 
     from jobs import dispatch
     from warroom.celery import app
+
+    if queue == "long":
+        # A battle makes next to no cycles, and looking for them would take a tenth of its time.
+        gc.set_threshold(200_000)
 
     def tell_parent(line: str) -> None:
         os.write(parent, f"{line}\n".encode())

@@ -43,8 +43,8 @@ def odds_sheet(entries: Entries, firer: Design | None, target: Design | None) ->
         firer,
         target,
         front=not (faced and ask.whether("flank", "Face hit", "Front", "Side or rear")),
-        moving=guns and vehicle and ask.whether("moving", "Firer uses over half its move"),
-        damaged=guns and ask.whether("damaged", "Firer is damaged"),
+        moving=guns and vehicle and ask.whether("moving", "Firer moves", "Up to half", "Over half"),
+        damaged=guns and ask.whether("damaged", "Firer", "Whole", "Damaged"),
     )
     tables = [_direct(pair, arms) for arms in carried]
     if isinstance(firer, Vehicle) and firer.artillery:

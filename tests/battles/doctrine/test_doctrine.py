@@ -12,7 +12,7 @@ from rules.scenarios import scenario_named
 from tests.support.jobs import run_jobs
 
 BOLD = Doctrine(boldness=Boldness.BOLD, spared=("lancers",))
-FORM = {"boldness": "cautious", "break_off_at": 33, "ammunition": "none", "spared": ["guns"]}
+FORM = {"boldness": "cautious", "break_off_at": 75, "ammunition": "none", "spared": ["guns"]}
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_player_leaves_a_doctrine_and_the_computer_fights_by_it(ready, owner, 
     run_jobs()
 
     mine = Doctrine(
-        boldness=Boldness.CAUTIOUS, break_off_at=33, ammunition=Spending.NONE, spared=("guns",)
+        boldness=Boldness.CAUTIOUS, break_off_at=75, ammunition=Spending.NONE, spared=("guns",)
     )
     assert told
     assert all(each == {"blue": mine, "red": USUAL_DOCTRINE} for each in told)
