@@ -228,7 +228,7 @@ def test_a_factions_doctrine_holds_until_the_battle_has_its_own_and_freezes(
     assert api_for(opponent).get(api).status_code == 404
 
     battle = war.engage().battle
-    standing = Doctrine(boldness=Boldness.BOLD, spared=(lancers,))
+    standing = Doctrine(boldness=Boldness.BOLD, break_off_at=50, spared=(lancers,))
     assert doctrines_in_force(battle, ["blue", "red"]) == {"blue": standing, "red": Doctrine()}
     doctrine_leave(battle, "red", BOLD, by=opponent)
     doctrines_freeze(battle, ["blue", "red"])
