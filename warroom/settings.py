@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "campaign.setup",
     "campaign.desk",
     "campaign.story",
+    "campaign.strategy",
     "battles",
     "battles.play",
     "battles.online",

@@ -30,6 +30,7 @@ APPS = [
     "campaign.setup",
     "campaign.desk",
     "campaign.story",
+    "campaign.strategy",
 ]
 
 

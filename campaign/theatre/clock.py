@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -43,6 +43,12 @@ def faction_ready(turn: Turn, faction: Faction, *, by: User | None, ready: bool 
 def awaited_players(turn: Turn) -> list[Membership]:
     """Those who have not said that they are ready. Every member may know."""
     ready = turn.readiness.filter(faction=OuterRef("faction"))
+    waiting = players_at_war(turn).exclude(Exists(ready.filter(user=OuterRef("user"))))
+    return list(waiting.exclude(Exists(ready.filter(user=None))))
+
+
+def players_at_war(turn: Turn) -> QuerySet[Membership]:
+    """Those whose factions are not out."""
     out = Tally.objects.filter(
         faction=OuterRef("faction"),
         turn__number=turn.number - 1,
@@ -50,9 +56,7 @@ def awaited_players(turn: Turn) -> list[Membership]:
         is_out=True,
     )
     players = Membership.objects.filter(campaign=turn.campaign_id, faction__is_computer=False)
-    waiting = players.exclude(Exists(ready.filter(user=OuterRef("user"))))
-    waiting = waiting.exclude(Exists(ready.filter(user=None))).exclude(Exists(out))
-    return list(waiting.select_related("user", "faction"))
+    return players.exclude(Exists(out)).select_related("user", "faction")
 
 
 @transaction.atomic

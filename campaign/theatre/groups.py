@@ -98,7 +98,9 @@ def _transfer(turn: Turn, units: list[Unit], to: CombatGroup) -> None:
 
 
 def _check(turn: Turn, sources: list[CombatGroup], to: CombatGroup) -> None:
-    if turn.phase != Phase.ORDERS:
+    # The computer is never late: its job may run only as the turn is resolved.
+    by_computer = to.force.faction and to.force.faction.is_computer and not turn.is_resolved
+    if turn.phase != Phase.ORDERS and not by_computer:
         message = "Groups can be changed only while the turn is open for orders."
         raise RefusedError("orders_closed", message, status=409)
     clashes = turn.clashes.exclude(state=Clash.State.SETTLED)

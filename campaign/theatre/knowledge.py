@@ -99,6 +99,17 @@ def war_in_full(turn: Turn, eyes: Collection[str], *, lifting: bool = True) -> K
     return _known(turn.campaign, eyes, turn, fuel=True, lifting=lifting, rear=Rear(turn))
 
 
+def wars_known_by(rear: Rear, factions: Collection[str]) -> dict[str, KnownWar]:
+    """The present turn as each of these knows it in full, from one reading of the board."""
+    turn = rear.turn
+    turn.situation = Situation.objects.get(turn=turn)
+    board = board_of(turn, rear.factions, fuel=True, rear=rear)
+    return {
+        key: _known(turn.campaign, {key}, turn, fuel=True, lifting=False, rear=rear, board=board)
+        for key in factions
+    }
+
+
 def war_unfogged(turn: Turn) -> KnownWar:
     return _known(turn.campaign, None, turn, fuel=False)
 
@@ -131,6 +142,7 @@ def _known(
     *,
     lifting: bool = True,
     rear: Rear | None = None,
+    board: Board | None = None,
 ) -> KnownWar:
     turn = turn or current_turn(campaign)
     turn.campaign = campaign
@@ -140,7 +152,7 @@ def _known(
     stored = getattr(turn, "situation", None) if rear else _situation_afresh(turn)
     situation = stored or Situation()
     if is_now:
-        board = board_of(turn, factions.values(), fuel=fuel, rear=rear)
+        board = board or board_of(turn, factions.values(), fuel=fuel, rear=rear)
     else:
         board = _board_as_it_ended(turn, factions, situation)
     friends = {board.sides[key] for key in (own if turn.rules.fog_of_war else factions)}

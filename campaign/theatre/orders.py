@@ -78,6 +78,16 @@ def orders_give(
     )
 
 
+def computer_orders_give(turn: Turn, orders: Mapping[str, Order]) -> None:
+    """For any factions at once. They are checked as the turn resolves. Callers hold the lock."""
+    rows = dict(groups_on_map(turn.campaign).values_list("key", "pk"))
+    turn.orders.filter(group__in=[rows[key] for key in orders], status=Status.IN_FORCE).delete()
+    GivenOrder.objects.bulk_create(
+        GivenOrder(turn=turn, group_id=rows[key], status=Status.IN_FORCE, **GivenOrder.of(order))
+        for key, order in orders.items()
+    )
+
+
 @transaction.atomic
 def order_cancel(turn: Turn, faction: Faction, group: str) -> None:
     """Leave the group to its standing order. After the deadline, only a request can go."""

@@ -11,9 +11,11 @@ UnitTable = dict[str, Any]
 LONGEST_WORD = 20
 
 
-def stock_patterns(ruleset: str) -> list[UnitTable]:
+def stock_patterns(ruleset: str, table: str = "units") -> list[UnitTable]:
     file = files("rules.scenarios") / "stock" / f"{ruleset}.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))["units"] if file.is_file() else []
+    tables = tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
+    patterns: list[UnitTable] = tables.get(table, [])
+    return patterns
 
 
 def stock_units(
