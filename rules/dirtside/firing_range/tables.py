@@ -44,7 +44,7 @@ def odds_sheet(entries: Entries, firer: Design | None, target: Design | None) ->
         target,
         front=not (faced and ask.whether("flank", "Face hit", "Front", "Side or rear")),
         moving=guns and vehicle and ask.whether("moving", "Firer moves", "Up to half", "Over half"),
-        damaged=guns and ask.whether("damaged", "Firer", "Whole", "Damaged"),
+        damaged=guns and ask.whether("damaged", "Firer is", "Undamaged", "Damaged"),
     )
     tables = [_direct(pair, arms) for arms in carried]
     if isinstance(firer, Vehicle) and firer.artillery:
