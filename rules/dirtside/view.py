@@ -21,7 +21,7 @@ def view_of(state: State, viewer: Viewer) -> State:
         elements=elements,
         turn=state.turn,
         next_side=state.next_side,
-        objectives=tuple([_objective(state, each, viewer) for each in state.objectives]),
+        objectives=_objectives(state, viewer),
         markers={
             letter: marker
             for letter, marker in sorted(state.markers.items())
@@ -49,10 +49,13 @@ def view_of(state: State, viewer: Viewer) -> State:
     )
 
 
-def _objective(state: State, objective: Objective, viewer: Viewer) -> Objective:
-    face_up = (
-        state.ending or len(objective.known_to) == len(state.sides) or viewer >= state.sides.keys()
+def _objectives(state: State, viewer: Viewer) -> tuple[Objective, ...]:
+    if state.ending or viewer >= state.sides.keys():
+        return state.objectives
+    sides = len(state.sides)
+    return tuple(
+        each
+        if len(each.known_to) == sides or not viewer.isdisjoint(each.known_to)
+        else structs.replace(each, value=None)
+        for each in state.objectives
     )
-    if face_up or not viewer.isdisjoint(objective.known_to):
-        return objective
-    return structs.replace(objective, value=None)

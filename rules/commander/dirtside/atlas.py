@@ -33,6 +33,7 @@ RIM = 0.05
 BERTH = MINEFIELD_RADIUS + 1.5
 DETOUR = 6
 BAND = 60
+FLOODS_KEPT = 384
 STEPS = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
 
 Costs = NDArray[np.float32]
@@ -59,10 +60,11 @@ class Atlas:
         self.strides = [dx + dy * self.stride for dx, dy in STEPS]
         self.seen_from = lru_cache(1 << 13)(self._seen_from)
         self.corners = lru_cache(1 << 14)(self._corners)
-        self._known = lru_cache(512)(self._distances)
+        floods = FLOODS_KEPT * math.ceil(min(field.depth / BAND, 4))
+        self._known = lru_cache(floods)(self._distances)
         self._rates = lru_cache(256)(self._rates_for)
         self._tolls = lru_cache(32)(self._tolls_at)
-        self._flood = lru_cache(384)(self._flood_from)
+        self._flood = lru_cache(floods)(self._flood_from)
 
     def _patch_at(self, node: Point) -> Patch | None:
         """The table's very rim counts as the ground just inside it, so it is no way round."""

@@ -60,7 +60,7 @@ class Body:
     """A unit that stands on the table. It lasts until one of its elements changes."""
 
     def __init__(self, unit: Unit, members: list[Element], standing: list[Element]) -> None:
-        self.unit, self.key = unit, unit.key
+        self.unit, self.key, self.side = unit, unit.key, unit.side
         self.members, self.standing = members, standing
         self.teams = [element for element in standing if element.team]
         self.mobile = [element for element in standing if element.mobile]

@@ -108,7 +108,8 @@ def _is_nearly_there(sit: Situation) -> bool:
 
 
 def _share_lost(elements: list[Element]) -> float:
-    lost = [each.points for each in elements if not each.present and each.fate is not Fate.SURVIVED]
+    survived = Fate.SURVIVED
+    lost = [each.points for each in elements if each.fate is not survived]
     return sum(lost) / max(sum([each.points for each in elements]), 1)
 
 

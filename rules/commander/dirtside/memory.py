@@ -33,16 +33,16 @@ class Memory:
         if view.elements != self._elements:
             changed = {each.unit for key, each in view.elements.items() if was(key) is not each}
             self._elements, self._grounds = view.elements.copy(), None
-        for key, unit in view.units.items():
-            old = self._units.get(key)
-            if old is unit and key not in changed:
-                continue
+        stood = self._units.get
+        touched = changed.union([key for key, unit in view.units.items() if stood(key) is not unit])
+        for key in touched:
+            unit, old = view.units[key], stood(key)
             if key in changed or not old or _OF_A_UNIT(old) != _OF_A_UNIT(unit):
                 bodies[key], self._grounds = _body(view, unit), None
             elif body := bodies[key]:
                 body.unit = unit
         self._units = view.units.copy()
-        return [body for key in view.units if (body := bodies[key])]
+        return list(filter(None, map(bodies.__getitem__, view.units)))
 
     def plan(self, view: State, sector: object, make: Callable[[], PlanT]) -> PlanT:
         """The last plan of battle, unless something that it rests on has changed."""

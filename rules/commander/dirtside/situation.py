@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import wraps
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import attrgetter
 from random import Random
 from typing import Any, TypeVar, cast
 
@@ -14,7 +15,7 @@ from rules.commander.dirtside.memory import Memory
 from rules.dirtside.conditions import weatherbound
 from rules.dirtside.game import routes
 from rules.dirtside.game.play import Still
-from rules.dirtside.pieces import Element, Objective, Place
+from rules.dirtside.pieces import Element, Place
 from rules.dirtside.scars import MINEFIELD_RADIUS, Bridge, Cloud, Danger, Dropship, Hazard
 from rules.dirtside.state import State
 from rules.dirtside.table.mapped import MappedTable
@@ -31,6 +32,8 @@ MOST_AT_ONE_LOOK = 24
 SECTOR_UNITS = 10
 SECTOR_OBJECTIVES = 5
 SECTOR_RADIUS = 48
+
+_AT = attrgetter("at")
 
 FindingT = TypeVar("FindingT", bound=Callable[..., Any])
 
@@ -70,8 +73,8 @@ class Situation(Still):
         self.findings: dict[Hashable, Any] = {}
         self.memory, bodies = memory, memory.bodies_in(view)
         self.focus: Point | None = None  # the middle of the sector
-        self.army = {body.key: body for body in bodies if body.unit.side == side}
-        self.opposition = [body for body in bodies if body.unit.side != side]
+        self.army = {body.key: body for body in bodies if body.side == side}
+        self.opposition = [body for body in bodies if body.side != side]
         self.friends, self.foes = self.army, self.opposition
         self.objectives = [objective for objective in view.objectives if objective.at]
         self.hazards = list(view.hazards.values())
@@ -86,12 +89,9 @@ class Situation(Still):
             return self
 
         def closest(bodies: Sequence[Body]) -> list[Body]:
-            ranges = [math.dist(body.at, at) for body in bodies]
+            ranges = list(map(math.dist, map(_AT, bodies), repeat(at)))
             most = max(sorted(ranges)[:SECTOR_UNITS], default=0)
             return [body for body, far in zip(bodies, ranges, strict=True) if far <= most]
-
-        def inches(objective: Objective) -> float:
-            return math.dist(spot(objective), at)
 
         sector = copy(self)
         sector.focus, sector.findings = at, {}
@@ -99,7 +99,7 @@ class Situation(Still):
             vars(sector).pop(drawn_from_all, None)
         sector.friends = {body.key: body for body in closest([*self.army.values()])}
         sector.foes = closest(self.opposition)
-        near = sorted(self.objectives, key=inches)
+        near = sorted(self.objectives, key=lambda each: math.dist(spot(each), at))
         wanted = [each for each in near if each.holder != self.side][:1]
         sector.objectives = near[:SECTOR_OBJECTIVES]
         sector.objectives += [each for each in wanted if each not in sector.objectives]

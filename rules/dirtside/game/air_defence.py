@@ -74,6 +74,8 @@ def local_guns(
 def watching(scene: Scene, unit: str, elements: Elements) -> list[Element]:
     """The ADS that have yet to have their chance at a unit of high VTOLs, standing as given."""
     high = [e for e in elements if e.mode is Mode.HIGH and e.mobility is Mobility.VTOL]
+    if not high:
+        return []
     engaged = scene.state.activations[unit].engaged_by
     return [gun for gun in zone_guns(scene, high) if gun.key not in engaged]
 

@@ -16,6 +16,8 @@ APFC_RADIUS = 1
 def triggers(scene: Scene, unit: str, elements: Elements) -> list[tuple[Element, Element]]:
     """Each (vehicle, team), whichever of the two is the active unit's and stands as given."""
     activation = scene.state.activations[unit]
+    if not any(each.team or (each.vehicle and each.vehicle.apfc) for each in elements):
+        return []
     enemies = scene.enemies(activation.side)
     found: dict[str, tuple[Element, Element]] = {}
     for vehicles, others in ((elements, enemies), (enemies, elements)):

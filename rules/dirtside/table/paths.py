@@ -14,6 +14,7 @@ from rules.engine.battlefield import Terrain
 from rules.engine.geometry import Point, bearing, between, centre, offset, rounded
 
 SPACING = 2.0
+LONGEST_WAY = 150  # in factors, to a point. It ends a hopeless search of a vast table.
 STRIDE = 2.9  # takes in the diagonal neighbours
 
 
@@ -59,7 +60,11 @@ class Network:
         self._stride = lru_cache(1 << 17)(self._stride_cost)
 
     def way(
-        self, element: Element, start: Point, remaining: Callable[[Point], float]
+        self,
+        element: Element,
+        start: Point,
+        remaining: Callable[[Point], float],
+        most: float = math.inf,
     ) -> tuple[Point, ...] | None:
         """The points after `start` of the cheapest way to where `remaining` inches is 0."""
         # A bare element, so that strides priced for one serve every other of its design.
@@ -71,7 +76,9 @@ class Network:
         ]
         heapq.heapify(frontier)
         while frontier:
-            _, cost, stone, previous = heapq.heappop(frontier)
+            at_least, cost, stone, previous = heapq.heappop(frontier)
+            if at_least > most:
+                break
             if stone in came_from or stone == start:
                 continue
             came_from[stone] = previous
@@ -91,7 +98,9 @@ class Network:
         direct = course_through(self._ground, element, (start, goal))
         if direct.open and direct.cost() <= direct.inches + SPACING:
             return (goal,)
-        way = self.way(element, start, lambda stone: max(math.dist(stone, goal) - SPACING, 0))
+        # A way round that costs more than the straight one would not be taken.
+        most = direct.cost() if direct.open else LONGEST_WAY
+        way = self.way(element, start, lambda stone: max(math.dist(stone, goal) - SPACING, 0), most)
         if way is None:
             return (goal,) if direct.open else None
         detour = course_through(self._ground, element, (start, *way, goal))

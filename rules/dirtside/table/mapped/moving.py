@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from rules.dirtside.mobility import WOODS
 from rules.dirtside.orders import Route
@@ -53,8 +54,9 @@ class MappedMoving(MappedMeasuring):
 
     def advances(self, before: Elements, after: Elements, enemies: Elements) -> bool:
         for start, end in zip(before, after, strict=True):
-            nearest = min(enemies, key=lambda enemy: gap(start, enemy), default=None)
-            if nearest and gap(end, nearest) < gap(start, nearest) - TOLERANCE:
+            at = spot(start)
+            nearest = min(map(spot, enemies), key=partial(math.dist, at), default=None)
+            if nearest and math.dist(spot(end), nearest) < math.dist(at, nearest) - TOLERANCE:
                 return True
         return False
 
