@@ -10,6 +10,7 @@ from rules.dirtside.events import EVENT_TYPES
 from rules.dirtside.events.base import DirtsideEvent
 from rules.dirtside.game import dispatch
 from rules.dirtside.game.play import Play
+from rules.dirtside.gunnery import DirtsideGunnery
 from rules.dirtside.luck import DirtsideReckoner
 from rules.dirtside.muster import muster
 from rules.dirtside.offers import offers_in
@@ -43,6 +44,7 @@ class Dirtside:
         self.aide = DirtsideAide()
         self.referee = DirtsideReferee(self.commander)
         self.clerk = DirtsideClerk()
+        self.gunnery = DirtsideGunnery()
         self.reckoner = DirtsideReckoner()
         self._commander = commander
 

@@ -11,6 +11,7 @@ from rules.engine.decisions import Command, Decision, Offer, OrderData
 from rules.engine.dice import Dice
 from rules.engine.doctrine import USUAL_DOCTRINE, Doctrine
 from rules.engine.events import Event, Viewer
+from rules.engine.gunnery import Gunnery
 from rules.engine.picture import Picture
 from rules.engine.referee import Referee
 from rules.engine.report import Report
@@ -79,6 +80,9 @@ class Ruleset(Protocol[StateT]):
 
     @property
     def clerk(self) -> Clerk: ...
+
+    @property
+    def gunnery(self) -> Gunnery: ...
 
     @property
     def house_rules(self) -> Sequence[HouseRule]: ...

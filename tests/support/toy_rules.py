@@ -40,8 +40,8 @@ from rules.engine.setup import Posting, TableKind
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import Appraisal, Kind, Profile, SpecError
 from tests.support.toy_clerk import ToyClerk
+from tests.support.toy_gunnery import POT, ToyGunnery
 
-POT = ("red", "red", "yellow", "green")
 REACH = 30
 ARRIVES_ON = 4
 PROFILES = {
@@ -291,6 +291,7 @@ class ToyRuleset:
     aide = ToyAide()
     referee = ToyReferee()
     clerk = ToyClerk()
+    gunnery = ToyGunnery()
     house_rules = ()
 
     def begin(self, setup):
