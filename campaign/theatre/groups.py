@@ -23,6 +23,26 @@ def free_keys(faction: Faction) -> Iterator[str]:
     return (key for number in count(1) if (key := f"{faction.key}.g{number}") not in taken)
 
 
+def serving_in(group: CombatGroup) -> list[Unit]:
+    return list(group.units.filter(status__in=_SERVING))
+
+
+def neighbours_of(group: CombatGroup) -> list[CombatGroup]:
+    """The groups with which it can merge or trade."""
+    here = CombatGroup.objects.filter(force__faction=group.force.faction_id, sector=group.sector)
+    return list(here.exclude(pk=group.pk))
+
+
+@transaction.atomic
+def group_rename(turn: Turn, group: CombatGroup, name: str) -> None:
+    turn, name = turn_lock(turn), checked_name(name)
+    others = groups_on_map(turn.campaign).filter(force__faction=group.force.faction_id)
+    names = others.exclude(pk=group.pk).values_list("name", flat=True)
+    require_unlike(name, list(names), group.force.faction)
+    group.name = name
+    group.save(update_fields=["name"])
+
+
 @transaction.atomic
 def units_transfer(turn: Turn, units: Sequence[Unit], to: CombatGroup) -> None:
     """A group that gives up its last unit leaves the map, and its orders with it."""
@@ -38,7 +58,7 @@ def groups_merge(turn: Turn, group: CombatGroup, into: CombatGroup) -> None:
     turn_lock(turn)
     if group.pk == into.pk:
         raise RefusedError("same_group", "Choose another group to merge it into.", "into")
-    if units := list(group.units.filter(status__in=_SERVING)):
+    if units := serving_in(group):
         units_transfer(turn, units, into)
 
 

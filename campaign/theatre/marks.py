@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 
 from battles.drawing.symbols import symbol_paths
 from campaign.war.models import Faction
-from rules.campaign.theatre.board import Group
+from rules.campaign.theatre.board import Group, UnitBrief
 from rules.campaign.theatre.fog import Detail, Sighting
 from rules.campaign.theatre.orders import counted
 from rules.engine.picture import Symbol
@@ -45,6 +45,10 @@ class Counter:
         if self.symbol and self.faction:
             return symbol_paths(self.symbol, self.faction.number)
         return None
+
+    @property
+    def units(self) -> tuple[UnitBrief, ...]:
+        return self.group.units if self.group else self.sighting.roster if self.sighting else ()
 
     @property
     def is_stale(self) -> bool:

@@ -116,6 +116,14 @@ def standing_order_set(turn: Turn, faction: Faction, group: str, order: Order) -
     StandingOrder.objects.update_or_create(group=row, defaults=StandingOrder.of(order))
 
 
+@transaction.atomic
+def order_repeat(turn: Turn, faction: Faction, group: str, order: Order) -> None:
+    """Make it the standing order, in place of any that the group has for a turn still open."""
+    standing_order_set(turn, faction, group, order)
+    if not turn_lock(turn).is_resolved:
+        order_cancel(turn, faction, group)
+
+
 def order_cost(turn: Turn, faction: Faction, group: str, order: Order) -> Cost:
     """What following it would take. It refuses just as giving it would."""
     board = _board_for_orders(turn)

@@ -14,6 +14,8 @@ from accounts.access import Role, Standing, signed_in
 from campaign.forces.models import Force
 from campaign.forces.ready_made import ready_made_forces
 from campaign.paging import page_of
+from campaign.theatre.viewing import viewing_of
+from campaign.theatre.views.maps import war_map
 from campaign.war import selectors
 from campaign.war.access import (
     find_campaign,
@@ -40,8 +42,11 @@ def campaign_list(request: HttpRequest) -> HttpResponse:
 
 
 def campaign(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, standing = find_campaign(request, slug)
-    factions, turn = selectors.factions_of(campaign), current_turn(campaign)
+    viewing = viewing_of(request, slug)
+    campaign, standing, turn = viewing.campaign, viewing.standing, viewing.now
+    if campaign.has_map and not campaign.is_mustering:
+        return war_map(request, viewing)
+    factions = selectors.factions_of(campaign)
     rungs = selectors.rungs_of(campaign)
     context = {
         "campaign": campaign,
@@ -56,11 +61,9 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         context |= {
             "scores": selectors.scores_of(campaign, factions),
             "page": page_of(request, selectors.engagements_of(campaign), BATTLES_A_PAGE),
-            "rollback": selectors.turns_of(campaign)
-            .filter(pk=turn.pk, rollback__isnull=False)
-            .first(),
+            "rollback": turn if hasattr(turn, "rollback") else None,
         }
-    if campaign.is_running and not campaign.has_map:
+    if campaign.is_running:
         context["next"] = due = next(rung for rung in rungs if rung.pk == turn.rung_id)
         engaged = (due.attacker_id, due.defender_id)
         seen = [each for each in factions if each.pk in engaged and standing.sees(each.key)]
