@@ -1,14 +1,17 @@
 """What a war on a map wants of someone, in one query."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, Subquery
+from django.utils import dateformat, timezone
 
 from accounts.errands import Errand
 from accounts.models import User
+from battles.models import Mode, Status
 from campaign.theatre.models import GivenOrder, Readiness
-from campaign.war.models import Campaign, Membership, Phase, Tally, Turn
+from campaign.war.models import Campaign, Membership, Participant, Phase, Tally, Turn
 
 
 def map_errands(user: User) -> Iterator[Errand]:
@@ -16,12 +19,23 @@ def map_errands(user: User) -> Iterator[Errand]:
     tallies = Tally.objects.filter(faction=OuterRef("faction"), turn__abandoned=False)
     ready = Readiness.objects.filter(turn=OuterRef("turn"), faction=OuterRef("faction"))
     requests = GivenOrder.objects.filter(turn=OuterRef("turn"), status=GivenOrder.Status.REQUESTED)
+    unfought = Participant.objects.filter(
+        faction=OuterRef("faction"),
+        left_to_computer=False,
+        supporting=False,
+        engagement__turn=OuterRef("turn"),
+        engagement__battle__mode=Mode.AUTOMATIC,
+        engagement__battle__status=Status.READY,
+    )
     memberships = user.memberships.filter(
         campaign__kind=Campaign.Kind.MAP, campaign__status=Campaign.Status.RUNNING
     ).annotate(
         turn=Subquery(turns.values("pk")[:1]),
         number=Subquery(turns.values("number")[:1]),
         phase=Subquery(turns.values("phase")[:1]),
+        orders_due=Subquery(turns.values("orders_due")[:1]),
+        reports_due=Subquery(turns.values("reports_due")[:1]),
+        unfought=Subquery(unfought.values("engagement__title")[:1]),
         overdue=Subquery(turns.values("situation__overdue")[:1]),
         is_out=Subquery(tallies.order_by("-pk").values("is_out")[:1]),
         is_ready=Exists(ready.filter(Q(user=user) | Q(user=None))),
@@ -39,7 +53,11 @@ def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
         and member.phase == Phase.ORDERS
         and not (member.is_ready or member.is_out)
     ):
-        yield "signal", f"Turn {member.number} is waiting for your orders.", "Give them"
+        due = _by(member.orders_due, member.campaign)
+        yield "signal", f"Turn {member.number} is waiting for your orders{due}.", "Give them"
+    if member.unfought:
+        due = _by(member.reports_due, member.campaign)
+        yield "signal", f"The {member.unfought} is yours to fight{due}.", "Choose how"
     if member.role != Membership.Role.UMPIRE:
         return
     if hasattr(member.campaign, "schedule") and member.campaign.schedule.paused:
@@ -50,3 +68,10 @@ def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
         yield "signal", f"Orders have closed for turn {member.number}.", "Publish"
     if member.phase == Phase.BATTLES and member.overdue:
         yield "warn", f"Turn {member.number} has battles that are overdue.", "Settle them"
+
+
+def _by(deadline: datetime | None, campaign: Campaign) -> str:
+    """In the reader's time zone."""
+    if deadline is None or (hasattr(campaign, "schedule") and campaign.schedule.paused):
+        return ""
+    return f", by {dateformat.format(timezone.localtime(deadline), 'l j F, H:i T')}"

@@ -94,7 +94,7 @@ def line_up(counters: Sequence[Counter]) -> None:
     pitch = min(68, WIDEST_ROW // len(counters))
     for place, counter in enumerate(counters):
         counter.x = pitch * place - pitch * (len(counters) - 1) // 2
-        counter.label = _label(counter, {1: 20, 2: 10, 3: 6, 4: 4, 5: 3}.get(len(counters), 0))
+        counter.label = _label(counter, {1: 16, 2: 10, 3: 6, 4: 4, 5: 3}.get(len(counters), 0))
 
 
 def _label(counter: Counter, room: int) -> str:
@@ -105,10 +105,12 @@ def _label(counter: Counter, room: int) -> str:
         when = f"turn {seen.turn}" if counter.is_stale else ""
         wordings = (", ".join(filter(None, [size, when])), when, f"T{seen.turn}" * bool(when), "")
         return next(words for words in wordings if len(words) <= room)
-    words = counter.name.split()
-    if len(counter.name) > room and len(words) > 1:
-        return "".join(word[0] for word in words)[:room]
-    return Truncator(counter.name).chars(room)
+    # Groups are told apart by the ends of their names, as in "Combat Group Crown".
+    return (
+        counter.name
+        if len(counter.name) <= room
+        else Truncator(counter.name.split()[-1]).chars(room)
+    )
 
 
 def arrow(kind: str, side: int, points: Sequence[Point], scale: float) -> Arrow:

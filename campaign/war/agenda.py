@@ -30,13 +30,15 @@ class _Desk:
         later = turns.filter(campaign=OuterRef("campaign"), number__gt=OuterRef("number"))
         turns = turns.exclude(Exists(later)).select_related("rung")
         self._turns = {t.campaign_id: t for t in turns.defer("checkpoint", "rung__scenario")}
-        fighting = Engagement.objects.filter(turn__in=self._turns.values(), applied_at=None)
+        on_a_rung = [turn for turn in self._turns.values() if turn.rung_id]
+        fighting = Engagement.objects.filter(turn__in=on_a_rung, applied_at=None)
         self._battles = dict(fighting.values_list("turn__campaign", "battle__uuid"))
         failed = Job.objects.filter(scope__in=[c.scope for c in campaigns], state=State.FAILED)
         self._failed = Counter(failed.values_list("scope", flat=True))
         forces = Force.objects.filter(faction__campaign__in=campaigns)
         self._forces = list(forces.select_related("faction"))
-        self._needs = self._needs_by_faction([m.faction_id for m in memberships if m.faction_id])
+        linked = [m.faction_id for m in memberships if m.faction_id and not m.campaign.has_map]
+        self._needs = self._needs_by_faction(linked)
 
     def errands(self, membership: Membership) -> Iterator[Errand]:
         campaign, faction = membership.campaign, membership.faction

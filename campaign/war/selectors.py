@@ -43,10 +43,12 @@ def campaigns_of(user: User) -> QuerySet[Campaign]:
 def memberships_of(user: User) -> QuerySet[Membership]:
     """Newest first, each with its campaign's factions and the `turn` that it has reached."""
     turns = Turn.objects.filter(campaign=OuterRef("campaign"), abandoned=False).order_by("-number")
+    clock = ("phase", "orders_due", "reports_due")
     return (
-        user.memberships.select_related("campaign", "faction")
+        user.memberships.select_related("campaign__schedule", "faction")
         .prefetch_related("campaign__factions")
         .annotate(turn=Subquery(turns.values("number")[:1]))
+        .annotate(**{name: Subquery(turns.values(name)[:1]) for name in clock})
         .order_by("-campaign_id")
     )
 

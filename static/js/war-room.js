@@ -9,6 +9,7 @@ const narrow = matchMedia("(max-width: 59.99rem)");
 const room = () => document.getElementById("war-room");
 let latest = 0;
 let busy = false;
+let shown = location.search;
 
 /** A `quiet` visit is the page's own, and leaves the reader where they are. */
 async function visit(url, { body, quiet = false, remember = !quiet } = {}) {
@@ -33,6 +34,7 @@ async function visit(url, { body, quiet = false, remember = !quiet } = {}) {
 
 function redraw(page, quiet) {
   const scrolled = scrollY;
+  shown = location.search;
   document.title = page.title;
   document.getElementById("messages").replaceChildren();
   room().replaceWith(page.getElementById("war-room"));
@@ -89,7 +91,7 @@ window.addEventListener("submit", (event) => {
   visit(form.action, { body: new FormData(form, submitter) });
 });
 
-window.addEventListener("popstate", () => visit(location.href, { remember: false }));
+window.addEventListener("popstate", () => shown === location.search || visit(location.href, { remember: false }));
 document.addEventListener("visibilitychange", poll);
 setInterval(poll, POLL_MILLISECONDS);
 frame();

@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import NoReverseMatch, reverse
 
 from battles.models import LIVE, Mode, Status
-from campaign.history.models import Bulletin
+from campaign.history.models import Bulletin, Heading
 from campaign.theatre.drafting import PURPOSES, Choice, Draft
 from campaign.theatre.drawing import WarDrawing
 from campaign.theatre.forms import OrderForm
@@ -17,11 +17,18 @@ from campaign.theatre.knowledge import KnownBattle, KnownWar
 from campaign.theatre.marks import Counter
 from campaign.theatre.standings import standings_in
 from campaign.theatre.viewing import Viewing
-from campaign.war.models import Faction
+from campaign.war.models import Engagement, Faction
 from campaign.war.selectors import failed_jobs
 from rules.campaign.ladder import Outcome
 from rules.campaign.stores import in_words
-from rules.campaign.theatre.orders import HOLD, Order, OrderKind, destinations, order_in_words
+from rules.campaign.theatre.orders import (
+    HOLD,
+    Order,
+    OrderKind,
+    counted,
+    destinations,
+    order_in_words,
+)
 
 URGENT_SHOWN = 5
 Context = dict[str, Any]
@@ -60,13 +67,24 @@ def briefing(viewing: Viewing, drawing: WarDrawing) -> Context:
     own = [counter for counter in drawing.counters if counter.is_own]
     own.sort(key=lambda counter: counter.faction.number if counter.faction else 0)
     watches_jobs = viewing.standing.is_umpire and not viewing.disguise
+    is_ready = any(player.uuid == user.uuid and player.is_ready for player in players)
+    unordered = sum(not counter.has_order for counter in own)
+    battles = _battle_lines(viewing, war.battles)
+    waiting = ""
+    if fights := sum(line.is_yours for line in battles):
+        waiting = f"{counted(fights, 'battle')} to fight"
+    elif viewing.commands and not (viewing.is_late or is_ready):
+        waiting = (
+            f"{counted(unordered, 'order')} to give" if unordered else "Say that you are ready"
+        )
     return {
+        "waiting": waiting,
         "standings": rows,
         "awaited": [player for row in rows for player in row.awaited],
-        "is_ready": any(player.uuid == user.uuid and player.is_ready for player in players),
+        "is_ready": is_ready,
         "groups": [_group_line(counter, war) for counter in own],
-        "unordered": sum(not counter.has_order for counter in own),
-        "battles": _battle_lines(viewing, war.battles),
+        "unordered": unordered,
+        "battles": battles,
         "bulletins": [] if viewing.is_live and sees_all else _bulletins(viewing),
         "failed_jobs": failed_jobs(viewing.campaign) if watches_jobs else [],
     }
@@ -199,4 +217,7 @@ def _bulletins(viewing: Viewing) -> list[Bulletin]:
         return list(known.filter(turn=turn))
     lately = known.filter(turn__campaign=turn.campaign, turn__abandoned=False, urgent=True)
     lately = lately.filter(Q(turn=turn) | Q(turn__number=turn.number - 1, faction__isnull=False))
+    # A call to battle is already on the page as the battle, or else is out of date.
+    battle = Engagement.objects.filter(turn=OuterRef("turn"), sector=OuterRef("sector"))
+    lately = lately.exclude(Exists(battle), heading=Heading.BATTLE)
     return list(lately.order_by("-id")[:URGENT_SHOWN])
