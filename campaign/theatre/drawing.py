@@ -114,7 +114,7 @@ class WarDrawing(MapDrawing):
     def supply_lines(self) -> list[tuple[int, str]]:
         """Each route that feeds a group or carries a convoy, with the faction's number."""
         legs = {
-            (self.war.factions[key].number, *sorted(leg))
+            (self.war.factions[key].number, min(leg), max(leg))
             for key, picture in self.supply.items()
             for way in (*picture.lines.values(), *(convoy.way for convoy in picture.convoys))
             for leg in pairwise(way)

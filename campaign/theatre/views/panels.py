@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import msgspec
 from django.db.models import Exists, OuterRef, Q
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from battles.models import LIVE, Mode, Status
 from campaign.history.models import Bulletin, Heading
@@ -149,10 +149,7 @@ def draft_url(viewing: Viewing, draft: Draft, **query: object) -> str:
 
 
 def _forecast_url(viewing: Viewing, group: str, sector: str) -> str:
-    try:
-        page = reverse("forecasts:attack", args=[viewing.campaign.slug])
-    except NoReverseMatch:
-        return ""
+    page = reverse("forecasts:attack", args=[viewing.campaign.slug])
     return f"{page}?{urlencode({'group': group, 'sector': sector})}"
 
 

@@ -86,10 +86,14 @@ def test_a_move_warns_of_lost_supply_and_of_the_enemy(make_war, blue):
     page = MapPage.of(blue, war, sector="town").follow("Lancers, in Ford").follow("Town:")
     assert "Town is out of supply." in page.text
     assert "The enemy has been seen in Town." in page.text
+    assert "Town" in page.follow("Forecast the attack").text
 
 
 def test_engineers_are_offered_their_works(make_war, blue):
-    war = make_war({"Sappers": ("blue", "mill", [toy_unit("u", "Sappers", "engineer")])} | FRONT)
+    sappers = [toy_unit("u", "Sappers", "Minelayer", 2, munitions={"mines": 2})]
+    tanks = [toy_unit("u", "Tanks", "Medium Battle Tank")]
+    groups = {"Sappers": ("blue", "mill", sappers), "Tanks": ("red", "east", tanks)}
+    war = make_war(groups, ruleset="dirtside")
     page = MapPage.of(blue, war).follow("Sappers").follow("Hold")
     refused = page.press("Give the order", mines=5, fortifications=2)
     assert "A group can prepare from 0 to 6 minefields and strongpoints." in refused.text

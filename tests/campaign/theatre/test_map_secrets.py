@@ -96,7 +96,7 @@ def test_they_reach_no_enemy_spectator_or_playing_umpire(
 
 
 def test_the_fog_lifts_when_the_war_is_over(war, client_for, spectator):
-    campaign_end(war.campaign, "Peace.")
+    campaign_end(war.campaign)
     client, home = client_for(spectator), war.campaign.get_absolute_url()
     assert "Zanzibar" in client.get(home, {"turn": 1}).text
     assert "The war is over." in client.get(home).text
