@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from campaign.theatre import api
 
@@ -12,7 +12,7 @@ one_group = [
     path("units/", api.TransferView.as_view(), name="transfer"),
 ]
 
-one_war = [
+one_war: list[URLPattern | URLResolver] = [
     path("war-map/", api.MapView.as_view(), name="map"),
     path("ready/", api.ReadyView.as_view(), name="ready"),
     path("groups/<str:key>/", include(one_group)),
