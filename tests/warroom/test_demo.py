@@ -2,17 +2,22 @@ import json
 
 import pytest
 
-from battles.models import Battle
-from battles.selectors import milestones_in
-from campaign.forces.selectors import units_at_war
-from campaign.history.models import HistoryEntry
+from battles.models import Battle, Mode, Status
+from battles.paper.models import Paperwork, Stage
+from battles.selectors import computer_seats
+from campaign.history.models import Bulletin, HistoryEntry
 from campaign.logistics.selectors import supply_of
+from campaign.theatre.clock import awaited_players, turn_publish
+from campaign.theatre.knowledge import war_known_by
+from campaign.theatre.orders import requests_of
 from campaign.war.models import Campaign
+from campaign.war.turns import current_turn
 from campaign.war.verify import campaign_faults
+from rules.campaign.stores import is_munition
 from tests.support.jobs import run_jobs
 from tests.support.site import warroom
-from warroom.demo import install, playing
-from warroom.demo.armies import OURS
+from warroom.demo import install, valley
+from warroom.demo.armies import plan_of
 from warroom.demo.people import demo_password, demo_user
 
 
@@ -25,43 +30,66 @@ def test_the_demo_never_takes_a_real_account_and_its_passwords_are_its_own(umpir
     assert demo_password("umpire") != here
 
 
+@pytest.mark.parametrize("groups", [1, 2, 3, 6])
+def test_an_army_of_any_size_has_guns(groups):
+    plan = plan_of("dirtside", groups)
+    batteries = [unit for group in plan for unit in group if "munitions" in unit]
+    assert (len(plan), len(batteries)) == (groups, max(1, groups // 3))
+
+
+def interrupted_at(wait):
+    waits = iter(range(100))
+    return lambda *_: run_jobs() if next(waits) != wait else 1 / 0
+
+
 @pytest.mark.full
-def test_an_interrupted_installation_carries_on_and_happens_once(db, monkeypatch):
-    monkeypatch.setattr(install, "jobs_wait", lambda *_: run_jobs())
-    monkeypatch.setattr(playing, "jobs_wait", lambda *_: 1 / 0)
+@pytest.mark.parametrize(("seed", "wait"), [(valley.SEED, 1), ("other dice", 4), ("more", 5)])
+def test_whatever_the_dice_and_interruptions_something_waits_for_each_role(
+    db, monkeypatch, seed, wait
+):
+    monkeypatch.setattr(valley, "SEED", seed)
+    monkeypatch.setattr(valley, "jobs_wait", interrupted_at(wait))
     with pytest.raises(ZeroDivisionError):
         install.demo_install()
-    monkeypatch.setattr(playing, "jobs_wait", lambda *_: run_jobs())
     accounts = install.demo_install()
+    assert [each.role for each in accounts] == ["umpire", "player", "second player", "spectator"]
 
-    campaign, battles = Campaign.objects.get(), Battle.objects.count()
-    assert 2 <= battles <= campaign.rules.turn_limit - 4
-    supply = supply_of(campaign.factions.first())
-    shells = [shelf for shelf in supply.shelves if "rounds" in shelf.store and shelf.wanted]
+    campaign = Campaign.objects.get()
+    turn, ours = current_turn(campaign), campaign.factions.get(key=valley.OURS)
+    known, supply = war_known_by(ours), supply_of(ours)
+    assert any(not group.locked for group in known.board.fielded)
+    assert known.orders == {}
+    online = Battle.objects.get(engagement__turn=turn, mode=Mode.ONLINE)
+    assert (computer_seats(online), online.is_live) == ({valley.COMPUTERS}, True)
+    assert HistoryEntry.objects.filter(kind="promotion", unit__force__faction=ours).exists()
+    assert any(e.damage for needs in supply.units for e in needs.unit.fit_elements)
+    shells = [shelf for shelf in supply.shelves if is_munition(shelf.store) and shelf.wanted]
     assert shells
     assert all(shelf.quantity >= shelf.wanted for shelf in shells)
-    assert any(e.damage for needs in supply.units for e in needs.unit.fit_elements)
-    assert HistoryEntry.objects.filter(kind="promotion", unit__force__faction__number=1).exists()
-    assert set(milestones_in(Battle.objects.all())) >= {
-        "counter-battery mission",
-        "reinforcement roll",
-    }
-    assert campaign_faults(campaign) == []
-    assert (install.demo_install(), Battle.objects.count()) == (accounts, battles)
+    assert campaign.dispatches.filter(recipient=ours).exists()
 
-    playing.battle_play(campaign)
-    survivors = [unit for unit in units_at_war(campaign.factions.first()) if unit.fit_elements]
-    assert len(survivors) > len(OURS) / 2, "the visitor's first Fight leaves an army to look after"
+    assert (len(awaited_players(turn)), requests_of(turn).count()) == (2, 1)
+    assert Paperwork.objects.get(battle__engagement__turn=turn).stage == Stage.DISPUTED
+    assert Bulletin.objects.filter(faction=None, turn__number=2).exists()
+    assert Battle.objects.filter(status=Status.FINISHED, sequence__gt=0).count() >= 2
+    assert campaign_faults(campaign) == []
+
+    battles = Battle.objects.count()
+    assert (install.demo_install(), Battle.objects.count()) == (accounts, battles)
+    turn_publish(turn)
+    run_jobs()
+    assert campaign_faults(campaign) == []
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("turns", "groups"), [(5, 2), (2, 9)])
+@pytest.mark.parametrize(("turns", "groups"), [(8, 6), (4, 13)])
 def test_the_computer_plays_a_war_that_verifies(tmp_path, turns, groups):
     data = ("--json", "--data", tmp_path / "data")
     played = warroom("demo", "--turns", turns, "--groups", groups, "--seed", 1, *data, cwd=tmp_path)
     war = json.loads(played.stdout)
-    assert (war["campaign"], war["turns"], war["battles"]) == ("the-computers-war-1", turns, turns)
+    assert (war["campaign"], war["turns"]) == ("the-computers-war-1", turns)
     for count in (
+        "battles",
         "promotions",
         "counter_battery_missions",
         "reinforcement_rolls",
@@ -69,7 +97,7 @@ def test_the_computer_plays_a_war_that_verifies(tmp_path, turns, groups):
     ):
         assert war[count] > 0, count
     verified = warroom("verify", *data, cwd=tmp_path)
-    assert (verified.returncode, json.loads(verified.stdout)["battles"]) == (0, turns)
+    assert (verified.returncode, json.loads(verified.stdout)["battles"]) == (0, war["battles"])
 
 
 @pytest.mark.full

@@ -1,6 +1,4 @@
-"""A war among computer factions, and the count of what happened in it."""
-
-from itertools import cycle
+"""A war among computer factions, on a generated map, and the count of what happened in it."""
 
 from django.db import transaction
 from django.db.models import Sum
@@ -8,73 +6,60 @@ from msgspec.structs import replace
 
 from battles.models import Battle, Status
 from battles.selectors import milestones_in
+from campaign.atlas.services import map_generate
 from campaign.designs.services import workshop_of
-from campaign.forces.ready_made import ReadyMade, ready_made_forces
+from campaign.forces.models import Force
 from campaign.history.models import Happening, HistoryEntry
 from campaign.logistics.models import Cause, LedgerEntry
+from campaign.strategy.services import war_play_out
+from campaign.theatre.start import war_start
 from campaign.war.founding import Command, FactionPlan, campaign_create
 from campaign.war.models import MOST_FACTIONS, Campaign
-from campaign.war.muster import force_muster
-from campaign.war.services import campaign_start
-from core.errors import RefusedError
-from rules.campaign.ladder import RungPlan
+from rules.campaign.settings import Settings
 from rules.campaign.stores import AMMUNITION, is_munition
-from rules.engine.setup import Posting
-from rules.scenarios import scenarios
+from warroom.demo.armies import GROUP_POINTS, army_muster, force_season, plan_of
 from warroom.demo.people import demo_user
-from warroom.demo.playing import DEEP_POCKETS, force_season
 
-MOST_GROUPS = 4 * MOST_FACTIONS
+MOST_GROUPS = 100 * MOST_FACTIONS
 FACTIONS = ("Azure", "Crimson", "Viridian", "Amber", "Violet", "Teal", "Magenta", "Slate")
+GROUPS_A_FACTION = 3  # until there are eight factions
 
 
 @transaction.atomic
-def computer_war_create(*, turns: int, groups: int, seed: int, ruleset: str) -> Campaign:
+def computer_war_muster(
+    *, groups: int, seed: int, ruleset: str, settings: Settings, points: int = GROUP_POINTS
+) -> Campaign:
+    """Ready to start. `points` are for each group of the line."""
     workshop_of(ruleset)
-    ruleset, factions = ruleset.lower(), min(groups, MOST_FACTIONS)
-    forces = _even_match(ruleset)
+    ruleset, factions = ruleset.lower(), min(max(2, groups // GROUPS_A_FACTION), MOST_FACTIONS)
+    shares = [len(range(place, groups, factions)) for place in range(factions)]
+    plans = [plan_of(ruleset, share, points) for share in shares]
     campaign = campaign_create(
         umpire=demo_user("demo-umpire", "Umpire of the computer's wars", password=None),
         name=f"The computer's war {seed}"[:80],
         factions=[FactionPlan(f"{name} Army", Command.COMPUTER) for name in FACTIONS[:factions]],
-        ladder=_ring(ruleset, factions),
-        settings=replace(DEEP_POCKETS, turn_limit=turns),
+        ladder=None,
+        settings=replace(settings, most_groups=max(settings.most_groups, shares[0] + 1)),
         ruleset=ruleset,
-        points_limit=max(force.points for force in forces),
+        points_limit=max(4000, 3 * GROUP_POINTS * shares[0]),
         seed=f"demo-{seed}"[:100],
     )
-    for _, faction, source in zip(range(groups), cycle(campaign.factions.all()), cycle(forces)):
-        force_season(force_muster(faction, source, replacing=False), campaign.rules)
-    campaign_start(campaign)
+    map_generate(campaign, "small" if shares[0] <= GROUPS_A_FACTION + 1 else "large", str(seed))
+    for faction, plan in zip(campaign.factions.all(), plans, strict=True):
+        army_muster(faction, plan)
     return campaign
 
 
-def _even_match(ruleset: str) -> list[ReadyMade]:
-    """The sides of the scenario with most for the staff to do, and then the fairest."""
-    by_scenario: dict[str, list[ReadyMade]] = {}
-    for force in ready_made_forces(ruleset).values():
-        by_scenario.setdefault(force.setup.scenario.key, []).append(force)
-    if not by_scenario:
-        raise RefusedError("no_forces", f'The ruleset "{ruleset}" has no ready-made forces.')
-
-    def shortcomings(sides: list[ReadyMade]) -> tuple[int, int]:
-        missing = sum(len(set(Posting) - {u.posting for u in each.side.units}) for each in sides)
-        return missing, max(each.points for each in sides) - min(each.points for each in sides)
-
-    return min(by_scenario.values(), key=shortcomings)
-
-
-def _ring(ruleset: str, factions: int) -> list[RungPlan]:
-    """Each faction attacks the next in turn, round and round, over each scenario's ground."""
-    built_in = (setup.scenario for setup in scenarios() if setup.ruleset == ruleset)
-    grounds = [each.key for each in built_in if not any(role.escort for role in each.roles)]
-    size = factions * -(-len(grounds) // factions)
-    rungs = []
-    for place, ground in zip(range(size), cycle(grounds)):
-        then = (place + 1) % size + 1
-        attacker, defender = place % factions + 1, (place + 1) % factions + 1
-        rungs.append(RungPlan("", ground, attacker, defender, then, then, then))
-    return rungs
+@transaction.atomic
+def computer_war_launch(*, turns: int, groups: int, seed: int, ruleset: str) -> Campaign:
+    """A worker will play it to its end. Its units have a past, since a demo is short."""
+    settings = Settings(turn_limit=turns)
+    campaign = computer_war_muster(groups=groups, seed=seed, ruleset=ruleset, settings=settings)
+    for force in Force.objects.filter(faction__campaign=campaign):
+        force_season(force, campaign.rules)
+    war_start(campaign)
+    war_play_out(campaign)
+    return campaign
 
 
 def war_counted(campaign: Campaign) -> dict[str, int]:

@@ -2,6 +2,7 @@
 random to everyone else, the same at every start, and need no file of their own."""
 
 from itertools import count
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -12,6 +13,13 @@ from accounts.services import user_create
 
 # No letter here can be mistaken for another, or for a digit.
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Cast(NamedTuple):
+    umpire: User
+    player: User
+    rival: User
+    spectator: User
 
 
 def _secret(name: str) -> bytes:

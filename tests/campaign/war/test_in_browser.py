@@ -1,21 +1,10 @@
-import json
-import re
-import sqlite3
-from contextlib import closing
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, scrolls_sideways, sign_in, sign_up
-from tests.support.site import warroom
+from tests.support.browser import PHONE, scrolls_sideways, sign_up
 
 pytestmark = [pytest.mark.browser, pytest.mark.full]
 A_BATTLE = 90_000
-
-
-def tab(page, name):
-    page.get_by_role("navigation", name="Sections").get_by_role("link", name=name).click()
-    assert not scrolls_sideways(page)
 
 
 def fight(page):
@@ -24,59 +13,6 @@ def fight(page):
     expect(page.get_by_role("heading", name="What it did to the units")).to_be_visible(
         timeout=A_BATTLE
     )
-
-
-def test_the_demo_is_resupplied_and_fought_on(serve, open_page, tmp_path):
-    site = serve("--demo")
-    umpire, player = open_page(site.url), open_page(site.url, PHONE)
-    accounts = {each["role"]: (each["username"], each["password"]) for each in site.accounts}
-    sign_in(umpire, *accounts["umpire"])
-    sign_in(player, *accounts["player"])
-
-    player.get_by_role("link", name="See to it").click()
-    tab(player, "Roster")
-    expect(player.get_by_role("article").filter(has_text="Promoted").first).to_be_visible()
-    tanks = player.get_by_role("article", name="Troop")
-    expect(tanks.filter(has_text=re.compile("damaged|immobilised")).first).to_be_visible()
-    tab(player, "Supply")
-    battery = player.get_by_role("article", name="Drum Battery")
-    expect(battery).to_contain_text("Short of stores")
-    battery.get_by_role("button", name="Resupply from stock").click()
-    expect(player.get_by_text(re.compile("Drum Battery drew .* rounds"))).to_be_visible()
-    expect(battery).not_to_contain_text("Short of stores")
-    war = "/api/v1/campaigns/the-kestrin-valley-war"
-    roster = player.request.get(f"{war}/factions/halcyon-free-state/units/").json()["results"]
-
-    umpire.get_by_role("link", name="Go to it").click()
-    fight(umpire)
-    expect(umpire.get_by_role("heading", name="Losses and ammunition")).to_be_visible()
-
-    setup = last_setup(site)
-    fielded = {unit["name"]: unit for side in setup["sides"] for unit in side["units"]}
-    assert fielded["Drum Battery"]["munitions"] == {"HEF": 1, "MAK": 2}
-    for unit in roster:
-        if fit := [(e["name"], e["damage"]) for e in unit["elements"] if e["status"] == "fit"]:
-            entered = fielded[unit["name"]]
-            assert [(e["name"], e["damage"]) for e in entered["elements"]] == fit
-            assert (entered["quality"], entered["confidence"]) == (
-                unit["quality"],
-                unit["confidence"],
-            )
-
-    player.goto(umpire.url)
-    expect(player.locator("#aftermath")).to_contain_text("Drum Battery")
-    expect(player.locator("#aftermath")).not_to_contain_text("Gong Battery")
-    assert not scrolls_sideways(player)
-    assert (
-        json.loads(warroom("verify", "--json", "--data", site.data, cwd=tmp_path).stdout)["faults"]
-        == []
-    )
-
-
-def last_setup(site):
-    with closing(sqlite3.connect(site.data / "warroom.sqlite3")) as database:
-        newest = database.execute("select setup_json from battles_battle order by id desc")
-        return json.loads(newest.fetchone()[0])
 
 
 def muster(page, faction, choice):

@@ -1,4 +1,4 @@
-"""Play a whole campaign with computer players, through the real services and worker."""
+"""Play a whole map war with computer players, through the real services and worker."""
 
 import secrets
 import time
@@ -7,10 +7,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 from rich.table import Table
 
+from campaign.war.turns import current_turn
 from jobs.models import Job
+from jobs.waiting import jobs_wait
 from rules.registry import DEFAULT_RULESET
-from warroom.demo.computer_war import MOST_GROUPS, computer_war_create, war_counted
-from warroom.demo.playing import battle_play
+from warroom.demo.computer_war import MOST_GROUPS, computer_war_launch, war_counted
 from warroom.management.base import DatabaseCommand, whole_number
 from warroom.worker.supervisor import worker_running
 
@@ -20,13 +21,13 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--turns", type=whole_number(1, 1000), default=5, help="one battle each (default: 5)"
+            "--turns", type=whole_number(1, 1000), default=8, help="at most (default: 8)"
         )
         parser.add_argument(
             "--groups",
             type=whole_number(2, MOST_GROUPS),
-            default=2,
-            help="combat groups, shared among up to eight factions (default: 2)",
+            default=6,
+            help="combat groups, three a faction up to eight factions (default: 6)",
         )
         parser.add_argument("--seed", type=int, help="the same seed gives the same war")
         parser.add_argument(
@@ -36,18 +37,16 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         began, turns = time.monotonic(), options["turns"]
         seed = secrets.randbelow(10**9) if options["seed"] is None else options["seed"]
-        campaign = computer_war_create(
+        campaign = computer_war_launch(
             turns=turns, groups=options["groups"], seed=seed, ruleset=options["ruleset"]
         )
         with worker_running(), self.progress("Campaigning") as show:
-            fought = 0
 
             def on_poll(job: Job) -> None:
-                show((fought + job.progress) / turns, job.title)
+                show((current_turn(campaign).number - 1) / turns, job.title)
 
-            while campaign.is_running:
-                battle_play(campaign, on_poll)
-                fought += 1
+            jobs_wait(campaign.scope, on_poll)
+        campaign.refresh_from_db()
         counts = war_counted(campaign)
         seconds = round(time.monotonic() - began, 2)
         table = Table.grid(padding=(0, 3))

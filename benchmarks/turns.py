@@ -5,13 +5,13 @@ ordered to move in every turn, and resupplied. A turn is timed from publishing t
 turn's opening, in CPU seconds, on a throw-away SQLite database.
 """
 
-import os
+import argparse
 import sys
 import time
 from statistics import median
 from typing import Any
 
-import django
+from benchmarks._site import throw_away_site
 
 FACTIONS = 8
 GROUPS = 80
@@ -53,38 +53,58 @@ def war_of(groups: int) -> Any:
 
 
 def turn_seconds(war: Any) -> float:
-    from campaign.theatre.knowledge import war_unfogged
-    from campaign.theatre.models import GivenOrder
+    from campaign.theatre.boards import board_of
+    from campaign.theatre.orders import computer_orders_give
     from rules.campaign.theatre.orders import Order, OrderKind
+    from tests.support.jobs import run_jobs
 
-    turn, rows, orders = war.turn, dict(war.groups.values_list("key", "pk")), []
-    board = war_unfogged(turn).board
+    run_jobs()
+    turn, orders = war.turn, {}
+    board = board_of(turn, war.factions.values())
     for group in board.fielded:
         own = [s for s in board.atlas.exits(group.sector) if board.control[s] == group.faction]
-        order = Order(OrderKind.MOVE, (own[turn.number % len(own)],))
-        orders.append(GivenOrder(turn=turn, group_id=rows[group.key], **GivenOrder.of(order)))
-    GivenOrder.objects.bulk_create(orders)
+        orders[group.key] = Order(OrderKind.MOVE, (own[turn.number % len(own)],))
+    computer_orders_give(turn, orders)
     started = time.process_time()
     war.publish()
     seconds = time.process_time() - started
     assert war.turn.number == turn.number + 1
+    marches = [conduct.march for conduct in turn.situation.conduct.values()]
+    assert all(march.routes for march in marches), "every group moves"
     return seconds
 
 
-def main() -> int:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
-    from django.db import connection
+def planning_seconds(war: Any) -> float:
+    """What it adds to a turn if the computer commands every faction."""
+    from django.db import transaction
 
-    connection.creation.create_test_db(verbosity=0, serialize=False)
+    from campaign.strategy.turns import computer_takes_its_turn
+    from campaign.theatre.proceedings import Proceedings
+
+    with transaction.atomic():
+        war.campaign.factions.update(is_computer=True)
+        proceedings, started = Proceedings(war.turn), time.process_time()
+        computer_takes_its_turn(proceedings)
+        transaction.set_rollback(True)
+        return time.process_time() - started
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.turns", description=__doc__)
+    parser.add_argument("--turns", type=int, default=LAST_TURN, help="how long the war lasts")
+    last_turn = parser.parse_args().turns
+    throw_away_site()
     small = war_of(GROUPS)
-    turns = [turn_seconds(small) for _ in range(LAST_TURN)]
+    turns = [turn_seconds(small) for _ in range(last_turn)]
     first, last = median(turns[:5]), median(turns[-5:])
+    print(f"{GROUPS} groups: {first:.2f} s a turn (budget {BUDGET:.0f} s)")
+    print(f"The computer's orders for all of them: {planning_seconds(small):.2f} s")
+    print(
+        f"Turn {last_turn}: {last / first:.2f} times the first (budget {OLD_AT_MOST})", flush=True
+    )
     large = war_of(10 * GROUPS)
     tenfold = median(turn_seconds(large) for _ in range(3)) / first
-    print(f"{GROUPS} groups: {first:.2f} s a turn (budget {BUDGET:.0f} s)")
-    print(f"{10 * GROUPS} groups: {tenfold:.1f} times that (budget {TEN_TIMES_AT_MOST})")
-    print(f"Turn {LAST_TURN}: {last / first:.2f} times that (budget {OLD_AT_MOST})")
+    print(f"{10 * GROUPS} groups: {tenfold:.1f} times {GROUPS} (budget {TEN_TIMES_AT_MOST})")
     return int(first > BUDGET or tenfold > TEN_TIMES_AT_MOST or last / first > OLD_AT_MOST)
 
 
