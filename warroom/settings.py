@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "campaign.forecasts",
     "campaign.atlas",
     "campaign.theatre",
+    "campaign.offtable",
     "campaign.setup",
     "campaign.desk",
     "campaign.story",

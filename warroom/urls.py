@@ -27,6 +27,7 @@ APPS = [
     "campaign.forecasts",
     "campaign.atlas",
     "campaign.theatre",
+    "campaign.offtable",
     "campaign.setup",
     "campaign.desk",
     "campaign.story",

@@ -5,6 +5,7 @@
 gives Blue a group of four toy tanks (100 points each) in West, and Red one of three at the Ford.
 In place of a number, give a list of `toy_unit`s. A road runs through west, mill, ford, town and
 east, and tracks join wood to the middle three. Blue holds the first two, and Red the last two.
+There is no weather and no random event unless they are asked for.
 """
 
 from functools import cache
@@ -97,7 +98,7 @@ class MapWar:
             ruleset=ruleset,
             factions=plans,
             ladder=None,
-            settings=Settings(**settings),
+            settings=Settings(**{"weather": False, "random_events": False} | settings),
             points_limit=100_000,
             seed=seed,
         )

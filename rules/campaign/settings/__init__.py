@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from rules.campaign.settings import lines, supply, troops
+from rules.campaign.settings import lines, offtable, supply, troops
 from rules.campaign.settings.fields import Scope
 
 
-class Settings(troops.TroopRules, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Settings(offtable.OffTableRules, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
@@ -64,7 +64,7 @@ PRESETS = {
     "light": Preset(
         "Light",
         "only experience, casualties and artillery ammunition",
-        Settings(**supply.LIGHT, **lines.LIGHT, **troops.LIGHT),
+        Settings(**supply.LIGHT, **lines.LIGHT, **troops.LIGHT, **offtable.LIGHT),
     ),
     "quartermaster": Preset(
         "Quartermaster",

@@ -132,6 +132,8 @@ def _faults(order: Order, group: Group, board: Board) -> Faults:
 
 def _hold(order: Order, group: Group, board: Board) -> Faults:
     field, most = "mines" if order.mines else "fortifications", board.settings.most_works
+    if order.march_to_guns and not board.settings.march_to_guns:
+        yield Fault("march_to_guns", "Marching to the guns is switched off in this war.")
     if min(order.mines, order.fortifications) < 0 or order.mines + order.fortifications > most:
         yield Fault(field, f"A group can prepare from 0 to {most} minefields and strongpoints.")
     if (order.mines or order.fortifications) and not group.engineers:
@@ -170,11 +172,15 @@ def _march(order: Order, group: Group, board: Board) -> Faults:
 
 
 def _recon(order: Order, group: Group, board: Board) -> Faults:
+    if not board.settings.recon:
+        yield Fault("kind", "Recon is switched off in this war.")
     if order.target not in board.atlas.exits(group.sector):
         yield Fault("target", f"Choose a sector next to {board.atlas.name(group.sector)} to scout.")
 
 
 def _support(order: Order, group: Group, board: Board) -> Faults:
+    if not board.settings.support:
+        yield Fault("kind", "Support is switched off in this war.")
     if not group.supports:
         yield Fault("kind", f"{group.name} has no artillery or aircraft.")
     if order.target not in ("", group.sector, *board.atlas.exits(group.sector)):

@@ -1,0 +1,1 @@
+"""Off-table events: recon, fire between battles, reinforcements, weather and chance."""
