@@ -119,7 +119,8 @@ def test_the_umpire_edits_the_table_and_players_read_it(war, client, owner):
     )
     client.force_login(owner)
     shown = client.get(page(war, "events")).text
-    assert all(words in shown for words in ("D4", "Gain 7 fuel", "&lt;b&gt;Quiet"))
+    for words in ("D4", "Gain 7 fuel", "&lt;b&gt;Quiet"):
+        assert words in shown
 
 
 def test_the_table_as_it_is_shown_saves_unchanged(war, client):

@@ -83,7 +83,7 @@ def test_support_in_the_battles_own_sector_stands_off_the_table(make_war):
 
 @pytest.mark.rule("CA-12", "CA-14", "CA-15")
 def test_a_dirtside_battle_gets_its_aircraft_its_reserve_and_its_weather(make_war, dice):
-    tank, jet = "Medium Battle Tank", "Ground Attack Fighter"
+    tank, jet = "Medium Battle Tank", "Ground-Attack Fighter"
     war = make_war(
         {
             "Lancers": ("blue", "mill", [toy_unit("a", "Lancers", tank)]),
