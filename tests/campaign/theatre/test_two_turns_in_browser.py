@@ -110,7 +110,7 @@ def test_an_umpire_and_two_players_fight_two_turns(serve, open_page):
     for page in (north, south, umpire):
         heading(page, "Turn 2")
 
-    # Turn 2: South attacks what it has seen, and North holds by its standing order.
+    # Turn 2: South attacks what it has seen, and the umpire does not wait for North.
     expect(south.locator("svg.atlas .wm-seen")).to_have_count(1)
     south.locator("svg [data-own] .wm-symbol").first.tap()
     expect(south.get_by_text("Tap a lit sector")).to_be_visible(timeout=A_JOB)
@@ -118,8 +118,11 @@ def test_an_umpire_and_two_players_fight_two_turns(serve, open_page):
     expect(south.get_by_text("The enemy has been seen in Sector 2.")).to_be_visible(timeout=A_JOB)
     expect(south.get_by_role("button", name="Give the order")).to_be_in_viewport()
     give(south)
-    for page in (south, north):
-        press(page, "I am ready")
+    press(south, "I am ready")
+    expect(south.get_by_text("You are ready.")).to_be_visible(timeout=A_JOB)
+    umpire.get_by_role("navigation", name="Sections").get_by_role("link", name="Umpire").click()
+    press(umpire, "Publish turn 2")
+    umpire.get_by_role("navigation", name="Sections").get_by_role("link", name="Map").click()
     heading(north, "Battles")
     press(north, "Leave it to the computer")
     expect(north.get_by_text("You have left the Battle of Sector 2")).to_be_visible(timeout=A_JOB)
