@@ -36,6 +36,7 @@ def map_errands(user: User) -> Iterator[Errand]:
         orders_due=Subquery(turns.values("orders_due")[:1]),
         reports_due=Subquery(turns.values("reports_due")[:1]),
         unfought=Subquery(unfought.values("engagement__title")[:1]),
+        last_unfought=Subquery(unfought.reverse().values("engagement__title")[:1]),
         overdue=Subquery(turns.values("situation__overdue")[:1]),
         is_out=Subquery(tallies.order_by("-pk").values("is_out")[:1]),
         is_ready=Exists(ready.filter(Q(user=user) | Q(user=None))),
@@ -57,7 +58,8 @@ def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
         yield "signal", f"Turn {member.number} is waiting for your orders{due}.", "Give them"
     if member.unfought:
         due = _by(member.reports_due, member.campaign)
-        yield "signal", f"The {member.unfought} is yours to fight{due}.", "Choose how"
+        what = "is" if member.unfought == member.last_unfought else "and more are"
+        yield "signal", f"The {member.unfought} {what} yours to fight{due}.", "Choose how"
     if member.role != Membership.Role.UMPIRE:
         return
     if hasattr(member.campaign, "schedule") and member.campaign.schedule.paused:

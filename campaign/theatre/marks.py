@@ -118,7 +118,8 @@ def arrow(kind: str, side: int, points: Sequence[Point], scale: float) -> Arrow:
     *way, end = points
     if len(way) == 1:
         (ax, ay), (bx, by) = way[0], end
-        pull = (ax + bx) / 2 + (by - ay) * 0.16, (ay + by) / 2 - (bx - ax) * 0.16
+        bow = math.copysign(0.18, bx - ax)  # upward, clear of the sectors' names
+        pull = (ax + bx) / 2 + (by - ay) * bow, (ay + by) / 2 - (bx - ax) * bow
     else:
         pull = way[-1]
     length = math.dist(pull, end) or 1

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Subquery
 from django.urls import reverse
 
 from accounts.errands import Errand
@@ -28,12 +28,13 @@ class _Desk:
         campaigns = [membership.campaign for membership in memberships]
         turns = Turn.objects.filter(campaign__in=campaigns, abandoned=False)
         later = turns.filter(campaign=OuterRef("campaign"), number__gt=OuterRef("number"))
+        fighting = Engagement.objects.filter(turn=OuterRef("pk"), applied_at=None)
         turns = turns.exclude(Exists(later)).select_related("rung")
+        turns = turns.annotate(battle=Subquery(fighting.values("battle__uuid")[:1]))
         self._turns = {t.campaign_id: t for t in turns.defer("checkpoint", "rung__scenario")}
-        on_a_rung = [turn for turn in self._turns.values() if turn.rung_id]
-        fighting = Engagement.objects.filter(turn__in=on_a_rung, applied_at=None)
-        self._battles = dict(fighting.values_list("turn__campaign", "battle__uuid"))
-        failed = Job.objects.filter(scope__in=[c.scope for c in campaigns], state=State.FAILED)
+        self._battles = {pk: turn.battle for pk, turn in self._turns.items()}
+        umpired = [m.campaign.scope for m in memberships if m.role == Membership.Role.UMPIRE]
+        failed = Job.objects.filter(scope__in=umpired, state=State.FAILED)
         self._failed = Counter(failed.values_list("scope", flat=True))
         forces = Force.objects.filter(faction__campaign__in=campaigns)
         self._forces = list(forces.select_related("faction"))

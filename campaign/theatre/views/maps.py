@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -28,6 +29,8 @@ def war_map(request: HttpRequest, viewing: Viewing, form: OrderForm | None = Non
     if sector and sector not in war.board.atlas.by_key:
         raise Http404
     draft = _draft(viewing, sector)
+    if form and not draft:
+        messages.error(request, " ".join(str(e) for each in form.errors.values() for e in each))
     drawing = WarDrawing(
         war,
         war.supply,

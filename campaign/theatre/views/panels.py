@@ -129,10 +129,12 @@ def order_panel(
         "form": form,
     }
     if order := draft.possible:
-        form = form or OrderForm(initial=_initial(order, war.order_of(key)))
+        blank = OrderForm(initial=_initial(order, war.order_of(key)))
+        form = form or blank
         enemies = options.enemies_on(order) if order.kind is OrderKind.MOVE else []
         context |= {
             "form": form,
+            "aim": blank.hidden_fields(),
             "extras": form.shown(order.kind, options),
             "cost": options.cost(order),
             "may_stand": order.kind is not OrderKind.MOVE

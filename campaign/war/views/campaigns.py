@@ -71,17 +71,27 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         context["fighting"] = turn.engagements.values("battle__uuid", "battle__status").first()
         context["may_engage"] = may_engage(due, standing)
     if standing.is_umpire:
-        names = {faction.key: faction.name for faction in factions}
         context["failed_jobs"] = selectors.failed_jobs(campaign)
-        context["invitations"] = [
-            (
-                each,
-                names.get(each.details["faction"]),
-                request.build_absolute_uri(each.get_absolute_url()),
-            )
-            for each in invitations_to(campaign)
-        ]
+        context["invitations"] = _links(request, campaign, factions)
     return render(request, "war/campaign.html", context)
+
+
+def invitations(request: HttpRequest, slug: str) -> HttpResponse:
+    """For a war whose own page has become its map."""
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    factions = list(campaign.factions.all())
+    context = {"campaign": campaign, "standing": standing, "factions": factions}
+    context["invitations"] = _links(request, campaign, factions)
+    return render(request, "war/invite.html", context)
+
+
+def _links(request: HttpRequest, campaign: Campaign, factions: list[Faction]) -> list[Any]:
+    names = {faction.key: faction.name for faction in factions}
+    return [
+        (each, names.get(each.details["faction"]), request.build_absolute_uri(url))
+        for each in invitations_to(campaign)
+        for url in [each.get_absolute_url()]
+    ]
 
 
 def _muster(campaign: Campaign, factions: list[Faction], standing: Standing) -> dict[str, Any]:

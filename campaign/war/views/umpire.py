@@ -11,6 +11,7 @@ from accounts.access import Role, signed_in
 from accounts.invitations import invitation_revoke
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.members import campaign_invite, invitations_to
+from campaign.war.models import Campaign
 from campaign.war.services import campaign_end, campaign_fight
 from jobs.selectors import jobs_in_scope
 from jobs.services import job_retry
@@ -35,7 +36,7 @@ def invite(request: HttpRequest, slug: str) -> HttpResponse:
     key = request.POST.get("faction")
     faction = one_or_404(campaign.factions.all(), key=key) if key else None
     campaign_invite(campaign, faction, by=signed_in(request))
-    return redirect(f"{campaign.get_absolute_url()}#invitations")
+    return _to_invitations(campaign)
 
 
 @require_POST
@@ -44,7 +45,13 @@ def revoke(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     if invitation := invitations_to(campaign).filter(uuid=uuid).first():
         invitation_revoke(invitation)
     messages.success(request, "That link no longer works.")
-    return redirect(campaign)
+    return _to_invitations(campaign)
+
+
+def _to_invitations(campaign: Campaign) -> HttpResponse:
+    if campaign.has_map and not campaign.is_mustering:
+        return redirect("war:invitations", campaign.slug)
+    return redirect(f"{campaign.get_absolute_url()}#invitations")
 
 
 @require_POST

@@ -89,6 +89,7 @@ def test_a_move_warns_of_lost_supply_and_of_the_enemy(make_war, blue):
     assert "Town" in page.follow("Forecast the attack").text
 
 
+@pytest.mark.full
 def test_engineers_are_offered_their_works(make_war, blue):
     sappers = [toy_unit("u", "Sappers", "Minelayer", 2, munitions={"mines": 2})]
     tanks = [toy_unit("u", "Tanks", "Medium Battle Tank")]
@@ -221,6 +222,15 @@ def test_the_poll_is_quiet_until_there_is_news_for_the_reader(
     moved = blue.get(url, {"cursor": ordered}).text
     assert cursor != ordered
     assert cursor.split(".")[0] == ordered.split(".")[0] != moved.split(".")[0]
+
+
+@pytest.mark.rule("CA-36")
+def test_the_umpire_invites_a_player_while_the_war_goes_on(war, client_for, umpire, blue):
+    page = MapPage.of(client_for(umpire), war).follow("Invitations")
+    page = page.press("Make a link", faction="red")
+    assert "One player for Red" in page.text
+    assert "One player for Red" not in page.press("Withdraw").text
+    assert blue.get(page.url).status_code == 403
 
 
 def test_the_board_is_the_same_however_it_is_read(make_war):

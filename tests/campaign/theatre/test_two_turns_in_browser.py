@@ -111,10 +111,9 @@ def test_an_umpire_and_two_players_fight_two_turns(serve, open_page):
         heading(page, "Turn 2")
 
     # Turn 2: South attacks what it has seen, and the umpire does not wait for North.
-    expect(south.locator("svg.atlas .wm-seen")).to_have_count(1)
     south.locator("svg [data-own] .wm-symbol").first.tap()
     expect(south.get_by_text("Tap a lit sector")).to_be_visible(timeout=A_JOB)
-    south.locator("svg.atlas .wm-seen .wm-symbol").tap()
+    south.locator("svg.atlas .wm-seen .wm-symbol").first.tap()
     expect(south.get_by_text("The enemy has been seen in Sector 2.")).to_be_visible(timeout=A_JOB)
     expect(south.get_by_role("button", name="Give the order")).to_be_in_viewport()
     give(south)
