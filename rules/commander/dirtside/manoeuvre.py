@@ -11,41 +11,30 @@ from msgspec import Struct, structs
 
 from rules.commander.dirtside import ways
 from rules.commander.dirtside.body import Body
-from rules.commander.dirtside.doctrine import is_spared, temper_of
+from rules.commander.dirtside.doctrine import temper_of
 from rules.commander.dirtside.duties import Duty, Task
 from rules.commander.dirtside.exchange import Threats
 from rules.commander.dirtside.gunnery import Salvo, salvo_of
-from rules.commander.dirtside.situation import USUAL_OBJECTIVE, Situation
+from rules.commander.dirtside.prospects import Prospects
+from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.ways import Way
 from rules.dirtside.arms import ALL_ROUND, armoury
 from rules.dirtside.game import routes
 from rules.dirtside.game.moves import EVADERS
 from rules.dirtside.orders import Fire, Move, Order, Route
 from rules.dirtside.pieces import Element
-from rules.dirtside.table.mapped.markers import in_zone
 from rules.dirtside.table.paths import course_through, cut_short
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.table.sight import spot
 from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, angle_between, bearing, offset, rounded
 
-OBJECTIVE_WORTH = 70  # in points, for each point of its value
 # The enemy has others to shoot at too, so a unit expects only this share of the fire on offer.
 CAUTION = 0.75
 TIMIDITY = 1.5  # for those that are not built to fight
 NEXT_TURN = 0.9  # what a shot next turn is worth, beside one now
-SHELLFIRE = 0.35  # the share of its worth that a unit expects to lose under an impact marker
 HASTY_FIRE = 0.75  # about what is left of a volley at the lower die
-# Shares of a unit's worth: for moving at all, leaving its works, bunching, and guns sitting still.
-INERTIA = 0.015
-DUG_IN = 0.25
-BUNCHING = 0.04
-LOCATED = 0.15
-MINED = 0.5
-AMBUSHED = 0.1  # for each hidden marker in sight
-LURKING = 40
-ELBOW_ROOM = 3
-APART = 0.4
+APART = 0.4  # places closer together than this count as one
 COVER_TRIED = 4
 SIDESTEPS = (40, -40, 180)
 PLANS_TRIED = 4
@@ -79,22 +68,8 @@ class Manoeuvre:
         self.threats = Threats(sit, body, self.factors)
         self.may_fire = not sit.state.activations[body.key].fired
         self.has_acted = any(sit.effort(each).acted for each in body.members)
-        self.distances = sit.distances(self.lead, task.goal) if task.goal else None
-        self.to_go = self._still_to_go(self.at)
-        near = (
-            e for e in sit.objectives if body.inches_to(spot(e)) < 2 * self.factors + ELBOW_ROOM
-        )
-        self.objectives = [] if body.flies else list(near)
-        # Only those who cannot answer an ambush keep out of sight of hidden markers.
-        shy = not body.fights or is_spared(sit, body.unit)
-        self.lurkers = tuple(p for p in sit.hidden_foes if shy and body.inches_to(p) <= LURKING)
         self.spent = sit.effort(self.lead).spent
-        self.zones = [side.impact for side in sit.state.sides.values() if side.impact]
-        self.neighbours = [
-            other.at
-            for other in sit.friends.values()
-            if other is not body and body.gap(other) < 2 * self.factors + ELBOW_ROOM
-        ]
+        self.prospects = Prospects(sit, body, task, self.lead, self.factors, self.full)
 
     def orders(self) -> Iterator[Order]:
         """The best first. They stop at the plan of staying put."""
@@ -143,8 +118,8 @@ class Manoeuvre:
 
     def _plans(self) -> Iterator[Plan]:
         """The best first. A place is weighed in full only while it could still be the best."""
-        weighed = [self._weighed(Leg((), 0, False), self._prospects(()))]
-        legs = [(self._prospects(leg.way), leg) for leg in self._legs()]
+        weighed = [self._weighed(Leg((), 0, False), self.prospects.of(()))]
+        legs = [(self.prospects.of(leg.way), leg) for leg in self._legs()]
         legs.sort(key=lambda each: -each[0])
         volley = self.threats.best_volley() if legs else 0
         most = max(self.salvo.worth, volley * self.may_fire) + NEXT_TURN * volley * self.body.fights
@@ -156,7 +131,8 @@ class Manoeuvre:
 
     def _legs(self) -> Iterator[Leg]:
         entrenched = self.lead.dug_in and self.task.duty is Duty.STAY
-        if entrenched and not self._is_shelled(self.at) and not self.body.unit.missions_from_spot:
+        hunted = self.prospects.is_shelled(self.at) or self.body.unit.missions_from_spot
+        if entrenched and not hunted:
             return
         ends = [self.at]
         for leg in self._ways():
@@ -168,7 +144,7 @@ class Manoeuvre:
         sit, lead, goal = self.sit, self.lead, self.task.goal
         half = self.full / 2 - self.spent
         ahead = self.at
-        if goal and self.to_go:
+        if goal and self.prospects.to_go:
             onward = ways.way_toward(sit, lead, goal, 2 * self.factors + 1)
             if not onward and not isinstance(goal, Edge):
                 onward = (*ways.way_out(sit, lead), goal)  # as near as the ground allows
@@ -179,7 +155,8 @@ class Manoeuvre:
             if not self.body.unit.under_fire and not self.has_acted:
                 yield self._within(onward, self.factors, travel=True)
             unhindered = furthest.cost > 0.8 * self.factors or furthest.way == onward != ()
-            if unhindered and not (self.threats or self.zones or sit.hidden_foes or sit.minefields):
+            perils = self.threats or self.prospects.zones or sit.hidden_foes or sit.minefields
+            if unhindered and not perils:
                 return
         out = ways.way_out(sit, lead)
         for place in self._cover_near(ahead):
@@ -214,26 +191,6 @@ class Manoeuvre:
                 yield (first := near[0])
                 near = [each for each in near if math.dist(each, first) > self.factors / 4]
 
-    def _still_to_go(self, at: Point) -> float:
-        goal = self.task.goal
-        if self.distances is None or goal is None:
-            return 0
-        if not isinstance(goal, Edge) and math.dist(at, goal) <= self.task.slack:
-            return 0
-        factors = self.distances.at(at)
-        if factors == math.inf:
-            return 1000 if isinstance(goal, Edge) else math.dist(at, goal)
-        return max(factors - self.task.slack, 0)
-
-    def _prospects(self, way: Way) -> float:
-        """What a place is worth, but for the fire given and taken there."""
-        at = ways.end_of(self.lead, way)
-        progress = min((self.to_go - self._still_to_go(at)) / self.full, 2)
-        hazards = self._hazards(at, moves=bool(way))
-        hazards += MINED * self.sit.is_mined(self.lead, (self.at, *way))
-        haste = self.task.haste * self.temper.haste
-        return self.body.worth * (haste * progress - hazards) + self._prizes(at)
-
     def _weighed(self, leg: Leg, prospects: float) -> Plan:
         way, cost, travel = leg
         hasty = self.spent + cost > self.full / 2 + TOLERANCE
@@ -255,34 +212,3 @@ class Manoeuvre:
 
     def _can_evade(self, cost: float) -> bool:
         return cost >= 0.75 * self.full and all(e.mobility in EVADERS for e in self.movers)
-
-    def _is_shelled(self, at: Point) -> bool:
-        exposed = bool(self.zones) and not self.lead.airborne
-        return exposed and any(in_zone(zone, at) for zone in self.zones)
-
-    def _hazards(self, at: Point, *, moves: bool) -> float:
-        """As a share of the unit's worth."""
-        body, hazard = self.body, SHELLFIRE * self._is_shelled(at)
-        if self.neighbours and self.task.duty is not Duty.JOIN:
-            hazard += BUNCHING * any(math.dist(other, at) < ELBOW_ROOM for other in self.neighbours)
-        if self.lurkers:
-            hazard += AMBUSHED * self.sit.atlas.seen_from(at, self.lurkers)
-        if not moves:
-            # Guns that have just fired can be found by radar, unless they move.
-            return hazard + LOCATED * bool(body.unit.missions_from_spot)
-        return hazard + INERTIA + DUG_IN * (self.lead.dug_in and self.task.duty is Duty.STAY)
-
-    def _prizes(self, at: Point) -> float:
-        """For taking an objective by stopping there, or for standing on one that is in danger."""
-        sit, total = self.sit, 0.0
-        for objective in self.objectives:
-            if math.dist(at, spot(objective)) > 0.95 or (
-                objective.holder and sit.state.sides[objective.holder].role.must_withdraw
-            ):
-                continue
-            value = OBJECTIVE_WORTH * (objective.value or USUAL_OBJECTIVE)
-            if objective.holder == sit.side:
-                total += value * bool(sit.foes_within(at, 15)) / min(sit.turns_left, 5)
-            elif all(math.dist(spot(foe), spot(objective)) > 1 for foe in sit.targets):
-                total += value
-        return total
