@@ -4,8 +4,10 @@
 player; a side that is left out is played by people, and its decisions are left alone.
 """
 
+import gc
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 from typing import Any
 
@@ -86,6 +88,19 @@ def next_step(
     return None
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A turn makes next to no cycles, and looking for them would take a tenth of its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
 def play_turn(
     battle: Battle, seed: str, commanders: Commanders, *, staff: bool = True, strict: bool = False
 ) -> list[Step[Event]]:

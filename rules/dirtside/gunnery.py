@@ -9,7 +9,7 @@ from rules.dirtside.equipment import Grade, Munition
 from rules.dirtside.events.fire import ChitsDrawn
 from rules.dirtside.game import batteries
 from rules.dirtside.game.artillery import RADAR_NEEDS
-from rules.dirtside.game.bombardment import _caught_in_row, _strike_all
+from rules.dirtside.game.bombardment import caught_in_row, strike_all
 from rules.dirtside.game.play import Play
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.lasting_damage import lasting_damage
@@ -50,7 +50,7 @@ class DirtsideGunnery:
     def counter_battery(self, salvo: Salvo, dice: Dice) -> Sequence[Hit]:
         play, firer, target = _play(salvo, dice), salvo.battery.unit.key, salvo.target.unit.key
         aim = Mission(firer, Munition(salvo.munition), Sheaf.CONVERGED, Zone(None), against=target)
-        caught = [element.key for element in _caught_in_row(play.state, aim)]
+        caught = [element.key for element in caught_in_row(play.state, aim)]
         return _fall(play, salvo, caught, converged=True)
 
 
@@ -89,7 +89,7 @@ def _fall(play: Play, salvo: Salvo, caught: Sequence[str], *, converged: bool) -
     elements, battery = play.state.elements, salvo.battery.unit.key
     guns = batteries.working_guns(play.state, battery)
     targets = [elements[key] for key in caught]
-    _strike_all(Toll(play, battery), guns, targets, Munition(salvo.munition), converged=converged)
+    strike_all(Toll(play, battery), guns, targets, Munition(salvo.munition), converged=converged)
     draws = [event for event in play.events if isinstance(event, ChitsDrawn)]
     return [
         Hit(

@@ -39,11 +39,9 @@ def land(play: Play, mission: Mission) -> None:
         play.emit(ImpactCleared(battery.side))
     toll = Toll(play, mission.battery)
     if falls_off_table(state, mission):
-        caught = _caught_in_row(state, mission)
+        caught = caught_in_row(state, mission)
         play.emit(ShotFell(mission.battery, len(caught)))
-        _strike_all(
-            toll, guns, caught, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED
-        )
+        strike_all(toll, guns, caught, mission.munition, converged=mission.sheaf is Sheaf.CONVERGED)
     elif _goes_astray(play, mission):
         play.emit(ShotFell(mission.battery, 0))
     else:
@@ -59,7 +57,7 @@ def _goes_astray(play: Play, mission: Mission) -> bool:
     )
 
 
-def _caught_in_row(state: State, mission: Mission) -> list[Element]:
+def caught_in_row(state: State, mission: Mission) -> list[Element]:
     row = state.members(mission.against or "")
     reach = mission.zone.radius + (mission.zone.length / 2 if mission.sheaf is Sheaf.ACROSS else 0)
     middle = (len(row) - 1) // 2
@@ -87,7 +85,7 @@ def beat(
             zone, [each for each in play.state.in_view() if not each.airborne]
         )
         play.emit(ShotFell(firer.unit, len(caught)))
-        _strike_all(toll, guns, caught, munition, converged=converged)
+        strike_all(toll, guns, caught, munition, converged=converged)
         if munition in batteries.SHELLS:
             _strike_terrain(play, guns, zone, munition, converged=converged)
     if batteries.calibre(firer):
@@ -101,7 +99,7 @@ def _turn_over_markers(play: Play, zone: Zone) -> None:
     hidden.turn_over(play, play.table.markers_beaten(zone, markers))
 
 
-def _strike_all(
+def strike_all(
     toll: Toll,
     guns: Sequence[Element],
     caught: Sequence[Element],
