@@ -122,6 +122,7 @@ def test_the_deadline_is_in_the_readers_zone_and_a_late_order_is_a_request(
 
 
 @pytest.mark.rule("CA-1")
+@pytest.mark.full
 def test_each_player_of_a_faction_is_ready_for_themselves(
     war, blue, client_for, opponent, make_user
 ):
@@ -142,6 +143,7 @@ def test_each_player_of_a_faction_is_ready_for_themselves(
 
 
 @pytest.mark.rule("CA-8")
+@pytest.mark.full
 def test_groups_are_split_renamed_traded_and_merged(make_war, blue):
     war = make_war(FRONT)
 
@@ -182,6 +184,7 @@ def test_a_battle_waits_for_its_players_who_may_leave_it_to_the_computer(
 
 
 @pytest.mark.rule("CA-35")
+@pytest.mark.full
 def test_past_turns_stay_readable_when_they_are_rolled_back(make_attack, blue, umpire):
     war = make_attack()
     first = war.turn
