@@ -13,9 +13,10 @@ from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, centre
 from rules.engine.picture import Piece, Symbol, UnitStatus
 
-LETTER_WIDTH = 6.2
+LETTER_WIDTH = 6.6
 MARKERS_WIDTH = 40
 CLEARANCE = 15
+MOST_ROWS = 3  # in a crowd, names stand this many deep round a unit
 
 
 @dataclass(frozen=True)
@@ -114,14 +115,17 @@ def _flag(room: Room, troop: Troop, members: list[Token]) -> Flag:
     xs, ys = [piece.x for piece in members], [piece.y for piece in members]
     x, y = centre(zip(xs, ys, strict=True))
     aside, rise = width / 2 + CLEARANCE, LINE_HEIGHT / 2 + CLEARANCE
-    hooks = [
-        *(((x, min(ys)), (shift, -rise)) for shift in (0, width / 2 - 10, 10 - width / 2)),
-        *(((x, max(ys)), (shift, rise)) for shift in (0, width / 2 - 10, 10 - width / 2)),
-        ((max(xs), y), (aside, 0)),
-        ((min(xs), y), (-aside, 0)),
-    ]
-    boxes = [Box(a + right, b + down, width, LINE_HEIGHT) for (a, b), (right, down) in hooks]
-    (x, y), (right, down) = hooks[boxes.index(room.take_best(boxes))]
-    across = Edge.EAST if right > 0 else Edge.WEST
-    edge = {-rise: Edge.NORTH, rise: Edge.SOUTH}.get(down, across)
+    shifts = (0, width / 2 - 10, 10 - width / 2)
+    hooks: list[tuple[Edge, Point, Point]] = []
+    for row in range(MOST_ROWS):
+        out = row * (LINE_HEIGHT + 1)
+        hooks += [(Edge.NORTH, (x, min(ys)), (shift, -rise - out)) for shift in shifts]
+        hooks += [(Edge.SOUTH, (x, max(ys)), (shift, rise + out)) for shift in shifts]
+        for down in dict.fromkeys((out, -out)):
+            hooks += [
+                (Edge.EAST, (max(xs), y), (aside, down)),
+                (Edge.WEST, (min(xs), y), (-aside, down)),
+            ]
+    boxes = [Box(a + right, b + down, width, LINE_HEIGHT) for _, (a, b), (right, down) in hooks]
+    edge, (x, y), (right, down) = hooks[boxes.index(room.take_best(boxes))]
     return Flag(troop, text, round(x, 1), round(y, 1), edge, round(right - width / 2, 1), down)

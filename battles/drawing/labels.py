@@ -60,8 +60,12 @@ class Room:
             overhang = int(abs(inside.x - box.x) + abs(inside.y - box.y))
             return sum(map(box.overlap, near)) + OVERHANG_COST * overhang
 
-        clear = (choice for choice in choices if cost(choice) == 0)
-        best = next(clear, None) or min(choices, key=cost)
+        best, least = choices[0], math.inf
+        for choice in choices:
+            if (covered := cost(choice)) < least:
+                best, least = choice, covered
+            if not least:
+                break
         self._taken.append(best)
         return best
 

@@ -80,6 +80,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     fields: tuple[Field, ...] = ()
     kind: OfferKind = OfferKind.OTHER
     unit: str = ""  # the key of the unit that it concerns, if the order itself names one
+    note: str = ""  # what a player would want to know first, such as its odds
 
 
 class Decision(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Setting up: objective markers, units, dummies and minefields."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,7 +12,12 @@ from rules.dirtside.aide.draft import Draft, Instrument, verdict
 from rules.dirtside.game import deployment, minelaying, objectives, zones
 from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.menu import Menu
-from rules.dirtside.offers.sequence import deployment_spots, hiding_places, place_name
+from rules.dirtside.offers.sequence import (
+    ALONG_THE_BASELINE,
+    deployment_spots,
+    hiding_places,
+    place_name,
+)
 from rules.dirtside.pieces import Unit
 from rules.dirtside.scars import MINEFIELD_RADIUS, Danger
 from rules.dirtside.table.ground import CONTACT
@@ -21,6 +27,8 @@ from rules.engine.decisions import OfferKind, Option, Refusal
 from rules.engine.geometry import Point
 
 PLACE = (OfferKind.PLACE, Gesture.POINT)
+BETWEEN = (0.4, 0.6, 0.2, 0.8)
+ELBOW_ROOM = 2.0
 
 
 def _strip(draft: Draft, edge: Edge, near: float, far: float) -> list[Point]:
@@ -31,8 +39,10 @@ def _strip(draft: Draft, edge: Edge, near: float, far: float) -> list[Point]:
 def _show_zone(draft: Draft) -> None:
     edge, depth = zones.deployment_zone(draft.state, draft.pending.side)
     draft.draw(Ink.ZONE, _strip(draft, edge, 0, depth))
-    spots = deployment_spots(draft.state, draft.pending.side)
-    draft.suggest({place_name(at): at for at in spots})
+    spots = deployment_spots(draft.state, draft.pending.side, (*ALONG_THE_BASELINE, *BETWEEN))
+    taken = [element.at for element in draft.state.elements.values() if element.at]
+    free = [at for at in spots if at and all(math.dist(at, each) > ELBOW_ROOM for each in taken)]
+    draft.suggest({place_name(at): at for at in free or spots})
 
 
 def objective_tools(_scene: Scene, _pending: p.Placing) -> Iterator[Instrument]:

@@ -14,6 +14,7 @@ from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import End, FallBack, Fight, FollowThrough, Route
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Acting, Activation, Assaulting, Melee, Overrun, Stage
+from rules.dirtside.state import State
 from rules.dirtside.table.pricing import Course
 from rules.engine.troops import Confidence
 
@@ -68,9 +69,13 @@ def _stands(play: Play, defender: str, attackers: Sequence[str]) -> bool:
         )
     if state.units[defender].confidence is Confidence.ROUTED:
         return False
+    return morale.confidence_test(play, defender, *threat_of_assault(state, attackers))
+
+
+def threat_of_assault(state: State, attackers: Sequence[str]) -> tuple[int, str]:
     if any(e.team and e.team.troops is Troops.POWERED for e in on_the_ground(state, *attackers)):
-        return morale.confidence_test(play, defender, 3, "an assault by powered infantry")
-    return morale.confidence_test(play, defender, 2, "being assaulted")
+        return 3, "an assault by powered infantry"
+    return 2, "being assaulted"
 
 
 def _ask_both_sides(play: Play) -> None:

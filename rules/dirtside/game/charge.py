@@ -96,10 +96,14 @@ def declare(play: Play, acting: Acting, order: Assault) -> None:
             play.push(Charging(acting.side, key, order.target))
 
 
+def threat_of_charging(state: State, unit: Unit) -> tuple[int, str]:
+    if state.activations[unit.key].under_fire and not THREAT[unit.confidence]:
+        return 1, "being under fire"
+    return THREAT[unit.confidence], f"being {unit.confidence.capitalize()}"
+
+
 def _dares(play: Play, unit: Unit) -> bool:
-    threat, why = THREAT[unit.confidence], f"being {unit.confidence.capitalize()}"
-    if play.state.activations[unit.key].under_fire and threat == 0:
-        threat, why = 1, "being under fire"
+    threat, why = threat_of_charging(play.state, unit)
     return morale.reaction_test(play, unit.key, threat, to="assault", why=why, rule="DS-8.4")
 
 

@@ -15,6 +15,7 @@ from rules.dirtside.game.charge import on_the_ground
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.melee import can_strike
 from rules.dirtside.odds import hit_chance
+from rules.dirtside.offers.assault_odds import assault_odds
 from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.pieces import Element
 from rules.dirtside.state import State
@@ -129,7 +130,9 @@ def assaulting(menu: Menu[p.Acting]) -> Iterator[Offer]:
 
     for target in state.fielded(state.enemy_of(pending.side)):
         if might_reach(pending.unit, target.key):
-            yield from menu.plain(f"Assault {target.name}", o.Assault(target.key))
+            for alone in menu.plain(f"Assault {target.name}", o.Assault(target.key)):
+                odds = assault_odds(state, state.units[pending.unit], target)
+                yield structs.replace(alone, note=odds)
             friends = [
                 u for u in turns.unactivated(state, pending.side) if might_reach(u.key, target.key)
             ]

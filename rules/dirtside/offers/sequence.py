@@ -34,12 +34,14 @@ def placing(menu: Menu[p.Placing]) -> Iterator[Offer]:
         )
 
 
-def deployment_spots(state: State, side: str) -> list[Point | None]:
+def deployment_spots(
+    state: State, side: str, along: Sequence[float] = ALONG_THE_BASELINE
+) -> list[Point | None]:
     if state.table is TableKind.DECLARED:
         return [None]
     field, (edge, depth) = state.scenario.battlefield, zones.deployment_zone(state, side)
     depths = (0.9 * depth, 0.5 * depth) if zones.prepared(state, side) else (depth / 2,)
-    return [rounded(field.point_from(edge, *at)) for at in product(depths, ALONG_THE_BASELINE)]
+    return [rounded(field.point_from(edge, *at)) for at in product(depths, along)]
 
 
 def hiding_places(state: State) -> list[Point | None]:
