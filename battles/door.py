@@ -70,7 +70,8 @@ def battle_submit(
     outcome = position.game.decide(command, battle.seed, typed_dice=battle.typed_dice)
     if isinstance(outcome, Question) and not outcome.error:
         waiting = {"command_json": as_json(command), "question_json": as_json(outcome)}
-        battle.pending_commands.update_or_create(decision=command.decision, defaults=waiting)
+        if not battle.pending_commands.filter(decision=command.decision).update(**waiting):
+            battle.pending_commands.create(decision=command.decision, **waiting)
         battle_touch(battle, [command.side])
     if isinstance(outcome, Refusal | Question):
         return outcome

@@ -179,6 +179,19 @@ class Seat(models.Model):
         return f"{self.user or 'The computer'} for {self.side}"
 
 
+class Relief(models.Model):
+    """A player who needs no seat has handed their side over. With no user, all of them have."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="reliefs")
+    side = models.CharField(max_length=100)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"{self.user or 'Everyone'} relieved of {self.side}"
+
+
 class Sender(models.TextChoices):
     PLAYER = "player"
     COMPUTER = "computer"

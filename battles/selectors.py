@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from battles import hooks
 from battles.log import steps_of
-from battles.models import Battle, Mode, Proposal
+from battles.models import Battle, Mode, Proposal, Relief
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 
@@ -31,6 +31,11 @@ def computer_sides(battle: Battle) -> frozenset[str]:
 def computer_seats(battle: Battle) -> frozenset[str]:
     """The sides that are the computer's, whichever way the battle is fought."""
     return frozenset(battle.seats.filter(user=None).values_list("side", flat=True))
+
+
+def reliefs_of(user: User) -> QuerySet[Relief]:
+    """For an access resolver: the sides that this user no longer commands, but by a seat."""
+    return Relief.objects.filter(Q(user=user) | Q(user=None))
 
 
 def open_proposals(battle: Battle) -> QuerySet[Proposal]:

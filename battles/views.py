@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
 from accounts.access import Standing
-from battles.access import may_fight, may_retry, require_may_fight, require_may_retry, viewer_of
+from battles.access import may_retry, require_may_fight, require_may_retry, viewer_of
 from battles.account import cursor_of, turn_account, turn_ends
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
@@ -42,7 +42,8 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "verdict": _verdict(battle, standing),
         "seed": battle.seed if battle.is_open else None,
         "turns": list(turn_ends(battle)),
-        "may_fight": battle.awaits_way and may_fight(battle, standing),
+        # A player would take "Fight" to mean that they will, so they choose among the ways.
+        "may_fight": battle.awaits_way and standing.is_umpire and not standing.commands,
     }
     if battle.is_live:
         context |= _live(battle, standing, progress_of(battle))

@@ -10,6 +10,7 @@ An input's name says how to read it, so a posted form needs no offer to be under
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from django.utils.datastructures import MultiValueDict
@@ -80,7 +81,7 @@ class Widget:
         listed = self.field.control in (Control.CHOICE, Control.UNIT)
         return listed and self.alone and not self.field.many
 
-    @property
+    @cached_property
     def choices(self) -> list[Choice]:
         field = self.field
         usual = self._usual()

@@ -4,12 +4,13 @@ from typing import Any, ClassVar
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.datastructures import MultiValueDict
 from django.views import View
 
 from accounts import access
+from accounts.access import Standing
 from battles.door import battle_submit
 from battles.frame import frame_of
 from battles.models import Battle, Mode
@@ -33,6 +34,7 @@ class PlayPage(View):
     live_template: ClassVar[str]
     mode: ClassVar[Mode | None] = None  # a battle fought in any other way is sent to its own page
     http_method_names = ["get", "head", "post"]
+    _standing: Standing
 
     def context(self, now: Situation) -> dict[str, Any]:
         """For both templates, which also have `now` and `battle`."""
@@ -42,9 +44,8 @@ class PlayPage(View):
         """For the whole page only."""
         return frame_of(now.battle, now.standing)
 
-    def situation(self, battle: Battle) -> Situation:
-        user = access.signed_in(self.request)
-        return Situation(battle, access.require(user, battle), user)
+    def situation(self, battle: Battle, standing: Standing) -> Situation:
+        return Situation(battle, standing, access.signed_in(self.request))
 
     def command(self, now: Situation, posted: Kept) -> tuple[Command, str]:
         """The posted command and its key. Raises Refused."""
@@ -68,7 +69,7 @@ class PlayPage(View):
         refusal = self.obey(now, posted)
         if refusal is None and CURSOR_HEADER not in request.headers:
             return redirect(request.get_full_path())
-        now = self.situation(now.battle)
+        now = self.situation(now.battle, self._standing)
         if refusal:
             now.posted, now.refusal = posted, refusal
         return self.show(now)
@@ -86,7 +87,8 @@ class PlayPage(View):
         battles = Battle.objects.defer("report_json")
         if self.request.method != "POST" and CURSOR_HEADER in self.request.headers:
             battles = battles.defer("setup_json")
-        return self.situation(get_object_or_404(battles, uuid=uuid))
+        battle, self._standing = access.find(access.signed_in(self.request), battles, uuid=uuid)
+        return self.situation(battle, self._standing)
 
     def obey(self, now: Situation, posted: Kept) -> Refusal | None:
         try:

@@ -24,6 +24,9 @@ def battle_errands(user: User) -> Iterator[Errand]:
             yield Errand(battle, "warn", text, "Answer", battle.get_absolute_url())
         if battle.is_played and battle.own_side in battle.awaited and not battle.lent:
             yield Errand(battle, "signal", "It is your move.", "Play", page_of(battle))
+        if battle.awaits_way and battle.own_side and not (battle.lent or battle.asks):
+            text = "Choose how it is to be fought."
+            yield Errand(battle, "signal", text, "Choose", battle.get_absolute_url())
 
 
 def _live_battles(user: User) -> Any:

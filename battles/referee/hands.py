@@ -50,7 +50,7 @@ def side_hand_to_player(
 ) -> None:
     """Unless the side is shared, the giver leaves it; the umpire's gift unseats all its players.
 
-    Those who command it through a campaign have no seat to lose, and keep their command.
+    Those who command it through a campaign have no seat to lose, so they are marked as relieved.
     """
     standing = _may_hand_over(battle, side, user)
     theirs = access.standing_of(heir, battle)
@@ -65,10 +65,14 @@ def side_hand_to_player(
     seats = battle.seats.filter(side=side)
     before = set(seats.values_list("user", flat=True))
     seats.filter(user=None).delete()
+    relieved = False
     if not share:
-        (seats.filter(user=user) if side in standing.commands else seats).delete()
+        giver = user if side in standing.commands else None
+        (seats.filter(user=giver) if giver else seats).delete()
+        if giver != heir and (giver is None or side in access.standing_of(user, battle).commands):
+            relieved = battle.reliefs.get_or_create(side=side, user=giver)[1] and giver is not None
     battle.seats.get_or_create(side=side, user=heir)
-    if set(seats.values_list("user", flat=True)) != before:
+    if relieved or set(seats.values_list("user", flat=True)) != before:
         who, name = signed(user, standing, side), battle.side_names[side]
         deed = f"adds {heir} to {name}" if share else f"hands {name} to {heir}"
         _changed(battle, user, f"{who} {deed}.")

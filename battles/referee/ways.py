@@ -20,6 +20,7 @@ class Way:
     title: str
     help: str
     typed_dice: bool = False
+    warning: str = ""  # for a choice that cannot be changed
 
     def is_way_of(self, battle: Battle) -> bool:
         chosen = (battle.mode, battle.typed_dice and battle.mode == Mode.TABLE_SIDE)
@@ -49,7 +50,13 @@ WAYS = {
             "On paper",
             "Print the pack, play by the book, and report the result.",
         ),
-        Way("computer", Mode.AUTOMATIC, "The computer", "It fights for every side, at once."),
+        Way(
+            "computer",
+            Mode.AUTOMATIC,
+            "The computer",
+            "It fights for every side, at once.",
+            warning="The computer will fight the whole battle for every side. Nobody will play it.",
+        ),
     )
 }
 

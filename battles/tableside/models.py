@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.utils import timezone
 
 from battles.models import Battle
 
@@ -23,3 +24,16 @@ class SharedPhone(models.Model):
 
     def __str__(self) -> str:
         return f"The phone of {self.owner}"
+
+
+class PasswordTry(models.Model):
+    """A password typed on this user's phone that did not lead to sharing it."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "password tries"
+
+    def __str__(self) -> str:
+        return f"A try on the phone of {self.owner}"

@@ -10,6 +10,7 @@ from accounts.access import Role, Standing
 from accounts.models import User
 from battles.models import Battle
 from battles.play.situation import Situation
+from battles.referee.controls import Waiting, waiting_on
 from battles.tableside.models import SharedPhone
 from battles.tableside.services import shared_phone
 
@@ -41,6 +42,12 @@ class Phone(Situation):
     def is_owner(self) -> bool:
         return self.sharing is not None and self.sharing.owner == self.user
 
+    @property
+    def requests(self) -> list[tuple[Waiting, str]]:
+        """On a shared phone: each, in words that both may read, and the side that must answer."""
+        waiting = waiting_on(self.battle, Standing(Role.SPECTATOR))
+        return [(each, side) for each in waiting for side in self.players if side != each.side]
+
     @cached_property
     def cursor(self) -> str:
         sides = list(self.battle.side_names)
@@ -51,8 +58,7 @@ class Phone(Situation):
         return self.players.get(side, self.user)
 
 
-def phone_of(battle: Battle, user: User, session: SessionBase) -> Phone:
-    own = access.require(user, battle)
+def phone_of(battle: Battle, own: Standing, user: User, session: SessionBase) -> Phone:
     sharing = shared_phone(battle) if own.commands and battle.is_live else None
     players = dict.fromkeys(sorted(own.commands), user)
     if sharing and sharing.owner == user and sharing.guest:

@@ -9,7 +9,7 @@ from rules.engine.picture import Picture, Piece, Symbol, UnitStatus
 @dataclass(frozen=True)
 class Card:
     unit: UnitStatus
-    pieces: list[Piece]
+    pieces: tuple[Piece, ...]
 
     @property
     def symbol(self) -> Symbol:
@@ -29,4 +29,4 @@ def cards_of(picture: Picture, side: str) -> list[Card]:
     for piece in picture.pieces:
         pieces[piece.unit].append(piece)
     units = (unit for unit in picture.units if unit.side == side and pieces[unit.key])
-    return [Card(unit, pieces[unit.key]) for unit in units]
+    return [Card(unit, tuple(pieces[unit.key])) for unit in units]

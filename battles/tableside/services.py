@@ -1,14 +1,22 @@
 """Sharing one phone between the sides, which both must agree to."""
 
+from datetime import timedelta
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.utils import timezone
 
 from accounts import access
 from accounts.models import User
-from battles.models import Battle
+from battles.models import Battle, Proposal
+from battles.referee.proposals import proposal_make
+from battles.referee.undo import NEEDS_AGREEMENT, move_take_back
 from battles.services import battle_lock, battle_touch, require_live
-from battles.tableside.models import SharedPhone
+from battles.tableside.models import PasswordTry, SharedPhone
 from core.errors import RefusedError
+
+MOST_TRIES = 5
+MINUTES_REMEMBERED = 15
 
 
 def shared_phone(battle: Battle) -> SharedPhone | None:
@@ -54,6 +62,33 @@ def phone_part(battle: Battle, user: User) -> None:
     _begin(battle, user)
     if SharedPhone.objects.filter(battle=battle).delete()[0]:
         battle_touch(battle, battle.side_names)
+
+
+def move_take_back_or_ask(battle: Battle, move: str, *, user: User) -> None:
+    """The opponent is across the table, and will hear the reason."""
+    try:
+        move_take_back(battle, move, user=user)
+    except RefusedError as refusal:
+        if refusal.code != NEEDS_AGREEMENT:
+            raise
+        proposal_make(
+            battle, Proposal.Kind.UNDO, user=user, reason="Asked at the table.", move=move
+        )
+
+
+@transaction.atomic
+def password_try_count(owner: User) -> PasswordTry:
+    """Counted before the password is checked, so that tries sent together cannot slip by."""
+    User.objects.select_for_update().get(pk=owner.pk)
+    tries = PasswordTry.objects.filter(owner=owner)
+    tries.filter(at__lt=timezone.now() - timedelta(minutes=MINUTES_REMEMBERED)).delete()
+    if tries.count() >= MOST_TRIES:
+        message = (
+            f"That is {MOST_TRIES} wrong tries. Wait {MINUTES_REMEMBERED} minutes, "
+            "or let your opponent agree on a phone of their own."
+        )
+        raise RefusedError("too_many_tries", message, status=429)
+    return PasswordTry.objects.create(owner=owner)
 
 
 def _begin(battle: Battle, user: User) -> None:

@@ -7,4 +7,6 @@ urlpatterns = [
     path("battles/<uuid:uuid>/table/dice/", views.dice, name="dice"),
     path("battles/<uuid:uuid>/table/sharing/", views.sharing, name="sharing"),
     path("battles/<uuid:uuid>/table/consent/", views.consent, name="consent"),
+    path("battles/<uuid:uuid>/table/requests/<uuid:proposal>/", views.answer, name="answer"),
+    path("battles/<uuid:uuid>/table/guest/", views.guest_deed, name="guest_deed"),
 ]

@@ -4,7 +4,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import CharField, Expression, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Exists, Expression, Model, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import Http404, HttpRequest
 
@@ -12,6 +12,7 @@ from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from battles.models import Battle
+from battles.selectors import reliefs_of
 from campaign.war.models import Campaign, Faction, Membership, Participant, Rung
 from campaign.war.turns import current_turn
 
@@ -27,12 +28,17 @@ def campaign_standing(user: User, campaign: Campaign) -> Standing:
 def battle_standing(user: User, battle: Battle) -> Standing:
     memberships = Membership.objects.filter(campaign__turns__engagements__battle=battle, user=user)
     part = Participant.objects.filter(engagement__battle=battle, faction=OuterRef("faction"))
-    membership = memberships.annotate(side=Subquery(part.values("side"))).first()
+    reliefs = reliefs_of(user).filter(battle=battle, side=OuterRef("side"))
+    sided = memberships.annotate(side=Subquery(part.values("side")))
+    membership = sided.annotate(relieved=Exists(reliefs)).first()
     if membership is None:
         return STRANGER
     role = Role(membership.role)
     if membership.side:
-        return Standing(role, frozenset({membership.side}), frozenset({membership.side}))
+        own = frozenset({membership.side})
+        # An umpire who could stand down would become the neutral judge of their own army.
+        stood_down = membership.relieved and role is not Role.UMPIRE
+        return Standing(role, own, frozenset() if stood_down else own)
     if role is not Role.UMPIRE:
         return Standing(Role.SPECTATOR)
     return Standing(role, frozenset(() if membership.faction_id else battle.side_names))
@@ -43,12 +49,17 @@ def battles_of(user: User) -> Q:
 
 
 def battles_umpired_by(user: User) -> Q:
-    umpired = user.memberships.filter(role=Membership.Role.UMPIRE).values("campaign")
-    return Q(engagement__turn__campaign__in=umpired)
+    return Q(engagement__turn__campaign__in=_umpired_by(user))
+
+
+def _umpired_by(user: User) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(memberships__user=user, memberships__role=Membership.Role.UMPIRE)
 
 
 def side_commanded_by(user: User) -> Expression:
     parts = Participant.objects.filter(engagement__battle=OuterRef("pk"))
+    reliefs = reliefs_of(user).filter(battle=OuterRef("engagement__battle"), side=OuterRef("side"))
+    parts = parts.filter(~Exists(reliefs) | Q(faction__campaign__in=_umpired_by(user)))
     side = parts.filter(faction__memberships__user=user).values("side")[:1]
     return Cast(Subquery(side), CharField())
 

@@ -196,3 +196,14 @@ def test_a_larger_and_longer_battle_takes_no_more_queries(fought, make_battle, o
 
     assert queries(url("detail", fought)) == queries(url("detail", large)) <= 14
     assert queries(url("turn", fought, 1)) == queries(url("turn", large, 7)) <= 14
+
+
+def test_no_player_leaves_their_battle_to_the_computer_by_one_press(make_battle, owner, client_for):
+    page = client_for(owner).get(url("detail", make_battle(umpire=owner))).text
+    assert ">Fight</button>" not in page
+    assert re.search(r'value="computer"[^>]* data-confirm=', page)
+
+
+def test_a_battle_waits_for_its_players_to_choose_its_way(ready, owner, spectator, client_for):
+    assert "Choose how it is to be fought" in client_for(owner).get("/").text
+    assert "Choose how it is to be fought" not in client_for(spectator).get("/").text

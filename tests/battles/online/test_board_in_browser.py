@@ -86,6 +86,7 @@ def elements(battle):
     return position_of(reloaded(battle)).game.state.elements
 
 
+@pytest.mark.full
 def test_a_unit_is_picked_dragged_and_fired_by_mouse(make_battle, seat, owner):
     battle = facing_off(make_battle)
     blue = seat(owner, battle)

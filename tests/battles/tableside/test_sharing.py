@@ -1,10 +1,14 @@
 """One phone between both sides."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from battles.models import Sender
 from battles.play.page import CURSOR_HEADER
+from battles.tableside.models import PasswordTry
 from battles.tableside.services import shared_phone
 from tests.battles.playing import reloaded
 from tests.battles.tableside.tabletop import RIFLES, TANK, unit
@@ -91,3 +95,42 @@ def test_a_spectator_cannot_offer_or_end_sharing(table, client_for, spectator):
     url = reverse("tableside:sharing", args=[table[0].uuid])
     for button in ("offer", "accept", "part"):
         assert client_for(spectator).post(url, {button: "owner"}).status_code == 403
+
+
+def test_passwords_cannot_be_guessed_on_the_shared_phone(table):
+    battle, phone, _ = table
+    for number in range(5):
+        agree(phone, "opponent", f"guess {number}")
+    agree(phone, "opponent")
+    assert "Wait 15 minutes" in phone.page.text
+    assert shared_phone(battle).guest is None
+
+    PasswordTry.objects.update(at=timezone.now() - timedelta(minutes=16))
+    agree(phone, "opponent")
+    assert shared_phone(battle).guest.username == "opponent"
+
+
+def test_the_guest_undoes_and_concedes_only_while_holding_the_phone(table, opponent):
+    battle, phone, _ = table
+    agree(phone, "opponent")
+    url = reverse("tableside:guest_deed", args=[battle.uuid])
+    phone.client.post(url, {"side": "red", "deed": "concede"})
+    assert reloaded(battle).is_live
+
+    for words in ("Red Army has", "Lancer", "Undo"):
+        phone.tap(words)
+    assert phone.asks == "Choose a unit to activate"
+    phone.tap("Concede")
+    assert reloaded(battle).winner == "blue"
+    assert battle.log.latest("sequence").user == opponent
+
+
+def test_a_request_is_answered_on_the_shared_phone_whoever_has_the_go(table):
+    battle, phone, _ = table
+    agree(phone, "opponent")
+    for words in ("Red Army has", "Offer a draw", "Blue Army declines", "Offer a draw"):
+        phone.tap(words)
+    assert reloaded(battle).is_live
+    assert "Red Army agrees" not in phone.page.text
+    phone.tap("Blue Army agrees")
+    assert (reloaded(battle).is_live, reloaded(battle).winner) == (False, "")

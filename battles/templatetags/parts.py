@@ -1,4 +1,4 @@
-"""Most of a board is the same after a command as before it, so its small parts are remembered."""
+"""Most of a page is the same after a command as before, so its small parts are remembered."""
 
 from collections.abc import Hashable
 from functools import lru_cache
@@ -18,4 +18,4 @@ def part(name: str, **values: Hashable) -> SafeString:
 
 @lru_cache(maxsize=4096)
 def _rendered(name: str, values: tuple[tuple[str, Hashable], ...]) -> SafeString:
-    return render_to_string(f"online/{name}.html", dict(values))
+    return render_to_string(name, dict(values))
