@@ -9,7 +9,7 @@ SHEETS = Path(__file__).parents[2] / "static" / "css"
 
 def classes_styled_everywhere(css):
     """Those with a rule whose whole selector is the class."""
-    for selectors in re.findall(r"([^{}]+)\{", re.sub(r"/\*.*?\*/", "", css, flags=re.S)):
+    for selectors in re.findall(r"([^{}]+)\{", re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL)):
         for selector in re.split(r",(?![^(]*\))", selectors):
             if re.fullmatch(r"\.[\w-]+", selector.strip()):
                 yield selector.strip()
