@@ -81,7 +81,8 @@ def _listeners(board: Board, shoot: Shoot, busy: Collection[str]) -> list[Group]
 
 
 def _bombard(shelling: Shelling, shoots: list[Shoot]) -> list[Flash]:
-    cannonade, flashes = shelling.cannonade("bombardment"), []
+    engaged = (group for shoot in shoots for group in (shoot.group, *shoot.aim.groups))
+    cannonade, flashes = shelling.cannonade("bombardment", engaged), []
     for shoot in shoots:
         group, order, (groups, at_infantry) = shoot
         targets = [key for each in groups for key in shelling.units_of(each, in_orbit=False)]
@@ -102,13 +103,14 @@ def _bombard(shelling: Shelling, shoots: list[Shoot]) -> list[Flash]:
 
 def _answer(shelling: Shelling, flashes: list[Flash], busy: Collection[str]) -> None:
     """Each radar searches once, and the battery that fired most is sought first."""
-    cannonade, board = shelling.cannonade("counter-battery"), shelling.proceedings.board
-    flashes = sorted(flashes, key=lambda flash: -flash.missions)
+    engaged = [flash.shoot.group for flash in flashes]
     heard: dict[str, list[Flash]] = {}
-    for flash in flashes:
-        for group in _listeners(board, flash.shoot, busy):
+    for flash in sorted(flashes, key=lambda flash: -flash.missions):
+        for group in _listeners(shelling.proceedings.board, flash.shoot, busy):
+            engaged.append(group)
             for key in shelling.units_of(group):
                 heard.setdefault(key, []).append(flash)
+    cannonade = shelling.cannonade("counter-battery", engaged)
     struck: set[str] = set()
     for key, choices in sorted(heard.items()):
         standing = [each for each in choices if cannonade.survives(each.battery)]

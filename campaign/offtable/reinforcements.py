@@ -16,7 +16,7 @@ from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import Rear
 from campaign.logistics.recruits import misfit
 from campaign.offtable.models import Draft, Passage, Reinforcement
-from campaign.offtable.selectors import landing_sites, with_progress
+from campaign.offtable.selectors import landing_sites, still_to_land, with_progress
 from campaign.theatre.proceedings import Proceedings
 from campaign.war.models import Faction, Turn
 from campaign.war.turns import campaign_lock, require_unfinished
@@ -79,9 +79,9 @@ def arrivals_roll(proceedings: Proceedings) -> None:
     if not turn.rules.scheduled_reinforcements:
         return
     scheduled = Reinforcement.objects.filter(faction__campaign=proceedings.campaign)
-    due = with_progress(scheduled).filter(cancelled=False, from_turn__lte=turn.number)
+    due = still_to_land(scheduled).filter(from_turn__lte=turn.number)
     passages, dice = [], turn.dice()
-    for coming in due.filter(landed_in=None):
+    for coming in with_progress(due):
         faction, rolled = proceedings.factions[coming.faction.key], not vars(coming)["through"]
         passage = Passage(turn=turn, reinforcement=coming, rolled=rolled, through=True)
         if rolled:
@@ -123,8 +123,7 @@ def _check_terms(turn: Turn, faction: Faction, from_turn: int, sector: str) -> N
     if sector and sector not in landing_sites(campaign, [faction.key]):
         message = f"Choose a spaceport or depot at which {faction} could land."
         raise RefusedError("no_landing_site", message, "sector")
-    waiting = with_progress(faction.reinforcements.filter(cancelled=False)).filter(landed_in=None)
-    if waiting.count() >= MOST_WAITING:
+    if still_to_land(faction.reinforcements.all()).count() >= MOST_WAITING:
         message = f"A faction can have {MOST_WAITING} units on their way at most."
         raise RefusedError("too_many", message, status=409)
 

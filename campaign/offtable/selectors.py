@@ -50,6 +50,11 @@ def with_progress(rows: QuerySet[Reinforcement]) -> QuerySet[Reinforcement]:
     return rows.annotate(through=Exists(passages.filter(through=True)), landed_in=Subquery(landing))
 
 
+def still_to_land(rows: QuerySet[Reinforcement]) -> QuerySet[Reinforcement]:
+    landings = Passage.objects.filter(turn__abandoned=False).exclude(unit=None)
+    return rows.filter(cancelled=False).exclude(pk__in=landings.values("reinforcement"))
+
+
 def reinforcements_seen(turn: Turn, standing: Standing, user: User) -> QuerySet[Reinforcement]:
     """An umpire who plays also sees what they scheduled for others, until it is due."""
     seen = Q(faction__key__in=standing.sides | standing.commands)

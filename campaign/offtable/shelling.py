@@ -49,14 +49,14 @@ class Shelling:
         units = ((key, self.units[key]) for key in self._rosters[group.key])
         return [k for k, u in units if u.fit_elements and (in_orbit or u.posting != Posting.ORBIT)]
 
-    def cannonade(self, occasion: str) -> Cannonade:
-        """With the units as they now stand."""
+    def cannonade(self, occasion: str, groups: Iterable[Group]) -> Cannonade:
+        """Among these groups, as they now stand."""
         turn, campaign = self.proceedings.turn, self.proceedings.campaign
         holding = self.proceedings.ordered_to(OrderKind.HOLD)
         troops = {
-            key: self._troop(unit, dug_in=unit.group.key in holding)
-            for key, unit in self.units.items()
-            if unit.fit_elements
+            key: self._troop(self.units[key], dug_in=group.key in holding)
+            for group in {group.key: group for group in groups}.values()
+            for key in self.units_of(group)
         }
         gunnery = ruleset_named(campaign.ruleset).gunnery
         return Cannonade(troops, gunnery, turn.rules, turn.dice(occasion), campaign.house_rules)
@@ -96,9 +96,7 @@ class Shelling:
 
     def _spend(self, mission: Mission, kind: FireMission.Kind) -> None:
         battery, sector = self.units[mission.battery], self.units[mission.target].group.sector
-        books, note = self._staff(battery).books, f"{kind.label} of {self.place(sector)}"
-        if kind is FireMission.Kind.COUNTER_BATTERY:
-            note = f"Counter-battery fire on {self.place(sector)}"
+        books, note = self._staff(battery).books, f"For {_WORDS[kind]} in {self.place(sector)}"
         rounds = appetite_of(battery.fit_elements).stock_for({mission.munition: 1})
         books.move(books.of(battery), books.spent, rounds, Cause.BOMBARDMENT, note)
 

@@ -1,6 +1,5 @@
 """Scouting a neighbouring sector (CA-11)."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from rules.campaign.rolls import Check, Roller
@@ -58,7 +57,7 @@ def sighting_in_words(sighting: Sighting, faction: str) -> str:
         return f"{words}, with " + ", ".join(map(_unit_in_words, sighting.roster))
     if sighting.types:
         types = ", ".join(f"{n} {arm}" for arm, n in sorted(sighting.types.items()))
-        return f"{words}, with {counted(Counter(sighting.types).total(), 'unit')}: {types}"
+        return f"{words}, with {counted(sum(sighting.types.values()), 'unit')}: {types}"
     return words
 
 

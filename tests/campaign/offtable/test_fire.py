@@ -80,6 +80,7 @@ def test_a_group_on_hold_is_dug_in_and_a_battery_fires_only_what_it_has(make_sho
 
 
 @pytest.mark.rule("CA-12")
+@pytest.mark.full
 def test_the_enemy_must_have_been_sighted_this_turn_or_last(make_shoot, dice):
     war = make_shoot(battery=guns("Thunder", shells=9))
     dice["damage"] = HARMLESS * 2
@@ -91,6 +92,7 @@ def test_the_enemy_must_have_been_sighted_this_turn_or_last(make_shoot, dice):
     assert len(told(war, "blue", "no enemy that has lately been sighted")) == 1
 
 
+@pytest.mark.full
 def test_nothing_is_fired_with_bombardment_off(make_shoot):
     war = make_shoot(bombardment=False).publish()
     assert not FireMission.objects.exists()
@@ -136,6 +138,7 @@ def test_a_battery_that_cannot_be_located_is_not_rolled_for(make_shoot, how, rad
 
 
 @pytest.mark.rule("CA-13", "CA-12")
+@pytest.mark.full
 def test_a_dirtside_battery_answers_by_the_book(make_war, dice):
     gun = "Medium Artillery Vehicle"
     anvil = toy_unit("a", "Anvil", gun, 1, munitions={"HEF": 1, "MAK": 2})
@@ -185,6 +188,7 @@ def duel(make_war, dice, names, **how):
     return war
 
 
+@pytest.mark.full
 def test_both_sides_fire_before_either_is_hit(make_war, dice):
     war = duel(make_war, dice, ["Park", "Eyes", "Reply", "Ears"])
     dice["the unit shelled"], dice["damage"] = [2, 2], [("red",)] * 8
@@ -196,6 +200,7 @@ def test_both_sides_fire_before_either_is_hit(make_war, dice):
 
 
 @pytest.mark.rule("CA-2")
+@pytest.mark.full
 def test_the_order_of_entry_changes_nothing(make_war, dice):
     names, stories = ["Park", "Eyes", "Reply", "Ears"], []
     for entered in (names, names[::-1]):
@@ -224,6 +229,7 @@ def test_a_preview_leaves_nothing_and_a_rollback_undoes_the_shelling(make_shoot,
     assert not war.faults()
 
 
+@pytest.mark.full
 def test_the_api_shows_a_faction_only_its_own_end_of_a_mission(make_shoot, client, owner, opponent):
     war = make_shoot().publish()
     url = f"/api/v1/campaigns/{war.slug}/factions/%s/fire-missions/"

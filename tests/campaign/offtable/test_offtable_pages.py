@@ -1,7 +1,9 @@
 from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.template.loader import render_to_string
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.designs.selectors import design_shipped
@@ -67,6 +69,7 @@ def test_a_stranger_finds_none_of_it(war, client, stranger):
         assert client.get(url).status_code == 404
 
 
+@pytest.mark.full
 def test_a_bad_schedule_says_why_and_keeps_what_was_typed(war, client):
     for changes, words in (
         ({"from_turn": 1}, "Choose a turn from 2"),
@@ -81,6 +84,7 @@ def test_a_bad_schedule_says_why_and_keeps_what_was_typed(war, client):
     assert not Reinforcement.objects.exists()
 
 
+@pytest.mark.full
 def test_an_umpire_who_plays_is_logged_and_does_not_see_it_land(make_war, client, umpire, owner):
     war = make_war(players={"blue": owner})
     Membership.objects.filter(user=umpire).update(faction=war.red)
@@ -92,6 +96,7 @@ def test_an_umpire_who_plays_is_logged_and_does_not_see_it_land(make_war, client
     assert not client.get(api(war, "reinforcements")).json()["results"]
 
 
+@pytest.mark.full
 def test_the_api_schedules_a_ready_made_unit_which_lands(make_war, client, umpire):
     tanks = [toy_unit("t", "Tanks", "Medium Battle Tank")]
     groups = {"A": ("blue", "west", tanks), "B": ("red", "east", tanks)}
@@ -123,6 +128,7 @@ def test_the_umpire_edits_the_table_and_players_read_it(war, client, owner):
         assert words in shown
 
 
+@pytest.mark.full
 def test_the_table_as_it_is_shown_saves_unchanged(war, client):
     form = client.get(page(war, "events")).context["form"]
     fields = [field for each in (form.management_form, *form) for field in each]
@@ -157,3 +163,14 @@ def test_every_member_can_read_the_weather(make_war, dice, client, opponent):
     client.force_login(opponent)
     assert [each["sky"] for each in client.get(api(war, "weather")).json()["results"]] == ["rain"]
     assert "Weather: rain" in render_to_string("offtable/weather.html", {"turn": war.turn})
+
+
+def test_the_schedule_takes_the_same_queries_however_long_it_is(war, client):
+    counts = []
+    for more in (1, 3):
+        for _ in range(more):
+            client.post(page(war, "reinforcements"), relief())
+        with CaptureQueriesContext(connection) as queries:
+            client.get(page(war, "reinforcements"))
+        counts.append(len(queries))
+    assert counts[0] == counts[1] <= 20

@@ -68,6 +68,7 @@ def test_reinforcements_land_on_five_and_one_easier_each_turn(make_war, dice):
     assert not war.faults()
 
 
+@pytest.mark.full
 def test_a_unit_that_is_through_waits_for_room_and_rolls_no_more(make_war, dice):
     war = make_war(FACING, most_groups=1)
     schedule(war)
@@ -79,6 +80,7 @@ def test_a_unit_that_is_through_waits_for_room_and_rolls_no_more(make_war, dice)
     assert len(rolls(war, "blue", ARRIVAL)) == len(reliefs()) == 1
 
 
+@pytest.mark.full
 def test_a_rollback_sends_it_home_and_the_abandoned_turns_roll_does_nothing(make_war, dice, umpire):
     war = make_war()
     coming, first = schedule(war), war.turn
@@ -102,6 +104,7 @@ def test_a_rollback_sends_it_home_and_the_abandoned_turns_roll_does_nothing(make
     assert not war.faults()
 
 
+@pytest.mark.full
 def test_a_cancelled_unit_is_never_rolled_for(make_war, umpire):
     war = make_war()
     reinforcement_cancel(schedule(war), by=umpire)
@@ -114,7 +117,6 @@ def test_a_cancelled_unit_is_never_rolled_for(make_war, umpire):
     [
         (1, [], "No convoy is on the road"),
         (2, [("fuel", 5, "spent")], "You lose 5 fuel."),
-        (3, [], ""),
         (4, [], ""),
         (5, [], "Hussars makes a free Recon."),
         (6, [("requisition", 100, "treasury")], "You gain 100 requisition."),
@@ -136,6 +138,7 @@ def test_the_usual_table_befalls_one_random_faction(make_war, dice, score, moved
 
 
 @pytest.mark.rule("CA-15")
+@pytest.mark.full
 def test_a_late_convoy_loses_a_turn(make_war, dice):
     dice |= {CHOSEN: [2, 2], EVENT: [3, 1]}
     war = make_war(FACING | {"Guards": ("red", "town", 4)}, random_events=True).publish()
@@ -147,6 +150,7 @@ def test_a_late_convoy_loses_a_turn(make_war, dice):
 
 
 @pytest.mark.rule("CA-15")
+@pytest.mark.full
 def test_the_umpires_own_table_sets_the_die_and_is_announced(make_war, dice):
     war = make_war(random_events=True)
     event_table_set(

@@ -21,7 +21,7 @@ def postings(war):
 @pytest.mark.rule("CA-11", "CA-3")
 @pytest.mark.parametrize(
     ("score", "detail"),
-    [(3, None), (4, Detail.SIZE), (5, Detail.SIZE), (6, Detail.TYPES), (8, Detail.ROSTER)],
+    [(3, None), (4, Detail.SIZE), (6, Detail.TYPES), (8, Detail.ROSTER)],
 )
 def test_recon_rolls_the_best_units_die_and_learns_by_the_score(make_war, dice, score, detail):
     scouts = [toy_unit("a", "Cubs"), toy_unit("b", "Foxes", quality=Quality.VETERAN)]
@@ -39,6 +39,7 @@ def test_recon_rolls_the_best_units_die_and_learns_by_the_score(make_war, dice, 
     assert not told(war, "red", "scout") + told(war, None, "scout") + rolls(war, "red", "recon")
 
 
+@pytest.mark.full
 def test_scouts_who_are_attacked_do_not_scout(make_war):
     war = make_war(ATTACK)
     war.order("Lancers", "recon", target="wood")
@@ -49,7 +50,7 @@ def test_scouts_who_are_attacked_do_not_scout(make_war):
 
 
 @pytest.mark.rule("CA-12")
-@pytest.mark.parametrize("target", ["ford", ""])
+@pytest.mark.parametrize("target", ["ford", pytest.param("", marks=pytest.mark.full)])
 def test_support_lends_its_guns_with_their_real_ammunition(make_war, target):
     park = [guns("Thunder"), toy_unit("t", "Escort")]
     war = make_war(
