@@ -207,6 +207,18 @@ def battle_seat_computer(battle: Battle, side: str) -> None:
 
 
 @transaction.atomic
+def battle_unseat_computer(battle: Battle, side: str) -> None:
+    """Give a side back to its players on nobody's word, as when one joins its faction."""
+    battle_lock(battle)
+    if battle.is_live and battle.seats.filter(side=side, user=None).delete()[0]:
+        battle.era += 1
+        battle.save(update_fields=["era"])
+        battle_touch(battle)
+        if battle.is_played:
+            jobs_ask_for(battle, position_of(battle).game.pending())
+
+
+@transaction.atomic
 def battle_retry(battle: Battle) -> None:
     """Give the battle's failed jobs a fresh start."""
     for job in jobs_of(battle).filter(state=State.FAILED):

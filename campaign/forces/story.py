@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign.forces.models import Unit
 from campaign.history.models import Happening
-from campaign.history.selectors import Tally
+from campaign.history.selectors import Tally, aftermaths_of
 from campaign.records import STANDING
 from rules.engine.troops import Quality
 
@@ -78,7 +78,7 @@ def story_of(unit: Unit) -> Story:
         damaged = sum(bool(element.damage) for element in unit.fit_elements)
         now = (len(unit.fit_elements), damaged, unit.experience, Quality(unit.quality))
         snapshots += [Snapshot("Now", *now)] if now != snapshots[-1][1:] else []
-    kills = [kill for effect in unit.effects.filter(STANDING) for kill in effect.aftermath.kills]
+    kills = [kill for aftermath in aftermaths_of(unit) for kill in aftermath.kills]
     return Story(
         lines,
         snapshots,

@@ -24,6 +24,7 @@ class Happening(models.TextChoices):
     REPAIR = "repair"
     REINFORCEMENT = "reinforcement"
     DESTRUCTION = "destruction", "Destroyed"
+    CORRECTION = "correction"
     NOTE = "note"
 
 
@@ -45,7 +46,9 @@ class HistoryEntry(Record):
     )
     kind = models.CharField(max_length=20, choices=Happening)
     text = models.TextField()
-    count = models.PositiveIntegerField(default=1, help_text="How many kills, losses or battles.")
+    count = models.IntegerField(
+        default=1, help_text="How many kills, losses or battles. An amendment may take some back."
+    )
 
     strength = models.PositiveIntegerField(help_text="Elements fit to fight.")
     damaged = models.PositiveIntegerField(help_text="How many of those are damaged.")
@@ -77,6 +80,9 @@ class Roll(Record):
     score = models.PositiveSmallIntegerField()
     modifiers = models.JSONField(default=list, help_text="Each has a reason and an amount.")
     needs = models.IntegerField()
+    instead_of = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="The score of the roll that the umpire corrected by it."
+    )
 
     objects = RecordQuerySet.as_manager()
 
@@ -151,6 +157,26 @@ class Effect(Record):
 
     def __str__(self) -> str:
         return f"{self.unit} at {self.engagement}"
+
+    @cached_property
+    def aftermath(self) -> UnitAftermath:
+        return msgspec.convert(self.data, UnitAftermath)
+
+
+class Revision(Record):
+    """What an effect became when its report was amended, or one of its rolls corrected."""
+
+    turn = models.ForeignKey(Turn, models.PROTECT, related_name="revisions")
+    effect = models.ForeignKey(Effect, models.PROTECT, related_name="revisions")
+    data = models.JSONField()
+
+    objects = RecordQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.effect}, revised"
 
     @cached_property
     def aftermath(self) -> UnitAftermath:

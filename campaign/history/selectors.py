@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet, Sum
+import msgspec
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from campaign.forces.models import Unit
-from campaign.history.models import Happening, HistoryEntry, Roll
+from campaign.history.models import Happening, HistoryEntry, Revision, Roll
+from rules.campaign.aftermath import UnitAftermath
 from campaign.records import STANDING
 from campaign.war.models import Faction
 
@@ -47,6 +50,14 @@ def history_of(unit: Unit) -> QuerySet[HistoryEntry]:
         .defer("engagement__battle__setup_json", "engagement__battle__report_json")
         .order_by("-id")
     )
+
+
+def aftermaths_of(unit: Unit) -> list[UnitAftermath]:
+    """What each of its battles did to it, as last amended."""
+    revised = Revision.objects.filter(STANDING, effect=OuterRef("pk")).order_by("-id")
+    latest = Coalesce(Subquery(revised.values("data")[:1]), "data")
+    rows = unit.effects.filter(STANDING).annotate(latest=latest).values_list("latest", flat=True)
+    return [msgspec.convert(data, UnitAftermath) for data in rows]
 
 
 def rolls_of(faction: Faction) -> QuerySet[Roll]:

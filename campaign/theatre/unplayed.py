@@ -91,10 +91,10 @@ def battle_leave_to_computer(engagement: Engagement, faction: Faction) -> None:
     part.save(update_fields=["left_to_computer"])
     allies = engagement.participants.filter(side=part.side, supporting=False)
     if not allies.filter(left_to_computer=False, faction__is_computer=False).exists():
-        _seat_computer(engagement.battle, part.side)
+        side_leave_to_computer(engagement.battle, part.side)
 
 
-def _seat_computer(battle: Battle, side: str) -> None:
+def side_leave_to_computer(battle: Battle, side: str) -> None:
     if computer_seats(battle) | {side} == set(battle.side_names):
         battle_fight(battle)
         return

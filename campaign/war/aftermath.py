@@ -20,7 +20,7 @@ from rules.campaign.salvage import Sequel
 from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.report import Report
 
-_STATUS_AFTER = {
+STATUS_AFTER = {
     Sequel.KEPT: ElementStatus.FIT,
     Sequel.SALVAGED: ElementStatus.WRECK,
     Sequel.RETURNING: ElementStatus.RETURNING,
@@ -90,7 +90,7 @@ class Reckoning:
         return list(fought)
 
     def _element(self, element: Element, fate: ElementAftermath) -> None:
-        status = _STATUS_AFTER[fate.sequel]
+        status = STATUS_AFTER[fate.sequel]
         damage = list(fate.damage) if fate.intact else []
         if status is ElementStatus.RETURNING:
             element.returns_on = self._turn.number + 1 + self._turn.rules.team_absence

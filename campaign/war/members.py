@@ -5,6 +5,8 @@ from django.db.models import QuerySet
 
 from accounts.invitations import invitation_create, invitations_open
 from accounts.models import Invitation, User
+from battles.models import LIVE, Mode
+from battles.services import battle_unseat_computer
 from campaign.war.models import Campaign, Faction, Membership
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
@@ -45,7 +47,17 @@ def campaign_join(campaign: Campaign, user: User, faction: Faction | None) -> No
     membership.faction = faction
     membership.save()
     faction.is_computer = False
-    faction.save(update_fields=["is_computer"])
+    if Faction.objects.filter(pk=faction.pk, is_computer=True).update(is_computer=False):
+        _unseat_computer(faction)
+
+
+def _unseat_computer(faction: Faction) -> None:
+    """A battle that the computer is already fighting for every side is left to finish."""
+    parts = faction.participations.filter(engagement__battle__status__in=LIVE, supporting=False)
+    for part in parts.select_related("engagement__battle"):
+        battle = part.engagement.battle
+        if battle.awaits_way or battle.mode != Mode.AUTOMATIC:
+            battle_unseat_computer(battle, part.side)
 
 
 def describe(invitation: Invitation) -> str:

@@ -354,6 +354,10 @@ class Engagement(UUIDModel):
         winners = (p.faction for p in self.participants.all() if p.outcome == Outcome.WIN)
         return next(winners, None)
 
+    @property
+    def is_void(self) -> bool:
+        return bool(self.applied_at) and not any(p.outcome for p in self.participants.all())
+
 
 class Participant(UUIDModel):
     """One faction's part in an engagement. Its result is filled in when the report is applied."""

@@ -1,0 +1,192 @@
+"""All that another version of a battle changes in today's war, worked out in memory (CA-34)."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from campaign.desk.models import Change, LooseEnd
+from campaign.desk.record import Pen, changes_among
+from campaign.desk.reposting import Reposting
+from campaign.desk.units import Condition, element_set, unit_enter
+from campaign.desk.versions import Scores, Versions, versions_of
+from campaign.forces.models import ON_STRENGTH, ElementStatus, Unit
+from campaign.history.models import Effect, Revision
+from campaign.logistics.models import Account, Cause
+from campaign.logistics.quartermaster import Quartermaster, staffs_of
+from campaign.logistics.rear import Rear
+from campaign.records import STANDING
+from campaign.war.models import Engagement, Faction, Participant
+from core.errors import RefusedError
+from rules.campaign.aftermath import ElementAftermath
+from rules.campaign.ladder import Outcome, income, outcome_for
+from rules.campaign.salvage import Sequel
+from rules.campaign.settings import share
+from rules.campaign.stores import REQUISITION, SPARES, in_words
+from rules.campaign.theatre.forfeits import conceded_early
+from rules.engine.report import Report
+
+RESULT = ("outcome", "victory_points", "points_destroyed", "points_lost", "forfeited")
+
+
+class Difference:
+    """From the `old` report to the `new`. Either is None for a void battle."""
+
+    def __init__(
+        self,
+        pen: Pen,
+        engagement: Engagement,
+        old: Report | None,
+        new: Report | None,
+        corrected: Mapping[int, Scores] | None = None,
+    ) -> None:
+        self.pen, self.engagement, self.old, self.new = pen, engagement, old, new
+        self.standings: list[Change] = []  # which every member may know
+        self.changes: dict[Faction, list[Change]] = {}
+        self.loose_ends: list[LooseEnd] = []
+        self._parts = list(engagement.participants.select_related("faction"))
+        self.results_before = self.results()
+        self._rear = Rear(pen.turn, *(part.faction for part in self._parts))
+        self._staffs = {staff.faction.pk: staff for staff in staffs_of(self._rear)}
+        self._versions = versions_of(engagement, new, corrected or {})
+        later = Effect.objects.filter(STANDING, engagement__applied_at__gt=engagement.applied_at)
+        later = later.filter(unit__in=[each.effect.unit_id for each in self._versions])
+        self._fought_since = set(later.values_list("unit", flat=True))
+        for versions in self._versions:
+            if versions.old != versions.new:
+                self._unit(versions)
+                self._captures(versions)
+        for part in self._parts:
+            self._result(part)
+
+    def results(self) -> dict[str, dict[str, Any]]:
+        return {part.faction.key: result_of(part) for part in self._parts}
+
+    def save(self) -> None:
+        self._rear.save()
+        Revision.objects.bulk_create(
+            Revision(turn=self.pen.turn, effect=each.effect, data=msgspec.to_builtins(each.new))
+            for each in self._versions
+            if each.old != each.new
+        )
+        Participant.objects.bulk_update(self._parts, RESULT)
+        LooseEnd.objects.bulk_create(self.loose_ends)
+
+    def _unit(self, versions: Versions) -> None:
+        then = versions.effect.unit
+        staff = self._staffs[then.force.faction_id or 0]
+        unit = next((each for each in staff.units if each.pk == then.pk), None)
+        if unit is None:
+            self._leave(staff, f"{then} has since been merged, so nothing was changed for it.")
+            return
+        has_fought = unit.pk in self._fought_since
+        posting = Reposting(staff, self.engagement, versions, unit, has_fought)
+        posting.post()
+        fresh = [c for c in versions.new.checks if (c.subject, c.purpose) not in versions.rolled]
+        self._rear.journal.rolls(staff.faction, unit, fresh)
+        self._rear.journal.history(unit, *posting.tallies())
+        self._enter(staff, unit, posting.changes)
+        self.loose_ends += posting.loose_ends
+
+    def _enter(self, staff: Quartermaster, unit: Unit, changes: list[Change]) -> None:
+        if changes and unit.engagement_id:
+            message = "That changes a unit that is in a battle now. Post it once the battle is over."
+            raise RefusedError("in_battle", message, status=409)
+        unit_enter(staff, unit, self.pen, f"{self.engagement} was amended", changes)
+        self._note(staff, *(each._replace(subject=f"{unit}, {each.subject}") for each in changes))
+
+    def _captures(self, versions: Versions) -> None:
+        was, now = (
+            {fate.key: fate for fate in each.elements if fate.sequel is Sequel.CAPTURED}
+            for each in (versions.old, versions.new)
+        )
+        old, new = self._holder(self.old), self._holder(self.new)
+        for key, fate in was.items():
+            if old and (key not in now or new is not old):
+                self._give_up(old, versions.effect.unit, fate)
+        for key, fate in now.items():
+            if new and (key not in was or new is not old):
+                self._leave(new, f"It should have captured {fate.name}, and has not been given it.")
+
+    def _give_up(self, captor: Quartermaster, owner: Unit, fate: ElementAftermath) -> None:
+        taken = owner.elements.filter(key=fate.key.rpartition(".")[2])
+        prizes = set(taken.filter(went_to__captured=True).values_list("went_to", flat=True))
+        if not prizes:
+            spares = share(fate.points, self.engagement.turn.rules.stripped_percent)
+            self._take_back(captor, captor.store_room, SPARES, spares)
+            return
+        for unit in captor.units:
+            for prize in (e for e in unit.elements_that_are(*ON_STRENGTH) if e.pk in prizes):
+                change = Change(prize.name, str(Condition.of(prize)), "given back")
+                element_set(captor, prize, Condition(ElementStatus.LOST))
+                self._enter(captor, unit, [change])
+                return
+        self._leave(captor, f"It never captured {fate.name}, which it has since lost or moved.")
+
+    def _holder(self, report: Report | None) -> Quartermaster | None:
+        holders = (s for s in self._staffs.values() if report and s.faction.key == report.holds_field)
+        return next(holders, None)
+
+    def _result(self, part: Participant) -> None:
+        was, staff, rules = result_of(part), self._staffs[part.faction_id], self.engagement.turn.rules
+        own = [v.new for v in self._versions if v.effect.unit.force.faction_id == part.faction_id]
+        part.outcome = ""
+        if self.new:
+            stands = self.old is not None and self.old.winner == self.new.winner
+            part.forfeited &= stands and self.old is not None and self.old.turns == self.new.turns
+            part.forfeited |= part.side == conceded_early(self.new, rules)
+            outcome = outcome_for(part.side, self.new.winner)
+            part.outcome = Outcome.LOSS if part.forfeited else outcome
+        part.forfeited &= self.new is not None
+        part.victory_points = rules.victory_points * (part.outcome == "win" and not part.supporting)
+        part.points_destroyed = sum(each.points_destroyed for each in own)
+        part.points_lost = sum(each.points_lost for each in own)
+        self.standings += changes_among(
+            (f"{part.faction}, result", was["outcome"] or "void", part.outcome or "void"),
+            *(
+                (f"{part.faction}, {name.replace('_', ' ')}", was[name], getattr(part, name))
+                for name in RESULT[1:4]
+            ),
+        )
+        if was["forfeited"] != part.forfeited:
+            state = "is due, and has not been taken" if part.forfeited else "has not been given back"
+            self._leave(staff, f"The confidence and elements that a forfeit costs: that {state}.")
+        if not self._rear.campaign.has_map:
+            self._income(staff, was["outcome"], part.outcome)
+
+    def _income(self, staff: Quartermaster, was: str, now: str) -> None:
+        """Between linked battles, a loser is paid more."""
+        players, rules = self._rear.players(staff.faction), self.engagement.turn.rules
+        paid, due = (income(Outcome(each or "draw"), players, rules) for each in (was, now))
+        books = staff.books
+        if due < paid:
+            self._take_back(staff, books.treasury, REQUISITION, paid - due)
+        elif due > paid:
+            self._note(staff, Change("Requisition", f"{staff.funds:,}", f"{staff.funds + due - paid:,}"))
+            books.move(books.home, books.treasury, {REQUISITION: due - paid}, Cause.UMPIRE, self._why)
+
+    def _take_back(self, staff: Quartermaster, account: Account, store: str, owed: int) -> None:
+        books = staff.books
+        held = books.held(account).get(store, 0) if account.uuid != books.on_order.uuid else 0
+        taken = min(held, owed)
+        books.move(account, books.home, {store: taken}, Cause.UMPIRE, self._why)
+        self._note(staff, *changes_among((store.capitalize(), f"{held:,}", f"{held - taken:,}")))
+        if short := +Counter({store: owed - taken}):
+            self._leave(staff, f"Overspent: it owes {in_words(short)}, which it has since used.")
+
+    @property
+    def _why(self) -> str:
+        return f"Amendment of {self.engagement}"
+
+    def _note(self, staff: Quartermaster, *changes: Change) -> None:
+        if changes:
+            self.changes.setdefault(staff.faction, []).extend(changes)
+
+    def _leave(self, staff: Quartermaster, text: str) -> None:
+        text = f"{staff.faction}, {self.engagement}: {text}"
+        self.loose_ends.append(LooseEnd(turn=self.pen.turn, faction=staff.faction, text=text))
+
+
+def result_of(part: Participant) -> dict[str, Any]:
+    return {name: getattr(part, name) for name in RESULT}
