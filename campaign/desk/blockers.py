@@ -17,7 +17,7 @@ from battles.paper.models import Stage
 from campaign.atlas.selectors import atlas_of
 from campaign.desk.remedies import Action
 from campaign.forces.models import Force
-from campaign.theatre.clock import awaited_players
+from campaign.theatre.clock import awaited_players, players_at_war
 from campaign.theatre.models import GivenOrder, StandingOrder
 from campaign.theatre.work import DEADLINE_JOB, deadline_of
 from campaign.war.models import Campaign, Engagement, Faction, Phase, Turn
@@ -25,7 +25,9 @@ from campaign.war.schedules import schedule_of
 from campaign.war.turns import current_turn
 from jobs.models import UNFINISHED, Job, State
 from jobs.selectors import jobs_in_scope
-from rules.campaign.theatre.orders import OrderKind, order_in_words
+from rules.campaign.theatre.orders import OrderKind, counted, order_in_words
+from campaign.desk.selectors import departures_of, loose_ends_of
+from campaign.strategy.services import is_playing_out
 
 # Other jobs are a faction's own business, and their titles may say what it plans.
 PUBLIC_JOBS = ("theatre.", "war.", "battle.fight")
@@ -72,10 +74,18 @@ class Desk:
         if self.has_clock:
             found += [*self._pause(), *self._requests(), *self._missing_orders()]
         if self.campaign.is_running:
-            found += [*self._battles(), *self._proposals()]
+            found += [*self._departures(), *self._battles(), *self._proposals(), *self._loose_ends()]
         if self.takes_orders:
             found += self.raids(all_seeing=False)
         return [*found, *self._work()]
+
+    @cached_property
+    def has_no_players(self) -> bool:
+        return self.has_clock and not players_at_war(self.turn).exists()
+
+    @cached_property
+    def is_playing_out(self) -> bool:
+        return self.has_no_players and is_playing_out(self.turn)
 
     @property
     def is_busy(self) -> bool:
@@ -126,6 +136,18 @@ class Desk:
         for force in waiting.select_related("faction"):
             text = f"A force for {force.faction} is waiting for approval"
             yield Blocker("force", "signal", text, remedies=[review])
+
+    def _departures(self) -> Iterator[Blocker]:
+        for left in departures_of(self.campaign):
+            decide = Remedy("Decide", url=reverse("desk:departure", args=[self.campaign.slug, left.uuid]))
+            detail = "Say who takes over, and whether their orders stand."
+            yield Blocker("departure", "warn", str(left), detail, [decide])
+
+    def _loose_ends(self) -> Iterator[Blocker]:
+        if count := loose_ends_of(self.campaign).count():
+            settle = Remedy("Settle", url=reverse("desk:correct", args=[self.campaign.slug]))
+            text = f"A correction left {counted(count, 'loose end')}"
+            yield Blocker("loose ends", "info", text, "The turn can go on meanwhile.", [settle])
 
     def _pause(self) -> Iterator[Blocker]:
         if why := self.schedule.paused:

@@ -1,7 +1,8 @@
 """All that another version of a battle changes in today's war, worked out in memory (CA-34)."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from campaign.desk.record import Pen, changes_among
 from campaign.desk.reposting import Reposting
 from campaign.desk.units import Condition, element_set, unit_enter
 from campaign.desk.versions import Scores, Versions, versions_of
-from campaign.forces.models import ON_STRENGTH, ElementStatus, Unit
+from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Unit
 from campaign.history.models import Effect, Revision
 from campaign.logistics.models import Account, Cause
 from campaign.logistics.quartermaster import Quartermaster, staffs_of
@@ -28,6 +29,13 @@ from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.report import Report
 
 RESULT = ("outcome", "victory_points", "points_destroyed", "points_lost", "forfeited")
+
+
+class KnownDifference(msgspec.Struct):
+    standings: list[Change]
+    changes: list[Change]
+    loose_ends: list[str]
+    hides_some: bool
 
 
 class Difference:
@@ -60,6 +68,14 @@ class Difference:
         for part in self._parts:
             self._result(part)
 
+    def known_to(self, sight: Collection[str]) -> KnownDifference:
+        return KnownDifference(
+            self.standings,
+            [c for faction, changes in self.changes.items() if faction.key in sight for c in changes],
+            [each.text for each in self.loose_ends if each.faction.key in sight],
+            hides_some=any(part.faction.key not in sight for part in self._parts),
+        )
+
     def results(self) -> dict[str, dict[str, Any]]:
         return {part.faction.key: result_of(part) for part in self._parts}
 
@@ -76,25 +92,36 @@ class Difference:
     def _unit(self, versions: Versions) -> None:
         then = versions.effect.unit
         staff = self._staffs[then.force.faction_id or 0]
-        unit = next((each for each in staff.units if each.pk == then.pk), None)
-        if unit is None:
-            self._leave(staff, f"{then} has since been merged, so nothing was changed for it.")
-            return
-        has_fought = unit.pk in self._fought_since
-        posting = Reposting(staff, self.engagement, versions, unit, has_fought)
-        posting.post()
+        unit = next((each for each in staff.units if each.pk == then.pk), then)
+        posting = Reposting(staff, self.engagement, versions, unit, unit.pk in self._fought_since)
+        posting.post_elements(self._heirs)
+        if unit is then:
+            self._leave(staff, f"{unit} has since been merged, so only its elements are amended.")
+        else:
+            posting.post_the_rest()
+            self._rear.journal.history(unit, *posting.tallies())
+            self._enter(staff, unit, posting.changes)
+        for heir, changes in posting.elsewhere.items():
+            self._enter(staff, heir, changes)
         fresh = [c for c in versions.new.checks if (c.subject, c.purpose) not in versions.rolled]
         self._rear.journal.rolls(staff.faction, unit, fresh)
-        self._rear.journal.history(unit, *posting.tallies())
-        self._enter(staff, unit, posting.changes)
         self.loose_ends += posting.loose_ends
+
+    @cached_property
+    def _heirs(self) -> dict[tuple[int, str], tuple[int, str]]:
+        """Where each transferred element went, by its unit's primary key and its own key."""
+        moved = Element.objects.filter(
+            came_from__status=ElementStatus.TRANSFERRED, unit__force__faction__in=self._staffs
+        ).exclude(status=ElementStatus.UNDONE)
+        rows = moved.values_list("came_from__unit", "came_from__key", "unit", "key")
+        return {(unit, key): (heir, new_key) for unit, key, heir, new_key in rows}
 
     def _enter(self, staff: Quartermaster, unit: Unit, changes: list[Change]) -> None:
         if changes and unit.engagement_id:
             message = "That changes a unit that is in a battle now. Post it once the battle is over."
             raise RefusedError("in_battle", message, status=409)
         unit_enter(staff, unit, self.pen, f"{self.engagement} was amended", changes)
-        self._note(staff, *(each._replace(subject=f"{unit}, {each.subject}") for each in changes))
+        self._note(staff, *(Change(f"{unit}, {each.subject}", each.was, each.now) for each in changes))
 
     def _captures(self, versions: Versions) -> None:
         was, now = (

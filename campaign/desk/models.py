@@ -17,7 +17,7 @@ from rules.engine.report import Report
 LONGEST_REASON = 250
 
 
-class Change(NamedTuple):
+class Change(msgspec.Struct, frozen=True):
     subject: str
     was: str
     now: str

@@ -40,7 +40,7 @@ class Pen:
             faction=faction,
             announced=announced,
             summary=summary,
-            changes_json=[list(change) for change in changes],
+            changes_json=[[each.subject, each.was, each.now] for each in changes],
             reason=self.reason,
             **links,
         )

@@ -1,7 +1,7 @@
 """Posting the difference between two versions of a battle against one unit as it is today."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from campaign.desk.models import Change, LooseEnd
@@ -38,13 +38,21 @@ class Reposting:
     unit: Unit
     has_fought_since: bool
     changes: list[Change] = field(default_factory=list)
+    elsewhere: dict[Unit, list[Change]] = field(default_factory=dict)
     loose_ends: list[LooseEnd] = field(default_factory=list)
 
-    def post(self) -> None:
-        old, new = self.versions.old, self.versions.new
-        for was, now in zip(_in_order(old), _in_order(new), strict=True):
+    def post_elements(self, heirs: Mapping[tuple[int, str], tuple[int, str]]) -> None:
+        """One that has been transferred is followed to the unit that it is in now."""
+        serving = {(u.pk, e.key): e for u in self.staff.units for e in u.establishment}
+        for was, now in zip(*map(_in_order, (self.versions.old, self.versions.new)), strict=True):
+            place = (self.unit.pk, was.key.rpartition(".")[2])
+            while place in heirs:
+                place = heirs[place]
             if condition_after(was) != condition_after(now):
-                self._element(was, condition_after(was), condition_after(now))
+                self._element(was, serving.get(place), condition_after(now))
+
+    def post_the_rest(self) -> None:
+        old, new = self.versions.old, self.versions.new
         self._experience(old, new)
         self._confidence(old, new)
         self._leader(old, new)
@@ -66,9 +74,8 @@ class Reposting:
             yield Line(Happening.HONOUR, f"Withdrawn: {honour}", -1)
         yield from (Line(Happening.HONOUR, h) for h in new.honours if h not in old.honours)
 
-    def _element(self, fate: ElementAftermath, old: Condition, new: Condition) -> None:
-        key = fate.key.rpartition(".")[2]
-        element = next((each for each in self.unit.establishment if each.key == key), None)
+    def _element(self, fate: ElementAftermath, element: Element | None, new: Condition) -> None:
+        old = condition_after(fate)
         if why_not := self._overtaken(element, old, new):
             self._leave(f"{fate.name} should have come out {new}, not {old}, but {why_not}.")
             return
@@ -84,11 +91,12 @@ class Reposting:
             damage = ({*today.damage} - ({*old.damage} - {*new.damage})) | {*new.damage} - {*old.damage}
             new = Condition(new.status, tuple(sorted(damage)))
         element_set(self.staff, element, new, back)
-        self.changes += changes_among((element.name, today, new))
+        changes = self.changes if element.unit == self.unit else self.elsewhere.setdefault(element.unit, [])
+        changes += changes_among((element.name, today, new))
 
     def _overtaken(self, element: Element | None, old: Condition, new: Condition) -> str:
         if element is None:
-            return "has since been replaced or transferred"
+            return "has since been replaced or struck off"
         if is_being_replaced(self.staff, element):
             return "a replacement for it is on order"
         came_back = (old.status, element.status) == (ElementStatus.RETURNING, ElementStatus.FIT)

@@ -11,6 +11,11 @@ from campaign.desk.record import pen_for
 from campaign.theatre.resolution import Preview, turn_preview
 from campaign.war.access import campaign_standing, find_campaign
 from campaign.war.models import Campaign, Engagement, Faction, Turn
+from uuid import UUID
+from campaign.forces.models import Unit
+from campaign.forces.selectors import units_in_full
+from campaign.history.models import Roll
+from campaign.war.access import one_or_404
 from core.errors import RefusedError
 
 PREVIEWED = "previewed the turn and saw every order"
@@ -36,7 +41,7 @@ def secrets_open(faction: Faction, *, reason: str, by: User) -> None:
     campaign = faction.campaign
     pen = pen_for(campaign, by, reason)
     if faction.key not in sight_of(campaign, campaign_standing(by, campaign), by):
-        summary = f"{by}, who also plays, opened the units, positions and rolls of {faction}"
+        summary = f"{by}, who also plays, opened the secrets of {faction}"
         pen.write(Correction.Kind.DISCLOSURE, summary, opens=faction)
 
 
@@ -62,3 +67,19 @@ def turn_look_ahead(turn: Turn, *, by: User) -> Preview:
         entry = {"kind": Correction.Kind.DISCLOSURE, "summary": summary, "reason": "A preview"}
         turn.corrections.get_or_create(by=by, **entry)
     return preview
+
+
+def unit_in_sight(campaign: Campaign, sight: frozenset[str], uuid: UUID) -> Unit:
+    units = units_in_full().filter(force__faction__campaign=campaign)
+    return one_or_404(units, force__faction__key__in=sight, uuid=uuid)
+
+
+def roll_in_sight(campaign: Campaign, sight: frozenset[str], uuid: UUID) -> Roll:
+    rolls = Roll.objects.select_related("faction__campaign", "unit", "turn")
+    return one_or_404(rolls, faction__campaign=campaign, faction__key__in=sight, uuid=uuid)
+
+
+def find_reported(campaign: Campaign, battle: UUID) -> Engagement:
+    """Every member may know of it."""
+    reported = Engagement.objects.filter(turn__campaign=campaign, applied_at__isnull=False)
+    return one_or_404(reported.select_related("battle", "turn__campaign"), battle__uuid=battle)

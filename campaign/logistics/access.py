@@ -7,7 +7,8 @@ from django.http import HttpRequest
 from accounts import access
 from accounts.access import Role, Standing
 from campaign.logistics.models import Convoy, Purchase
-from campaign.war.access import find_faction, one_or_404
+from campaign.desk.secrets import sight_of
+from campaign.war.access import find_campaign, find_faction, one_or_404
 from campaign.war.models import Faction
 
 
@@ -25,7 +26,9 @@ def find_purchase(request: HttpRequest, uuid: UUID) -> Purchase:
 
 def find_faction_to_correct(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
     """For the umpire, who cannot set stores that they may not see."""
-    faction, standing = find_faction(request, slug, key)
+    campaign, standing = find_campaign(request, slug)
+    sight = sight_of(campaign, standing, access.signed_in(request))
+    faction = one_or_404(campaign.factions.filter(key__in=sight), key=key)
     if not standing.is_umpire:
         access.require(request.user, faction.campaign, Role.UMPIRE)
     return faction, standing

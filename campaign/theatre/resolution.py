@@ -49,7 +49,7 @@ def turn_preview(turn: Turn, *, by: User) -> Preview:
     if turn.is_resolved:
         raise RefusedError("already_resolved", "This turn has already been published.", status=409)
     plays = turn.campaign.memberships.filter(user=by).exclude(faction=None).exists()
-    if turn.phase == Phase.ORDERS or (plays and not turn.revealed):
+    if turn.phase == Phase.ORDERS or (plays and not _has_looked(turn, by)):
         who = f"{by}, who also plays," if plays else "The umpire"
         text = f"{who} has previewed the turn and seen every order. Orders are closed."
         Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text, urgent=plays)
@@ -80,6 +80,12 @@ def turn_resolve(turn: Turn) -> None:
     clashes_begin(proceedings)
     proceedings.save()
     upkeep_ask_if_done(turn)
+
+
+def _has_looked(turn: Turn, by: User) -> bool:
+    """A turn that was rolled back is `revealed` from the start, but its new orders are not."""
+    said = f"{by}, who also plays, has previewed"
+    return turn.bulletins.filter(heading=Heading.UMPIRE, text__startswith=said).exists()
 
 
 def _rehearse(turn: Turn) -> Preview:

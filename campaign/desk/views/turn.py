@@ -10,21 +10,22 @@ from campaign.desk.blockers import Desk
 from campaign.desk.forms import RemedyForm
 from campaign.desk.remedies import Deed, remedy_apply
 from campaign.theatre.drawing import WarDrawing
-from campaign.theatre.resolution import turn_preview
+from campaign.desk.secrets import turn_look_ahead
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.forms import RollbackForm
-from campaign.war.models import Campaign, Turn
+from campaign.war.models import Campaign, Engagement, Turn
+from django.db.models import Prefetch
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.selectors import turns_of
 from core.errors import RefusedError
 from core.pages import refusals_on
 
+_BATTLES = Engagement.objects.select_related("battle").only("turn", "title", "battle__uuid")
+
 
 def desk(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     context = {"campaign": campaign, "standing": standing, "desk": Desk(campaign, standing)}
-    if campaign.is_running:
-        context["factions"] = [f for f in campaign.factions.all() if standing.sees(f.key)]
     return render(request, "desk/turn.html", context)
 
 
@@ -45,7 +46,7 @@ def preview(request: HttpRequest, slug: str, turn: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     if request.method != "POST":
         return redirect("war:desk", slug)
-    seen = turn_preview(one_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request))
+    seen = turn_look_ahead(one_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request))
     desk = Desk(campaign, standing)
     context = {
         "campaign": campaign,
@@ -61,7 +62,7 @@ def preview(request: HttpRequest, slug: str, turn: str) -> HttpResponse:
 
 def rollback(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    turns = list(turns_of(campaign).prefetch_related("engagements__battle"))
+    turns = list(turns_of(campaign).prefetch_related(Prefetch("engagements", _BATTLES)))
     standing_turns = [turn for turn in turns if not turn.abandoned]
     initial = {"turn": _likeliest(campaign, standing_turns)}
     form = RollbackForm(request.POST or None, turns=standing_turns, initial=initial)

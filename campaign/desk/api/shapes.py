@@ -1,0 +1,186 @@
+"""What the desk's endpoints take and give."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+from uuid import UUID
+
+import msgspec
+from drf_spectacular.utils import extend_schema
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from battles.api.schema import schema_of
+from campaign.desk.models import Departure
+from campaign.desk.remedies import Action
+from campaign.desk.units import STATES
+from core.errors import RefusedError
+from rules.engine.clerk import Claim
+from rules.engine.setup import Document
+from rules.engine.troops import Confidence, Quality
+
+S = TypeVar("S")
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Reasoned(Document, frozen=True, kw_only=True, omit_defaults=True):
+    reason: str
+
+
+class DeedIn(Document, frozen=True, kw_only=True, omit_defaults=True):
+    turn: UUID
+    action: Action
+    target: str = ""
+    sides: tuple[str, ...] = ()
+    until: Annotated[datetime, Meta(tz=True)] | None = None
+    reason: str = ""
+
+
+class TurnIn(Document, frozen=True, kw_only=True):
+    turn: UUID
+
+
+class ElementIn(Document, frozen=True, kw_only=True, omit_defaults=True):
+    key: str
+    status: Annotated[str, Meta(pattern=f"^({'|'.join(STATES)})$")]
+    damage: tuple[str, ...] = ()
+
+
+class UnitIn(Reasoned, frozen=True, kw_only=True):
+    quality: Quality | None = None
+    experience: int | None = None
+    confidence: Confidence | None = None
+    leader: Annotated[str, Meta(max_length=60)] | None = None
+    leadership: int | None = None
+    elements: tuple[ElementIn, ...] = ()
+
+
+class PlaceIn(Reasoned, frozen=True, kw_only=True):
+    group: str
+    sector: str
+
+
+class ControlIn(Reasoned, frozen=True, kw_only=True):
+    sector: str
+    holder: str = ""
+
+
+class RollIn(Reasoned, frozen=True, kw_only=True):
+    score: int
+
+
+class AmendmentIn(Reasoned, frozen=True, kw_only=True):
+    claim: Claim | None  # none voids the battle
+    post: bool = False
+
+
+class DepartureIn(Reasoned, frozen=True, kw_only=True):
+    sequel: Departure.Sequel
+    orders_stand: bool
+    substitute: str = ""
+
+
+class RemedyOut(Struct):
+    label: str
+    action: str
+    url: str
+    target: str
+    sides: tuple[str, ...]
+    until: datetime | None
+
+
+class BlockerOut(Struct):
+    kind: str
+    text: str
+    detail: str
+    remedies: list[RemedyOut]
+    last_resorts: list[RemedyOut]
+
+
+class DeskOut(Struct):
+    turn: UUID
+    number: int
+    phase: str
+    deadline: datetime | None
+    blockers: list[BlockerOut]
+
+
+class NewsOut(Struct):
+    faction: str | None
+    text: str
+
+
+class RollOut(Struct):
+    subject: str
+    purpose: str
+    die: int
+    score: int
+    needs: int
+    passed: bool
+
+
+class PreviewOut(Struct):
+    sectors: dict[str, str]  # by group
+    news: list[NewsOut]
+    rolls: list[RollOut]
+
+
+class ChangeOut(Struct):
+    subject: str
+    was: str
+    now: str
+
+
+class EntryOut(Struct):
+    at: datetime
+    turn: int
+    by: str
+    kind: str
+    summary: str
+    reason: str
+    undone: bool
+    changes: list[ChangeOut]
+
+
+class OutcomeOut(Struct):
+    standings: list[ChangeOut] = []
+    changes: list[ChangeOut] = []
+    loose_ends: list[str] = []
+    hides_some: bool = False
+
+
+class LooseEndOut(Struct):
+    uuid: UUID
+    text: str
+
+
+class PersonOut(Struct):
+    uuid: UUID
+    user: str
+    faction: str | None
+
+
+class PlayersOut(Struct):
+    members: list[PersonOut]
+    departures: list[PersonOut]
+
+
+def takes(shape: type | None, gives: Any = None) -> Callable[[F], F]:
+    body = {"application/json": schema_of(shape)} if shape else None
+    return extend_schema(request=body, responses={200: schema_of(gives)} if gives else {204: None})
+
+
+def read(request: Request, shape: type[S]) -> S:
+    try:
+        return msgspec.json.decode(msgspec.json.encode(request.data), type=shape)
+    except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise RefusedError("invalid", f"{error}.") from None
+
+
+def give(value: object, shape: Any) -> Response:
+    return Response(msgspec.to_builtins(msgspec.convert(value, shape, from_attributes=True)))
+
+
+def done() -> Response:
+    return Response(status=204)

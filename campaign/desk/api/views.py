@@ -1,0 +1,207 @@
+"""The umpire's desk. Sending any request again changes nothing."""
+
+from uuid import UUID
+
+from msgspec.structs import asdict
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.access import Standing, signed_in
+from campaign.desk import amendments, players, positions, secrets, selectors
+from campaign.desk.api import shapes
+from campaign.desk.api.shapes import done, give, read, takes
+from campaign.desk.blockers import Desk
+from campaign.desk.models import Departure, LooseEnd
+from campaign.desk.remedies import Deed, remedy_apply
+from campaign.desk.rolls import roll_correct
+from campaign.desk.secrets import find_desk, find_reported
+from campaign.desk.units import TRAITS, Condition, unit_correct
+from campaign.war.access import find_campaign, one_or_404
+from campaign.war.models import Campaign, Membership
+from rules.engine.clerk import Claim
+
+
+def _desk(campaign: Campaign, standing: Standing) -> Response:
+    desk = Desk(campaign, standing)
+    turn = {"turn": desk.turn.uuid, "number": desk.turn.number, "phase": desk.turn.phase}
+    return give(turn | {"deadline": desk.deadline, "blockers": desk.blockers}, shapes.DeskOut)
+
+
+def _person(row: Membership | Departure) -> shapes.PersonOut:
+    return shapes.PersonOut(row.uuid, str(row.user), row.faction.key if row.faction else None)
+
+
+class DeskView(APIView):
+    @takes(None, shapes.DeskOut)
+    def get(self, request: Request, slug: str) -> Response:
+        """All that holds the turn up, each with its remedies."""
+        return _desk(*find_desk(request, slug)[:2])
+
+    @takes(shapes.DeedIn, shapes.DeskOut)
+    def post(self, request: Request, slug: str) -> Response:
+        """Apply a remedy: publish, extend, pause, answer a late order or settle a battle."""
+        campaign, standing, _ = find_desk(request, slug)
+        deed = asdict(read(request, shapes.DeedIn))
+        turn = one_or_404(campaign.turns.all(), uuid=deed.pop("turn"))
+        remedy_apply(Deed(turn, standing, **deed))
+        return _desk(campaign, standing)
+
+
+class PreviewView(APIView):
+    @takes(shapes.TurnIn, shapes.PreviewOut)
+    def post(self, request: Request, slug: str) -> Response:
+        """What publishing would do. It closes the orders."""
+        campaign, _, _ = find_desk(request, slug)
+        turn = one_or_404(campaign.turns.all(), uuid=read(request, shapes.TurnIn).turn)
+        seen = secrets.turn_look_ahead(turn, by=signed_in(request))
+        news = [shapes.NewsOut(n.faction.key if n.faction else None, n.text) for n in seen.bulletins]
+        sectors = {key: group.sector for key, group in seen.war.board.groups.items()}
+        return give({"sectors": sectors, "news": news, "rolls": seen.rolls}, shapes.PreviewOut)
+
+
+class CorrectionsView(APIView):
+    @takes(None, list[shapes.EntryOut])
+    def get(self, request: Request, slug: str) -> Response:
+        """Every correction that you may know of, newest first. For any member."""
+        campaign, standing = find_campaign(request, slug)
+        sight = secrets.sight_of(campaign, standing, signed_in(request))
+        return give(selectors.corrections_of(campaign, sight), list[shapes.EntryOut])
+
+
+class OpenSecretsView(APIView):
+    @takes(shapes.Reasoned)
+    def post(self, request: Request, slug: str, key: str) -> Response:
+        """Let an umpire who plays correct this faction, for the rest of the turn. All are told."""
+        faction = one_or_404(find_desk(request, slug)[0].factions.all(), key=key)
+        secrets.secrets_open(faction, reason=_reason(request), by=signed_in(request))
+        return done()
+
+
+class UnitView(APIView):
+    @takes(shapes.UnitIn, list[shapes.ChangeOut])
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """Correct a unit. Whatever is left out stays as it is."""
+        campaign, _, sight = find_desk(request, slug)
+        unit, said = secrets.unit_in_sight(campaign, sight, uuid), read(request, shapes.UnitIn)
+        traits = {name: value for name in TRAITS if (value := getattr(said, name)) is not None}
+        elements = {each.key: Condition(each.status, each.damage) for each in said.elements}
+        changes = unit_correct(unit, traits, elements, reason=said.reason, by=signed_in(request))
+        return give(changes, list[shapes.ChangeOut])
+
+
+class PlaceView(APIView):
+    @takes(shapes.PlaceIn)
+    def post(self, request: Request, slug: str, key: str) -> Response:
+        """Put a group in another sector."""
+        campaign, _, sight = find_desk(request, slug)
+        faction = one_or_404(campaign.factions.filter(key__in=sight), key=key)
+        said, by = read(request, shapes.PlaceIn), signed_in(request)
+        positions.group_place(faction, said.group, said.sector, reason=said.reason, by=by)
+        return done()
+
+
+class ControlView(APIView):
+    @takes(shapes.ControlIn)
+    def post(self, request: Request, slug: str) -> Response:
+        """Give a sector to a faction, or to nobody."""
+        campaign, _, _ = find_desk(request, slug)
+        said = asdict(read(request, shapes.ControlIn))
+        positions.control_set(campaign, **said, by=signed_in(request))
+        return done()
+
+
+class RollView(APIView):
+    @takes(shapes.RollIn)
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """Enter another score for a roll."""
+        campaign, _, sight = find_desk(request, slug)
+        roll = secrets.roll_in_sight(campaign, sight, uuid)
+        roll_correct(roll, **asdict(read(request, shapes.RollIn)), by=signed_in(request))
+        return done()
+
+
+class AmendmentView(APIView):
+    @takes(None, Claim)
+    def get(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """The report in force, as a claim to edit and send."""
+        campaign, _, sight = find_desk(request, slug)
+        sheet = selectors.sheet_to_amend(find_reported(campaign, uuid), sight)
+        return give(sheet.masked(sheet.base), Claim)
+
+    @takes(shapes.AmendmentIn, shapes.OutcomeOut)
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """The difference that a claim would make. A null one voids the battle. `post` applies it."""
+        campaign, _, sight = find_desk(request, slug)
+        engagement, said = find_reported(campaign, uuid), read(request, shapes.AmendmentIn)
+        sheet, by = selectors.sheet_to_amend(engagement, sight), signed_in(request)
+        report = sheet.report(sheet.merged(said.claim)) if said.claim else None
+        found = amendments.report_amend(
+            engagement, report, reason=said.reason, by=by, preview=not said.post
+        )
+        return give(found.known_to(sight) if found else {}, shapes.OutcomeOut)
+
+
+class OpenBattleView(APIView):
+    @takes(shapes.Reasoned)
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """Open a battle's seed and all-seeing replay to every member."""
+        engagement = find_reported(find_desk(request, slug)[0], uuid)
+        secrets.battle_open_early(engagement, reason=_reason(request), by=signed_in(request))
+        return done()
+
+
+class LooseEndsView(APIView):
+    @takes(None, list[shapes.LooseEndOut])
+    def get(self, request: Request, slug: str) -> Response:
+        """What corrections could not apply."""
+        campaign, _, sight = find_desk(request, slug)
+        rows = selectors.loose_ends_of(campaign).filter(faction__key__in=sight)
+        return give(list(rows), list[shapes.LooseEndOut])
+
+
+class SettleView(APIView):
+    @takes(shapes.Reasoned)
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """Say how a loose end was settled."""
+        campaign, _, sight = find_desk(request, slug)
+        rows = LooseEnd.objects.filter(faction__campaign=campaign, faction__key__in=sight)
+        loose_end = one_or_404(rows, uuid=uuid)
+        amendments.loose_end_settle(loose_end, reason=_reason(request), by=signed_in(request))
+        return done()
+
+
+class PlayersView(APIView):
+    @takes(None, shapes.PlayersOut)
+    def get(self, request: Request, slug: str) -> Response:
+        """The members, and those who have left with their force still to be settled."""
+        campaign, _, _ = find_desk(request, slug)
+        members = map(_person, campaign.memberships.select_related("user", "faction"))
+        departures = map(_person, selectors.departures_of(campaign))
+        return give(shapes.PlayersOut([*members], [*departures]), shapes.PlayersOut)
+
+
+class ReplaceView(APIView):
+    @takes(shapes.DepartureIn)
+    def post(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """Remove a member, or settle a departure, and say what becomes of the force."""
+        campaign, _, _ = find_desk(request, slug)
+        said, by = asdict(read(request, shapes.DepartureIn)), signed_in(request)
+        if left := Departure.objects.filter(faction__campaign=campaign, uuid=uuid).first():
+            players.departure_settle(left, **said, by=by)
+        else:
+            players.player_replace(one_or_404(campaign.memberships.all(), uuid=uuid), **said, by=by)
+        return done()
+
+
+class LeaveView(APIView):
+    @takes(shapes.Reasoned)
+    def post(self, request: Request, slug: str) -> Response:
+        """Leave the campaign. For any member."""
+        campaign, user = find_campaign(request, slug)[0], signed_in(request)
+        players.member_leave(campaign, user, reason=_reason(request), by=user)
+        return done()
+
+
+def _reason(request: Request) -> str:
+    return read(request, shapes.Reasoned).reason

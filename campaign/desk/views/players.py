@@ -1,0 +1,88 @@
+"""Players coming and going."""
+
+from collections.abc import Callable
+from functools import partial
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.access import Role, Standing, signed_in
+from campaign.desk.forms import DepartureForm, ReasonForm
+from campaign.desk.models import Departure
+from campaign.desk.players import departure_settle, member_leave, player_replace
+from campaign.desk.selectors import departures_of
+from campaign.war.access import find_campaign, one_or_404
+from campaign.war.members import invitations_to
+from campaign.war.models import Campaign
+from campaign.war.turns import current_turn
+from core.pages import refusals_on
+
+
+def players(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    factions = list(campaign.factions.all())
+    names, link = {faction.key: faction.name for faction in factions}, request.build_absolute_uri
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "factions": factions,
+        "members": campaign.memberships.select_related("user", "faction"),
+        "departures": departures_of(campaign),
+        "invitations": [
+            (each, names.get(each.details["faction"]), link(each.get_absolute_url()))
+            for each in invitations_to(campaign)
+        ],
+    }
+    return render(request, "desk/players.html", context)
+
+
+def replace(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    member = campaign.memberships.filter(uuid=uuid).first()
+    if member is None:
+        return redirect("desk:players", slug)
+    if member.faction is None:
+        if request.method == "POST":
+            member_leave(campaign, member.user, reason="Removed", by=signed_in(request))
+        return redirect("desk:players", slug)
+    title = f"Replace {member.user} of {member.faction}"
+    return _decide(request, campaign, standing, title, partial(player_replace, member))
+
+
+def departure(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    left = one_or_404(Departure.objects.filter(faction__campaign=campaign), uuid=uuid)
+    if left.sequel:
+        return redirect("desk:players", slug)
+    return _decide(request, campaign, standing, str(left), partial(departure_settle, left))
+
+
+def leave(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug)
+    form, user = ReasonForm(request.POST or None), signed_in(request)
+    if form.is_valid():
+        with refusals_on(form):
+            member_leave(campaign, user, reason=form.cleaned_data["reason"], by=user)
+            messages.success(request, f"You no longer play in {campaign}.")
+            return redirect("war:list")
+    context = {"campaign": campaign, "standing": standing, "form": form}
+    return render(request, "desk/leave.html", context)
+
+
+def _decide(
+    request: HttpRequest,
+    campaign: Campaign,
+    standing: Standing,
+    title: str,
+    settle: Callable[..., None],
+) -> HttpResponse:
+    takes_orders = campaign.has_map and not current_turn(campaign).is_resolved
+    form = DepartureForm(request.POST or None, takes_orders=takes_orders)
+    if form.is_valid():
+        with refusals_on(form):
+            settle(**form.cleaned_data, by=signed_in(request))
+            return redirect("desk:players", campaign.slug)
+    context = {"campaign": campaign, "standing": standing, "form": form, "title": title}
+    return render(request, "desk/departure.html", context)
