@@ -16,7 +16,9 @@ from battles.models import Mode, Proposal
 from battles.paper.models import Stage
 from campaign.atlas.selectors import atlas_of
 from campaign.desk.remedies import Action
+from campaign.desk.selectors import departures_of, loose_ends_of
 from campaign.forces.models import Force
+from campaign.strategy.services import is_playing_out
 from campaign.theatre.clock import awaited_players, players_at_war
 from campaign.theatre.models import GivenOrder, StandingOrder
 from campaign.theatre.work import DEADLINE_JOB, deadline_of
@@ -26,8 +28,6 @@ from campaign.war.turns import current_turn
 from jobs.models import UNFINISHED, Job, State
 from jobs.selectors import jobs_in_scope
 from rules.campaign.theatre.orders import OrderKind, counted, order_in_words
-from campaign.desk.selectors import departures_of, loose_ends_of
-from campaign.strategy.services import is_playing_out
 
 # Other jobs are a faction's own business, and their titles may say what it plans.
 PUBLIC_JOBS = ("theatre.", "war.", "battle.fight")
@@ -74,7 +74,12 @@ class Desk:
         if self.has_clock:
             found += [*self._pause(), *self._requests(), *self._missing_orders()]
         if self.campaign.is_running:
-            found += [*self._departures(), *self._battles(), *self._proposals(), *self._loose_ends()]
+            found += [
+                *self._departures(),
+                *self._battles(),
+                *self._proposals(),
+                *self._loose_ends(),
+            ]
         if self.takes_orders:
             found += self.raids(all_seeing=False)
         return [*found, *self._work()]
@@ -139,7 +144,9 @@ class Desk:
 
     def _departures(self) -> Iterator[Blocker]:
         for left in departures_of(self.campaign):
-            decide = Remedy("Decide", url=reverse("desk:departure", args=[self.campaign.slug, left.uuid]))
+            decide = Remedy(
+                "Decide", url=reverse("desk:departure", args=[self.campaign.slug, left.uuid])
+            )
             detail = "Say who takes over, and whether their orders stand."
             yield Blocker("departure", "warn", str(left), detail, [decide])
 

@@ -71,7 +71,12 @@ class Difference:
     def known_to(self, sight: Collection[str]) -> KnownDifference:
         return KnownDifference(
             self.standings,
-            [c for faction, changes in self.changes.items() if faction.key in sight for c in changes],
+            [
+                c
+                for faction, changes in self.changes.items()
+                if faction.key in sight
+                for c in changes
+            ],
             [each.text for each in self.loose_ends if each.faction.key in sight],
             hides_some=any(part.faction.key not in sight for part in self._parts),
         )
@@ -118,10 +123,14 @@ class Difference:
 
     def _enter(self, staff: Quartermaster, unit: Unit, changes: list[Change]) -> None:
         if changes and unit.engagement_id:
-            message = "That changes a unit that is in a battle now. Post it once the battle is over."
+            message = (
+                "That changes a unit that is in a battle now. Post it once the battle is over."
+            )
             raise RefusedError("in_battle", message, status=409)
         unit_enter(staff, unit, self.pen, f"{self.engagement} was amended", changes)
-        self._note(staff, *(Change(f"{unit}, {each.subject}", each.was, each.now) for each in changes))
+        self._note(
+            staff, *(Change(f"{unit}, {each.subject}", each.was, each.now) for each in changes)
+        )
 
     def _captures(self, versions: Versions) -> None:
         was, now = (
@@ -152,11 +161,17 @@ class Difference:
         self._leave(captor, f"It never captured {fate.name}, which it has since lost or moved.")
 
     def _holder(self, report: Report | None) -> Quartermaster | None:
-        holders = (s for s in self._staffs.values() if report and s.faction.key == report.holds_field)
+        holders = (
+            s for s in self._staffs.values() if report and s.faction.key == report.holds_field
+        )
         return next(holders, None)
 
     def _result(self, part: Participant) -> None:
-        was, staff, rules = result_of(part), self._staffs[part.faction_id], self.engagement.turn.rules
+        was, staff, rules = (
+            result_of(part),
+            self._staffs[part.faction_id],
+            self.engagement.turn.rules,
+        )
         own = [v.new for v in self._versions if v.effect.unit.force.faction_id == part.faction_id]
         part.outcome = ""
         if self.new:
@@ -177,7 +192,9 @@ class Difference:
             ),
         )
         if was["forfeited"] != part.forfeited:
-            state = "is due, and has not been taken" if part.forfeited else "has not been given back"
+            state = (
+                "is due, and has not been taken" if part.forfeited else "has not been given back"
+            )
             self._leave(staff, f"The confidence and elements that a forfeit costs: that {state}.")
         if not self._rear.campaign.has_map:
             self._income(staff, was["outcome"], part.outcome)
@@ -190,8 +207,12 @@ class Difference:
         if due < paid:
             self._take_back(staff, books.treasury, REQUISITION, paid - due)
         elif due > paid:
-            self._note(staff, Change("Requisition", f"{staff.funds:,}", f"{staff.funds + due - paid:,}"))
-            books.move(books.home, books.treasury, {REQUISITION: due - paid}, Cause.UMPIRE, self._why)
+            self._note(
+                staff, Change("Requisition", f"{staff.funds:,}", f"{staff.funds + due - paid:,}")
+            )
+            books.move(
+                books.home, books.treasury, {REQUISITION: due - paid}, Cause.UMPIRE, self._why
+            )
 
     def _take_back(self, staff: Quartermaster, account: Account, store: str, owed: int) -> None:
         books = staff.books

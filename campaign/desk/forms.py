@@ -1,11 +1,11 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
-from campaign.desk.remedies import Action
-from collections.abc import Iterable
 from campaign.choices import choices_of
 from campaign.desk.models import LONGEST_REASON, Departure
+from campaign.desk.remedies import Action
 from campaign.desk.units import MOST_EXPERIENCE, STATES, TRAITS, Condition
 from campaign.forces.models import CombatGroup, Unit
 from campaign.war.models import Faction
@@ -69,7 +69,9 @@ class UnitForm(ReasonForm):
         self._elements = unit.establishment
         states = [(state.value, state.label) for state in STATES]
         for element in self._elements:
-            damages = dict.fromkeys([*unit.force.workshop.damages(element.design.spec), *element.damage])
+            damages = dict.fromkeys(
+                [*unit.force.workshop.damages(element.design.spec), *element.damage]
+            )
             self.fields[f"state-{element.key}"] = forms.ChoiceField(
                 label=element.name, choices=states, initial=element.status
             )

@@ -1,7 +1,5 @@
 """The record of the umpire's hand. A row's turn is the one in which the umpire acted."""
 
-from typing import NamedTuple
-
 import msgspec
 from django.db import models
 from django.db.models import Q

@@ -45,7 +45,9 @@ def member_leave(campaign: Campaign, user: User, *, reason: str, by: User) -> De
     if faction is None:
         return None
     Readiness.objects.filter(turn=pen.turn, user=user).delete()
-    pen.write(Correction.Kind.PLAYERS, f"{user} has left {faction}{', and now sees all' * is_umpire}")
+    pen.write(
+        Correction.Kind.PLAYERS, f"{user} has left {faction}{', and now sees all' * is_umpire}"
+    )
     return None if campaign.is_finished else faction.departures.create(user=user)
 
 
@@ -84,11 +86,22 @@ def departure_settle(
 
 @transaction.atomic
 def player_replace(
-    member: Membership, sequel: str, *, orders_stand: bool, substitute: str = "", reason: str, by: User
+    member: Membership,
+    sequel: str,
+    *,
+    orders_stand: bool,
+    substitute: str = "",
+    reason: str,
+    by: User,
 ) -> None:
     if departure := member_leave(member.campaign, member.user, reason=reason, by=by):
         departure_settle(
-            departure, sequel, orders_stand=orders_stand, substitute=substitute, reason=reason, by=by
+            departure,
+            sequel,
+            orders_stand=orders_stand,
+            substitute=substitute,
+            reason=reason,
+            by=by,
         )
 
 
@@ -114,7 +127,9 @@ def _hand_to_computer(faction: Faction) -> str:
         message = f"{player.user} still plays {faction}, and the computer shares no faction."
         raise RefusedError("has_players", message, "sequel", status=409)
     Faction.objects.filter(pk=faction.pk).update(is_computer=True)
-    for part in faction.participations.filter(engagement__battle__status__in=LIVE, supporting=False):
+    for part in faction.participations.filter(
+        engagement__battle__status__in=LIVE, supporting=False
+    ):
         battle = part.engagement.battle
         allies = part.engagement.participants.filter(side=part.side, supporting=False)
         if allies.filter(faction__is_computer=False, left_to_computer=False).exists():
@@ -135,7 +150,9 @@ def _withdraw(pen: Pen, departure: Departure) -> str:
         message = f"{faction} is due to fight {rung}. Hand it to the computer, or end the war."
         raise RefusedError("due_to_fight", message, "sequel", status=409)
     on_order = Purchase.objects.filter(faction=faction).on_order()
-    for purchase in on_order if wholly else on_order.filter(element__unit__force__owner=departure.user):
+    for purchase in (
+        on_order if wholly else on_order.filter(element__unit__force__owner=departure.user)
+    ):
         purchase_cancel(purchase, by=pen.by)
     with rear_of(pen.turn, faction) as rear:
         staff = Quartermaster(rear, faction)

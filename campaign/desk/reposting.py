@@ -88,10 +88,16 @@ class Reposting:
             if mended := {*old.damage} - {*new.damage} - {*today.damage}:
                 what = " or ".join(sorted(mended))
                 self._leave(f"{fate.name} was never {what}, but spares have since gone on it.")
-            damage = ({*today.damage} - ({*old.damage} - {*new.damage})) | {*new.damage} - {*old.damage}
+            damage = ({*today.damage} - ({*old.damage} - {*new.damage})) | {*new.damage} - {
+                *old.damage
+            }
             new = Condition(new.status, tuple(sorted(damage)))
         element_set(self.staff, element, new, back)
-        changes = self.changes if element.unit == self.unit else self.elsewhere.setdefault(element.unit, [])
+        changes = (
+            self.changes
+            if element.unit == self.unit
+            else self.elsewhere.setdefault(element.unit, [])
+        )
         changes += changes_among((element.name, today, new))
 
     def _overtaken(self, element: Element | None, old: Condition, new: Condition) -> str:
@@ -100,7 +106,11 @@ class Reposting:
         if is_being_replaced(self.staff, element):
             return "a replacement for it is on order"
         came_back = (old.status, element.status) == (ElementStatus.RETURNING, ElementStatus.FIT)
-        return "" if came_back or element.status == old.status else _SINCE[ElementStatus(element.status)]
+        return (
+            ""
+            if came_back or element.status == old.status
+            else _SINCE[ElementStatus(element.status)]
+        )
 
     def _experience(self, old: UnitAftermath, new: UnitAftermath) -> None:
         was, now, unit = old.after, new.after, self.unit

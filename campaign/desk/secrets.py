@@ -1,5 +1,7 @@
 """Opening secrets, which is always logged for all (CA-33)."""
 
+from uuid import UUID
+
 from django.db import transaction
 from django.http import HttpRequest
 
@@ -8,14 +10,12 @@ from accounts.models import User
 from battles.services import battle_lock, battle_open
 from campaign.desk.models import Correction
 from campaign.desk.record import pen_for
-from campaign.theatre.resolution import Preview, turn_preview
-from campaign.war.access import campaign_standing, find_campaign
-from campaign.war.models import Campaign, Engagement, Faction, Turn
-from uuid import UUID
 from campaign.forces.models import Unit
 from campaign.forces.selectors import units_in_full
 from campaign.history.models import Roll
-from campaign.war.access import one_or_404
+from campaign.theatre.resolution import Preview, turn_preview
+from campaign.war.access import campaign_standing, find_campaign, one_or_404
+from campaign.war.models import Campaign, Engagement, Faction, Turn
 from core.errors import RefusedError
 
 PREVIEWED = "previewed the turn and saw every order"

@@ -42,7 +42,9 @@ def corrections_of(campaign: Campaign, sight: Collection[str]) -> list[Entry]:
         sight = list(campaign.factions.values_list("key", flat=True))
     known = Q(faction=None) | Q(faction__key__in=sight) | Q(announced=True)
     rows = Correction.objects.filter(known, turn__campaign=campaign)
-    entries = [_entry(row, sight) for row in rows.select_related("turn", "by", "faction").defer(*_HEAVY)]
+    entries = [
+        _entry(row, sight) for row in rows.select_related("turn", "by", "faction").defer(*_HEAVY)
+    ]
     entries += [*_stores(campaign, sight), *_rollbacks(campaign)]
     return sorted(entries, key=lambda entry: entry.at, reverse=True)
 
@@ -105,19 +107,30 @@ def _entry(row: Correction, sight: Collection[str]) -> Entry:
 
 def _stores(campaign: Campaign, sight: Collection[str]) -> Iterator[Entry]:
     rows = LedgerEntry.objects.filter(
-        turn__campaign=campaign, cause=Cause.UMPIRE, by__isnull=False, source__faction__key__in=sight
+        turn__campaign=campaign,
+        cause=Cause.UMPIRE,
+        by__isnull=False,
+        source__faction__key__in=sight,
     )
     ends = ("source__unit", "source__faction", "target__unit")
     for row in rows.select_related("turn", "by", *ends).defer(*_HEAVY):
         given = row.source.kind == AccountKind.HOME
-        deed = f"gave {row} to {row.target.phrase}" if given else f"took {row} from {row.source.phrase}"
+        deed = (
+            f"gave {row} to {row.target.phrase}"
+            if given
+            else f"took {row} from {row.source.phrase}"
+        )
         summary = f"The umpire {deed} of {row.source.faction}"
         turn: Turn = row.turn
-        yield Entry(row.created_at, turn.number, str(row.by), "Stores", summary, row.note, turn.abandoned)
+        yield Entry(
+            row.created_at, turn.number, str(row.by), "Stores", summary, row.note, turn.abandoned
+        )
 
 
 def _rollbacks(campaign: Campaign) -> Iterator[Entry]:
     rows = Rollback.objects.filter(turn__campaign=campaign).select_related("turn", "by")
     for row in rows.defer(*_HEAVY):
         summary = f"The umpire rolled the war back to the start of turn {row.turn.number}"
-        yield Entry(row.turn.opened_at, row.turn.number, str(row.by), "Rollback", summary, row.reason)
+        yield Entry(
+            row.turn.opened_at, row.turn.number, str(row.by), "Rollback", summary, row.reason
+        )

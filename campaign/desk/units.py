@@ -115,12 +115,16 @@ def _set_traits(unit: Unit, traits: Mapping[str, Any]) -> list[Change]:
         if name not in TRAITS or (name in _ALLOWED and value not in _ALLOWED[name]):
             raise RefusedError("bad_correction", f"A unit cannot have {name} {value}.", name)
         was = getattr(unit, name)
-        changes += changes_among((name.capitalize(), *(v if v != "" else "none" for v in (was, value))))
+        changes += changes_among(
+            (name.capitalize(), *(v if v != "" else "none" for v in (was, value)))
+        )
         setattr(unit, name, value)
     return changes
 
 
-def _set_elements(staff: Quartermaster, unit: Unit, wanted: Mapping[str, Condition]) -> list[Change]:
+def _set_elements(
+    staff: Quartermaster, unit: Unit, wanted: Mapping[str, Condition]
+) -> list[Change]:
     elements, changes = {element.key: element for element in unit.establishment}, []
     for key, condition in wanted.items():
         if key not in elements:

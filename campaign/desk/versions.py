@@ -62,7 +62,9 @@ def versions_of(
         old, new = told[-1], _untouched(setup, told[-1])
         if report:
             dice = StoredDice(turn.dice(engagement.key if engagement.sector else ""), names, rolled)
-            new = _rules(turn, setup, report, dice).of_unit(old.key, old.before, held[effect.unit_id])
+            new = _rules(turn, setup, report, dice).of_unit(
+                old.key, old.before, held[effect.unit_id]
+            )
         found.append(Versions(effect, old, new, rolled))
     return found
 

@@ -10,9 +10,9 @@ from django.db.models.functions import Coalesce
 
 from campaign.forces.models import Unit
 from campaign.history.models import Happening, HistoryEntry, Revision, Roll
-from rules.campaign.aftermath import UnitAftermath
 from campaign.records import STANDING
 from campaign.war.models import Faction
+from rules.campaign.aftermath import UnitAftermath
 
 
 @dataclass(frozen=True)

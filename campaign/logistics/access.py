@@ -6,8 +6,8 @@ from django.http import HttpRequest
 
 from accounts import access
 from accounts.access import Role, Standing
-from campaign.logistics.models import Convoy, Purchase
 from campaign.desk.secrets import sight_of
+from campaign.logistics.models import Convoy, Purchase
 from campaign.war.access import find_campaign, find_faction, one_or_404
 from campaign.war.models import Faction
 

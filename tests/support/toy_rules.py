@@ -198,6 +198,9 @@ class Ruled(Event, frozen=True, tag="ruled"):
 
 
 class ToyWorkshop:
+    def damages(self, spec):
+        return ("damaged",)
+
     def profile(self, spec):
         if spec.get("toy") not in PROFILES:
             raise SpecError("That is not a toy.")

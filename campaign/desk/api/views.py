@@ -55,7 +55,9 @@ class PreviewView(APIView):
         campaign, _, _ = find_desk(request, slug)
         turn = one_or_404(campaign.turns.all(), uuid=read(request, shapes.TurnIn).turn)
         seen = secrets.turn_look_ahead(turn, by=signed_in(request))
-        news = [shapes.NewsOut(n.faction.key if n.faction else None, n.text) for n in seen.bulletins]
+        news = [
+            shapes.NewsOut(n.faction.key if n.faction else None, n.text) for n in seen.bulletins
+        ]
         sectors = {key: group.sector for key, group in seen.war.board.groups.items()}
         return give({"sectors": sectors, "news": news, "rolls": seen.rolls}, shapes.PreviewOut)
 
@@ -131,7 +133,7 @@ class AmendmentView(APIView):
 
     @takes(shapes.AmendmentIn, shapes.OutcomeOut)
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
-        """The difference that a claim would make. A null one voids the battle. `post` applies it."""
+        """The difference that a claim makes, or with null a void battle. `post` applies it."""
         campaign, _, sight = find_desk(request, slug)
         engagement, said = find_reported(campaign, uuid), read(request, shapes.AmendmentIn)
         sheet, by = selectors.sheet_to_amend(engagement, sight), signed_in(request)

@@ -130,7 +130,9 @@ def roll(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     if form.is_valid():
         said = form.cleaned_data
         with refusals_on(form), transaction.atomic():
-            seen_to = subject and isinstance(form, UnitForm) and _unit_correct(request, subject, form)
+            seen_to = (
+                subject and isinstance(form, UnitForm) and _unit_correct(request, subject, form)
+            )
             by = signed_in(request)
             roll_correct(rolled, said["score"], reason=said["reason"], by=by, seen_to=bool(seen_to))
             return redirect("desk:corrections", slug)

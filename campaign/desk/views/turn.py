@@ -1,6 +1,7 @@
 """The desk itself: what holds the turn up, its preview, and rolling back."""
 
 from django.contrib import messages
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -9,12 +10,11 @@ from accounts.access import Role, signed_in
 from campaign.desk.blockers import Desk
 from campaign.desk.forms import RemedyForm
 from campaign.desk.remedies import Deed, remedy_apply
-from campaign.theatre.drawing import WarDrawing
 from campaign.desk.secrets import turn_look_ahead
+from campaign.theatre.drawing import WarDrawing
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.forms import RollbackForm
 from campaign.war.models import Campaign, Engagement, Turn
-from django.db.models import Prefetch
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.selectors import turns_of
 from core.errors import RefusedError

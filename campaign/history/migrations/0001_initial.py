@@ -74,6 +74,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Effect",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("data", models.JSONField()),
+                (
+                    "engagement",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="effects",
+                        to="war.engagement",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="effects",
+                        to="war.turn",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="effects",
+                        to="forces.unit",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="HistoryEntry",
             fields=[
                 (
@@ -100,6 +141,7 @@ class Migration(migrations.Migration):
                             ("repair", "Repair"),
                             ("reinforcement", "Reinforcement"),
                             ("destruction", "Destroyed"),
+                            ("correction", "Correction"),
                             ("note", "Note"),
                         ],
                         max_length=20,
@@ -108,8 +150,9 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
                 (
                     "count",
-                    models.PositiveIntegerField(
-                        default=1, help_text="How many kills, losses or battles."
+                    models.IntegerField(
+                        default=1,
+                        help_text="How many kills, losses or battles. An amendment may take some back.",
                     ),
                 ),
                 ("strength", models.PositiveIntegerField(help_text="Elements fit to fight.")),
@@ -180,7 +223,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Effect",
+            name="Revision",
             fields=[
                 (
                     "id",
@@ -192,35 +235,24 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("data", models.JSONField()),
                 (
-                    "engagement",
+                    "effect",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="effects",
-                        to="war.engagement",
+                        related_name="revisions",
+                        to="history.effect",
                     ),
                 ),
                 (
                     "turn",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="effects",
+                        related_name="revisions",
                         to="war.turn",
-                    ),
-                ),
-                (
-                    "unit",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="effects",
-                        to="forces.unit",
                     ),
                 ),
             ],
             options={
                 "ordering": ["id"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("engagement", "unit"), name="applied_once")
-                ],
             },
         ),
         migrations.CreateModel(
@@ -243,6 +275,14 @@ class Migration(migrations.Migration):
                     models.JSONField(default=list, help_text="Each has a reason and an amount."),
                 ),
                 ("needs", models.IntegerField()),
+                (
+                    "instead_of",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="The score of the roll that the umpire corrected by it.",
+                        null=True,
+                    ),
+                ),
                 (
                     "faction",
                     models.ForeignKey(
@@ -272,12 +312,17 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("score__gte", 1), ("score__lte", models.F("die"))),
-                        name="roll_is_on_its_die",
-                    )
-                ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="effect",
+            constraint=models.UniqueConstraint(fields=("engagement", "unit"), name="applied_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="roll",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("score__gte", 1), ("score__lte", models.F("die"))),
+                name="roll_is_on_its_die",
+            ),
         ),
     ]
