@@ -33,10 +33,11 @@ def roll_correct(roll: Roll, score: int, *, reason: str, by: User, seen_to: bool
     pen.write(Correction.Kind.ROLL, summary, [change], roll.faction, roll=roll)
     if effect := effect_of(roll):
         rolls_rework(pen, effect, {(roll.subject, roll.purpose): score})
-    elif new.passed != roll.passed and not seen_to:
+    elif (new.passed != roll.passed or not roll.needs) and not seen_to:
+        upshot = ("made" if new.passed else "missed") if roll.needs else f"a {score}"
         text = (
             f"The roll of {roll.subject} for {roll.purpose} in turn {roll.turn.number} is now "
-            f"{'made' if new.passed else 'missed'}. What follows from that has not been applied."
+            f"{upshot}. What follows from that has not been applied."
         )
         pen.turn.loose_ends.create(faction=roll.faction, unit=roll.unit, text=text)
 

@@ -18,8 +18,6 @@ from campaign.war.access import campaign_standing, find_campaign, one_or_404
 from campaign.war.models import Campaign, Engagement, Faction, Turn
 from core.errors import RefusedError
 
-PREVIEWED = "previewed the turn and saw every order"
-
 
 def find_desk(request: HttpRequest, slug: str) -> tuple[Campaign, Standing, frozenset[str]]:
     """For the umpire alone, with the keys of the factions that they may correct."""
@@ -63,9 +61,9 @@ def turn_look_ahead(turn: Turn, *, by: User) -> Preview:
     """A preview, entered once a turn in the list of corrections if the umpire also plays."""
     preview = turn_preview(turn, by=by)
     if campaign_standing(by, turn.campaign).commands:
-        summary = f"{by}, who also plays, {PREVIEWED}"
-        entry = {"kind": Correction.Kind.DISCLOSURE, "summary": summary, "reason": "A preview"}
-        turn.corrections.get_or_create(by=by, **entry)
+        summary = f"{by}, who also plays, previewed the turn and saw every order"
+        kind = Correction.Kind.DISCLOSURE
+        turn.corrections.get_or_create(by=by, kind=kind, summary=summary, reason="A preview")
     return preview
 
 

@@ -114,10 +114,8 @@ def _set_traits(unit: Unit, traits: Mapping[str, Any]) -> list[Change]:
     for name, value in traits.items():
         if name not in TRAITS or (name in _ALLOWED and value not in _ALLOWED[name]):
             raise RefusedError("bad_correction", f"A unit cannot have {name} {value}.", name)
-        was = getattr(unit, name)
-        changes += changes_among(
-            (name.capitalize(), *(v if v != "" else "none" for v in (was, value)))
-        )
+        was, now = (str(each) or "none" for each in (getattr(unit, name), value))
+        changes += changes_among((name.capitalize(), was, now))
         setattr(unit, name, value)
     return changes
 
