@@ -65,11 +65,13 @@ def parse(html):
 def submission(button):
     """What a browser would post."""
     data = MultiValueDict()
-    for each in button.within("form").all("input", "select", "button"):
+    for each in button.within("form").all("input", "select", "textarea", "button"):
         attrs = each.attrs
         if each.tag == "select":
             options = each.all("option")
             attrs = attrs | next((o for o in options if "selected" in o.attrs), options[0]).attrs
+        elif each.tag == "textarea":
+            attrs = attrs | {"value": each.text}
         idle = attrs.get("type") in ("checkbox", "radio") and "checked" not in attrs
         if "name" in attrs and not idle and (each.tag != "button" or each is button):
             data.appendlist(attrs["name"], attrs.get("value", ""))

@@ -35,8 +35,8 @@ def loose_ends(war):
     return [each.text for each in loose_ends_of(war.campaign)]
 
 
-def test_an_amended_report_leaves_the_war_as_the_right_one_would_have(umpire):
-    right, wrong = War(umpire).by_hand(), War(umpire).by_hand()
+def test_an_amended_report_leaves_the_war_as_the_right_one_would_have(umpire, owner, opponent):
+    right, wrong = (War(umpire, owner, opponent).by_hand() for _ in range(2))
     right.play("blue", **HARD_FIGHT)
     mistaken = {"Lancers 3": GONE, "Hussars 4": {"damage": ("damaged",), "kills": ["Lancers 3"]}}
     engagement = wrong.play(
@@ -109,8 +109,10 @@ def test_a_capture_is_given_back(linked):
     assert campaign_faults(linked.campaign) == []
 
 
-def test_an_element_is_followed_into_the_unit_that_it_has_joined(umpire):
-    war = War(umpire, blue=(toy_unit("a", "Lancers", size=3), toy_unit("b", "Sabres", size=3)))
+def test_an_element_is_followed_into_the_unit_that_it_has_joined(umpire, owner):
+    war = War(
+        umpire, owner, blue=(toy_unit("a", "Lancers", size=3), toy_unit("b", "Sabres", size=3))
+    )
     losses = {"Lancers 1": GONE, "Sabres 1": GONE}
     engagement = war.by_hand().play(elements=losses)
     units_merge(war.unit("Lancers"), war.unit("Sabres"), by=umpire)
