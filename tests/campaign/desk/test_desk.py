@@ -3,8 +3,12 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
+from battles.paper.models import Paperwork
+from campaign.desk.players import member_leave
 from campaign.theatre.clock import faction_ready
 from campaign.war.schedules import SchedulePlan
+from jobs.models import Job
+from jobs.selectors import jobs_in_scope
 from tests.support.jobs import run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -138,3 +142,36 @@ def test_a_map_war_is_rolled_back_and_the_abandoned_line_stays_readable(make_att
     assert (war.turn.number, war.turn.timeline, war.places()["Lancers"]) == (1, 2, "mill")
     assert battle.get_absolute_url() in page.text
     assert "rolled this battle back" in client.get(battle.get_absolute_url()).text
+
+
+def test_a_crowded_desk_takes_few_queries(
+    clock, make_war, at_desk, umpire, django_assert_max_num_queries
+):
+    war = make_war(schedule=SchedulePlan(waits_for_umpire=True))
+    war.order("Hussars", "raid", route=("ford", "town"))
+    clock.run_to(war.turn.orders_due)
+    war.order("Lancers", "move", "mill")
+    war.blue.forces.create(name="More", ruleset="toy", key="f2", status="submitted")
+    member_leave(war.campaign, war.players["red"], reason="Away", by=umpire)
+    job = jobs_in_scope(war.campaign.scope).last()
+    Job.objects.filter(pk=job.pk).update(state="failed", reason="The disk was full.")
+    desk = at_desk(war)
+    with django_assert_max_num_queries(20):
+        kinds = [each.kind for each in desk.page().context["desk"].blockers]
+    assert kinds == ["failed job", "force", "late order", "departure", "raid"]
+    desk.press("failed job", "Retry")
+    assert desk.blockers("failed job") == []
+
+
+@pytest.mark.rule("CA-4")
+def test_a_linked_battle_is_settled_through_the_api(linked, umpire, api_for):
+    engagement = linked.engage()
+    Paperwork.objects.create(battle=engagement.battle, stage="disputed")
+    api, url = api_for(umpire), reverse("api:desk:desk", args=[linked.slug])
+    desk = api.get(url).json()
+    (blocker,) = desk["blockers"]
+    assert blocker["detail"] == "Its report is disputed."
+    deed = {name: blocker["last_resorts"][0][name] for name in ("action", "target", "sides")}
+    assert api.post(url, deed | {"turn": desk["turn"]}, format="json").status_code == 200
+    run_jobs()
+    assert (linked.turn.number, engagement.winner) == (2, linked.red)
