@@ -121,7 +121,6 @@ class DepartureForm(ReasonForm):
         coerce=lambda choice: choice == "stand",
         widget=forms.RadioSelect,
         required=False,
-        empty_value=True,
     )
 
     def __init__(self, *args: Any, takes_orders: bool) -> None:
@@ -129,6 +128,9 @@ class DepartureForm(ReasonForm):
         self.fields["orders_stand"].required = takes_orders
         if not takes_orders:
             self.fields["orders_stand"].widget = forms.HiddenInput()
+
+    def clean_orders_stand(self) -> bool:
+        return self.cleaned_data["orders_stand"] is not False
 
 
 def _sectors(atlas: Atlas) -> list[tuple[str, str]]:

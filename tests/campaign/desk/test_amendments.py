@@ -101,6 +101,7 @@ def test_voiding_reverses_everything_and_flags_overspending(linked, umpire, monk
     assert (heard, campaign_faults(linked.campaign)) == ([None, engagement.battle.report], [])
 
 
+@pytest.mark.full
 def test_a_capture_is_given_back(linked):
     engagement = linked.play(elements={"Hussars 1": {"fate": Fate.ABANDONED}})
     assert [len(linked.unit(name).fit_elements) for name in ("Lancers", "Hussars")] == [5, 3]
@@ -109,6 +110,7 @@ def test_a_capture_is_given_back(linked):
     assert campaign_faults(linked.campaign) == []
 
 
+@pytest.mark.full
 def test_an_element_is_followed_into_the_unit_that_it_has_joined(umpire, owner):
     war = War(
         umpire, owner, blue=(toy_unit("a", "Lancers", size=3), toy_unit("b", "Sabres", size=3))
@@ -121,6 +123,7 @@ def test_an_element_is_followed_into_the_unit_that_it_has_joined(umpire, owner):
     assert (len(survivor.fit_elements), campaign_faults(war.campaign)) == (2, [])
 
 
+@pytest.mark.full
 def test_a_unit_in_a_battle_is_not_amended(linked):
     engagement = linked.play()
     linked.engage()
@@ -128,6 +131,7 @@ def test_a_unit_in_a_battle_is_not_amended(linked):
         amend(linked, engagement, elements={"Lancers 1": GONE})
 
 
+@pytest.mark.full
 def test_the_page_shows_the_difference_first_and_keeps_both_versions(
     make_attack, umpire, opponent, client_for
 ):
@@ -152,6 +156,7 @@ def test_the_page_shows_the_difference_first_and_keeps_both_versions(
     assert (len(war.unit("Lancers").fit_elements), war.faults()) == (3, [])
 
 
+@pytest.mark.full
 def test_the_api_amends_only_when_told_to_post(linked, umpire, api_for):
     api, url = (
         api_for(umpire),

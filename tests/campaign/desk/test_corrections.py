@@ -46,6 +46,7 @@ def test_a_unit_is_corrected_on_its_page_and_a_rollback_undoes_it(war, umpire, c
     assert (undone, war.faults()) == ([False, True, True, True], [])
 
 
+@pytest.mark.full
 def test_a_unit_can_be_wiped_out_and_brought_back(war, umpire):
     gone = {f"e{n}": Condition("lost") for n in range(1, 5)}
     unit_correct(war.unit("Lancers"), {}, gone, reason="Sunk", by=umpire)
@@ -84,6 +85,7 @@ def test_positions_control_and_stores_are_corrected_and_listed(war, umpire):
     assert (war.places()["Lancers"], war.control()["town"]) == ("west", "red")
 
 
+@pytest.mark.full
 def test_nothing_in_a_battle_is_moved_or_changed(make_attack, umpire):
     war, how = make_attack(), {"reason": "Why", "by": umpire}
     with pytest.raises(RefusedError, match="caught up in a battle"):
@@ -108,6 +110,7 @@ def test_what_follows_from_a_corrected_roll_is_applied(linked, umpire):
     assert (campaign_faults(linked.campaign), loose_ends_of(linked.campaign).count()) == ([], 0)
 
 
+@pytest.mark.full
 def test_any_other_roll_is_followed_up_in_the_same_step_or_left_loose(war, umpire, client_for):
     fields = {"subject": "Lancers", "die": 6, "score": 1, "needs": 4, "unit": war.unit("Lancers")}
     first, second = (war.turn.rolls.create(faction=war.blue, purpose=p, **fields) for p in "ab")
@@ -120,6 +123,7 @@ def test_any_other_roll_is_followed_up_in_the_same_step_or_left_loose(war, umpir
     assert "is now made" in loose_ends_of(war.campaign).get().text
 
 
+@pytest.mark.full
 def test_a_battle_is_opened_early_and_everyone_hears(make_attack, umpire, api_for, opponent):
     war = make_attack()
     battle = war.play("blue").battle
@@ -169,6 +173,7 @@ def test_only_the_umpire_reaches_the_desk(war, owner, client_for):
 
 
 @pytest.mark.parametrize("kind", ["map", "linked"])
+@pytest.mark.full
 def test_every_page_takes_few_queries(
     kind, make_attack, umpire, owner, client_for, django_assert_max_num_queries
 ):

@@ -60,6 +60,7 @@ def test_a_turn_is_previewed_and_then_published_once(war, at_desk, owner):
 
 
 @pytest.mark.rule("CA-1")
+@pytest.mark.full
 def test_the_clock_is_extended_paused_and_resumed_after_an_outage(clock, make_war, at_desk):
     war = make_war(schedule=SchedulePlan())
     desk, due = at_desk(war), war.turn.orders_due
@@ -76,6 +77,7 @@ def test_the_clock_is_extended_paused_and_resumed_after_an_outage(clock, make_wa
 
 @pytest.mark.rule("CA-2")
 @pytest.mark.parametrize(("answer", "sector"), [("Accept", "town"), ("Refuse", "east")])
+@pytest.mark.full
 def test_a_late_order_is_answered(war, at_desk, answer, sector):
     desk = at_desk(war)
     desk.preview()
@@ -90,6 +92,7 @@ def test_a_late_order_is_answered(war, at_desk, answer, sector):
     ("remedy", "applied"),
     [("Let the computer fight", True), ("Carry", False), ("Forfeit by Red", True)],
 )
+@pytest.mark.full
 def test_an_unplayed_battle_is_settled(make_attack, at_desk, remedy, applied):
     war = make_attack()
     engagement = war.battles()[0]
@@ -101,6 +104,7 @@ def test_an_unplayed_battle_is_settled(make_attack, at_desk, remedy, applied):
 
 
 @pytest.mark.rule("CA-9")
+@pytest.mark.full
 def test_three_sides_are_reported_as_one(make_war, at_desk):
     sides = {"A": ("blue", "mill", 4), "B": ("red", "town", 4), "C": ("green", "wood", 4)}
     war = make_war(sides)

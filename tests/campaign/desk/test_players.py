@@ -33,6 +33,7 @@ def test_a_substitute_takes_over_and_the_umpire_decides_about_the_orders(
 
 
 @pytest.mark.parametrize("name", ["nobody-at-all", "owner", "umpire"])
+@pytest.mark.full
 def test_a_bad_substitute_changes_nothing(war, opponent, name):
     with pytest.raises(RefusedError):
         replace(war, "substitute", substitute=name)
@@ -52,6 +53,7 @@ def test_a_player_leaves_and_the_desk_asks_what_next(war, opponent, umpire, clie
     assert (invitations_to(war.campaign).count(), war.known_by("red").orders) == (1, {})
 
 
+@pytest.mark.full
 def test_the_computer_takes_the_leavers_seat_and_a_late_joiner_takes_it_back(
     make_attack, opponent, spectator, client_for
 ):
@@ -72,6 +74,7 @@ def test_the_computer_takes_the_leavers_seat_and_a_late_joiner_takes_it_back(
     assert (war.turn.number, war.faults()) == (2, [])
 
 
+@pytest.mark.full
 def test_a_withdrawn_force_leaves_its_history_and_the_war_goes_on(make_war):
     sides = {"A": ("blue", "west", 4), "B": ("red", "east", 4), "C": ("green", "south", 4)}
     war = make_war(sides)
