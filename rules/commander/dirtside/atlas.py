@@ -33,6 +33,7 @@ RIM = 0.05
 BERTH = MINEFIELD_RADIUS + 1.5
 DETOUR = 6
 BAND = 60
+WINDING = 1.3
 FLOODS_KEPT = 384
 STEPS = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
 
@@ -59,6 +60,7 @@ class Atlas:
         self._kinds = list(kinds)
         self.strides = [dx + dy * self.stride for dx, dy in STEPS]
         self.seen_from = lru_cache(1 << 13)(self._seen_from)
+        self.shelters_within = lru_cache(1024)(self._shelters_within)
         self.corners = lru_cache(1 << 14)(self._corners)
         floods = FLOODS_KEPT * math.ceil(min(field.depth / BAND, 4))
         self._known = lru_cache(floods)(self._distances)
@@ -79,8 +81,17 @@ class Atlas:
         self, design: Design, start: Point | None, goal: Goal, mines: tuple[Point, ...] = ()
     ) -> "Distances":
         """On a very deep table, a short journey needs only the band about its goal."""
-        near = start and isinstance(goal, tuple) and abs(start[1] - goal[1]) <= BAND * 0.7
-        return self._known(design, goal, mines, not near or self.ground.battlefield.depth <= BAND)
+        far = not start or isinstance(goal, Edge) or self._is_far(start, goal)
+        return self._known(design, goal, mines, far or self.ground.battlefield.depth <= BAND)
+
+    def factors_to(self, design: Design, start: Point, goal: Goal) -> float:
+        """For planning, with no thought of mines. A journey beyond the band is only estimated."""
+        if not isinstance(goal, Edge) and self._is_far(start, goal):
+            return WINDING * math.dist(start, goal)
+        return self.distances(design, start, goal).at(start)
+
+    def _is_far(self, start: Point, goal: Point) -> bool:
+        return self.ground.battlefield.depth > BAND and abs(start[1] - goal[1]) > 0.7 * BAND
 
     def _distances(
         self, design: Design, goal: Goal, mines: tuple[Point, ...], far: bool
@@ -180,10 +191,10 @@ class Atlas:
     def _shelters(self) -> NDArray[np.float64]:
         return np.array(self.sheltered_spots).reshape(-1, 2).T.copy()
 
-    def shelters_within(self, at: Point, inches: float) -> list[Point]:
+    def _shelters_within(self, at: Point, inches: float) -> tuple[Point, ...]:
         across, down = self._shelters[0] - at[0], self._shelters[1] - at[1]
         (near,) = (across * across + down * down <= inches * inches).nonzero()
-        return [self.sheltered_spots[index] for index in near.tolist()]
+        return tuple(map(self.sheltered_spots.__getitem__, near.tolist()))
 
 
 class Distances:

@@ -159,8 +159,8 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]
     prize = _neediest(sit, 2 if on_foot else COVERING_RANGE, by_infantry=on_foot)
     middle = offset(prize, inward, -siting.setback)
     around = (offset(middle, turn, far) for far in (3, 6, 9) for turn in range(0, 360, 45))
-    sheltered = sit.atlas.shelters_within(middle, COVERING_RANGE)
-    sheltered = sit.chance.sample(sheltered, min(len(sheltered), PLACES_WEIGHED))
+    shelters = sit.atlas.shelters_within(middle, COVERING_RANGE)
+    sheltered = sit.chance.sample(shelters, min(len(shelters), PLACES_WEIGHED))
     fan = (offset(prize, inward + turn, far) for far in (10, 20) for turn in (-35, 0, 35))
     approaches = tuple(filter(sit.field.holds, (prize, *map(rounded, fan))))
     # In view of the whole start line, a unit would take the whole of the first turn's fire.

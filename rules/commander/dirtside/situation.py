@@ -29,7 +29,7 @@ USUAL_OBJECTIVE = 12 / 7  # the mean of the markers
 HIGHEST_OBJECTIVE = 3
 # In a battle with more units a side on the table than this, it looks at one sector at a time.
 MOST_AT_ONE_LOOK = 24
-SECTOR_UNITS = 10
+SECTOR_UNITS = 8
 SECTOR_OBJECTIVES = 5
 SECTOR_RADIUS = 48
 
@@ -190,7 +190,7 @@ class Situation(Still):
                 carriers = (e for e in body.mobile if e.vehicle and e.vehicle.infantry)
                 movers += [(carrier, carrier.movement, 1) for carrier in carriers][:1]
             turns = body.journeys[journey] = min(
-                delay + self.atlas.distances(element.design, at, goal).at(at) / pace
+                delay + self.atlas.factors_to(element.design, at, goal) / pace
                 for element, pace, delay in movers
             )
         return turns

@@ -190,7 +190,7 @@ def _places(
     middle, at = stood[0][1], spot(element)
     reach = spacing * len(stood) + 1
     covered = sit.atlas.shelters_within(middle, reach)
-    covered = covered if middle in covered else []
+    covered = covered if middle in covered else ()
     beside = [
         rounded(offset(other, facing + turn, spacing))
         for _, other in stood
