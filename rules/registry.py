@@ -19,10 +19,13 @@ class UnknownRulesetError(LookupError):
 @cache
 def _built_in() -> dict[str, Ruleset[Any]]:
     # Imported late, so that only those who play wait for the geometry libraries to load.
+    from rules.base_seven.ruleset import BaseSeven
+    from rules.commander.base_seven.commander import BaseSevenCommander
     from rules.commander.dirtside.commander import DirtsideCommander
     from rules.dirtside.ruleset import Dirtside
 
-    return {ruleset.key: ruleset for ruleset in (Dirtside(DirtsideCommander),)}
+    games: tuple[Ruleset[Any], ...] = (Dirtside(DirtsideCommander), BaseSeven(BaseSevenCommander))
+    return {ruleset.key: ruleset for ruleset in games}
 
 
 def rulesets() -> dict[str, Ruleset[Any]]:

@@ -31,7 +31,8 @@ class Sighting:
         target = self.target
         odds = ", ".join(f"{each.label.lower()} {each.percent}" for each in target.chances)
         band = f" ({target.band})" if target.band else ""
-        return f'{self.name}: {target.distance:g}"{band}. {odds.capitalize() or target.why_not}'
+        distance = f"{target.distance:g}{target.unit}"
+        return f"{self.name}: {distance}{band}. {odds.capitalize() or target.why_not}"
 
 
 @dataclass(frozen=True)

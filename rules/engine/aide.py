@@ -135,6 +135,7 @@ class Target(Struct, frozen=True):
     band: str = ""  # of the best shot at it
     chances: tuple[Chance, ...] = ()  # of that shot; the first is the one that matters most
     why_not: str = ""  # if there is no shot
+    unit: str = '"'  # of the distance, as it is written after a number
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):

@@ -1,0 +1,1 @@
+"""Base Seven: a D10 game of hidden orders, measured in centimetres."""

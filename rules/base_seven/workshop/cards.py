@@ -1,0 +1,61 @@
+"""A profile's record card."""
+
+from rules.base_seven.design import AntiVehicle, Design, traits
+from rules.base_seven.numbers import (
+    COVERS,
+    Weapon,
+    dice_of,
+    health_of,
+    hit_number,
+    ranges_of,
+    save_number,
+)
+from rules.engine.troops import Quality
+from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
+
+_NOTES = {
+    "ablative armour": "it ignores the first hit that would damage it",
+    "good anti-vehicle weapon": "a vehicle that it hits has 1 less armour",
+    "poor anti-vehicle weapon": "a vehicle that it hits has 1 more armour",
+    "soft skin": "Firefight can harm it",
+}
+
+
+def record_card(design: Design) -> RecordCard:
+    if design.supports:
+        dice = Stat("Heavy Weapon", f"{design.heavy_weapon}/{design.reduced_heavy_weapon}")
+        note = "It strikes at the turn’s end, and can hit elements that nobody sees."
+        return RecordCard(
+            (Stat("Type", f"Off-table {design.kind}"), dice, Stat("Hits on", "7+")), (), (note,)
+        )
+    hits = health_of(design).hits_left
+    stats = (
+        Stat("Type", design.kind.capitalize()),
+        Stat("Movement", f"{design.movement}/{design.reduced_movement} cm + D10"),
+        Stat("Damage Capacity", str(design.damage_capacity)),
+        Stat("Armour", str(design.armour)),
+        *[Stat("Squads carried", str(design.carries))] * bool(design.carries),
+    )
+    weapons = tuple(_weapon(design, w) for w in Weapon if dice_of(design, w, reduced=False))
+    saves = (save_number(design, cover, AntiVehicle.STANDARD) for cover in COVERS)
+    row = (CardCell("Saves on"), *(CardCell(str(each) if each.chance else "–") for each in saves))
+    tables = (
+        *[CardTable(("Weapon", "Dice", "Short", "Normal", "Long"), weapons)] * bool(weapons),
+        CardTable(("Cover", *map(str, COVERS)), (row,)),
+    )
+    notes = (
+        f"Damaged by unsaved hit {hits - 1}, and destroyed by hit {hits}.",
+        *(f"{name.capitalize()}: {_NOTES[name]}." for name in traits(design)),
+    )
+    return RecordCard(stats, tables, notes)
+
+
+def _weapon(design: Design, weapon: Weapon) -> tuple[CardCell, ...]:
+    ranges = ranges_of(design, weapon)
+    dice = "/".join(str(dice_of(design, weapon, reduced=reduced)) for reduced in (False, True))
+    bands = (
+        CardCell(str(hit_number(Quality.REGULAR, band)), note=words)
+        for words, far in ranges.in_words().items()
+        if (band := ranges.band(far))
+    )
+    return CardCell(weapon.value), CardCell(dice), *bands
