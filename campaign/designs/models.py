@@ -89,6 +89,11 @@ class Design(UUIDModel):
         return ruleset_named(self.ruleset).workshop
 
     @property
+    def price(self) -> int:
+        """In a campaign's requisition."""
+        return self.points * self.workshop.requisition_a_point
+
+    @property
     def profile(self) -> Profile:
         return self.workshop.profile(self.spec)
 

@@ -28,6 +28,7 @@ from rules.forces.roster import (
     usable_munitions,
     usual_load,
 )
+from rules.registry import ruleset_named
 from rules.sheets.cells import CellError
 
 
@@ -39,7 +40,9 @@ def elements_add(unit: Unit, *, design: Design, count: int = 1, request_key: str
     if Element.objects.filter(uuid=first).exists():
         return
     if design.ruleset != unit.force.ruleset:
-        raise RefusedError("wrong_ruleset", f"{design} is for another game.", "design")
+        own, theirs = (ruleset_named(each.ruleset).title for each in (design, unit.force))
+        message = f"{design} is for another game: it is {own}, and {unit.force} is {theirs}."
+        raise RefusedError("wrong_ruleset", message, "design")
     require_room(unit, count, len(unit.establishment))
     designs_freeze([design])
     elements = list(unit.elements.all())

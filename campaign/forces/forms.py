@@ -10,6 +10,7 @@ from django.forms import BoundField
 from django.utils.functional import cached_property
 
 from accounts.models import User
+from campaign.designs.forms import ruleset_choices
 from campaign.designs.models import Design
 from campaign.designs.selectors import designs_current
 from campaign.forces.approval import munitions_in
@@ -20,6 +21,7 @@ from core.pictures import MOST_MEGABYTES
 from rules.engine.workshop import Limits
 from rules.forces.names import LEADER_LENGTH, NAME_LENGTH
 from rules.forces.roster import MOST_IN_A_UNIT, NOTES_LENGTH, PAST_LENGTH
+from rules.registry import DEFAULT_RULESET
 
 
 class OnceForm(forms.Form):
@@ -33,8 +35,15 @@ class OnceForm(forms.Form):
         return "/".join(map(str, (once, *what))) if once else ""
 
 
+def _ruleset_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label="Game", choices=ruleset_choices, initial=DEFAULT_RULESET, required=False
+    )
+
+
 class NewForceForm(OnceForm):
     name = forms.CharField(label="Name of a new force", max_length=NAME_LENGTH)
+    ruleset = _ruleset_field()
 
 
 class Catalogue:
@@ -125,6 +134,7 @@ class ImportForm(forms.Form):
         required=False,
         help_text="If you leave this empty, it is named after the file.",
     )
+    ruleset = _ruleset_field()
 
 
 class LimitsForm(forms.Form):

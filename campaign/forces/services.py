@@ -34,7 +34,7 @@ from rules.engine.setup import DesignSetup
 from rules.forces.command_markers import Method, draw_command, draw_confidence
 from rules.forces.names import NAME_LENGTH
 from rules.forces.roster import FIRST_GROUP, MOST_GROUPS, Roster, RosterUnit
-from rules.registry import DEFAULT_RULESET
+from rules.registry import DEFAULT_RULESET, ruleset_named
 
 
 @transaction.atomic
@@ -191,7 +191,9 @@ def _enlist(force: Force, faction: Faction) -> None:
     campaign_lock(campaign)
     require_unfinished(campaign)
     if force.ruleset != campaign.ruleset:
-        raise RefusedError("wrong_ruleset", f"{force} is for another game than {campaign}.")
+        own, theirs = (ruleset_named(each.ruleset).title for each in (force, campaign))
+        message = f"{force} is for another game: it is {own}, and {campaign} is fought by {theirs}."
+        raise RefusedError("wrong_ruleset", message)
     force.faction = faction
     force.key = next_key("f", faction.forces.values_list("key", flat=True))
 

@@ -83,7 +83,8 @@ def _take(
     ]
     unit = min(crews, key=lambda unit: _unlikeness(unit, prize), default=None)
     if unit is None:
-        spares = {SPARES: share(fate.points, staff.rules.stripped_percent)}
+        worth = fate.points * staff.rear.campaign.workshop.requisition_a_point
+        spares = {SPARES: share(worth, staff.rules.stripped_percent)}
         note = f"Stripped from a captured {prize.design}"
         staff.books.move(staff.books.home, staff.store_room, spares, Cause.SALVAGE, note)
         return f"A captured {prize.design} was stripped for {in_words(spares)}."

@@ -34,7 +34,7 @@ def _place(places: Sequence[Place]) -> forms.ChoiceField:
 
 def _design(designs: Iterable[Design]) -> forms.TypedChoiceField:
     by_uuid = {str(design.uuid): design for design in designs}
-    choices = [(uuid, f"{design}, {design.points:,}") for uuid, design in by_uuid.items()]
+    choices = [(uuid, f"{design}, {design.price:,}") for uuid, design in by_uuid.items()]
     return forms.TypedChoiceField(
         label="Design, and the price of each", choices=choices, coerce=by_uuid.__getitem__
     )

@@ -35,7 +35,7 @@ def appetite_of(elements: list[Element]) -> Appetite:
 
 def spares_to_repair(element: Element, settings: Settings) -> int:
     return repair_spares(
-        element.design.points,
+        element.design.price,
         wreck=element.status == ElementStatus.WRECK,
         captured=element.captured,
         settings=settings,
@@ -108,7 +108,7 @@ class Needs:
     def vacancies(self) -> list[Quote]:
         lost = self.unit.elements_that_are(ElementStatus.LOST)
         price = self.settings.replacements_price
-        return [Quote(e, price * replacement_price(e.design.points, self.settings)) for e in lost]
+        return [Quote(e, price * replacement_price(e.design.price, self.settings)) for e in lost]
 
     @property
     def dilutions(self) -> dict[str, int]:

@@ -194,7 +194,7 @@ class _Buyer:
         self._require_fit(unit.name, [*self._promised(unit), *[design] * line.quantity])
         return Purchase(
             title=f"{line.quantity} × {design} for {unit}",
-            cost=line.quantity * design.points,
+            cost=line.quantity * design.price,
             quantity=line.quantity,
             design=design,
             unit=out_of_battle(staff, unit),
@@ -211,7 +211,7 @@ class _Buyer:
         self._require_fit(name or "The new unit", [design] * line.quantity)
         return Purchase(
             title=f"{name or 'a new unit'}, of {line.quantity} × {design}",
-            cost=line.quantity * design.points,
+            cost=line.quantity * design.price,
             quantity=line.quantity,
             design=design,
             name=name,
@@ -251,7 +251,7 @@ class _Buyer:
         return [*recruits.designs_in(unit), *coming]
 
     def _points(self, lost: Element) -> int:
-        return replacement_price(lost.design.points, self._staff.rules)
+        return replacement_price(lost.design.price, self._staff.rules)
 
     def _require_fit(self, name: str, designs: list[Design]) -> None:
         if why := recruits.misfit(self._staff, name, designs):

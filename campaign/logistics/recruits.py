@@ -53,7 +53,7 @@ def replace(
 
     A destroyed unit is formed again at the main depot.
     """
-    points = sum(replacement_price(element.design.points, staff.rules) for element in lost)
+    points = sum(replacement_price(element.design.price, staff.rules) for element in lost)
     if not staff.places:
         return False
     sector = unit.group.sector if unit.is_active else staff.places[0]

@@ -8,7 +8,8 @@ from msgspec import Struct
 from accounts.models import User
 from campaign.scenarios.entries import Entry, suits_campaigns
 from campaign.scenarios.selectors import built_in_entries, entry_seen, written_visible
-from rules.engine.setup import Scenario
+from rules.engine.setup import Role, Scenario
+from rules.registry import ruleset_named
 from rules.scenarios import ScenarioError
 
 Choices = list[tuple[str, str]]
@@ -31,7 +32,9 @@ def terms_named(umpire: User, ruleset: str, key: str) -> Terms:
         entry = Entry.built_in(name)  # which refuses it, and suggests the nearest name
     title, written = entry.scenario.title, entry.written
     if entry.setup.ruleset != ruleset:
-        raise ScenarioError([f"{title} is written for another game."])
+        if written or not _lends_its_ground(entry.scenario):
+            raise ScenarioError([f"{title} is written for another game."])
+        return Terms(entry.key, _borrowed(entry.scenario, ruleset))
     if not suits_campaigns(entry.scenario):
         raise ScenarioError([f"{title} needs its own forces, so it cannot be a linked battle."])
     if written and revision not in ("", str(written.revision)):
@@ -40,12 +43,41 @@ def terms_named(umpire: User, ruleset: str, key: str) -> Terms:
     return Terms(key, entry.scenario, entry.setup.options)
 
 
+def _lends_its_ground(scenario: Scenario) -> bool:
+    return bool(scenario.objectives) and not any(role.escort for role in scenario.roles)
+
+
+def _borrowed(scenario: Scenario, ruleset: str) -> Scenario:
+    """Another game's table, objectives and edges, with none of its special rules."""
+    roles = tuple(
+        Role(
+            key=role.key,
+            name=role.name,
+            baseline=role.baseline,
+            defends=role.defends,
+            reinforcements=role.reinforcements,
+            depth=role.depth,
+        )
+        for role in scenario.roles
+    )
+    return Scenario(
+        key=scenario.key,
+        title=scenario.title,
+        briefing="The side that holds the greater value of objectives at the end wins.",
+        battlefield=scenario.battlefield,
+        roles=roles,
+        objectives=scenario.objectives,
+        turn_limit=ruleset_named(ruleset).usual_turns,
+    )
+
+
 def terms_on_offer(umpire: User, ruleset: str) -> dict[str, Choices]:
     """Keys and titles, under the headings of a menu."""
     built_in = [
         (entry.key, entry.scenario.title)
         for entry in built_in_entries()
-        if entry.setup.ruleset == ruleset and suits_campaigns(entry.scenario)
+        if suits_campaigns(entry.scenario)
+        and (entry.setup.ruleset == ruleset or _lends_its_ground(entry.scenario))
     ]
     offers: dict[str, Choices] = {"Built in": built_in, "Yours": [], "Shared": []}
     rows = written_visible(umpire).filter(ruleset=ruleset, suits_campaigns=True)

@@ -77,7 +77,7 @@ def _worth(staff: Quartermaster, unit: Unit) -> float:
 def _wares(staff: Quartermaster) -> tuple[Ware, ...]:
     serving = Counter(e.design for u in staff.units for e in u.establishment if not e.captured)
     return tuple(
-        Ware(str(design.uuid), str(design), Symbol(design.symbol), design.points, count)
+        Ware(str(design.uuid), str(design), Symbol(design.symbol), design.price, count)
         for design, count in serving.items()
         if not design.profile.strongpoint
     )

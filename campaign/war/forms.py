@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import User
 from campaign.scenarios.terms import Choices, terms_on_offer
-from campaign.war.founding import MOST_POINTS, MOST_RUNGS, Command, FactionPlan
+from campaign.war.founding import MOST_POINTS, MOST_RUNGS, USUAL_FORCE, Command, FactionPlan
 from campaign.war.models import Campaign, Faction, Rung, Turn
 from campaign.war.rollback import LONGEST_REASON
 from rules.campaign.ladder import LADDERS, RungPlan
@@ -37,8 +37,16 @@ class FoundingForm(forms.Form):
         widget=forms.RadioSelect,
     )
     points_limit = forms.IntegerField(
-        label="Points for each force", initial=4000, min_value=1, max_value=MOST_POINTS
+        label="Points for each force", required=False, min_value=1, max_value=MOST_POINTS
     )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        usual = (
+            f"{USUAL_FORCE // each.workshop.requisition_a_point:,} in {each.title}"
+            for each in rulesets().values()
+        )
+        self.fields["points_limit"].help_text = f"If left empty: {', '.join(usual)}."
 
     def plan(self) -> dict[str, Any]:
         """Arguments for `campaign_create`."""

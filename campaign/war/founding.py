@@ -20,6 +20,8 @@ from rules.campaign.settings import SETTINGS, Settings
 from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
 from rules.scenarios import ScenarioError
 
+USUAL_FORCE = 4000  # in requisition
+
 MOST_RUNGS = 40
 MOST_POINTS = 1_000_000
 RESERVED_SLUGS = {"new"}
@@ -47,7 +49,7 @@ def campaign_create(
     ladder: Sequence[RungPlan] | None,
     settings: Settings | None = None,
     ruleset: str = DEFAULT_RULESET,
-    points_limit: int = 4000,
+    points_limit: int | None = None,
     seed: str = "",
     uuid: UUID | None = None,
     find_terms: Callable[[User, str, str], Terms] = terms_named,
@@ -65,6 +67,10 @@ def campaign_create(
         ruleset = ruleset_named(ruleset).key
     except UnknownRulesetError as error:
         raise RefusedError("unknown_ruleset", str(error), "ruleset") from None
+    # The usual figures are in requisition, and a game's points may each be worth several.
+    rate, settings = ruleset_named(ruleset).workshop.requisition_a_point, settings or Settings()
+    if settings.small_group == Settings().small_group:
+        settings = msgspec.structs.replace(settings, small_group=settings.small_group // rate)
     if len(factions) < 2:
         raise RefusedError("too_few_factions", "A war needs at least two factions.", "factions")
     campaign = Campaign(
@@ -72,8 +78,8 @@ def campaign_create(
         name=name,
         kind=Campaign.Kind.MAP if ladder is None else Campaign.Kind.LINKED,
         ruleset=ruleset,
-        settings=msgspec.to_builtins(settings or Settings()),
-        points_limit=points_limit,
+        settings=msgspec.to_builtins(settings),
+        points_limit=points_limit or USUAL_FORCE // rate,
         seed=seed or new_seed(),
     )
     _save_with_a_free_slug(campaign)

@@ -72,7 +72,7 @@ def price(store: str, settings: Settings, workshop: Workshop) -> int:
     """What one of a store costs in requisition."""
     if is_munition(store):
         _, gun_class, munition = _parts(store)
-        book_cost = workshop.marker_points(munition, gun_class, 1)
+        book_cost = workshop.marker_points(munition, gun_class, 1) * workshop.requisition_a_point
         return max(1, share(book_cost, settings.munitions_percent))
     prices = {
         AMMUNITION: settings.load_price,

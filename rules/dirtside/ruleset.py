@@ -34,6 +34,7 @@ from rules.engine.setup import Setup
 class Dirtside:
     key = "dirtside"
     title = "Dirtside II"
+    usual_turns = 12
     state_type = State
     event_types = EVENT_TYPES
     house_rules = HOUSE_RULES

@@ -54,7 +54,7 @@ _INWARD = {Edge.NORTH: 180.0, Edge.EAST: 270.0, Edge.SOUTH: 0.0, Edge.WEST: 90.0
 
 
 class Battlefield(Struct, frozen=True, cache_hash=True, forbid_unknown_fields=True):
-    """Sizes are in the ruleset's unit of length. Ground under no feature is open."""
+    """Sizes are in inches, whatever a ruleset measures in. Ground under no feature is open."""
 
     width: float = 72
     depth: float = 48

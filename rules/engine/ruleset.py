@@ -63,6 +63,10 @@ class Ruleset(Protocol[StateT]):
     def title(self) -> str: ...
 
     @property
+    def usual_turns(self) -> int:
+        """How long a battle lasts, unless its scenario says."""
+
+    @property
     def state_type(self) -> type[StateT]:
         """A msgspec type, so that a state can be kept as a snapshot."""
 

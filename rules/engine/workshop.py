@@ -161,10 +161,14 @@ class SpecError(ValueError):
 
 
 class Workshop(Protocol):
-    """Battles and campaigns need only the first three methods; the rest serve the designer.
+    """Battles and campaigns need only the first four members; the rest serve the designer.
 
     Whatever takes a spec raises SpecError if it cannot read it.
     """
+
+    @property
+    def requisition_a_point(self) -> int:
+        """What one of its points costs in a campaign."""
 
     def profile(self, spec: Spec) -> Profile: ...
 

@@ -50,7 +50,7 @@ def read_scenario_file(data: bytes, name: str) -> ScenarioFile:
 def _read(file: Section, key: str, ruleset: Ruleset[Any]) -> ScenarioFile:
     title = file.text("title")
     briefing = file.text("briefing", "", LONGEST_BRIEFING)
-    turn_limit = file.whole("turn_limit", 12, 1, MOST_TURNS)
+    turn_limit = file.whole("turn_limit", ruleset.usual_turns, 1, MOST_TURNS)
     to_the_last_turn = file.flag("to_the_last_turn")
     battlefield = read_battlefield(file)
     objectives = read_objectives(file, battlefield)

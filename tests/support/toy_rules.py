@@ -201,6 +201,8 @@ class ToyWorkshop:
     def damages(self, spec):
         return ("damaged",)
 
+    requisition_a_point = 1
+
     def profile(self, spec):
         if spec.get("toy") not in PROFILES:
             raise SpecError("That is not a toy.")
@@ -285,6 +287,7 @@ class ToyAide:
 class ToyRuleset:
     key = "toy"
     title = "Toy soldiers"
+    usual_turns = 12
     state_type = State
     event_types = (
         *(TurnBegan, Answered, Held, Shot, Shelled, CounterBattery, ReserveCalled),

@@ -22,6 +22,7 @@ from campaign.war.models import Campaign, Faction
 from core.errors import RefusedError
 from core.pages import refusals_on
 from rules.forces.command_markers import Method
+from rules.registry import DEFAULT_RULESET
 
 
 def setting_of(force: Force, standing: Standing) -> dict[str, Any]:
@@ -46,9 +47,10 @@ def force_list(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), NewForceForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            name = form.cleaned_data["name"]
-            key = form.request_key(name)
-            return redirect(services.force_create(owner=user, name=name, request_key=key))
+            name, game = form.cleaned_data["name"], form.cleaned_data["ruleset"] or DEFAULT_RULESET
+            key = form.request_key(name, game)
+            made = services.force_create(owner=user, name=name, ruleset=game, request_key=key)
+            return redirect(made)
     context = {"form": form, "page": page_of(request, forces_of(user), 24)}
     return render(request, "forces/list.html", context)
 

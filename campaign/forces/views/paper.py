@@ -27,13 +27,21 @@ def import_file(request: HttpRequest, slug: str = "", key: str = "") -> HttpResp
     faction = find_faction(request, slug, key)[0] if slug else None
     form = ImportForm(posted(request), request.FILES or None)
     faults: tuple[Fault, ...] = ()
+    if faction:
+        del form.fields["ruleset"]
     if form.is_valid():
         file, name = form.cleaned_data["file"], form.cleaned_data["name"]
+        game = form.cleaned_data.get("ruleset") or DEFAULT_RULESET
         try:
             with refusals_on(form):
                 return redirect(
                     spreadsheets.import_start(
-                        file, file.name, owner=signed_in(request), name=name, faction=faction
+                        file,
+                        file.name,
+                        owner=signed_in(request),
+                        name=name,
+                        faction=faction,
+                        ruleset=game,
                     )
                 )
         except SheetError as error:

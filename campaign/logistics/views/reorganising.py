@@ -67,7 +67,7 @@ def _preview(action: str, staff: Quartermaster, unit: Unit, data: dict[str, Any]
     if action == "add":
         coming = sum(p.elements for p in staff.on_order if p.unit_id == unit.pk)
         effect = dilution_by(unit, coming + data["quantity"], staff.rules)
-        cost = data["quantity"] * data["design"].points
+        cost = data["quantity"] * data["design"].price
         return {"addition": data | {"cost": cost, "effect": effect, "funds": staff.funds}}
     plan = regrouping.Regrouping(staff, unit, data["to"], data.get("elements"))
     return {"preview": plan.preview(), "target": plan.target}

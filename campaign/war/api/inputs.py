@@ -44,7 +44,12 @@ class CampaignPlanSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=80)
     ruleset = serializers.CharField(max_length=40, default=DEFAULT_RULESET)
     factions = serializers.ListField(child=FactionPlanSerializer(), max_length=MOST_FACTIONS)
-    points_limit = serializers.IntegerField(min_value=1, max_value=MOST_POINTS, default=4000)
+    points_limit = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_POINTS,
+        default=None,
+        help_text="Left out, what 4,000 requisition buys.",
+    )
     preset = serializers.ChoiceField(list(PRESETS), default=next(iter(PRESETS)))
     ladder_preset = serializers.ChoiceField(list(LADDERS), default=next(iter(LADDERS)))
     ladder = serializers.ListField(

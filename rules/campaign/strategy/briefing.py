@@ -28,7 +28,7 @@ class Ware(Struct, frozen=True):
     key: str
     name: str
     symbol: Symbol
-    points: int
+    points: int  # its price, in requisition
     serving: int
 
 

@@ -36,6 +36,8 @@ from rules.sheets.table import Column, Row
 
 
 class DirtsideWorkshop:
+    requisition_a_point = 1
+
     def profile(self, spec: Spec) -> Profile:
         appraisal = self.appraise(spec)
         return profile(read_spec(spec), appraisal.points, legal=appraisal.legal)
