@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from campaign.desk.debts import Debts
 from campaign.desk.models import Change, LooseEnd
 from campaign.desk.record import Pen, changes_among
 from campaign.desk.reposting import Reposting
@@ -24,7 +25,7 @@ from rules.campaign.aftermath import ElementAftermath
 from rules.campaign.ladder import Outcome, income, outcome_for
 from rules.campaign.salvage import Sequel
 from rules.campaign.settings import share
-from rules.campaign.stores import REQUISITION, SPARES, in_words
+from rules.campaign.stores import REQUISITION, SPARES
 from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.report import Report
 
@@ -53,6 +54,7 @@ class Difference:
         self.standings: list[Change] = []  # which every member may know
         self.changes: dict[Faction, list[Change]] = {}
         self.loose_ends: list[LooseEnd] = []
+        self._debts = Debts(pen.turn, engagement)
         self._parts = list(engagement.participants.select_related("faction"))
         self.results_before = self.results()
         self._rear = Rear(pen.turn, *(part.faction for part in self._parts))
@@ -67,6 +69,7 @@ class Difference:
                 self._captures(versions)
         for part in self._parts:
             self._result(part)
+        self.loose_ends += self._debts.new
 
     def known_to(self, sight: Collection[str]) -> KnownDifference:
         return KnownDifference(
@@ -92,6 +95,7 @@ class Difference:
             if each.old != each.new
         )
         Participant.objects.bulk_update(self._parts, RESULT)
+        self._debts.save()
         LooseEnd.objects.bulk_create(self.loose_ends)
 
     def _unit(self, versions: Versions) -> None:
@@ -103,7 +107,7 @@ class Difference:
         if unit is then:
             self._leave(staff, f"{unit} has since been merged, so only its elements are amended.")
         else:
-            posting.post_the_rest()
+            posting.post_the_rest(self._debts)
             self._rear.journal.history(unit, *posting.tallies())
             self._enter(staff, unit, posting.changes)
         for heir, changes in posting.elsewhere.items():
@@ -206,13 +210,12 @@ class Difference:
         books = staff.books
         if due < paid:
             self._take_back(staff, books.treasury, REQUISITION, paid - due)
-        elif due > paid:
-            self._note(
-                staff, Change("Requisition", f"{staff.funds:,}", f"{staff.funds + due - paid:,}")
-            )
-            books.move(
-                books.home, books.treasury, {REQUISITION: due - paid}, Cause.UMPIRE, self._why
-            )
+        elif refund := self._debts.left_of(
+            staff.faction, None, +Counter({REQUISITION: due - paid})
+        ):
+            after = staff.funds + refund[REQUISITION]
+            self._note(staff, Change("Requisition", f"{staff.funds:,}", f"{after:,}"))
+            books.move(books.home, books.treasury, refund, Cause.UMPIRE, self._why)
 
     def _take_back(self, staff: Quartermaster, account: Account, store: str, owed: int) -> None:
         books = staff.books
@@ -220,8 +223,7 @@ class Difference:
         taken = min(held, owed)
         books.move(account, books.home, {store: taken}, Cause.UMPIRE, self._why)
         self._note(staff, *changes_among((store.capitalize(), f"{held:,}", f"{held - taken:,}")))
-        if short := +Counter({store: owed - taken}):
-            self._leave(staff, f"Overspent: it owes {in_words(short)}, which it has since used.")
+        self._debts.owe(staff.faction, None, {store: owed - taken})
 
     @property
     def _why(self) -> str:

@@ -103,6 +103,8 @@ class LooseEnd(UUIDModel):
     faction = models.ForeignKey(Faction, models.PROTECT, related_name="+")
     unit = models.ForeignKey(Unit, models.PROTECT, null=True, blank=True, related_name="+")
     text = models.TextField()
+    debt_of = models.ForeignKey(Engagement, models.PROTECT, null=True, blank=True, related_name="+")
+    owed = models.JSONField(default=dict, help_text="The stores, if it is a debt.")
     settled_in = models.ForeignKey(Turn, models.PROTECT, null=True, blank=True, related_name="+")
 
     class Meta:

@@ -14,6 +14,8 @@ from campaign.logistics.models import Purchase
 from campaign.logistics.purchases import purchase_cancel
 from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import rear_of
+from campaign.offtable.reinforcements import reinforcement_cancel
+from campaign.offtable.selectors import still_to_land
 from campaign.theatre.models import GivenOrder, Readiness
 from campaign.theatre.unplayed import side_leave_to_computer
 from campaign.war.members import campaign_invite, campaign_join
@@ -169,4 +171,6 @@ def _withdraw(pen: Pen, departure: Departure) -> str:
             unit_enter(staff, unit, pen, "Withdrawn from the war", [])
     if wholly:
         faction.controls.all().delete()
+        for coming in still_to_land(faction.reinforcements.all()):
+            reinforcement_cancel(coming, by=pen.by)
     return f"{faction if wholly else f'The force of {departure.user}'} is withdrawn from the war"

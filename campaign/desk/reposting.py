@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from campaign.desk.debts import Debts
 from campaign.desk.models import Change, LooseEnd
 from campaign.desk.record import changes_among
 from campaign.desk.units import Condition, element_set, is_being_replaced
@@ -51,12 +52,12 @@ class Reposting:
             if condition_after(was) != condition_after(now):
                 self._element(was, serving.get(place), condition_after(now))
 
-    def post_the_rest(self) -> None:
+    def post_the_rest(self, debts: Debts) -> None:
         old, new = self.versions.old, self.versions.new
         self._experience(old, new)
         self._confidence(old, new)
         self._leader(old, new)
-        self._stores(old, new)
+        self._stores(old, new, debts)
 
     def tallies(self) -> Iterator[Line]:
         """Lines that put the totals of its history right. What is withdrawn counts against them."""
@@ -155,14 +156,15 @@ class Reposting:
         then = turn.checkpoint["units"].get(str(self.unit.uuid), {})
         return str(then.get("leader", self.unit.leader))
 
-    def _stores(self, old: UnitAftermath, new: UnitAftermath) -> None:
+    def _stores(self, old: UnitAftermath, new: UnitAftermath, debts: Debts) -> None:
         """What comes back fills the unit, and then the depot. What is owed comes from the unit."""
         was, now = (Counter(each.spent) + Counter(each.lost) for each in (old, new))
         books, note = self.staff.books, f"Amendment of {self.engagement}"
         account, room = books.of(self.unit), self.staff.needs(self.unit).lacking
         before = books.held(account)
-        aboard = Counter({s: min(n, room.get(s, 0)) for s, n in (was - now).items()})
-        spare, paid = was - now - aboard, (now - was) & Counter(before)
+        refund = debts.left_of(self.staff.faction, self.unit, was - now)
+        aboard = Counter({s: min(n, room.get(s, 0)) for s, n in refund.items()})
+        spare, paid = refund - aboard, (now - was) & Counter(before)
         books.move(books.spent, account, aboard, Cause.UMPIRE, note)
         books.move(books.spent, self.staff.store_room, spare, Cause.UMPIRE, note)
         books.move(account, books.spent, paid, Cause.UMPIRE, note)
@@ -172,8 +174,7 @@ class Reposting:
         )
         if spare:
             self.changes.append(Change("Back to the depot", "nothing", in_words(spare)))
-        if short := now - was - paid:
-            self._leave(f"Overspent: it owes {in_words(short)}, which it has since used.")
+        debts.owe(self.staff.faction, self.unit, now - was - paid)
 
     def _set(self, **traits: object) -> None:
         for name, value in traits.items():

@@ -209,6 +209,17 @@ class Migration(migrations.Migration):
                 ),
                 ("uuid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("text", models.TextField()),
+                ("owed", models.JSONField(default=dict, help_text="The stores, if it is a debt.")),
+                (
+                    "debt_of",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="war.engagement",
+                    ),
+                ),
                 (
                     "faction",
                     models.ForeignKey(

@@ -79,6 +79,18 @@ def test_later_battles_stand_and_what_they_overtook_is_listed(linked, umpire):
     assert (loose_ends(linked), campaign_faults(linked.campaign)) == ([shells], [])
 
 
+def test_amending_back_cancels_a_debt_and_refunds_nothing_that_was_never_paid(linked, umpire):
+    first = linked.play()
+    linked.play(None, units={"Thunder": {"munitions_spent": {"shell": 3}}})
+    store_set(Books(linked.turn, linked.red).treasury, "requisition", 30, reason="Spent", by=umpire)
+    before = linked.state()
+    amend(linked, first, "red", units={"Thunder": {"munitions_spent": {"shell": 2}}})
+    amend(linked, first, "red", units={"Thunder": {"munitions_spent": {"shell": 1}}})
+    assert sorted(text.split("owes ")[1][:4] for text in loose_ends(linked)) == ["3 li", "70 r"]
+    amend(linked, first)
+    assert (linked.state(), loose_ends(linked)) == (before, [])
+
+
 def test_voiding_reverses_everything_and_flags_overspending(linked, umpire, monkeypatch):
     heard = []
     monkeypatch.setattr(amendments, "_listeners", [lambda _, report: heard.append(report)])

@@ -6,6 +6,7 @@ from battles.selectors import computer_seats
 from battles.services import battle_choose_way
 from campaign.desk.players import player_replace
 from campaign.desk.selectors import departures_of
+from campaign.offtable.reinforcements import reinforcement_schedule
 from campaign.war.members import campaign_join, invitations_to
 from core.errors import RefusedError
 from tests.support.jobs import run_jobs
@@ -79,7 +80,10 @@ def test_a_withdrawn_force_leaves_its_history_and_the_war_goes_on(make_war):
     sides = {"A": ("blue", "west", 4), "B": ("red", "east", 4), "C": ("green", "south", 4)}
     war = make_war(sides)
     war.order("B", "move", "town")
+    designs = [war.unit("B").fit_elements[0].design]
+    reinforcement_schedule(war.red, designs, from_turn=2, by=war.umpire)
     replace(war, "withdrawn")
+    assert war.red.reinforcements.get().cancelled
     assert [entry.kind for entry in war.unit("B").history.all()] == ["muster", "correction"]
     war.publish()
     assert "Red is out of the war." in war.news()
