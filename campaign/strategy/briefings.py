@@ -4,12 +4,14 @@ import hmac
 from collections import Counter
 from collections.abc import Collection
 
+from django.db.models import Max
+
 from campaign.forces.models import ElementStatus, Unit
 from campaign.logistics.models import PurchaseKind
 from campaign.logistics.quartermaster import Quartermaster, staffs_of
 from campaign.logistics.rear import Rear
 from campaign.theatre.knowledge import KnownWar, wars_known_by
-from campaign.war.models import Tally, Turn
+from campaign.war.models import Participant, Tally, Turn
 from rules.campaign.stores import is_munition
 from rules.campaign.strategy import Briefing, Condition, Ware
 from rules.engine.picture import Symbol
@@ -28,14 +30,18 @@ def briefings_of(turn: Turn, factions: Collection[str]) -> dict[str, Briefing]:
         turn__campaign=turn.campaign, turn__number=turn.number - 1, turn__abandoned=False
     )
     scores = dict(last.values_list("faction__key", "victory_points"))
+    parts = Participant.objects.filter(
+        faction__campaign=turn.campaign, engagement__turn__abandoned=False
+    )
+    fought = dict(parts.order_by().values_list("faction").annotate(Max("engagement__turn__number")))
     return {
-        staff.faction.key: _briefing(known[staff.faction.key], staff, scores)
+        key: _briefing(known[key], staff, scores, fought.get(staff.faction.pk, 0))
         for staff in staffs_of(rear)
-        if staff.faction.key in factions
+        if (key := staff.faction.key) in factions
     }
 
 
-def _briefing(war: KnownWar, staff: Quartermaster, scores: dict[str, int]) -> Briefing:
+def _briefing(war: KnownWar, staff: Quartermaster, scores: dict[str, int], fought: int) -> Briefing:
     key, turn = staff.faction.key, war.turn
     supply, secret = war.supply[key], turn.campaign.seed.encode()
     return Briefing(
@@ -47,6 +53,7 @@ def _briefing(war: KnownWar, staff: Quartermaster, scores: dict[str, int]) -> Br
         supplied=supply.supplied,
         depots=tuple(d.sector for d in supply.depots if d.supplies and d.stock is not None),
         scores=scores,
+        quiet_turns=max(0, turn.number - 1 - fought),
         funds=staff.funds,
         wares=_wares(staff),
         on_order=any(p.kind == PurchaseKind.UNIT for p in staff.on_order),

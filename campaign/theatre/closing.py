@@ -6,6 +6,7 @@ from campaign.atlas.models import Control
 from campaign.forces.models import ON_STRENGTH, Element
 from campaign.history.models import Heading
 from campaign.logistics import phases
+from campaign.theatre.groups import empty_groups_disband
 from campaign.theatre.models import Clash
 from campaign.theatre.opening import turn_open
 from campaign.theatre.proceedings import Proceedings
@@ -35,6 +36,7 @@ def turn_close(turn: Turn) -> None:
         refit=set(proceedings.ordered_to(OrderKind.REFIT)) - fought,
         hold=set(proceedings.ordered_to(OrderKind.HOLD)) - driven_out,
     )
+    empty_groups_disband(turn.campaign)
     proceedings.refresh()
     steps_run(proceedings, Stage.UPKEEP)
 

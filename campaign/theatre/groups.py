@@ -12,7 +12,7 @@ from campaign.history.models import Bulletin, Heading
 from campaign.theatre.boards import groups_on_map
 from campaign.theatre.models import Clash, StandingOrder
 from campaign.theatre.work import turn_lock
-from campaign.war.models import Faction, Phase, Turn
+from campaign.war.models import Campaign, Faction, Phase, Turn
 from core.errors import RefusedError
 
 _SERVING = (UnitStatus.ACTIVE, UnitStatus.DESTROYED)
@@ -91,6 +91,14 @@ def group_split(
     )
     _transfer(turn, moving, group)
     return group
+
+
+def empty_groups_disband(campaign: Campaign) -> None:
+    """A group whose last unit has been formed again elsewhere leaves the map."""
+    serving = Unit.objects.filter(force__faction__campaign=campaign, status__in=_SERVING)
+    empty = groups_on_map(campaign).exclude(pk__in=serving.values("group"))
+    StandingOrder.objects.filter(group__in=empty).delete()
+    empty.update(sector="")
 
 
 def _afresh(units: Sequence[Unit]) -> list[Unit]:

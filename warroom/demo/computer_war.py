@@ -11,6 +11,8 @@ from campaign.designs.services import workshop_of
 from campaign.forces.models import Force
 from campaign.history.models import Happening, HistoryEntry
 from campaign.logistics.models import Cause, LedgerEntry
+from campaign.offtable.reinforcements import reinforcement_schedule
+from campaign.offtable.selectors import off_table_counts
 from campaign.strategy.services import war_play_out
 from campaign.theatre.start import war_start
 from campaign.war.founding import Command, FactionPlan, campaign_create
@@ -57,9 +59,18 @@ def computer_war_launch(*, turns: int, groups: int, seed: int, ruleset: str) -> 
     campaign = computer_war_muster(groups=groups, seed=seed, ruleset=ruleset, settings=settings)
     for force in Force.objects.filter(faction__campaign=campaign):
         force_season(force, campaign.rules)
+        _reinforce(force)
     war_start(campaign)
     war_play_out(campaign)
     return campaign
+
+
+def _reinforce(force: Force) -> None:
+    """Another unit like its first is on its way from home."""
+    assert force.faction is not None
+    designs = [element.design for element in force.units.earliest("position").elements.all()]
+    umpire = force.faction.campaign.memberships.get().user
+    reinforcement_schedule(force.faction, designs, from_turn=1, by=umpire)
 
 
 def war_counted(campaign: Campaign) -> dict[str, int]:
@@ -67,7 +78,11 @@ def war_counted(campaign: Campaign) -> dict[str, int]:
     turns = campaign.turns.filter(abandoned=False, number__gt=0)
     battles = Battle.objects.filter(engagement__turn__in=turns, status=Status.FINISHED)
     milestones = milestones_in(battles.iterator())
-    spent = LedgerEntry.objects.filter(turn__in=turns, cause=Cause.BATTLE).order_by()
+    between = off_table_counts(campaign)
+    milestones["counter-battery mission"] += between.counter_battery_missions
+    milestones["reinforcement roll"] += between.reinforcement_rolls
+    fired = (Cause.BATTLE, Cause.BOMBARDMENT)
+    spent = LedgerEntry.objects.filter(turn__in=turns, cause__in=fired).order_by()
     by_store = spent.values_list("store").annotate(Sum("quantity"))
     return {
         "turns": turns.count(),

@@ -41,6 +41,7 @@ class Briefing(Struct, frozen=True, kw_only=True, dict=True):
     supplied: Mapping[str, int] = {}  # sectors, and their routes from a depot
     depots: tuple[str, ...] = ()  # its own
     scores: Mapping[str, int] = {}
+    quiet_turns: int = 0  # since it last fought, or since the war began
     funds: int = 0
     wares: tuple[Ware, ...] = ()
     on_order: bool = False  # a unit that it bought has yet to arrive

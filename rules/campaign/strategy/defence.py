@@ -87,7 +87,7 @@ def dig_in(staff: Staff, group: Group) -> None:
     works = staff.board.settings.most_works if threatened and group.engineers else 0
     mines = min(works, MINEFIELDS)
     order = Order(
-        march_to_guns=not is_gun_line(group),
+        march_to_guns=staff.board.settings.march_to_guns and not is_gun_line(group),
         mines=mines,
         fortifications=min(works - mines, int(staff.briefing.funds >= WORKS_FUNDS)),
     )

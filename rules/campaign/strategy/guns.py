@@ -19,7 +19,7 @@ def fire_or_follow(staff: Staff) -> None:
 
 
 def _fire(staff: Staff, group: Group) -> bool:
-    """In aid of an attack if there is one in range, and otherwise at whatever is next door."""
+    """In aid of an attack if there is one in range, or else at whatever has been sighted."""
     if not staff.briefing.condition(group).shells:
         return False
     near = staff.enemies_near(group)
@@ -27,8 +27,11 @@ def _fire(staff: Staff, group: Group) -> bool:
         return staff.give(group, Order(OrderKind.SUPPORT, target=attacked[0]))
     if not near or _is_exposed(staff, group):
         return False
+    target = next((sector for sector in near if sector in staff.watched), None)
+    if target is None:
+        return staff.scout(group, near[0])
     last_shells = staff.briefing.condition(group).shells <= group.elements
-    return staff.give(group, Order(OrderKind.SUPPORT, target=near[0], shoot_and_scoot=last_shells))
+    return staff.give(group, Order(OrderKind.SUPPORT, target=target, shoot_and_scoot=last_shells))
 
 
 def _follow(staff: Staff, group: Group) -> bool:

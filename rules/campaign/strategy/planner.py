@@ -7,6 +7,7 @@ from rules.campaign.theatre.orders import HOLD, Order
 
 _CONCERNS = (
     defence.stand_down,
+    offence.break_deadlock,
     defence.guard_depots,
     defence.rest,
     offence.attack,
@@ -15,8 +16,8 @@ _CONCERNS = (
     defence.hold_objectives,
     offence.take_ground,
     offence.close_in,
-    guns.fire_or_follow,
     offence.harass,
+    guns.fire_or_follow,
 )
 
 

@@ -20,6 +20,7 @@ class Staff:
         self.estimate = Estimate(briefing)
         self.orders: dict[str, Order] = {}
         self.attacked: list[str] = []
+        self.watched = set(self.estimate.scouted)  # and where scouts are going: guns can aim there
         self.bound_for: dict[str, float] = defaultdict(float)  # the strength ordered to each sector
         self._reach = {g.key: destinations(g, self.board) for g in briefing.groups}
         chance = Random(briefing.whim)
@@ -46,6 +47,11 @@ class Staff:
 
     def move(self, group: Group, sector: str) -> bool:
         return self.give(group, Order(OrderKind.MOVE, self._reach[group.key][sector]))
+
+    def scout(self, group: Group, sector: str) -> bool:
+        if given := self.give(group, Order(OrderKind.RECON, target=sector)):
+            self.watched.add(sector)
+        return given
 
     def reach(self, group: Group) -> list[str]:
         """Where it can go without running into a known enemy on the way."""

@@ -139,3 +139,12 @@ def test_a_war_with_a_player_in_it_does_not_run_by_itself(umpire, owner):
     war = MapWar(umpire, players={"blue": owner}, computer=["red"])
     with pytest.raises(RefusedError, match="still commands Blue"):
         war_play_out(war.campaign)
+
+
+def test_a_group_leaves_the_map_when_its_last_unit_is_formed_again_at_home(umpire, owner):
+    groups = {"Lancers": ("blue", "mill", 8), "Hussars": ("red", "ford", 1)}
+    war = MapWar(umpire, groups, players={"blue": owner}, computer=["red"])
+    order_give(war.turn, war.red, war.group("Hussars").key, HOLD, by=umpire)
+    war.order("Lancers", "move", "ford")
+    places = war.publish().places()
+    assert (war.unit("Hussars").group.sector, "Hussars" in places) == ("east", False)

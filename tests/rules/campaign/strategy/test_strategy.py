@@ -196,3 +196,15 @@ def test_whatever_its_plight_every_group_gets_an_order_that_it_can_follow(seed):
         orders = orders_for(briefing)
         assert [fault_in(orders[g.key], g, briefing.board) for g in own] == [None] * len(own)
         assert all(change.group in orders for change in regroupings(briefing))
+
+
+def test_after_a_lull_even_a_depots_guard_attacks_at_evens():
+    forces = group("blue", "a"), group("red", "b")
+    watchful, impatient = (brief(LINE, *forces, blue="a", quiet_turns=n) for n in (2, 6))
+    assert (orders_for(watchful)["blue"].path, orders_for(impatient)["blue"].path) == ((), ("b",))
+
+
+def test_guns_scout_for_a_target_when_nobody_else_does():
+    forces = guns("c"), group("red", "d")
+    briefing = brief(LINE, *forces, blue="abc", scouted=False, conditions={"blue9": LOADED})
+    assert orders_for(briefing)["blue9"] == Order(OrderKind.RECON, target="d")
