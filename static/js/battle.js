@@ -7,6 +7,15 @@ const edited = new Set();
 
 document.addEventListener("input", ({ target }) => target.form && edited.add(target));
 
+// A reload would cancel the way to another page, and the news is often of that very press.
+const LEAVING_MS = 20_000;
+let leavingUntil = 0;
+addEventListener("beforeunload", () => (leavingUntil = Date.now() + LEAVING_MS));
+addEventListener("pageshow", () => (leavingUntil = 0));
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (event.target.matches("[data-live]") && Date.now() < leavingUntil) event.preventDefault();
+});
+
 function isFillingIn() {
   const typing = document.activeElement?.matches(":is(input, select, textarea):not([readonly], [type=checkbox])");
   return typing || [...edited].some((field) => !field.closest("details:not([open])"));

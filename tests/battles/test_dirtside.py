@@ -201,6 +201,7 @@ def test_on_a_real_table_the_shot_falls_with_no_question_left_for_the_staff(make
     assert (due(battle).side, due(battle).staff) == ("red", False)
 
 
+@pytest.mark.full
 def test_border_raid_through_the_worker_is_the_engines_own_battle(make_battle, owner, client_for):
     raid = scenario_named("border-raid")
     setup = structs.replace(raid, scenario=structs.replace(raid.scenario, turn_limit=3))

@@ -58,6 +58,7 @@ def test_an_umpire_who_plays_has_no_all_seeing_view(planted, umpire, client_for)
     assert secrets_seen(client_for(umpire), planted) == []
 
 
+@pytest.mark.full
 def test_an_opened_battle_shows_everything_but_only_once_it_is_over(planted, spectator, client_for):
     client = client_for(spectator)
     battle_open(planted)

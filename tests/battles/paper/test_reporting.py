@@ -222,6 +222,7 @@ def test_double_posts_apply_once(battle, blue, red, result, monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.full
 def test_races_apply_once(battle, owner, opponent, umpire, monkeypatch):
     heard = []
     monkeypatch.setattr(hooks, "listeners", [lambda *news: heard.append(news)])
@@ -372,6 +373,7 @@ def test_a_dispute_does_not_name_an_unseen_unit(battle, blue, red, owner, result
     assert "Nightjars" not in blue.get(url("paper:report", battle)).text
 
 
+@pytest.mark.full
 def test_a_battle_left_in_mid_game_starts_from_where_it_stood(make_battle, blue, red):
     battle = make_battle(paper_setup(), mode=Mode.ONLINE)
     run_jobs()

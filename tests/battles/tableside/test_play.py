@@ -46,7 +46,7 @@ def duel(make_table, phones_for):
         pytest.param(
             ["Tank Destroyer", TANK, "Laser Tank", MISSILES], TANKS, marks=pytest.mark.full
         ),
-        (["SLAM Carrier"] * 3, MOUNTED),
+        pytest.param(["SLAM Carrier"] * 3, MOUNTED, marks=pytest.mark.full),
         pytest.param(TANKS, PLATOON, marks=pytest.mark.full),
         pytest.param(TANKS, MOUNTED, marks=pytest.mark.full),
         pytest.param(PLATOON, TANKS, marks=pytest.mark.full),
@@ -89,6 +89,7 @@ def test_one_range_serves_the_platoon_unless_they_differ(duel):
     assert dice == {"anvil-1": 12, "anvil-3": 8, "anvil-4": 8}
 
 
+@pytest.mark.full
 def test_back_takes_back_the_last_answer(duel):
     _, blue, _ = duel
     for words in ("Anvil", "Lancer", "Long", "Back"):

@@ -91,6 +91,7 @@ def test_the_opponent_agrees_on_their_own_phone_and_can_end_it(table):
     assert "Zanzibar" not in blue.received[-1]
 
 
+@pytest.mark.full
 def test_a_spectator_cannot_offer_or_end_sharing(table, client_for, spectator):
     url = reverse("tableside:sharing", args=[table[0].uuid])
     for button in ("offer", "accept", "part"):
@@ -125,6 +126,7 @@ def test_the_guest_undoes_and_concedes_only_while_holding_the_phone(table, oppon
     assert battle.log.latest("sequence").user == opponent
 
 
+@pytest.mark.full
 def test_a_request_is_answered_on_the_shared_phone_whoever_has_the_go(table):
     battle, phone, _ = table
     agree(phone, "opponent")
