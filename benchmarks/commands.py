@@ -132,7 +132,7 @@ class Match:
         from battles.play.page import CURSOR_HEADER
 
         battle, client, action = self.battle, self.clients[due.side], order["action"]
-        body = {"key": str(battle.sequence), "decision": due.key, "side": due.side}
+        body: dict[str, Any] = {"key": str(battle.sequence), "decision": due.key, "side": due.side}
         if self.way == "api":
             body |= {"order": order}
             self._time(action, client.post, self.url, body, content_type="application/json")
