@@ -23,8 +23,13 @@ def _built_in() -> dict[str, Ruleset[Any]]:
     from rules.commander.base_seven.commander import BaseSevenCommander
     from rules.commander.dirtside.commander import DirtsideCommander
     from rules.dirtside.ruleset import Dirtside
+    from rules.ww2.ruleset import WorldWarTwo
 
-    games: tuple[Ruleset[Any], ...] = (Dirtside(DirtsideCommander), BaseSeven(BaseSevenCommander))
+    games: tuple[Ruleset[Any], ...] = (
+        Dirtside(DirtsideCommander),
+        WorldWarTwo(DirtsideCommander),
+        BaseSeven(BaseSevenCommander),
+    )
     return {ruleset.key: ruleset for ruleset in games}
 
 

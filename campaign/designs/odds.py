@@ -13,6 +13,7 @@ from campaign.designs.selectors import designs_current, designs_visible
 from campaign.designs.services import workshop_of
 from core.charts import LineChart, Series
 from core.errors import RefusedError
+from rules.admission import admitted, ruleset_for
 from rules.engine.odds import OddsCell, OddsSheet, OddsTable
 from rules.engine.workshop import Curve, KillChart, SpecError, Step
 from rules.registry import DEFAULT_RULESET
@@ -31,9 +32,9 @@ class Reckoning:
 def odds_asked(user: User, query: QueryDict) -> Reckoning:
     firer, target = (_named(user, query, name) for name in ("firer", "target"))
     rulesets = {design.ruleset for design in (firer, target) if design}
-    if len(rulesets) > 1:
+    if rulesets and not ruleset_for(rulesets):
         raise RefusedError("mixed_rulesets", "Those designs are of different rulesets.", "target")
-    ruleset = next(iter(rulesets), query.get("ruleset") or DEFAULT_RULESET).lower()
+    ruleset = (ruleset_for(rulesets) or query.get("ruleset") or DEFAULT_RULESET).lower()
     specs = (design.spec if design else None for design in (firer, target))
     try:
         sheet = workshop_of(ruleset).odds(dict(query.lists()), *specs)
@@ -44,7 +45,7 @@ def odds_asked(user: User, query: QueryDict) -> Reckoning:
 
 def designs_on_offer(user: User, reckoning: Reckoning) -> list[Design]:
     """With those chosen, which may be earlier marks."""
-    current = designs_current(user).filter(ruleset=reckoning.ruleset).order_by("pk")
+    current = designs_current(user).filter(ruleset__in=admitted(reckoning.ruleset)).order_by("pk")
     designs = {*current[:MOST_ON_OFFER], reckoning.firer, reckoning.target}
     return sorted(filter(None, designs), key=lambda each: (each.name.casefold(), each.pk))
 

@@ -19,6 +19,7 @@ from campaign.forces.locks import (
 from campaign.forces.models import Element, Force, Unit
 from campaign.forces.selectors import later_marks, next_key, units_of
 from core.errors import RefusedError
+from rules.admission import admitted
 from rules.engine.workshop import Kind, Profile
 from rules.forces import names
 from rules.forces.cells import read_condition
@@ -39,7 +40,7 @@ def elements_add(unit: Unit, *, design: Design, count: int = 1, request_key: str
     first = uuid_for(unit.uuid, request_key)
     if Element.objects.filter(uuid=first).exists():
         return
-    if design.ruleset != unit.force.ruleset:
+    if design.ruleset not in admitted(unit.force.ruleset):
         own, theirs = (ruleset_named(each.ruleset).title for each in (design, unit.force))
         message = f"{design} is for another game: it is {own}, and {unit.force} is {theirs}."
         raise RefusedError("wrong_ruleset", message, "design")

@@ -18,6 +18,7 @@ from campaign.forces.selectors import restrictions_of
 from campaign.war.founding import MOST_POINTS
 from campaign.war.models import Campaign
 from core.pictures import MOST_MEGABYTES
+from rules.admission import admitted
 from rules.engine.workshop import Limits
 from rules.forces.names import LEADER_LENGTH, NAME_LENGTH
 from rules.forces.roster import MOST_IN_A_UNIT, NOTES_LENGTH, PAST_LENGTH
@@ -51,7 +52,7 @@ class Catalogue:
 
     def __init__(self, user: User, ruleset: str) -> None:
         self._user = user
-        self._designs = designs_current(user).filter(ruleset=ruleset)
+        self._designs = designs_current(user).filter(ruleset__in=admitted(ruleset))
 
     @cached_property
     def choices(self) -> list[tuple[str, Any]]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from campaign.designs.selectors import design_shipped
 from campaign.designs.services import designs_freeze
 from campaign.forces.models import Element, Force, Unit
+from rules.admission import admitted, library_admitted
 from rules.campaign.leaders import leader_name
 from rules.engine.setup import Setup, SideSetup, UnitSetup
 from rules.forces.audit import points_of
@@ -55,11 +56,12 @@ class ReadyMade:
 
 
 def ready_made_forces(ruleset: str) -> dict[str, ReadyMade]:
-    library = ruleset_named(ruleset).workshop.library()
+    library = library_admitted(ruleset)
     setups = [
         setup
         for setup in scenarios()
-        if setup.ruleset == ruleset and all(d.name in library for d in setup.designs.values())
+        if setup.ruleset in admitted(ruleset)
+        and all(d.name in library for d in setup.designs.values())
     ]
     forces = (ReadyMade(setup, side) for setup in setups for side in setup.sides)
     return {force.key: force for force in forces}

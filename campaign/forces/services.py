@@ -29,6 +29,7 @@ from campaign.forces.selectors import next_key, units_of
 from campaign.war.models import Faction
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
+from rules.admission import admitted
 from rules.campaign.leaders import leader_name
 from rules.engine.setup import DesignSetup
 from rules.forces.command_markers import Method, draw_command, draw_confidence
@@ -155,7 +156,7 @@ def group_delete(group: CombatGroup) -> None:
 def designs_for(owner: User, ruleset: str, wanted: list[DesignSetup]) -> list[Design]:
     """For each, the same design if `owner` can see it, or else an unsaved one for their library."""
     workshop = workshop_of(ruleset)
-    library = list(designs_visible(owner).filter(ruleset=ruleset))
+    library = list(designs_visible(owner).filter(ruleset__in=admitted(ruleset)))
     # Their own last, so that someone else's design of the same name is only a fallback.
     library.sort(key=lambda design: (design.owner_id == owner.pk, design.is_shipped))
     named: dict[str, list[Design]] = {}
@@ -190,10 +191,11 @@ def _enlist(force: Force, faction: Faction) -> None:
     campaign = faction.campaign
     campaign_lock(campaign)
     require_unfinished(campaign)
-    if force.ruleset != campaign.ruleset:
+    if force.ruleset not in admitted(campaign.ruleset):
         own, theirs = (ruleset_named(each.ruleset).title for each in (force, campaign))
         message = f"{force} is for another game: it is {own}, and {campaign} is fought by {theirs}."
         raise RefusedError("wrong_ruleset", message)
+    force.ruleset = campaign.ruleset
     force.faction = faction
     force.key = next_key("f", faction.forces.values_list("key", flat=True))
 

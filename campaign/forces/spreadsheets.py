@@ -20,6 +20,7 @@ from campaign.forces.selectors import terms_in, units_of
 from campaign.forces.services import designs_for, force_create
 from campaign.war.models import Faction
 from campaign.war.turns import require_unfinished
+from rules.admission import admitted
 from rules.engine.setup import DesignSetup
 from rules.forces.audit import Audit, audit
 from rules.forces.cells import one_line
@@ -140,7 +141,7 @@ def roster_template(ruleset: str, form: Format) -> bytes:
 def _library(user: User, ruleset: str) -> dict[str, DesignSetup]:
     """A bare name means its latest mark: the user's own first, and other people's last."""
     designs = sorted(
-        designs_visible(user).filter(ruleset=ruleset),
+        designs_visible(user).filter(ruleset__in=admitted(ruleset)),
         key=lambda design: (design.owner_id == user.pk, design.is_shipped, design.mark),
     )
     return {

@@ -11,6 +11,7 @@ from campaign.logistics.needs import appetite_of, profile_of
 from campaign.logistics.quartermaster import Quartermaster
 from campaign.war.models import Faction
 from core.errors import RefusedError
+from rules.admission import admitted
 from rules.campaign import stores
 
 
@@ -50,5 +51,5 @@ def designs_on_sale(faction: Faction, buyer: User | None) -> QuerySet[Design]:
         unit__force__faction=faction, unit__force__status=Force.Status.APPROVED, captured=False
     )
     known = Q(shared=True) | Q(owner=buyer) if buyer else Q(shared=True)
-    designs = Design.objects.filter(ruleset=faction.campaign.ruleset, legal=True)
+    designs = Design.objects.filter(ruleset__in=admitted(faction.campaign.ruleset), legal=True)
     return designs.filter(Q(pk__in=serving.values("design")) | (known & Q(successor=None)))

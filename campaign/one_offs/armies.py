@@ -11,6 +11,7 @@ from campaign.forces.ready_made import ready_made_forces
 from campaign.forces.rosters import Survey
 from campaign.forces.selectors import with_sizes
 from core.errors import RefusedError
+from rules.admission import admitted
 from rules.engine.setup import DesignSetup, ElementSetup, Posting, Setup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 
@@ -77,7 +78,9 @@ def with_army(setup: Setup, key: str, army: Army, limit: int | None, field: str)
 
 def _own_forces(user: User, ruleset: str) -> list[Force]:
     """None from a campaign: a one-off battle is opened when it ends, and a war has secrets."""
-    return list(with_sizes(user.forces.filter(faction=None, ruleset=ruleset)).order_by("name"))
+    return list(
+        with_sizes(user.forces.filter(faction=None, ruleset__in=admitted(ruleset))).order_by("name")
+    )
 
 
 def _rekeyed(unit: UnitSetup, key: str, designs: Mapping[str, str]) -> UnitSetup:

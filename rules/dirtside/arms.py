@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from rules.dirtside import weapons
 from rules.dirtside.design.spec import Design, Gun, Launcher, Team, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, WALKERS, Grade, Missile, Mount, Speciality
+from rules.ww2.spec import Calibre, Sights
 
 ALL_ROUND = 360
 HALF_ROUND = 180
@@ -33,14 +34,29 @@ class Arms(Struct, frozen=True, omit_defaults=True):
     reach: int
     arc: int = ALL_ROUND
     barrels: int = 1
-    gun: Gun | None = None
+    gun: weapons.AnyGun | None = None
     fire_control: Grade = Grade.NONE
     launchers: tuple[Launcher, ...] = ()
     module: int | None = None  # where it sits in a modular vehicle
+    # Only weapons of WWII and Korea have these.
+    chits: int = 0
+    sights: Sights | None = None
+    calibre: Calibre | None = None
+    casemate: bool = False
+    skew: int = 0  # how far right of dead ahead its arc is centred
+
+    @property
+    def period(self) -> bool:
+        return self.chits > 0
+
+    @property
+    def pierces(self) -> int:
+        """The thickest armour at which it may be fired as a small arm."""
+        return int(self.calibre is Calibre.HMG)
 
     @property
     def fixed(self) -> bool:
-        return self.system is System.GUN and self.arc <= FIXED_ARC
+        return self.casemate or (self.system is System.GUN and self.arc <= FIXED_ARC)
 
 
 ADS = "ADS"
@@ -50,6 +66,10 @@ IAVR = Arms("IAVR", System.IAVR, weapons.IAVR_RANGE)
 
 @cache
 def armoury(design: Design) -> Mapping[str, Arms]:
+    if design.period:
+        from rules.ww2.arms import arms_of  # late, because it is built on this module
+
+        return {arms.name: arms for arms in arms_of(design.period)}
     if isinstance(design, Team):
         return {arms.name: arms for arms in _team_arms(design)}
     fitted = [*_guns(design), *_missiles(design)]
@@ -66,6 +86,23 @@ def armoury(design: Design) -> Mapping[str, Arms]:
 @cache
 def longest_reach(design: Design) -> int:
     return max((arms.reach for arms in armoury(design).values()), default=0)
+
+
+@cache
+def most_shots(design: Design) -> int:
+    """In one action: one for each fire control, or one from each machine gun of the period."""
+    if isinstance(design, Team):
+        return 1
+    return max(len(design.period.machine_guns), 1) if design.period else design.fire_controls
+
+
+def fire_together(design: Design, first: tuple[str, str], second: tuple[str, str]) -> bool:
+    """Whether an element with shots to spare may take both. Each is a weapon and a target."""
+    if first[0] == second[0]:
+        return False
+    if design.period:
+        return all(armoury(design)[weapon].calibre for weapon, _ in (first, second))
+    return first[1] != second[1]
 
 
 def _team_arms(team: Team) -> Iterator[Arms]:

@@ -81,6 +81,8 @@ class Against(StrEnum):
     ARMOUR = "armour"
     TEAM = "team"
     SOFTSKIN = "softskin"  # small arms on an unarmoured vehicle
+    RUNNING_GEAR = "running gear"  # fire that can only immobilise an unarmoured vehicle
+    BLAST = "blast"  # armour under the HE of WWII, to which a total of 0 is nothing
     MINED = "mined"  # a vehicle, which a mine immobilises instead of damaging
     STRUCTURE = "structure"
     AIRFRAME = "airframe"  # air defence, for which special chits are blanks
@@ -113,8 +115,11 @@ def harm_of(draw: Draw, numbers: float | None, specials: Container[str]) -> Harm
         return Harm(total, killed=boom or total > draw.resistance, catastrophic=boom)
     if draw.by_vehicle and FIRER_DOWN in specials:
         return Harm(firer_down=True)
+    if draw.against is Against.RUNNING_GEAR and not boom:
+        stopped = total >= draw.resistance or MOBILITY in specials
+        return Harm(total, immobilised=stopped, systems_down=TARGET_DOWN in specials)
     # Special chits alone total 0, but do not thereby equal an armour of 0.
-    equalled = numbers == draw.resistance
+    equalled = numbers == draw.resistance and (total > 0 or draw.against is not Against.BLAST)
     if boom or total > draw.resistance or (equalled and draw.against is Against.SOFTSKIN):
         return Harm(total, killed=True, catastrophic=boom)
     mined = draw.against is Against.MINED
@@ -133,7 +138,7 @@ def shown_chits(draw: Draw, chits: Sequence[str], harm: Harm) -> tuple[ShownChit
             counted = colour in draw.validity.colours and not harm.firer_down
             return ShownChit(str(value), colour, counted)
         acts = harm.firer_down == (chit == FIRER_DOWN)
-        if draw.against not in (Against.ARMOUR, Against.MINED, Against.SOFTSKIN):
+        if draw.against in (Against.TEAM, Against.STRUCTURE, Against.AIRFRAME):
             acts = draw.against is Against.STRUCTURE and chit == BOOM
         return ShownChit(SPECIAL_FACES[chit], "black", acts)
 

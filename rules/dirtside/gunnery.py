@@ -21,6 +21,7 @@ from rules.engine.battlefield import Edge
 from rules.engine.dice import Dice
 from rules.engine.gunnery import Hit, Salvo, Search, Troop
 from rules.engine.setup import Posting, Role, Scenario, Setup, SideSetup
+from rules.ww2.shells import pieces_of, reach
 
 _REAR = Scenario(
     key="rear",
@@ -36,7 +37,9 @@ class DirtsideGunnery:
     def shells(self, battery: Troop, *, at_infantry: bool) -> Sequence[str]:
         in_order = (Munition.HEF, Munition.MAK) if at_infantry else (Munition.MAK, Munition.HEF)
         held = [kind.value for kind in in_order if battery.unit.munitions.get(kind)]
-        return held if held and batteries.working_guns(_rear(battery), battery.unit.key) else []
+        guns = batteries.working_guns(_rear(battery), battery.unit.key) if held else []
+        # The mortars and rockets of WWII reach no further than across a table.
+        return held if guns and not any(map(reach, pieces_of(guns))) else []
 
     def search(self, battery: Troop, missions: int) -> Search | None:
         radar = batteries.best_radar(_rear(battery), battery.unit.key)

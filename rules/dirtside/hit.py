@@ -39,6 +39,8 @@ LARGEST_SIGNATURE = 5
 # A modular vehicle, or a building, is shot at like the largest oversize: at Close, against a D4.
 MODULAR_SIGNATURE = 7
 SMOKE = "Smoke"
+ON_THE_MOVE = "Moving"
+_OBSCURING_RULE = {SMOKE: "DS-11.4", ON_THE_MOVE: "WW-2"}
 
 
 class Aim(Struct, frozen=True):
@@ -76,7 +78,7 @@ def gun_aim(
     for obscurant in obscured_by:
         if band is Band.LONG:
             message = f"{obscurant} puts the target beyond Long range. Get closer."
-            raise Refused("obscured", "DS-11.4" if obscurant == SMOKE else "DS-11.23", message)
+            raise Refused("obscured", _OBSCURING_RULE.get(obscurant, "DS-11.23"), message)
         reasons.append(f"{obscurant}: {band.title} range counts as {Band(band + 1).title}")
         band = Band(band + 1)
     seen_as = Band(max(Band.CLOSE, band - max(0, signature - LARGEST_SIGNATURE)))

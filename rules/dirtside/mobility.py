@@ -6,6 +6,7 @@ from functools import cache
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import BOATS, Duty, Mobility, Troops
 from rules.engine.battlefield import Terrain
+from rules.ww2 import tables as period_tables
 
 
 class Going(Enum):
@@ -75,6 +76,8 @@ _COLUMN = {
 def base_movement(design: Design) -> int:
     if isinstance(design, Team):
         return 6 if design.troops is Troops.POWERED else 4 if design.cavalry else 2
+    if design.period:
+        return period_tables.speed(design.period)
     if design.towed:
         return 0
     if design.mobility is Mobility.VTOL:

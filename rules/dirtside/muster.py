@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from rules.dirtside.design.spec import Design, read_spec
+from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility
 from rules.dirtside.game.batteries import mixed_load, racks
 from rules.dirtside.game.objectives import MARKER_VALUES
@@ -18,6 +18,8 @@ from rules.dirtside.table.ground import shared
 from rules.engine.setup import Posting, Setup, SetupError, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import SpecError
+from rules.ww2.carriage import carries_outside
+from rules.ww2.fielding import read_either
 
 SIDES = 2
 _PLACE = {
@@ -86,7 +88,7 @@ def _check_terms(setup: Setup, *, on_paper: bool) -> None:
 def _designs(setup: Setup) -> Iterator[tuple[str, Design]]:
     for key, design in setup.designs.items():
         try:
-            yield key, read_spec(design.spec)
+            yield key, read_either(design.spec)
         except SpecError as error:
             raise SetupError(f"{design.name}: {error}") from error
 
@@ -127,6 +129,8 @@ def _embark(elements: list[Element], wishes: dict[str, str | None]) -> list[Elem
         wish = wishes[element.key]
         for key in [wish] if wish in aboard else aboard if element.team else ():
             carrier = by_key[key or ""]
+            if carrier.vehicle and carries_outside(carrier.vehicle) and key != wish:
+                continue
             if carrier.vehicle and has_room(
                 carrier.vehicle, [*aboard[carrier.key], element.design]
             ):

@@ -50,6 +50,10 @@ class Shot(Data, frozen=True):
     target: str
     module: int | None = None  # the module aimed at, from Close range
 
+    @property
+    def aim(self) -> tuple[str, str]:
+        return self.weapon, self.target
+
 
 class Sheaf(StrEnum):
     CONVERGED = "converged"
@@ -197,6 +201,17 @@ class CallFire(Order, frozen=True, tag="call_fire"):
     at: Spot | None = None
     munition: Munition | None = None  # none: harassing fire
     sheaf: Sheaf = Sheaf.ACROSS
+
+
+class PlotFire(Order, frozen=True, tag="plot_fire"):
+    """Before the battle, for a battery of WWII or Korea."""
+
+    battery: str
+    at: Spot | None = None
+
+
+class LayLine(Order, frozen=True, tag="lay_line"):
+    element: str
 
 
 class CancelFire(Order, frozen=True, tag="cancel_fire"):

@@ -59,6 +59,9 @@ class Element(Struct, frozen=True, omit_defaults=True, dict=True):
     smoke: int = 0  # its dischargers' cloud lasts until so many of its activations have ended
     bridge_laid: bool = False
     loads_used: int = 0  # of its cargo or its ordnance
+    rockets_fired: int = 0  # Panzerfausts, or salvos of unguided rockets
+    rockets_fired_in: int = 0  # the turn of the last
+    line_laid: int = 0  # inches of phone line, out from its baseline
     escorted: bool = False
     got_through: bool = False  # it left by the edge that it was to be escorted to
 
@@ -134,6 +137,10 @@ class Element(Struct, frozen=True, omit_defaults=True, dict=True):
     def mobile(self) -> bool:
         return self.exposed and self.movement > 0
 
+    def reloading(self, turn: int) -> bool:
+        """A rack of unguided rockets fires every other turn."""
+        return self.rockets_fired > 0 and turn <= self.rockets_fired_in + 1
+
     def _treads(self, modules: tuple[int, ...]) -> int:
         if not modules or not isinstance(self.design, Vehicle):
             return 0
@@ -186,6 +193,8 @@ class Unit(Struct, frozen=True, omit_defaults=True):
     fired_mission_in: int = 0  # the turn
     missions_from_spot: int = 0
 
+    last_aim: Point | None = None  # of guns that walk their fire in
+    rounds_on_aim: int = 0
     has_routed: bool = False
     has_lost_leader: bool = False
 
@@ -198,6 +207,7 @@ class UnitSecrets(Struct, frozen=True, omit_defaults=True):
     out_of_ammunition: bool = False
     out_of_fuel: bool = False
     unprepared: bool = False  # it may not deploy dug in
+    plotted: tuple[Point | None, ...] = ()  # where its fire was plotted before the battle
     marker: str | None = None  # the letter under which it hides
 
 

@@ -25,6 +25,7 @@ class Effort(Plain, frozen=True):
     acted: bool = False
     halted: bool = False  # it may move no further
     steady: bool = False  # it fired at the full die, so may move only half
+    steady_share: float = 0.5  # or less than half, with the sights of an earlier age
     travelled: bool = False  # it used travel mode or waded, so may take no action
 
 
@@ -110,6 +111,15 @@ class Zone(Plain, frozen=True):
     radius: float = 2
 
 
+class Laying(Plain, frozen=True):
+    """How well guns of WWII or Korea are laid."""
+
+    needs: int  # or less, to land on the aim
+    scatter: Die
+    corrections: int
+    reasons: tuple[str, ...]
+
+
 class Mission(Plain, frozen=True):
     battery: str
     munition: Munition | None
@@ -117,6 +127,8 @@ class Mission(Plain, frozen=True):
     zone: Zone
     call_die: Die | None = None  # a cancellation rolls it again
     against: str | None = None  # the battery that a counter-battery mission is aimed at
+    contact: int = 0  # a caller of WWII or Korea gets through on this or less
+    laying: Laying | None = None
 
 
 class Procedure(Plain, frozen=True, tag_field="procedure"):

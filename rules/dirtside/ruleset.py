@@ -28,7 +28,7 @@ from rules.engine.events import Event, Viewer
 from rules.engine.picture import Picture
 from rules.engine.report import Report
 from rules.engine.ruleset import Commander
-from rules.engine.setup import Setup
+from rules.engine.setup import Setup, SetupError
 
 
 class Dirtside:
@@ -38,10 +38,11 @@ class Dirtside:
     state_type = State
     event_types = EVENT_TYPES
     house_rules = HOUSE_RULES
+    period = False  # it fields designs of WWII and Korea
 
     def __init__(self, commander: Callable[[str, Doctrine], Commander]) -> None:
         """The commander is handed in, because it is built on these rules."""
-        self.workshop = DirtsideWorkshop()
+        self.workshop: DirtsideWorkshop = DirtsideWorkshop()
         self.aide = DirtsideAide()
         self.referee = DirtsideReferee(self.commander)
         self.clerk = DirtsideClerk()
@@ -50,6 +51,9 @@ class Dirtside:
         self._commander = commander
 
     def begin(self, setup: Setup) -> State:
+        for design in () if self.period else setup.designs.values():
+            if str(design.spec.get("kind")).startswith("period"):
+                raise SetupError(f"{design.name} is of WWII or Korea. Fight under that ruleset.")
         return muster(setup)
 
     def turn(self, state: State) -> int:

@@ -14,6 +14,10 @@ from rules.dirtside.equipment import (
     Troops,
 )
 from rules.engine.geometry import SLACK
+from rules.ww2 import tables as period
+from rules.ww2.spec import Cannon, CannonType
+
+AnyGun = Gun | Cannon
 
 
 class Band(IntEnum):
@@ -99,17 +103,21 @@ _SHELL_CHITS = {
 }
 
 
-def range_limits(gun: Gun) -> tuple[int, ...]:
+def range_limits(gun: AnyGun) -> tuple[int, ...]:
     """The far end of each band. Empty for a class in which the gun is not made."""
+    if isinstance(gun, Cannon):
+        return period.ranges(gun)
     return RANGE_LIMITS[gun.type].get(gun.size, ())
 
 
-def band_at(gun: Gun, inches: float) -> Band | None:
+def band_at(gun: AnyGun, inches: float) -> Band | None:
     limits = enumerate(range_limits(gun))
     return next((Band(band) for band, limit in limits if inches <= limit + SLACK), None)
 
 
-def gun_validity(gun: Gun, band: Band, coating: Coating) -> Validity:
+def gun_validity(gun: AnyGun, band: Band, coating: Coating) -> Validity:
+    if isinstance(gun, Cannon):
+        return period.ON_ARMOUR[gun.type][band]
     if gun.type is GunType.HEL:
         return GREEN if coating is Coating.ABLATIVE else RED
     if gun.type is GunType.SLAM:
@@ -126,22 +134,27 @@ def iavr_validity(coating: Coating, *, apfc: bool) -> Validity:
     return YELLOW if apfc else warhead_validity(coating)
 
 
-def range_on_infantry(gun: Gun, *, bands_worse: int = 0) -> int | None:
+def range_on_infantry(gun: AnyGun, *, bands_worse: int = 0) -> int | None:
     """None if the gun cannot fire on infantry at all."""
     limits = range_limits(gun)
     if gun.type is GunType.HKP or not limits:
         return None
     if gun.type is GunType.HEL:
         return HEL_RANGE_ON_INFANTRY
-    furthest = (Band.CLOSE if gun.type is GunType.SLAM else Band.MEDIUM) - bands_worse
+    furthest = (Band.CLOSE if fires_salvos(gun) else Band.MEDIUM) - bands_worse
     return limits[furthest] if furthest >= Band.CLOSE else None
 
 
-def chits_on_infantry(gun: Gun) -> int:
-    return {GunType.DFFG: 3, GunType.SLAM: gun.size}.get(gun.type, 2)
+def fires_salvos(gun: AnyGun) -> bool:
+    """Rockets, which spread beyond Close range."""
+    return gun.type is GunType.SLAM or gun.type is CannonType.UR
 
 
-def validity_on_infantry(gun: Gun) -> Validity:
+def chits_on_infantry(gun: AnyGun) -> int:
+    return gun.size if fires_salvos(gun) else 3 if gun.type is GunType.DFFG else 2
+
+
+def validity_on_infantry(gun: AnyGun) -> Validity:
     return RED if gun.type is GunType.DFFG else YELLOW
 
 
@@ -150,6 +163,8 @@ def firefight_chits(team: Team) -> int:
 
 
 def assault_chits(team: Team) -> int:
+    if team.period:
+        return period.assault_chits(team.period)
     return 3 if team.speciality is Speciality.ASSAULT else firefight_chits(team)
 
 
@@ -164,5 +179,5 @@ def shell_validity(munition: Munition, *, team: bool, dug_in: bool) -> Validity 
     return None if dug_in else YELLOW
 
 
-def starts_fires(gun: Gun | None) -> bool:
+def starts_fires(gun: AnyGun | None) -> bool:
     return gun is not None and gun.type in (GunType.HEL, GunType.DFFG)

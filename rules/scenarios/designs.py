@@ -13,10 +13,10 @@ MOST_DESIGNS = 200
 
 
 class DesignBook:
-    def __init__(self, workshop: Workshop, own: Section) -> None:
+    def __init__(self, workshop: Workshop, library: Mapping[str, Spec], own: Section) -> None:
         self.used: dict[str, DesignSetup] = {}
         self._workshop = workshop
-        self._library = workshop.library()
+        self._library = library
         self._spellings = {slug(word): word for word in _words(dict(self._library))}
         self.names = {slug(name): name for name in self._library}
         self._specs: dict[str, Spec | None] = {slug(n): s for n, s in self._library.items()}

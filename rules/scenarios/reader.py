@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from rules.admission import library_admitted
 from rules.engine.battle import Battle
 from rules.engine.ruleset import Ruleset
 from rules.engine.setup import Scenario, Setup, SetupError
@@ -54,7 +55,7 @@ def _read(file: Section, key: str, ruleset: Ruleset[Any]) -> ScenarioFile:
     to_the_last_turn = file.flag("to_the_last_turn")
     battlefield = read_battlefield(file)
     objectives = read_objectives(file, battlefield)
-    book = DesignBook(ruleset.workshop, file.section("designs"))
+    book = DesignBook(ruleset.workshop, library_admitted(ruleset.key), file.section("designs"))
     parties = read_sides(file, Muster(book, ruleset.key), battlefield, objectives)
     scenario = Scenario(
         key=key,

@@ -13,7 +13,7 @@ from rules.engine.battle import Battle, Step
 from rules.engine.decisions import Command, Question, Refusal
 from rules.engine.setup import TableKind
 from rules.registry import ruleset_named
-from tests.soak import invariants, players
+from tests.soak import invariants, period, players
 from tests.soak.invariants import require
 from tests.soak.players import random_answer, usual_answer
 from tests.soak.secrecy import twin_of
@@ -66,7 +66,9 @@ class Bout:
         self.tally = tally
         self.seed = f"soak {seed}"
         self.setup = random_setup(seed)
-        self.battle = Battle(ruleset_named("dirtside"), self.setup)
+        if period.is_period(seed):
+            self.setup = period.backdated(self.setup, seed)
+        self.battle = Battle(ruleset_named(self.setup.ruleset), self.setup)
         # The checks have their own chance, so that changing them leaves the battle as it was.
         self.chance, self.checking = Random(f"play {seed}"), Random(f"check {seed}")
         self.typed_dice = self.chance.random() < 0.12

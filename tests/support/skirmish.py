@@ -88,13 +88,14 @@ class Skirmish:
         declared=False,
         roles=None,
         deploy=True,
+        ruleset="dirtside",
         **scenario,
     ):
-        self.ruleset = ruleset_named("dirtside")
+        self.ruleset = ruleset_named(ruleset)
         designs = {}
         roles = roles or {}
         self.setup = Setup(
-            ruleset="dirtside",
+            ruleset=ruleset,
             scenario=Scenario(
                 key="skirmish",
                 title="Skirmish",

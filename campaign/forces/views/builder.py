@@ -21,6 +21,7 @@ from campaign.paging import page_of
 from campaign.war.models import Campaign, Faction
 from core.errors import RefusedError
 from core.pages import refusals_on
+from rules.admission import admitting
 from rules.forces.command_markers import Method
 from rules.registry import DEFAULT_RULESET
 
@@ -71,7 +72,9 @@ def force(request: HttpRequest, uuid: UUID) -> HttpResponse:
         )
         for group, entries in survey.groups
     ]
-    factions = Faction.objects.filter(memberships__user=user, campaign__ruleset=force.ruleset)
+    factions = Faction.objects.filter(
+        memberships__user=user, campaign__ruleset__in=admitting(force.ruleset)
+    )
     factions = factions.exclude(campaign__status=Campaign.Status.FINISHED)
     context = {
         **setting_of(force, standing),

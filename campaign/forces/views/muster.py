@@ -18,6 +18,7 @@ from campaign.forces.views.builder import posted, request_key
 from campaign.war.access import find_campaign, find_faction
 from core.errors import RefusedError
 from core.pages import refusals_on
+from rules.admission import admitted
 
 
 class _Source(forms.Form):
@@ -49,7 +50,7 @@ def muster(request: HttpRequest, slug: str) -> HttpResponse:
             (faction, [force for force in forces if force.faction_id == faction.pk])
             for faction in campaign.factions.filter(key__in=standing.sides)
         ],
-        "own_forces": forces_of(user).filter(faction=None, ruleset=campaign.ruleset),
+        "own_forces": forces_of(user).filter(faction=None, ruleset__in=admitted(campaign.ruleset)),
     }
     return render(request, "forces/muster.html", context)
 

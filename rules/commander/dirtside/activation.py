@@ -87,3 +87,4 @@ def _on_the_table(sit: Situation, body: Body) -> Iterator[Order]:
     yield from screens.shots_at_terrain(sit, body)
     yield from stances.settling(sit, body)
     yield from screens.smoke(sit, body)
+    yield from artillery.laying_line(sit, body)

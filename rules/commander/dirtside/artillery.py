@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from rules.commander.dirtside import munitions
 from rules.commander.dirtside.body import Body, nearest, worth
 from rules.commander.dirtside.doctrine import may_spend, price_of
-from rules.commander.dirtside.firepower import effect, odds_on_team
+from rules.commander.dirtside.firepower import attack_effect, effect, odds_on_team
 from rules.commander.dirtside.gunnery import shot_of
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside import odds, weapons
@@ -18,18 +18,22 @@ from rules.dirtside.design.profile import READY_MARKERS
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import Artillery, Grade, Munition
 from rules.dirtside.game import batteries
-from rules.dirtside.game.artillery import CALL_NEEDS, call_die
+from rules.dirtside.game.artillery import call_chance, call_die
 from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.game.dispatch import is_legal
-from rules.dirtside.orders import CallFire, CounterBattery, Order, Reload, Sheaf
+from rules.dirtside.orders import CallFire, CounterBattery, LayLine, Order, PlotFire, Reload, Sheaf
 from rules.dirtside.pieces import Element, Place, Unit
 from rules.dirtside.procedures import Acting, Mission, Zone
 from rules.dirtside.table.sight import spot
+from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, bearing, centre
+from rules.ww2 import laying, signals
+from rules.ww2 import shells as period_shells
 
 # What a marker must promise early in the battle, under the usual doctrine.
 MARKER_WORTH = 90
+PERIOD_MARKER_WORTH = 15
 # A unit that has not activated will probably drive out from under the impact marker.
 STAYS = 0.45
 # Shot that drifts is kept this much further from friends, and lands on its mark this often.
@@ -63,7 +67,7 @@ def calls(sit: Situation, body: Body) -> Iterator[Order]:
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
     if sit.side in sit.state.missions or not (ready := _ready_batteries(sit)):
         return
-    for observer, die in observers_of(sit, body):
+    for observer, _ in observers_of(sit, body):
         for at in _aims(
             sit, sit.standpoint(observer), on_foot=not any(_is_loaded(sit, each) for each in ready)
         ):
@@ -71,12 +75,12 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
                 if found := _best_mission(sit, battery.key, at):
                     promise, munition, sheaf = found
                     order = CallFire(observer.key, battery.key, at, munition, sheaf)
-                    yield Call(order, promise * _heard(die, battery))
+                    yield Call(order, promise * _heard(sit, observer, battery))
         for battery in ready:
             for saved, at in _screens(sit, battery.key):
                 if sit.sight.of_aim(sit.standpoint(observer), at):
                     order = CallFire(observer.key, battery.key, at, Munition.SMOKE, Sheaf.CONVERGED)
-                    yield Call(order, saved * _heard(die, battery))
+                    yield Call(order, saved * _heard(sit, observer, battery))
 
 
 def observers_of(sit: Situation, body: Body) -> list[tuple[Element, Die]]:
@@ -113,8 +117,26 @@ def _ready_batteries(sit: Situation) -> list[Unit]:
     return list(islice((unit for unit in guns if _can_fire(sit, unit)), BATTERIES_WEIGHED))
 
 
-def _heard(die: Die, battery: Unit) -> float:
-    return (die + 1 - CALL_NEEDS[battery.place]) / die
+def _heard(sit: Situation, observer: Element, battery: Unit) -> float:
+    scores, sides = call_chance(sit, observer, battery)
+    return scores / sides
+
+
+def laying_line(sit: Situation, body: Body) -> Iterator[Order]:
+    """An observer with nothing else to do, and not too far from his baseline."""
+    for layer in filter(signals.is_observer, body.standing):
+        out = sit.field.from_edge(spot(layer), sit.role.baseline)
+        if layer.line_laid < out <= signals.LINE_A_TURN * sit.turns_left / 2 + layer.line_laid:
+            yield LayLine(layer.key)
+
+
+def plotting(sit: Situation) -> Iterator[Order]:
+    """On the nearest objective, which is the first that its observers will see."""
+    guns = (e for e in sit.state.elements.values() if e.design.period and batteries.calibre(e))
+    for battery in dict.fromkeys(each.unit for each in guns if each.side == sit.side):
+        points = [each.at for each in sit.state.objectives if each.at]
+        points.sort(key=lambda at: sit.field.from_edge(at, sit.role.baseline))
+        yield from (PlotFire(battery, at) for at in points[:1])
 
 
 def _screens(sit: Situation, battery: str) -> list[tuple[float, Point]]:
@@ -150,7 +172,9 @@ def _best_mission(
         line = bearing(centre(map(spot, guns)), at)
     shells, drift = _shells(sit, battery), _drift(sit, battery)
     ready = sit.state.secrets[battery.key].ready
-    price = price_of(sit, MARKER_WORTH)
+    pieces = period_shells.pieces_of(guns)
+    price = price_of(sit, PERIOD_MARKER_WORTH if pieces else MARKER_WORTH)
+    drift = DRIFT if pieces else drift
     # Harassing fire is free, but shows the guns to a radar for little gain.
     harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
     missions: list[tuple[float, Munition | None, Sheaf]] = []
@@ -158,6 +182,11 @@ def _best_mission(
         zone = Zone(
             at, line + 90 * (sheaf is Sheaf.ACROSS), batteries.sheaf_length(sheaf, len(guns))
         )
+        if pieces:
+            try:
+                zone = laying.zone(sit, guns, at, zone.axis, sheaf)
+            except Refused:
+                return None
         for munition, sheaves in _SPECIAL_SHEAVES.items():
             if ready.get(munition) and sheaf in sheaves:
                 promise = munitions.special_worth(sit, munition, zone, 2 * drift)
@@ -239,13 +268,19 @@ def _promise(
     """The worth that the enemy can expect to lose, less thrice that of any friends."""
     calibre = batteries.calibre(guns[0]) or Artillery.LIGHT
     draws = len(guns) if sheaf is Sheaf.CONVERGED else 1
+    pieces = period_shells.pieces_of(guns)
+    tubes = period_shells.tubes_on_each(pieces, converged=sheaf is Sheaf.CONVERGED) if pieces else 0
     total = 0.0
     for target in caught:
         unit = sit.state.units[target.unit]
         if munition is None:
             loss: float = PINNED_WORTH * (bool(target.team) and not unit.under_fire)
         else:
-            harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
+            if tubes:
+                draw = period_shells.draw_on(target.design, tubes, dug_in=target.dug_in)
+                harm = attack_effect(None, (), draw) if draw else 0
+            else:
+                harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
             loss = worth(target) * (harm + SHAKEN_WORTH * bool(target.team))
         if target.side == sit.side:
             total -= 3 * loss + PINNED_WORTH

@@ -31,7 +31,7 @@ def combatant(element: Element) -> bool:
     vehicle = element.vehicle
     if vehicle is None:
         return element.team is not None and element.team.speciality is not Speciality.OBSERVER
-    armed = bool(vehicle.guns or vehicle.launchers)
+    armed = vehicle.has_guns or bool(vehicle.launchers)
     return armed and not vehicle.artillery and not vehicle.command_centre
 
 

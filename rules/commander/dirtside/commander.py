@@ -1,10 +1,11 @@
 """The computer commander for Dirtside II. See docs/commander.md."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from random import Random
 from typing import Any
 
-from rules.commander.dirtside import activation, assault, deployment, gunnery, sequence
+from rules.commander.dirtside import activation, artillery, assault, deployment, gunnery, sequence
 from rules.commander.dirtside.memory import Memory
 from rules.commander.dirtside.situation import Situation
 from rules.commander.random import filled_in
@@ -20,7 +21,7 @@ from rules.engine.setup import TableKind
 # Each adviser suggests orders, the best first. The engine's own checks say which are legal.
 _ADVISERS: dict[type[p.Procedure], Callable[[Situation, Any], Iterator[Order]]] = {
     p.Placing: deployment.place_objective,
-    p.Deploying: deployment.deploy,
+    p.Deploying: lambda sit, due: chain(artillery.plotting(sit), deployment.deploy(sit, due)),
     p.Initiative: sequence.initiative,
     p.Choosing: sequence.next_activation,
     p.Acting: activation.orders_for,

@@ -10,13 +10,15 @@ from rules.commander.dirtside.body import Body, Makeup
 from rules.dirtside import odds, weapons
 from rules.dirtside.arms import Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Against, Draw, Validity
-from rules.dirtside.design.spec import Design, Team, Vehicle
+from rules.dirtside.design.spec import Design, Gun, Team, Vehicle
+from rules.dirtside.equipment import Coating
 from rules.dirtside.game.damage import Face, armour_of
-from rules.dirtside.hit import MODULAR_SIGNATURE, Cover
+from rules.dirtside.hit import MODULAR_SIGNATURE, ON_THE_MOVE, Cover, gun_aim, gun_defence
 from rules.dirtside.pieces import Element, Posture
-from rules.dirtside.weapons import Shelter
+from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
+from rules.ww2 import draws, sights
 
 _SHELTER = {None: Shelter.OPEN, Cover.DUG_IN: Shelter.DUG_IN}
 
@@ -119,6 +121,10 @@ def _at_band(
     for arms in armoury(firer).values():
         if inches <= arms.reach and not (moved and arms.fixed):
             with suppress(Refused):
+                if arms.period:
+                    found = _of_the_period(arms, target, inches, cover, moving, moved, flank)
+                    best = max(best, found)
+                    continue
                 chances = (
                     _on_team(firer, arms, target, inches, cover)
                     if isinstance(target, Team)
@@ -128,11 +134,43 @@ def _at_band(
     return best
 
 
+def _of_the_period(
+    arms: Arms,
+    target: Design,
+    inches: int,
+    cover: Cover | None,
+    moving: bool,
+    moved: bool,
+    flank: bool,
+) -> float:
+    """Any move with very basic sights is taken to cost a band."""
+    hasty = moved and sights.is_primitive(arms)
+    if hasty and (moving or sights.must_halt(arms)):
+        return 0
+    shelter = _SHELTER.get(cover, Shelter.SOFT)
+    if isinstance(target, Team):
+        reach = weapons.range_on_infantry(arms.gun, bands_worse=hasty) if arms.gun else arms.reach
+        if arms.system is System.IAVR or inches > (reach or 0):
+            return 0
+        return attack_effect(None, (), draws.on_team(arms, shelter, KILL_NUMBER[target.troops]))
+    armour = armour_of(target, Face.SIDE if flank else Face.FRONT)
+    if arms.gun is None:
+        reactive = target.apfc or target.coating is Coating.REACTIVE
+        draw = draws.on_vehicle(arms, armour, shelter=shelter, reactive=reactive)
+        return attack_effect(None, (), draw)
+    signature = MODULAR_SIGNATURE if target.modules else target.signature
+    band = weapons.band_at(arms.gun, inches) or Band.CLOSE
+    worse = (ON_THE_MOVE,) * hasty
+    aim = gun_aim(arms.fire_control, band, signature, moving=moving, obscured_by=worse)
+    defence = gun_defence(signature, [cover] if cover else [])
+    return attack_effect(aim.die, defence.dice, draws.on_vehicle(arms, armour, band=aim.band))
+
+
 def _on_vehicle(
     arms: Arms, target: Vehicle, inches: int, cover: Cover | None, moving: bool, flank: bool
 ) -> Iterator[odds.Odds]:
     armour = armour_of(target, Face.SIDE if flank else Face.FRONT), target.coating
-    if arms.gun:
+    if isinstance(arms.gun, Gun):
         signature = MODULAR_SIGNATURE if target.modules else target.signature
         covers = [cover] if cover else []
         shot = odds.shot_odds(

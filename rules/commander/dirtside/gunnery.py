@@ -12,7 +12,7 @@ from rules.commander.dirtside.firepower import attack_effect, cover_of, expected
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
-from rules.dirtside.arms import armoury
+from rules.dirtside.arms import armoury, fire_together, most_shots
 from rules.dirtside.game import air_defence, opportunity, shots
 from rules.dirtside.game.area_defence import ads_grade
 from rules.dirtside.game.blows import blow_from
@@ -94,16 +94,16 @@ def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
     total = 0.0
     while chances:
         best = max(chances, key=lambda each: each.appeal * left[each.shot.target])
-        shot, vehicle = best.shot, elements[best.shot.element].vehicle
+        shot, design = best.shot, elements[best.shot.element].design
         picked.append(shot)
         total += best.effect * left[shot.target] * _prize(sit, elements[shot.target])
         left[shot.target] *= 1 - best.effect
-        spare = vehicle and vehicle.fire_controls > sum(s.element == shot.element for s in picked)
+        spare = most_shots(design) > sum(s.element == shot.element for s in picked)
         chances = [
             each
             for each in chances
             if (other := each.shot).element != shot.element
-            or (spare and other.weapon != shot.weapon and other.target != shot.target)
+            or (spare and fire_together(design, other.aim, shot.aim))
         ]
     return Salvo(tuple(picked), total)
 

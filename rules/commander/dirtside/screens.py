@@ -50,7 +50,7 @@ def smoke(sit: Situation, body: Body) -> Iterator[Order]:
 
 def shots_at_terrain(sit: Situation, body: Body) -> Iterator[Order]:
     """It knocks down what shelters enemy infantry, and smokes out what it cannot answer."""
-    gunners = [e for e in _idle(sit, body) if e.vehicle and e.vehicle.guns]
+    gunners = [e for e in _idle(sit, body) if e.vehicle and e.vehicle.has_guns]
     if not gunners:
         return
     teams = [spot(each) for each in sit.targets if each.team]

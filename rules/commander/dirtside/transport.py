@@ -37,6 +37,8 @@ def wants_out(sit: Situation, body: Body, task: Task) -> bool:
         return True
     if body.is_battery:
         return not sit.foes_within(body.at, UNLIMBER_RANGE)
+    if any(map(_towed, body.riders)) and sit.foes_within(body.at, UNLIMBER_RANGE):
+        return True
     inches = task.inches_from(body)
     if task.duty in (Duty.HOLD, Duty.STAY) or body.flies:
         return inches <= 3
@@ -47,6 +49,8 @@ def wants_out(sit: Situation, body: Body, task: Task) -> bool:
 def wants_in(sit: Situation, body: Body, task: Task) -> bool:
     if body.is_battery and task.duty is not Duty.GO_HOME:
         return bool(sit.foes_within(body.at, LIMBER_RANGE))
+    if any(map(_towed, body.standing)) and sit.foes_within(body.at, UNLIMBER_RANGE):
+        return task.duty is Duty.GO_HOME
     return task.duty is Duty.GO_HOME or task.inches_from(body) > REMOUNT_RANGE
 
 

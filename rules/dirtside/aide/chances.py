@@ -18,6 +18,7 @@ from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack
 from rules.engine.aide import Chance
 from rules.engine.dice import Die
+from rules.ww2.shells import blows_on
 
 
 def chance(label: str, odds: Fraction) -> Chance:
@@ -73,14 +74,18 @@ def _escapes(
 
 
 def shelling_chance(
-    scene: Scene, guns: Sequence[Element], munition: Munition, target: Element
+    scene: Scene, guns: Sequence[Element], munition: Munition, target: Element, tubes: int = 0
 ) -> Chance:
-    """Of a kill, when a burst from each of these guns or bomb loads falls on the target."""
+    """Of a kill, when a burst from each of these guns or bomb loads falls on the target.
+
+    Guns of WWII or Korea give the `tubes` whose chits are totalled on it.
+    """
     team, pot = target.team is not None, tuple(scene.state.house_rules.mix.items())
     validity = weapons.shell_validity(munition, team=team, dug_in=target.dug_in)
     bursts = (burst_of(gun, munition, team=team) for gun in guns)
     blows = (b for burst in bursts if validity for b in blows_from_above(target, burst, validity))
-    return at_least_one(chance("Kill", draw_odds(blow.draw, pot).knocked_out) for blow in blows)
+    struck = blows_on(target, tubes) if tubes else blows
+    return at_least_one(chance("Kill", draw_odds(blow.draw, pot).knocked_out) for blow in struck)
 
 
 def effectiveness_chances(die: Die, leadership: int) -> tuple[Chance, ...]:

@@ -14,7 +14,7 @@ from rules.dirtside import procedures as p
 from rules.dirtside import weapons
 from rules.dirtside.aide.chances import at_least_one, effectiveness_chances, shot_chances
 from rules.dirtside.aide.draft import Draft, Instrument, inches, verdict
-from rules.dirtside.arms import System, armoury
+from rules.dirtside.arms import System, armoury, fire_together, most_shots
 from rules.dirtside.game import opportunity, shots, volley
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.play import Scene
@@ -25,6 +25,7 @@ from rules.dirtside.weapons import Band
 from rules.engine.aide import Chance, Gesture, Ink, Plan, Target, Tool
 from rules.engine.decisions import OfferKind, Option, Refused
 from rules.engine.geometry import bearing, centre
+from rules.ww2.sights import hasty_share
 
 FIRE = (OfferKind.FIRE, Gesture.TARGET)
 HOLD = "hold"
@@ -181,7 +182,9 @@ def _will_move_on(draft: Draft, firers: Sequence[Element]) -> bool:
         arms.system is System.GUN for each in steady for arms in armoury(each.design).values()
     ):
         return False
-    return draft.switch("then-move", "Move over half afterwards", "A die lower")
+    share = hasty_share(each.design for each in firers)
+    cost = "A die lower" if share == "half" else "A band worse"
+    return draft.switch("then-move", f"Move over {share} afterwards", cost)
 
 
 def _assign(
@@ -195,7 +198,7 @@ def _assign(
 
     for firer in firers:
         free = sorted((e for e in found if e.firer is firer), key=lambda e: e.target.unit != quarry)
-        for control in range(firer.vehicle.fire_controls if firer.vehicle else 1):
+        for control in range(most_shots(firer.design)):
             if not free:
                 break
             best = max((e for e in free if e.target.unit == quarry), key=worth, default=None)
@@ -212,7 +215,7 @@ def _assign(
                 free = [
                     each
                     for each in free
-                    if each.shot.weapon != taken.shot.weapon and each.target is not taken.target
+                    if fire_together(firer.design, each.shot.aim, taken.shot.aim)
                 ]
                 yield taken
 

@@ -25,6 +25,7 @@ from rules.dirtside.table.sight import spot
 from rules.engine.aide import Gesture, Ghost, Ink, Plan, Tool
 from rules.engine.decisions import OfferKind, Refusal
 from rules.engine.geometry import Point, bearing, centre, offset
+from rules.ww2 import sights
 
 RAYS = 48
 HINT = "Drag the unit, or choose where it is to go."
@@ -201,6 +202,8 @@ def _weigh(draft: Draft, tracks: Sequence[p.Track], *, charging: bool) -> None:
     )
     if any(hasty) and not charging:
         draft.notes.append("Over half a move: its guns would fire a die lower.")
+    if not (charging or scene.effort(mover).acted):
+        draft.notes += sights.warnings(mover.design, spent / (routes.full_move(scene, mover) or 1))
     if any(shape.ink is Ink.BEYOND for shape in draft.shapes):
         draft.notes.append("It stops short where the going or its move runs out.")
     standing = [ends.get(each.key, each) for each in draft.state.mobile(mover.unit)]

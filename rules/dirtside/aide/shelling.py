@@ -11,13 +11,15 @@ from rules.dirtside.aide.draft import Draft, Instrument, listed, verdict
 from rules.dirtside.equipment import Munition
 from rules.dirtside.game import batteries, bombardment, hidden, turns
 from rules.dirtside.game.actions import check_can_act
-from rules.dirtside.game.artillery import CALL_NEEDS, call_die
+from rules.dirtside.game.artillery import call_chance, call_die
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.table.sight import spot
 from rules.engine.aide import Gesture, Ink, Plan, Tool
 from rules.engine.decisions import OfferKind, Option, Refusal, Refused
 from rules.engine.geometry import Point
+from rules.ww2.laying import chance_on_aim
+from rules.ww2.shells import pieces_of, tubes_on_each
 
 HINT = "Choose an aim point that the observer can see."
 
@@ -59,9 +61,8 @@ def _call(draft: Draft, observers: Sequence[Element], guns: Sequence[Unit]) -> P
     scene, state = draft.scene, draft.state
     observer = draft.pick("observer", "Observer", [(Option(e.key, e.name), e) for e in observers])
     battery = draft.pick("battery", "Battery", [(Option(u.key, u.name), u) for u in guns])
-    if die := call_die(state, observer):
-        heard = Fraction(max(die - CALL_NEEDS[battery.place] + 1, 0), die)
-        draft.remark(chances=(chance("Call is heard", heard),))
+    heard = Fraction(*call_chance(scene, observer, battery))
+    draft.remark(chances=(chance("Call is heard", heard),))
     missions, ready = _missions(scene, battery), state.secrets[battery.key].ready
     rounds = [
         (Option(str(m), f"{capital(m)} ({ready[m]} loaded)" if m else "Harassing fire"), m)
@@ -79,12 +80,18 @@ def _call(draft: Draft, observers: Sequence[Element], guns: Sequence[Unit]) -> P
     draft.draw(Ink.BLOCKED if blind else Ink.SIGHT, (spot(eye), draft.point))
     if not isinstance(mission, Refusal):
         firing = batteries.working_guns(state, battery.key)
+        pieces = pieces_of(firing)
+        tubes = tubes_on_each(pieces, converged=sheaf is o.Sheaf.CONVERGED) if pieces else 0
         if sheaf is not o.Sheaf.CONVERGED:
             # One gun's shells fall on each element, and in a mixed battery nobody can say whose.
             firing = firing[: len(set(map(batteries.calibre, firing))) == 1]
-        show_beaten(draft, mission.zone, munition, firing)
+        show_beaten(draft, mission.zone, munition, firing, tubes)
         draft.notes.append("The shells land after the enemy's next activation.")
-        if bombardment.drifts(state, mission):
+        if mission.laying:
+            on_aim = chance("", Fraction(*chance_on_aim(battery, mission.laying))).percent
+            scatter = mission.laying.scatter.name
+            draft.notes.append(f'{on_aim} to land on the aim; a miss scatters {scatter}".')
+        elif bombardment.drifts(state, mission):
             draft.notes.append("They may drift from the aim point.")
     return verdict("Send the call", order, mission)
 
@@ -103,7 +110,7 @@ def aims(draft: Draft) -> dict[str, Point]:
 
 
 def show_beaten(
-    draft: Draft, zone: p.Zone, munition: Munition | None, guns: Sequence[Element]
+    draft: Draft, zone: p.Zone, munition: Munition | None, guns: Sequence[Element], tubes: int = 0
 ) -> None:
     """`guns` are those whose bursts fall on each element in the zone."""
     draft.template(zone)
@@ -116,9 +123,8 @@ def show_beaten(
     def at_risk(target: Element) -> str:
         if munition is None or munition not in batteries.SHELLS or not guns:
             return target.name
-        return (
-            f"{target.name} (kill {shelling_chance(draft.scene, guns, munition, target).percent})"
-        )
+        kill = shelling_chance(draft.scene, guns, munition, target, tubes)
+        return f"{target.name} (kill {kill.percent})"
 
     if enemies := [at_risk(each) for each in under if each.side != side]:
         draft.notes.append(f"Under the template: {listed(enemies)}.")

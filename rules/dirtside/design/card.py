@@ -6,7 +6,7 @@ from rules.dirtside import weapons
 from rules.dirtside.arms import ADS, Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Validity
 from rules.dirtside.design.profile import READY_MARKERS, munitions
-from rules.dirtside.design.spec import Delivery, Design, Gun, Team, Vehicle
+from rules.dirtside.design.spec import Delivery, Design, Team, Vehicle
 from rules.dirtside.design.words import (
     DELIVERY_NAMES,
     armour_name,
@@ -27,7 +27,7 @@ from rules.dirtside.equipment import (
 )
 from rules.dirtside.hit import MODULAR_SIGNATURE, gun_aim, gun_defence
 from rules.dirtside.mobility import base_movement
-from rules.dirtside.weapons import Band, Shelter
+from rules.dirtside.weapons import AnyGun, Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 
@@ -40,8 +40,8 @@ _TEAM_DUTY = {
     Speciality.OBSERVER: "calls artillery fire as an observer",
     Speciality.ENGINEER: "clears mines and demolishes",
 }
-_COVERS = (Shelter.OPEN, Shelter.SOFT, Shelter.DUG_IN)
-_COVER_HEADINGS = ("In the open", "Soft cover", "Dug in, town")
+COVERS = (Shelter.OPEN, Shelter.SOFT, Shelter.DUG_IN)
+COVER_HEADINGS = ("In the open", "Soft cover", "Dug in, town")
 
 
 def record_card(design: Design) -> RecordCard:
@@ -49,7 +49,7 @@ def record_card(design: Design) -> RecordCard:
     headings = _GUN_HEADINGS if any(each.gun for each in arms) else ("Weapon", "On armour")
     tables = [
         CardTable(headings, tuple(row for each in arms for row in _anti_armour(each))),
-        CardTable(("Small arms", *_COVER_HEADINGS), tuple(_small_arms(design))),
+        CardTable(("Small arms", *COVER_HEADINGS), tuple(_small_arms(design))),
     ]
     if isinstance(design, Team):
         stats, notes = _team_stats(design), _team_notes(design)
@@ -69,7 +69,7 @@ def target_signature(vehicle: Vehicle) -> int:
     return MODULAR_SIGNATURE if vehicle.modules else vehicle.signature
 
 
-def _cell(text: str, validity: Validity, *notes: str) -> CardCell:
+def coloured(text: str, validity: Validity, *notes: str) -> CardCell:
     factor = {2: "doubled", 0.5: "halved"}.get(validity.factor, "")
     colours = tuple(colour.value for colour in validity.colours)
     return CardCell(text, colours, ", ".join(filter(None, (factor, *notes))))
@@ -127,25 +127,27 @@ def _anti_armour(arms: Arms) -> Iterator[CardRow]:
 
 def _warhead(text: str, *notes: str) -> CardCell:
     reactive = f"{weapons.warhead_validity(Coating.REACTIVE)} against reactive"
-    return _cell(text, weapons.warhead_validity(Coating.NONE), reactive, *notes)
+    return coloured(text, weapons.warhead_validity(Coating.NONE), reactive, *notes)
 
 
-def _gun(arms: Arms, gun: Gun) -> CardRow:
+def _gun(arms: Arms, gun: AnyGun) -> CardRow:
     name = f"ADS as {gun.name}" if arms.name == ADS else gun.name
     name = f"{arms.barrels} × {name}" if arms.barrels > 1 else name
     limits = weapons.range_limits(gun)
     bands = [
-        _band(gun, band, limits[band], arms.fire_control) if band < len(limits) else CardCell("–")
+        band_cell(gun, band, limits[band], arms.fire_control)
+        if band < len(limits)
+        else CardCell("–")
         for band in Band
     ]
     on_infantry = CardCell("–")
     if reach := weapons.range_on_infantry(gun):
         chits = counted(weapons.chits_on_infantry(gun), "chit")
-        on_infantry = _cell(f'{reach}"', weapons.validity_on_infantry(gun), chits)
+        on_infantry = coloured(f'{reach}"', weapons.validity_on_infantry(gun), chits)
     return CardCell(name, note=f"{arms.arc}°, {counted(gun.size, 'chit')}"), *bands, on_infantry
 
 
-def _band(gun: Gun, band: Band, reach: int, fire_control: Grade) -> CardCell:
+def band_cell(gun: AnyGun, band: Band, reach: int, fire_control: Grade) -> CardCell:
     try:
         die = gun_aim(fire_control, band, _ORDINARY_SIGNATURE).die.name
     except Refused:
@@ -156,12 +158,12 @@ def _band(gun: Gun, band: Band, reach: int, fire_control: Grade) -> CardCell:
         for coating in Coating
         if (validity := weapons.gun_validity(gun, band, coating)) != usual
     )
-    return _cell(f'{reach}" {die}', usual, *exceptions)
+    return coloured(f'{reach}" {die}', usual, *exceptions)
 
 
 def _small_arms(design: Design) -> Iterator[CardRow]:
     def row(name: str, note: str, table: dict[Shelter, Validity]) -> CardRow:
-        return CardCell(name, note=note), *(_cell("", table[cover]) for cover in _COVERS)
+        return CardCell(name, note=note), *(coloured("", table[cover]) for cover in COVERS)
 
     for arms in armoury(design).values():
         if arms.system in (System.APSW, System.RIFLES):
@@ -179,7 +181,7 @@ def _artillery(piece: Artillery) -> CardTable:
     def cell(munition: Munition, team: bool, dug_in: bool) -> CardCell:
         validity = weapons.shell_validity(munition, team=team, dug_in=dug_in)
         chits = counted(weapons.shell_chits(piece, team=team), "chit")
-        return _cell(chits, validity) if validity else CardCell("Immune")
+        return coloured(chits, validity) if validity else CardCell("Immune")
 
     targets = [(team, dug_in) for team in (False, True) for dug_in in (False, True)]
     return CardTable(

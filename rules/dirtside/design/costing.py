@@ -32,7 +32,7 @@ def cost_lines(design: Design) -> tuple[CostLine, ...]:
     lines = list(_team(design) if isinstance(design, Team) else _vehicle(design))
     if design.delivery is not Delivery.GROUND:
         label, total = DELIVERY_NAMES[design.delivery], sum(line.points for line in lines)
-        lines.append(_share(capital(label), prices.DELIVERY_SHARE[design.delivery], total))
+        lines.append(share(capital(label), prices.DELIVERY_SHARE[design.delivery], total))
     return tuple(lines)
 
 
@@ -44,7 +44,7 @@ def capacity(design: Design) -> int:
     return prices.SIZE_CAPACITY * design.hull_size
 
 
-def _share(label: str, percent: int, base: float) -> CostLine:
+def share(label: str, percent: int, base: float) -> CostLine:
     # A base is a whole or a half, so this is exact.
     return CostLine(label, int(percent * base + 50) // 100, 0, f"{percent}% of {base:g}")
 
@@ -53,7 +53,7 @@ def _each(label: str, price: Price, count: int = 1) -> CostLine:
     return CostLine(label, price.points * count, price.capacity * count)
 
 
-def _by_class(label: str, rate: int, size: int, room: int = 0, times: int = 1) -> CostLine:
+def by_class(label: str, rate: int, size: int, room: int = 0, times: int = 1) -> CostLine:
     working = f"{rate} × class {size}" + (f" × {times}" if times > 1 else "")
     return CostLine(label, rate * size * times, room, working)
 
@@ -67,7 +67,7 @@ def _team(team: Team) -> Lines:
     elif team.speciality in prices.KIT_POINTS:
         yield CostLine(f"{capital(team.speciality)} equipment", prices.KIT_POINTS[team.speciality])
     if team.cavalry:
-        yield _share("Riding animals", prices.CAVALRY_SHARE, base)
+        yield share("Riding animals", prices.CAVALRY_SHARE, base)
 
 
 def _vehicle(vehicle: Vehicle) -> Lines:
@@ -79,7 +79,7 @@ def _vehicle(vehicle: Vehicle) -> Lines:
     backed_up = [*_launchers(vehicle), *_electronics(vehicle)]
     yield from backed_up
     if vehicle.backup_systems:
-        yield _share("Backup systems", prices.BACKUP_SHARE, sum(each.points for each in backed_up))
+        yield share("Backup systems", prices.BACKUP_SHARE, sum(each.points for each in backed_up))
     yield from _defences(vehicle)
     yield from _support(vehicle)
     yield from _engineering(vehicle)
@@ -98,20 +98,20 @@ def _chassis(vehicle: Vehicle) -> Lines:
         yield from _module(vehicle, hull, f"Class {vehicle.size} hull")
         driven = _basic_points(hull, vehicle.coating)
     if vehicle.mobility is not Mobility.STATIC:
-        yield _share(capital(vehicle.mobility), prices.MOBILITY_SHARE[vehicle.mobility], driven)
+        yield share(capital(vehicle.mobility), prices.MOBILITY_SHARE[vehicle.mobility], driven)
     if vehicle.amphibious:
-        yield _share("Amphibious", prices.AMPHIBIOUS_SHARE, driven)
+        yield share("Amphibious", prices.AMPHIBIOUS_SHARE, driven)
 
 
 def _module(vehicle: Vehicle, module: Module, name: str) -> Lines:
-    yield _by_class(name, prices.SIZE_POINTS, module.size)
+    yield by_class(name, prices.SIZE_POINTS, module.size)
     if module.armour:
         coating = "" if vehicle.coating is Coating.NONE else f", {vehicle.coating}"
         percent = _armour_share(module, vehicle.coating)
-        yield _share(f"Armour {module.armour}{coating}", percent, prices.SIZE_POINTS * module.size)
+        yield share(f"Armour {module.armour}{coating}", percent, prices.SIZE_POINTS * module.size)
     if vehicle.power is not Power.NONE:
         basic = _basic_points(module, vehicle.coating)
-        yield _share(f"{vehicle.power} power plant", prices.POWER_SHARE[vehicle.power], basic)
+        yield share(f"{vehicle.power} power plant", prices.POWER_SHARE[vehicle.power], basic)
 
 
 def _armour_share(module: Module, coating: Coating) -> int:
@@ -132,7 +132,7 @@ def _guns(vehicle: Vehicle) -> Lines:
         label, room = capital(mount_name(gun)), prices.GUN_CAPACITY * gun.size * gun.barrels
         if place == main and vehicle.mobility not in WALKERS:
             label, room = f"{label} and turret", room + prices.TURRET_CAPACITY * gun.size
-        yield _by_class(label, prices.GUN_POINTS[gun.type], gun.size, room, gun.barrels)
+        yield by_class(label, prices.GUN_POINTS[gun.type], gun.size, room, gun.barrels)
     if count := vehicle.extra_apsws:
         yield _each(counted(count, "extra APSW"), prices.EXTRA_APSW, count)
     if piece := vehicle.artillery:
@@ -149,11 +149,11 @@ def _launchers(vehicle: Vehicle) -> Lines:
 def _electronics(vehicle: Vehicle) -> Lines:
     if vehicle.guns and (grade := vehicle.fire_control) is not Grade.NONE:
         rate, largest = prices.FIRE_CONTROL_POINTS[grade], max(gun.size for gun in vehicle.guns)
-        yield _by_class(f"{capital(grade)} fire control", rate, largest, 0, vehicle.fire_controls)
+        yield by_class(f"{capital(grade)} fire control", rate, largest, 0, vehicle.fire_controls)
     if vehicle.ecm is not Grade.NONE:
         yield CostLine(f"{capital(vehicle.ecm)} ECM", prices.ECM_POINTS[vehicle.ecm])
     if levels := vehicle.stealth:
-        yield _by_class(f"Stealth {levels}", prices.STEALTH_POINTS, vehicle.hull_size, 0, levels)
+        yield by_class(f"Stealth {levels}", prices.STEALTH_POINTS, vehicle.hull_size, 0, levels)
 
 
 def _defences(vehicle: Vehicle) -> Lines:
@@ -164,7 +164,7 @@ def _defences(vehicle: Vehicle) -> Lines:
     if vehicle.lad:
         yield _each("LAD", prices.LAD)
     if vehicle.apfc:
-        yield _by_class("APFC", prices.APFC_POINTS, vehicle.hull_size, prices.APFC_CAPACITY)
+        yield by_class("APFC", prices.APFC_POINTS, vehicle.hull_size, prices.APFC_CAPACITY)
 
 
 def _support(vehicle: Vehicle) -> Lines:
@@ -185,9 +185,9 @@ def _engineering(vehicle: Vehicle) -> Lines:
     if vehicle.engineering:
         yield _each("Engineering package", prices.ENGINEERING)
     if vehicle.recovery:
-        yield _by_class("Repair and recovery package", prices.RECOVERY_POINTS, vehicle.hull_size)
+        yield by_class("Repair and recovery package", prices.RECOVERY_POINTS, vehicle.hull_size)
     if vehicle.bridge:
-        yield _by_class(f"Class {vehicle.bridge} bridge", prices.BRIDGE_POINTS, vehicle.bridge)
+        yield by_class(f"Class {vehicle.bridge} bridge", prices.BRIDGE_POINTS, vehicle.bridge)
     if vehicle.minelayer:
         yield _each("Minelayer", prices.MINELAYER)
 

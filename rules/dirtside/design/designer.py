@@ -72,16 +72,16 @@ def build_of(design: Design) -> Build:
 def sections(design: Design) -> tuple[Section, ...]:
     build = build_of(design)
     first = (
-        _choice("kind", "Type", build, _BUILDS),
-        _choice("delivery", "Arrives", design.delivery, _DELIVERY),
+        choice("kind", "Type", build, _BUILDS),
+        choice("delivery", "Arrives", design.delivery, _DELIVERY),
     )
     if isinstance(design, Team):
         return (Section("Team", (first, *_team(design))),)
     if build is Build.TOWED:
-        gun = _choice("artillery", "Artillery", design.artillery or Artillery.LIGHT, Artillery)
+        gun = choice("artillery", "Artillery", design.artillery or Artillery.LIGHT, Artillery)
         return (Section("Towed gun", (first, (gun,))),)
     if build is Build.AMBULANCE:
-        mobility = _choice("mobility", "Mobility", design.mobility, list(AMBULANCE_POINTS))
+        mobility = choice("mobility", "Mobility", design.mobility, list(AMBULANCE_POINTS))
         return (Section("Ambulance", (first, (mobility,))),)
     return (
         Section("Chassis", (first, *_chassis(design))),
@@ -92,7 +92,7 @@ def sections(design: Design) -> tuple[Section, ...]:
     )
 
 
-def _choice(name: str, label: str, value: Any, options: Iterable[Any]) -> Field:
+def choice(name: str, label: str, value: Any, options: Iterable[Any]) -> Field:
     """Options are values, or labels by value. The present value is always among them."""
     labels = dict(options) if isinstance(options, Mapping) else dict.fromkeys(options)
     labels.setdefault(value, None)
@@ -100,8 +100,8 @@ def _choice(name: str, label: str, value: Any, options: Iterable[Any]) -> Field:
     return Field(Control.CHOICE, name, label, tuple(offered), default=str(value))
 
 
-def _optional(name: str, label: str, value: Any, options: Iterable[Any], none: str) -> Field:
-    return _choice(name, label, value or "", {"": none} | dict.fromkeys(options))
+def optional(name: str, label: str, value: Any, options: Iterable[Any], none: str) -> Field:
+    return choice(name, label, value or "", {"": none} | dict.fromkeys(options))
 
 
 def _number(name: str, label: str, value: int) -> Field:
@@ -126,13 +126,13 @@ def _ticks(design: Design, **labels: str | None) -> Fields:
 
 def _team(team: Team) -> Iterator[Fields]:
     row = [
-        _choice("troops", "Troops", team.troops, Troops),
-        _choice("speciality", "Team", team.speciality, Speciality),
+        choice("troops", "Troops", team.troops, Troops),
+        choice("speciality", "Team", team.speciality, Speciality),
     ]
     if team.speciality is Speciality.GMS:
-        row.append(_choice("guidance", "Guidance", team.guidance, _SYSTEM_GRADES))
+        row.append(choice("guidance", "Guidance", team.guidance, _SYSTEM_GRADES))
     if team.speciality is Speciality.RIFLE:
-        row.append(_choice("iavrs", "IAVRs", int(team.iavrs), {1: "Carried", 0: "None"}))
+        row.append(choice("iavrs", "IAVRs", int(team.iavrs), {1: "Carried", 0: "None"}))
     yield tuple(row)
     yield _ticks(team, cavalry="Cavalry: on riding animals")
 
@@ -141,18 +141,18 @@ def _chassis(vehicle: Vehicle) -> Iterator[Fields]:
     mobility = vehicle.mobility
     drives = [each for each in Mobility if each in TRACKED or not vehicle.modules]
     plants = _POWER | ({Power.NONE: "None"} if mobility is Mobility.STATIC else {})
-    row = [_choice("mobility", "Mobility", mobility, drives)]
+    row = [choice("mobility", "Mobility", mobility, drives)]
     if mobility in DUTIES:
-        row.append(_choice("duty", "Role", vehicle.duty or DUTIES[mobility][0], DUTIES[mobility]))
-    row.append(_choice("power", "Power plant", vehicle.power, plants))
-    coating = _choice("coating", "Special armour", vehicle.coating, Coating)
+        row.append(choice("duty", "Role", vehicle.duty or DUTIES[mobility][0], DUTIES[mobility]))
+    row.append(choice("power", "Power plant", vehicle.power, plants))
+    coating = choice("coating", "Special armour", vehicle.coating, Coating)
     armours = range(LARGEST_OVERSIZE + 1)
     if vehicle.modules:
         yield (*row, coating)
         yield from _modules(vehicle)
     else:
-        yield (_choice("size", "Size class", vehicle.size, _SIZES), *row)
-        yield _choice("armour", "Armour", vehicle.armour, armours), coating
+        yield (choice("size", "Size class", vehicle.size, _SIZES), *row)
+        yield choice("armour", "Armour", vehicle.armour, armours), coating
     swims = vehicle.amphibious or mobility in WHEELED | TRACKED
     yield _ticks(
         vehicle,
@@ -167,29 +167,29 @@ def _modules(vehicle: Vehicle) -> Iterator[Fields]:
     for place, module in enumerate(vehicle.modules, start=1):
         name = f"module{place}"
         yield (
-            _optional(name, f"Module {place}", parts[module.tread], parts, "Remove"),
-            _choice(f"{name}_size", "Class", module.size, range(1, LARGEST_OVERSIZE + 1)),
-            _choice(f"{name}_armour", "Armour", module.armour, range(LARGEST_OVERSIZE + 1)),
+            optional(name, f"Module {place}", parts[module.tread], parts, "Remove"),
+            choice(f"{name}_size", "Class", module.size, range(1, LARGEST_OVERSIZE + 1)),
+            choice(f"{name}_armour", "Armour", module.armour, range(LARGEST_OVERSIZE + 1)),
         )
     if (place := len(vehicle.modules) + 1) <= MOST_PARTS:
-        yield (_optional(f"module{place}", "Add a module", None, parts, "Choose…"),)
+        yield (optional(f"module{place}", "Add a module", None, parts, "Choose…"),)
 
 
 def _guns(vehicle: Vehicle) -> Iterator[Fields]:
     for place, gun in enumerate(vehicle.guns, start=1):
         name = f"gun{place}"
-        row = [_optional(name, f"Gun {place}", gun.name, _GUNS, "Remove")]
+        row = [optional(name, f"Gun {place}", gun.name, _GUNS, "Remove")]
         if vehicle.mobility not in WALKERS:
-            row.append(_choice(f"{name}_mount", "Mount", gun.mount, Mount))
-        yield (*row, _choice(f"{name}_barrels", "Barrels", gun.barrels, range(1, MOST_BARRELS + 1)))
+            row.append(choice(f"{name}_mount", "Mount", gun.mount, Mount))
+        yield (*row, choice(f"{name}_barrels", "Barrels", gun.barrels, range(1, MOST_BARRELS + 1)))
     row = []
     if (place := len(vehicle.guns) + 1) <= MOST_PARTS:
-        row.append(_optional(f"gun{place}", "Add a gun", None, _GUNS, "Choose…"))
+        row.append(optional(f"gun{place}", "Add a gun", None, _GUNS, "Choose…"))
     if vehicle.guns:
-        row.append(_choice("fire_control", "Fire control", vehicle.fire_control, _SYSTEM_GRADES))
+        row.append(choice("fire_control", "Fire control", vehicle.fire_control, _SYSTEM_GRADES))
         if max(most := most_fire_controls(vehicle), vehicle.fire_controls) > 1:
             counts = range(1, most + 1)
-            row.append(_choice("fire_controls", "Fire controls", vehicle.fire_controls, counts))
+            row.append(choice("fire_controls", "Fire controls", vehicle.fire_controls, counts))
     yield tuple(row)
 
 
@@ -197,17 +197,17 @@ def _launchers(vehicle: Vehicle) -> Iterator[Fields]:
     for place, launcher in enumerate(vehicle.launchers, start=1):
         name = f"launcher{place}"
         yield (
-            _optional(name, f"Launcher {place}", launcher.missile, Missile, "Remove"),
-            _choice(f"{name}_guidance", "Guidance", launcher.guidance, _SYSTEM_GRADES),
+            optional(name, f"Launcher {place}", launcher.missile, Missile, "Remove"),
+            choice(f"{name}_guidance", "Guidance", launcher.guidance, _SYSTEM_GRADES),
         )
 
 
 def _other_weapons(vehicle: Vehicle) -> Iterator[Fields]:
     row = []
     if (place := len(vehicle.launchers) + 1) <= MOST_PARTS:
-        row.append(_optional(f"launcher{place}", "Add missiles", None, Missile, "Choose…"))
+        row.append(optional(f"launcher{place}", "Add missiles", None, Missile, "Choose…"))
     if vehicle.artillery or vehicle.mobility not in AIRCRAFT:
-        row.append(_optional("artillery", "Artillery", vehicle.artillery, Artillery, "None"))
+        row.append(optional("artillery", "Artillery", vehicle.artillery, Artillery, "None"))
     if vehicle.dfo_loads or vehicle.mobility is Mobility.AEROSPACE:
         row.append(_number("dfo_loads", "DFO loads", vehicle.dfo_loads))
     yield (*row, _number("extra_apsws", "Extra APSWs", vehicle.extra_apsws))
@@ -215,12 +215,12 @@ def _other_weapons(vehicle: Vehicle) -> Iterator[Fields]:
 
 def _defences(vehicle: Vehicle) -> Iterator[Fields]:
     row = [
-        _choice("ecm", "ECM", vehicle.ecm, Grade),
-        _choice("pds", "Point defence", vehicle.pds, Grade),
-        _choice("ads", "Area defence", vehicle.ads, Grade),
+        choice("ecm", "ECM", vehicle.ecm, Grade),
+        choice("pds", "Point defence", vehicle.pds, Grade),
+        choice("ads", "Area defence", vehicle.ads, Grade),
     ]
     if vehicle.stealth or not vehicle.modules:
-        row.append(_choice("stealth", "Stealth", vehicle.stealth, range(MOST_STEALTH + 1)))
+        row.append(choice("stealth", "Stealth", vehicle.stealth, range(MOST_STEALTH + 1)))
     yield tuple(row)
     yield _ticks(
         vehicle, apfc="APFC belt", lad="Local air defence", backup_systems="Backup systems"
@@ -237,7 +237,7 @@ def _transport(vehicle: Vehicle) -> Iterator[Fields]:
     for place, size in enumerate((*vehicle.carried_vehicles, None)[:MOST_PARTS], start=1):
         if size or smaller:
             sizes = {"": "None"} | {each: f"Class {each}" for each in smaller}
-            row.append(_choice(f"carried{place}", "Carried vehicle", size or "", sizes))
+            row.append(choice(f"carried{place}", "Carried vehicle", size or "", sizes))
     yield tuple(row)
 
 
@@ -245,11 +245,11 @@ def _support(vehicle: Vehicle) -> Iterator[Fields]:
     def on_surface(attribute: str, label: str) -> str | None:
         return label if getattr(vehicle, attribute) or vehicle.mobility not in AIRCRAFT else None
 
-    row = [_choice("cbr", "Counter-battery radar", vehicle.cbr, Grade)]
+    row = [choice("cbr", "Counter-battery radar", vehicle.cbr, Grade)]
     if label := on_surface("bridge", "Bridge"):
         classes = range(1, min(vehicle.hull_size, LARGEST_OVERSIZE) + 1)
         bridges = {0: "None"} | {size: f"Class {size}" for size in classes}
-        row.append(_choice("bridge", label, vehicle.bridge, bridges))
+        row.append(choice("bridge", label, vehicle.bridge, bridges))
     yield tuple(row)
     yield _ticks(
         vehicle,

@@ -47,7 +47,7 @@ _FIRST_MODULES = (Module(5, 5),) * 2 + (Module(4, 4, tread=True),) * 4
 _GUNS = {f"{gun}/{size}": Gun(gun, size) for gun in GunType for size in range(1, MOST_CLASS + 1)}
 
 
-class _Form:
+class Form:
     def __init__(self, entries: Entries) -> None:
         self._entries = entries
 
@@ -84,7 +84,7 @@ class _Form:
 
 
 def read_entries(entries: Entries) -> Design:
-    form = _Form(entries)
+    form = Form(entries)
     design: Design
     match form.choice("kind", Build, Build.VEHICLE):
         case Build.TEAM:
@@ -101,7 +101,7 @@ def read_entries(entries: Entries) -> Design:
     return tidied(replace(design, delivery=form.choice("delivery", Delivery, Delivery.GROUND)))
 
 
-def _team(form: _Form) -> Team:
+def _team(form: Form) -> Team:
     return Team(
         form.choice("troops", Troops, Troops.LINE),
         form.choice("speciality", Speciality, Speciality.RIFLE),
@@ -111,7 +111,7 @@ def _team(form: _Form) -> Team:
     )
 
 
-def _modular(form: _Form) -> Vehicle:
+def _modular(form: Form) -> Vehicle:
     vehicle = _vehicle(form)
     modules = tuple(
         Module(
@@ -129,7 +129,7 @@ def _modular(form: _Form) -> Vehicle:
     )
 
 
-def _vehicle(form: _Form) -> Vehicle:
+def _vehicle(form: Form) -> Vehicle:
     mobility = form.choice("mobility", Mobility, Mobility.FAST_TRACKED)
     duty = form.choice("duty", Duty, None)
     return Vehicle(
@@ -171,13 +171,13 @@ def _vehicle(form: _Form) -> Vehicle:
     )
 
 
-def _gun(form: _Form, name: str, mobility: Mobility) -> Gun:
+def _gun(form: Form, name: str, mobility: Mobility) -> Gun:
     if not (gun := _GUNS.get(form.text(name))):
         raise form.unknown(name)
     mount = form.choice(f"{name}_mount", Mount, default_mount(mobility, gun))
     return replace(gun, mount=mount, barrels=form.size(f"{name}_barrels", 1))
 
 
-def _launcher(form: _Form, name: str) -> Launcher:
+def _launcher(form: Form, name: str) -> Launcher:
     guidance = form.choice(f"{name}_guidance", Grade, Grade.BASIC)
     return Launcher(form.choice(name, Missile, Missile.LIGHT), guidance)

@@ -6,7 +6,7 @@ from rules.dirtside import weapons
 from rules.dirtside.arms import Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Against, Draw, Validity
 from rules.dirtside.design.card import target_signature
-from rules.dirtside.design.spec import Design, Team, Vehicle
+from rules.dirtside.design.spec import Design, Gun, Team, Vehicle
 from rules.dirtside.design.words import armour_name, capital, launcher_name
 from rules.dirtside.equipment import Grade
 from rules.dirtside.hit import missile_defence
@@ -30,7 +30,7 @@ def kill_chart(design: Design, target: Design) -> KillChart:
 
 def _on_vehicle(design: Design, arms: Arms, target: Vehicle) -> Iterator[Curve]:
     armour, coating = target.armour, target.coating
-    if (gun := arms.gun) and arms.fire_control is not Grade.NONE:
+    if isinstance(gun := arms.gun, Gun) and arms.fire_control is not Grade.NONE:
         signature = target_signature(target)
         steps = (
             Step(at, shot_odds(gun, arms.fire_control, at, signature, armour, coating).knocked_out)

@@ -28,6 +28,7 @@ from rules.dirtside.equipment import (
 )
 from rules.engine.picture import Symbol
 from rules.engine.workshop import Kind, Profile
+from rules.ww2.spec import Mounting, Trade
 
 READY_MARKERS = 3
 
@@ -74,6 +75,8 @@ def profile(design: Design, points: int, *, legal: bool) -> Profile:
 
 
 def munitions(vehicle: Vehicle) -> tuple[Munition, ...]:
+    if vehicle.artillery and vehicle.period:
+        return Munition.HEF, Munition.SMOKE
     if vehicle.artillery:
         return _MUNITIONS[vehicle.artillery]
     if vehicle.dfo_loads:
@@ -83,6 +86,8 @@ def munitions(vehicle: Vehicle) -> tuple[Munition, ...]:
 
 def symbol(design: Design) -> Symbol:
     if isinstance(design, Team):
+        if design.period and design.period.trade in (Trade.BAZOOKA, Trade.ANTI_TANK_RIFLE):
+            return Symbol.ANTI_ARMOUR
         if design.speciality in _TEAM_SYMBOL:
             return _TEAM_SYMBOL[design.speciality]
         if design.troops is Troops.POWERED:
@@ -90,6 +95,8 @@ def symbol(design: Design) -> Symbol:
         return Symbol.CAVALRY if design.cavalry else Symbol.INFANTRY
     carries_troops = design.infantry or design.powered_infantry
     traverses = any(gun.mount is not Mount.FIXED for gun in design.guns)
+    if machine := design.period:
+        traverses = not machine.towed and any(g.mount is Mounting.TURRET for g in machine.guns)
     by_precedence = (
         (design.ambulance or design.medical_post, Symbol.MEDICAL),
         (design.mobility is Mobility.AEROSPACE, Symbol.AEROSPACE),
@@ -105,7 +112,7 @@ def symbol(design: Design) -> Symbol:
         (design.bridge or design.minelayer, Symbol.ENGINEER),
         (carries_troops and design.armour, Symbol.MECHANISED),
         (traverses, Symbol.ARMOUR),
-        (design.guns or design.launchers, Symbol.ANTI_ARMOUR),
+        (design.has_guns or design.launchers, Symbol.ANTI_ARMOUR),
         (design.lad, Symbol.AIR_DEFENCE),
     )
     return next((found for applies, found in by_precedence if applies), Symbol.TRANSPORT)

@@ -22,6 +22,7 @@ from rules.dirtside.equipment import (
     Troops,
 )
 from rules.engine.workshop import Spec, SpecError
+from rules.ww2.spec import Machine, Squad
 
 # Well past anything legal: these only keep a specification within reason.
 MOST_CLASS = 12
@@ -110,6 +111,7 @@ class Vehicle(Part, frozen=True, tag="vehicle", tag_field="kind"):
     ambulance: bool = False
     medical_post: bool = False
     delivery: Delivery = Delivery.GROUND
+    period: Machine | None = None  # what it was fielded from, if it is of WWII or Korea
 
     @property
     def hull_size(self) -> int:
@@ -117,6 +119,10 @@ class Vehicle(Part, frozen=True, tag="vehicle", tag_field="kind"):
         if self.modules:
             return sum(module.size for module in self.modules if not module.tread)
         return self.size
+
+    @property
+    def has_guns(self) -> bool:
+        return bool(self.guns or (self.period and self.period.guns))
 
     @property
     def basic_signature(self) -> int:
@@ -135,6 +141,7 @@ class Team(Part, frozen=True, tag="team", tag_field="kind"):
     iavrs: bool = True  # only rifle teams ever have them
     cavalry: bool = False
     delivery: Delivery = Delivery.GROUND
+    period: Squad | None = None
 
 
 Design = Vehicle | Team
@@ -145,6 +152,8 @@ def read_spec(spec: Spec) -> Design:
         design: Design = msgspec.convert(spec, Design)
     except msgspec.ValidationError as error:
         raise SpecError(f"This is not a Dirtside II design: {error}.") from error
+    if design.period:
+        raise SpecError("This is not a Dirtside II design: it has parts from WWII or Korea.")
     return _shared(design)
 
 

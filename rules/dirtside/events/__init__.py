@@ -15,6 +15,7 @@ from rules.dirtside.events import (
     preparation,
     rulings,
     sequence,
+    signals,
     terrain,
 )
 from rules.dirtside.events.base import DirtsideEvent
@@ -31,6 +32,7 @@ _MODULES = (
     preparation,
     rulings,
     sequence,
+    signals,
     terrain,
 )
 

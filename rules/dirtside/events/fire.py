@@ -119,6 +119,7 @@ class ChitsDrawn(UnitEvent, frozen=True, tag="chits_drawn"):
         }
         outcome = ", ".join(effect for effect, holds in effects.items() if holds)
         measure = "a kill number of" if team or self.draw.against is Against.SOFTSKIN else "armour"
+        measure = "a need of" if self.draw.against is Against.RUNNING_GEAR else measure
         counted = (
             f"Counts {self.draw.validity}: {harm.total:g} against {measure} {self.draw.resistance}"
         )
@@ -196,6 +197,16 @@ class FateRolled(UnitEvent, frozen=True, tag="fate_rolled"):
             shown("Fate", self.roll),
             reasons=(self.reason,),
         )
+
+
+class RocketsFired(UnitEvent, frozen=True, tag="rockets_fired"):
+    """A Panzerfaust is used up, or a rack of unguided rockets must be reloaded."""
+
+    element: str
+
+    def apply(self, state: State) -> None:
+        fired = state.elements[self.element].rockets_fired + 1
+        state.amend_element(self.element, rockets_fired=fired, rockets_fired_in=state.turn)
 
 
 class SystemsFailed(UnitEvent, frozen=True, tag="systems_failed"):

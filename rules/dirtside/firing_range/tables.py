@@ -19,12 +19,15 @@ from rules.engine.decisions import Refused
 from rules.engine.odds import OddsCell, OddsColumn, OddsRow, OddsSheet, OddsTable, Outcome
 from rules.engine.troops import Quality
 from rules.engine.workshop import Entries
+from rules.ww2.shells import draw_on
+from rules.ww2.sights import hasty_share
 
 CONVERGED_GUNS = (1, 2, 3, 4, 6)
 _REASONS = {
     "below_d4": "Its die would be below a D4",
     "damaged_long_range": "Too far when damaged",
     "out_of_range": "Out of range",
+    "obscured": "Too far on the move",
 }
 
 
@@ -39,15 +42,20 @@ def odds_sheet(entries: Entries, firer: Design | None, target: Design | None) ->
     target = target or stated_target(of_target, guns=guns, missiles=missiles, iavrs=iavrs)
     vehicle = isinstance(target, Vehicle)
     faced = vehicle and (guns or missiles or iavrs)
+    share = hasty_share([firer])
     pair = Butts(
         firer,
         target,
         front=not (faced and ask.whether("flank", "Face hit", "Front", "Side or rear")),
-        moving=guns and vehicle and ask.whether("moving", "Firer moves", "Up to half", "Over half"),
+        moving=guns
+        and vehicle
+        and ask.whether("moving", "Firer moves", f"Up to {share}", f"Over {share}"),
         damaged=guns and ask.whether("damaged", "Firer is", "Undamaged", "Damaged"),
     )
     tables = [_direct(pair, arms) for arms in carried]
-    if isinstance(firer, Vehicle) and firer.artillery:
+    if isinstance(firer, Vehicle) and firer.artillery and firer.period:
+        tables.append(_totalled_barrage(pair))
+    elif isinstance(firer, Vehicle) and firer.artillery:
         tables[:0] = _barrages(pair, firer.artillery)
     tables.sort(key=lambda table: not table.rows)
     return OddsSheet(of_firer.fields, of_target.fields, ask.fields, tuple(tables), '"')
@@ -127,6 +135,18 @@ def _barrages(pair: Butts, artillery: Artillery) -> Iterator[OddsTable]:
         )
         name = f"{capital(artillery)} artillery, {munition}"
         yield OddsTable(name, "Converged sheaf", columns, rows, note)
+
+
+def _totalled_barrage(pair: Butts) -> OddsTable:
+    def cell(tubes: int, situation: Situation) -> OddsCell:
+        draw = draw_on(pair.target, tubes, dug_in=situation.dug_in)
+        return _sheaf(draw_odds(draw) if draw else Odds(), 1, "Kill")
+
+    columns = tuple(OddsColumn(f"{tubes} tube{'s' * (tubes > 1)}") for tubes in CONVERGED_GUNS)
+    situations = butts.OPEN, butts.DUG_IN
+    rows = _rows((s, tuple(cell(tubes, s) for tubes in CONVERGED_GUNS)) for s in situations)
+    note = "For one element under the template, once the shells have landed on it."
+    return OddsTable("HE as artillery", "Tubes on the template", columns, rows, note)
 
 
 def _burst(pair: Butts, artillery: Artillery, munition: Munition, situation: Situation) -> Odds:

@@ -7,6 +7,7 @@ from msgspec import structs
 from rules.dirtside import hit
 from rules.dirtside.equipment import Grade, Munition, Speciality
 from rules.dirtside.events import artillery as events
+from rules.dirtside.events.fire import RocketsFired
 from rules.dirtside.events.sequence import ActivationNoticed
 from rules.dirtside.game import activation, batteries, bombardment, hidden, willingness
 from rules.dirtside.game.actions import (
@@ -24,6 +25,8 @@ from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, clock_bearing
 from rules.engine.troops import Confidence
+from rules.ww2 import laying, shells, signals
+from rules.ww2.spec import CannonType
 
 LEADER_DIE = {1: Die.D10, 2: Die.D8, 3: Die.D6}
 CALL_NEEDS = {Place.TABLE: 4, Place.OFF_TABLE: 6, Place.ORBIT: 6}
@@ -32,11 +35,21 @@ RADAR_NEEDS = 6
 
 def call_die(state: State, element: Element) -> Die | None:
     """None if the element is neither an observer nor its unit's leader."""
+    if element.design.period:
+        return Die.D6 if signals.may_call(state, element) else None
     team, vehicle = element.team, element.vehicle
     if (team and team.speciality is Speciality.OBSERVER) or (vehicle and vehicle.observer):
         return Die.D12
     leads = state.leader(element.unit) == element.key
     return LEADER_DIE[state.units[element.unit].leadership] if leads else None
+
+
+def call_chance(scene: Scene, caller: Element, battery: Unit) -> tuple[int, int]:
+    """The scores that get through, and the sides of the die."""
+    die = call_die(scene.state, caller) or Die.D6
+    if caller.design.period:
+        return signals.contact(scene, caller), int(die)
+    return max(die - CALL_NEEDS[battery.place] + 1, 0), int(die)
 
 
 def _zone(scene: Scene, battery: Unit, guns: list[Element], at: Point | None, sheaf: Sheaf) -> Zone:
@@ -49,6 +62,8 @@ def _zone(scene: Scene, battery: Unit, guns: list[Element], at: Point | None, sh
         )
         raise Refused("out_of_arc", "DS-3.8", message)
     axis = line + 90 if sheaf is Sheaf.ACROSS else line
+    if shells.pieces_of(guns):
+        return laying.zone(scene, guns, at, axis, sheaf)
     return Zone(at, axis, batteries.sheaf_length(sheaf, len(guns)))
 
 
@@ -57,6 +72,12 @@ def check_call(scene: Scene, acting: Acting, order: CallFire) -> Mission:
     (observer,) = scene.members(acting.unit, [order.observer])
     check_can_act(scene, observer)
     die = call_die(state, observer)
+    contact = signals.contact(scene, observer) if die and observer.design.period else 0
+    if observer.design.period and not contact:
+        message = (
+            "Only an observer, a commander or a leader, with a radio or a phone line, can call."
+        )
+        raise Refused("no_contact", "WW-4", message)
     if die is None or state.units[acting.unit].confidence is Confidence.ROUTED:
         message = "Only an observer, or the leader of a unit that is not Routed, can call for fire."
         raise Refused("not_observer", "DS-9.5", message)
@@ -78,26 +99,32 @@ def check_call(scene: Scene, acting: Acting, order: CallFire) -> Mission:
         message = f'{observer.name} cannot see that point within {sight}". Aim at one that it can.'
         raise Refused("no_sight", "DS-9.5", message)
     zone = _zone(scene, battery, guns, at, order.sheaf)
-    return Mission(battery.key, order.munition, order.sheaf, zone, die)
+    laid = laying.laying(scene, observer, battery, guns, at) if shells.pieces_of(guns) else None
+    return Mission(
+        battery.key, order.munition, order.sheaf, zone, die, contact=contact, laying=laid
+    )
 
 
-def _needs(state: State, mission: Mission) -> tuple[int, str]:
-    """The score that reaches the battery, and why. It does not give away fire from orbit."""
+def _heard(state: State, mission: Mission, score: int) -> tuple[bool, str]:
+    """Whether a score reaches the battery, and why. It does not give away fire from orbit."""
+    if mission.contact:
+        means = "Field telephone" if mission.contact == signals.PHONE_NEEDS else "Radio"
+        return score <= mission.contact, f"{means}: needs {mission.contact} or less"
     place = state.units[mission.battery].place
     needs, where = CALL_NEEDS[place], "on" if place is Place.TABLE else "off"
-    return needs, f"Guns {where} the table: needs {needs} or more"
+    return score >= needs, f"Guns {where} the table: needs {needs} or more"
 
 
 def call(play: Play, acting: Acting, order: CallFire) -> None:
     mission = check_call(play, acting, order)
     spend_action(play, acting.unit, [play.state.elements[order.observer]])
-    die, (needs, why) = mission.call_die or Die.D6, _needs(play.state, mission)
+    die = mission.call_die or Die.D6
     roll = play.dice.roll(die, acting.unit, "call for fire")
-    heard = roll.score >= needs
+    heard, why = _heard(play.state, mission, roll.score)
     grade = play.state.units[acting.unit].leadership
     caller = "Observer" if die is Die.D12 else f"Grade {grade} leader"
     lie = [f"The sheaf is {mission.sheaf}"] * bool(heard and mission.zone.length)
-    reasons = (f"{caller}: {die.name}", why, *lie)
+    reasons = (*[f"{caller}: {die.name}"] * (not mission.contact), why, *lie)
     play.emit(events.FireCalled(acting.unit, roll, mission.zone if heard else None, reasons))
     if heard:
         play.emit(events.MissionLaid(acting.side, mission))
@@ -131,8 +158,7 @@ def cancel(play: Play, pending: Choosing, order: CancelFire) -> None:
     mission = check_cancel(play, pending, order)
     activation.begin(play, mission.battery)
     roll = play.dice.roll(mission.call_die or Die.D6, pending.side, "cancelling fire")
-    needs, why = _needs(play.state, mission)
-    cancelled = roll.score >= needs
+    cancelled, why = _heard(play.state, mission, roll.score)
     if not cancelled:
         hidden.reveal(play, mission.battery)
     elif not play.state.units[mission.battery].known:
@@ -161,6 +187,12 @@ def _fire(play: Play, mission: Mission, *, widest: float = math.inf) -> None:
     spend_action(play, battery.key, busy)
     play.emit(events.MissionFired(battery.key, mission.munition, mission.sheaf, len(guns)))
     length = min(batteries.sheaf_length(mission.sheaf, len(guns)), widest)
+    if pieces := shells.pieces_of(guns):
+        templates = shells.templates(pieces, converged=mission.sheaf is Sheaf.CONVERGED)
+        length = min(2 * mission.zone.radius * (templates - 1), widest)
+        for gun, piece in zip(guns, pieces, strict=True):
+            if piece.type is CannonType.UR:
+                play.emit(RocketsFired(battery.key, gun.key))
     mission = structs.replace(mission, zone=structs.replace(mission.zone, length=length))
     if battery.place is Place.TABLE:
         _come_down(play, mission)
@@ -179,7 +211,9 @@ def _come_down(play: Play, mission: Mission) -> None:
     if bombardment.falls_off_table(play.state, mission):
         bombardment.land(play, mission)
         return
-    if bombardment.drifts(play.state, mission):
+    if mission.laying:
+        mission = structs.replace(mission, zone=laying.fall_of_shot(play, mission, mission.laying))
+    elif bombardment.drifts(play.state, mission):
         mission = structs.replace(mission, zone=_drifted(play, mission))
     if play.table.asks_people:
         play.push(Measuring(battery.side, mission))

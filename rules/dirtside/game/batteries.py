@@ -68,6 +68,9 @@ def check_battery(
     ):
         message = f"{battery.name} is overhead only in turns 1, 5, 9 and so on. Wait for it."
         raise Refused("no_window", "DS-9.13", message)
+    if any(gun.reloading(state.turn) for gun in guns):
+        message = f"The rockets of {battery.name} fire every other turn, and are reloading."
+        raise Refused("reloading", "WW-6", message)
     if munition is None:
         if sheaf is Sheaf.CONVERGED or any(calibre(gun) is Artillery.HEAVY_ROCKET for gun in guns):
             message = "Harassing fire takes an open sheaf, and no heavy rockets. Fire for effect."

@@ -10,12 +10,14 @@ from rules.dirtside.game.damage import (
     Face,
     anti_personnel_draw,
     armour_draw,
+    armour_of,
     face_hit,
     shelter_of,
 )
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element
 from rules.dirtside.weapons import Band
+from rules.ww2 import fire as period_fire
 
 # Troops do not trust an APFC belt, so it is switched off while any are this close.
 APFC_SAFETY = 2
@@ -25,7 +27,10 @@ def blow_from(
     scene: Scene, firer: Element, arms: Arms, target: Element, band: Band, module: int | None = None
 ) -> Blow:
     vehicle = target.vehicle
-    if arms.gun:
+    if arms.period:
+        apfc = arms.system is System.IAVR and apfc_active(scene, target)
+        return period_fire.blow_from(scene, firer, arms, target, band, module, apfc=apfc)
+    if isinstance(arms.gun, Gun):
         if vehicle is None:
             return _gun_on_team(arms.name, arms.gun, target)
         validity = weapons.gun_validity(arms.gun, band, vehicle.coating)
@@ -87,6 +92,12 @@ def iavr_blow(
 
 def small_arms_blow(scene: Scene, firer: Element, target: Element, name: str, count: int) -> Blow:
     shelter = shelter_of(scene, target, firer)
+    if (
+        (gun := target.vehicle)
+        and gun.period
+        and armour_of(gun, face_hit(scene, firer, target, gun))
+    ):
+        count = 0  # its shield is in the way
     draw = anti_personnel_draw(count, weapons.FIREFIGHT_VALIDITY[shelter], target)
     cause = name[0].upper() + name[1:]
     return Blow(draw, cause, "DS-8.3" if target.team else "DS-8.14", (f"Target {shelter}",))

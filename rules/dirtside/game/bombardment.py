@@ -9,6 +9,7 @@ from rules.dirtside.equipment import Munition
 from rules.dirtside.events.artillery import ImpactCleared, ShotFell
 from rules.dirtside.events.terrain import HazardPlaced, MinesRemoved
 from rules.dirtside.game import batteries, fires, hidden, shells, structures, terror, works
+from rules.dirtside.game.damage import strike
 from rules.dirtside.game.play import Play
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.orders import Sheaf
@@ -17,6 +18,8 @@ from rules.dirtside.procedures import Mission, Zone
 from rules.dirtside.scars import Danger, Hazard
 from rules.dirtside.state import State
 from rules.engine.battlefield import Terrain
+from rules.ww2 import shells as period_shells
+from rules.ww2 import signals
 
 # An off-table battery stands in a row, square to the line of fire, this far apart.
 ROW_SPACING = 2
@@ -29,7 +32,8 @@ def falls_off_table(state: State, mission: Mission) -> bool:
 
 
 def drifts(state: State, mission: Mission) -> bool:
-    return state.units[mission.battery].place is Place.ORBIT or state.house_rules.all_shot_drifts
+    orbital = state.units[mission.battery].place is Place.ORBIT
+    return orbital or state.house_rules.all_shot_drifts or mission.laying is not None
 
 
 def land(play: Play, mission: Mission) -> None:
@@ -91,6 +95,7 @@ def beat(
     if batteries.calibre(firer):
         if munition not in (None, Munition.SMOKE, Munition.MINES):
             _sweep_mines(play, zone)
+            signals.shell_lines(play, zone)
         fires.ignite(play, IMPACT, zone.at)
 
 
@@ -114,6 +119,12 @@ def strike_all(
             toll.mark(target)
     if munition is Munition.BIOCHEM:
         terror.biochem(toll, guns[0], caught)
+    elif munition and (pieces := period_shells.pieces_of(guns)):
+        tubes = period_shells.tubes_on_each(pieces, converged=converged)
+        for number, target in enumerate(caught):
+            for blow in period_shells.blows_on(target, tubes):
+                if toll.play.state.elements[target.key].present:
+                    strike(toll, guns[number % len(guns)], target.key, blow)
     elif munition:
         for number, target in enumerate(caught):
             for gun in guns if converged else [guns[number % len(guns)]]:
@@ -137,6 +148,10 @@ def _strike_terrain(
     validity = weapons.shell_validity(munition, team=False, dug_in=False)
     for index, (name, middle) in structures.buildings(play.state).items():
         if validity and play.table.zone_covers(zone, name, middle):
+            if pieces := period_shells.pieces_of(guns):
+                tubes = period_shells.tubes_on_each(pieces, converged=converged)
+                structures.strike_building(play, index, "HE", tubes, period_shells.HALVED_RED)
+                continue
             for gun in guns if converged else guns[:1]:
                 burst = burst_of(gun, munition, team=False)
                 structures.strike_building(play, index, burst.cause, burst.count, validity)

@@ -26,6 +26,7 @@ from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.weapons import Shelter
 from rules.engine.dice import Die
 from rules.engine.report import Fate
+from rules.ww2.carriage import carries_outside, is_period_gun
 
 PASSENGER_DIES_IF_DAMAGED = 6
 PASSENGER_DIES_IF_KNOCKED_OUT = 3
@@ -65,6 +66,10 @@ def armour_rating(vehicle: Vehicle, module: int | None = None) -> int:
 def armour_of(vehicle: Vehicle, face: Face, module: int | None = None) -> int:
     if face is Face.OPEN_TOP:
         return 0
+    if vehicle.period and face in (Face.FRONT, Face.ANY):
+        return vehicle.armour
+    if vehicle.period and face is not Face.BOTTOM:
+        return vehicle.period.side_armour
     thinner = {Face.FRONT: 0, Face.ANY: 0, Face.BOTTOM: 2}.get(face, 1)
     return max(armour_rating(vehicle, module) - thinner, 0)
 
@@ -87,7 +92,8 @@ def armour_draw(
 
 def face_hit(scene: Scene, firer: Element, target: Element, vehicle: Vehicle) -> Face:
     """A flying craft has its full rating all round, and no armour is no armour on any face."""
-    if target.airborne or target.fortification or armour_rating(vehicle) == 0:
+    bare = armour_rating(vehicle) == 0 and not is_period_gun(vehicle)
+    if target.airborne or target.fortification or bare:
         return Face.ANY
     if firer.airborne:
         return Face.TOP
@@ -140,6 +146,10 @@ def strike(toll: Toll, firer: Element | None, target_key: str, blow: Blow) -> Ha
             blow.module,
         )
     )
+    if (vehicle := target.vehicle) and carries_outside(vehicle) and not harm.firer_down:
+        for rider in (each for each in play.state.passengers(target.key) if each.team):
+            how = f"is swept off {target.name}", "WW-9"
+            kill(toll, rider, by, catastrophic=False, how=how)
     if harm.firer_down and firer:
         play.emit(events.SystemsFailed(firer.unit, firer.key))
         _crew_may_bail_out(toll, firer.key, None)

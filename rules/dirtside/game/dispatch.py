@@ -39,6 +39,7 @@ from rules.dirtside.game import (
 )
 from rules.dirtside.game.play import Play, Scene
 from rules.engine.decisions import OrderData, Refused
+from rules.ww2 import laying, signals
 
 Check = Callable[[Scene, Any, Any], object]
 CarryOut = Callable[[Play, Any, Any], None]
@@ -54,6 +55,7 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.PlaceDummy: (deployment.check_dummy, deployment.place_dummy),
         o.KeepAloft: (landings.check_keep_aloft, landings.keep_aloft),
         o.PlaceMines: (minelaying.check_place, minelaying.place),
+        o.PlotFire: (laying.check_plot, laying.plot),
         o.Ready: (deployment.check_ready, deployment.ready),
     },
     p.Arriving: {o.Resolve: (None, deployment.roll_arrival)},
@@ -93,6 +95,7 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.WorkBridge: (engineering.check_bridge, engineering.work_bridge),
         o.Demolish: (engineering.check_demolish, engineering.demolish),
         o.Repair: (engineering.check_repair, engineering.repair),
+        o.LayLine: (signals.check_lay, signals.lay),
         o.DigIn: (engineering.check_dig, engineering.dig),
         o.FightFire: (engineering.check_fight_fire, engineering.fight_fire),
         o.End: (None, withdrawal.end_activation),

@@ -51,7 +51,9 @@ def surrender(play: Play, element: Element, why: str, rule: str) -> None:
 def _unarmed(element: Element) -> bool:
     """Where a whole force is escorted, its tanks and troops guard its trucks."""
     vehicle = element.vehicle
-    return vehicle is not None and not (vehicle.guns or vehicle.launchers or vehicle.extra_apsws)
+    return vehicle is not None and not (
+        vehicle.has_guns or vehicle.launchers or vehicle.extra_apsws
+    )
 
 
 def capture(play: Play, unit: str) -> None:

@@ -24,6 +24,7 @@ from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, clock_bearing
 from rules.engine.report import Fate
+from rules.ww2 import paratroops
 
 CLEAR_OF_ENEMY = 12
 DROPSHIP_UNITS = 5
@@ -42,7 +43,7 @@ def can_drop(state: State, unit: str) -> bool:
     def fit(element: Element) -> bool:
         if state.house_rules.drops_from_orbit:
             return _swims(element)
-        return (
+        return element.design.period is not None or (
             element.team.troops is not Troops.MILITIA
             if element.team
             else getattr(element.design, "size", 0) == 1
@@ -210,6 +211,9 @@ def drop(play: Play, pending: Choosing, order: Drop) -> None:
     """The unit may still be activated this turn, to close up."""
     aim, state, unit = check_drop(play, pending, order), play.state, order.unit
     play.emit(DescentBegan(pending.side, drop=True))
+    if all(each.design.period for each in state.members(unit)):
+        _parachute(play, unit, aim)
+        return
     bearing = play.dice.roll(Die.D12, unit, "drop bearing")
     inches = tuple(play.dice.roll(Die.D6, unit, "drop distance") for _ in range(2))
     play.emit(events.DropScattered(unit, bearing, inches))
@@ -227,6 +231,28 @@ def drop(play: Play, pending: Choosing, order: Drop) -> None:
     leader = state.leader(unit)
     for element in state.exposed(unit):
         _come_down(play, element, terrain)
+    if state.members(unit) and state.leader(unit) != leader:
+        morale.replace_leader(play, unit)
+    hidden.spot(play, state.exposed(unit))
+
+
+def _parachute(play: Play, unit: str, aim: Point | None) -> None:
+    """Squads that miss the table take no part in the battle."""
+    state, table, leader = play.state, play.table, play.state.leader(unit)
+    jumps = {squad.key: paratroops.jump(play, squad, aim) for squad in state.members(unit)}
+    astray = [state.elements[key] for key, place in jumps.items() if not table.holds(*place)]
+    _lose(play, astray, "comes down far from the battle", "WW-9", Fate.ASTRAY)
+    landed, stands = state.members(unit), list[Stand]()
+    for squad in landed:
+        spots = table.scatter(landed, jumps[squad.key][1])
+        free = (at for at in spots if at is None or all(at != each.at for each in stands))
+        stands.append(Stand(squad.key, next(free, spots[0])))
+    if not landed:
+        return
+    play.emit(Deployed(unit, tuple(stands), state.sides[landed[0].side].role.baseline.inward))
+    worst_first = sorted(DROP_LOST_ON, key=DROP_LOST_ON.__getitem__)
+    for squad in state.exposed(unit):
+        _come_down(play, squad, table.terrain_at(jumps[squad.key][0], squad.at, worst_first))
     if state.members(unit) and state.leader(unit) != leader:
         morale.replace_leader(play, unit)
     hidden.spot(play, state.exposed(unit))

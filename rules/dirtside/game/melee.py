@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rules.dirtside import weapons
 from rules.dirtside.arms import APSW, IAVR, armoury
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
-from rules.dirtside.game.blows import iavr_blow
+from rules.dirtside.game.blows import blow_from, iavr_blow
 from rules.dirtside.game.charge import on_the_ground
 from rules.dirtside.game.damage import (
     Blow,
@@ -20,24 +20,36 @@ from rules.dirtside.game.toll import Toll
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Assaulting, Melee
 from rules.dirtside.state import State
-from rules.dirtside.weapons import Shelter
+from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
+from rules.ww2 import fire as period_fire
+from rules.ww2.spec import Calibre
 
 
 def _has_iavr(state: State, element: Element) -> bool:
     """A vehicle's guns all count as one IAVR at such close quarters."""
-    if element.vehicle:
-        return not element.vehicle.towed
+    if vehicle := element.vehicle:
+        return not vehicle.towed and (vehicle.has_guns or not vehicle.period)
+    if element.design.period:
+        return period_fire.rocket_in_hand(state, element) is not None
     return (
         IAVR.name in armoury(element.design) and not state.secrets[element.unit].out_of_ammunition
     )
+
+
+def _bursts(vehicle: Element) -> list[int]:
+    """The chits that each of its machine guns draws. An MMG is of no use so close."""
+    carried = armoury(vehicle.design)
+    if vehicle.design.period:
+        return [a.chits for a in carried.values() if a.calibre and a.calibre is not Calibre.MMG]
+    return [weapons.APSW_CHITS] * carried[APSW.name].barrels if APSW.name in carried else []
 
 
 def can_strike(state: State, element: Element, target: Element) -> bool:
     if element.systems_down or element.medical:
         return False
     if target.vehicle is None:
-        return element.team is not None or APSW.name in armoury(element.design)
+        return element.team is not None or bool(_bursts(element))
     return _has_iavr(state, element) or (
         element.team is not None and armour_rating(target.vehicle) == 0
     )
@@ -104,9 +116,11 @@ def _pairings(
 
 def _blows(play: Play, element: Element, target: Element, *, first_round: bool) -> list[Blow]:
     if target.vehicle and _has_iavr(play.state, element):
+        if rocket := period_fire.rocket_in_hand(play.state, element):
+            period_fire.expend(play, element, rocket)
+            return [blow_from(play, element, rocket, target, Band.CLOSE, module_hit(play, target))]
         return [iavr_blow(play, element, target, target.vehicle, module_hit(play, target))]
     shelter = shelter_of(play, target, element) if first_round else Shelter.OPEN
-    count = weapons.assault_chits(element.team) if element.team else weapons.APSW_CHITS
-    draw = anti_personnel_draw(count, weapons.ASSAULT_VALIDITY[shelter], target)
-    blow = Blow(draw, "Close combat", "DS-8.6", (f"Target {shelter}",))
-    return [blow] * (armoury(element.design)[APSW.name].barrels if element.vehicle else 1)
+    counts = [weapons.assault_chits(element.team)] if element.team else _bursts(element)
+    draws = (anti_personnel_draw(n, weapons.ASSAULT_VALIDITY[shelter], target) for n in counts)
+    return [Blow(draw, "Close combat", "DS-8.6", (f"Target {shelter}",)) for draw in draws]

@@ -18,20 +18,25 @@ from rules.dirtside.table.pricing import ROADS, TOLERANCE, Course, closed_to, in
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point, bearing, between, rounded
+from rules.ww2.carriage import laden_move
 
 
 def full_move(scene: Scene, element: Element) -> float:
-    """Its movement factor, as damage and fuel leave it."""
+    """Its movement factor, as damage, load and fuel leave it."""
     burns_fuel = element.vehicle is not None and element.vehicle.power is not Power.FGP
     dry = burns_fuel and scene.state.secrets[element.unit].out_of_fuel
-    return element.movement / (2 if dry else 1)
+    move = element.movement
+    if (vehicle := element.vehicle) and vehicle.period and move:
+        load = [each.design for each in scene.state.passengers(element.key)]
+        move = laden_move(vehicle, move, load)
+    return move / (2 if dry else 1)
 
 
 def allowance(scene: Scene, element: Element, *, charging: bool = False) -> float:
     """The most that it may spend in this activation."""
     full = full_move(scene, element)
-    if scene.effort(element).steady:
-        return full / 2
+    if (effort := scene.effort(element)).steady:
+        return full * effort.steady_share
     return full * (2 if charging else 1)
 
 
@@ -74,6 +79,9 @@ def plan_track(
         raise _barred(element, course)
     left = factors_left(scene, element, charging=charging)
     if course.cost() > left + TOLERANCE and not _buys_an_inch(scene, element, course):
+        if scene.effort(element).steady and element.design.period:
+            message = f"{element.name} has fired, so has {left:g} movement factors left."
+            raise Refused("too_far", "WW-2", f"{message} Shorten the route.")
         if scene.effort(element).steady:
             message = (
                 f"{element.name} fired at its full die, so may move only half. Shorten the route."

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from msgspec import structs
+
 from rules.dirtside import hit, weapons
 from rules.dirtside.arms import ADS, ALL_ROUND, FIXED_ARC, FRONT_ARC, Arms, System, armoury
 from rules.dirtside.design.spec import Design, Gun, Vehicle
@@ -21,6 +23,8 @@ from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
+from rules.ww2 import fire as period_fire
+from rules.ww2.sights import is_primitive, must_halt
 
 SMALL_ARMS = (System.RIFLES, System.APSW)
 _UNABLE = ("out_of_range", "no_sight", "out_of_arc", "weather", "smoke")
@@ -62,6 +66,8 @@ def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = Fal
 def _check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) -> None:
     for key, count in Counter(shot.element for shot in shots).items():
         firer = firers[key]
+        if count > 1 and _all_machine_guns(firer, shots):
+            continue
         most = firer.vehicle.fire_controls if firer.vehicle else 1
         different = len({shot.weapon for shot in shots if shot.element == key})
         if count > most or different < count:
@@ -71,6 +77,12 @@ def _check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) ->
         if len({shot.target for shot in shots if shot.element == key}) < count:
             message = f"Each fire control of {firer.name} takes a different target. Pick another."
             raise Refused("one_target_each", "DS-3.13", message)
+
+
+def _all_machine_guns(firer: Element, shots: Sequence[Shot]) -> bool:
+    """Those of a WWII vehicle fire together, each once."""
+    named = Counter(shot.weapon.lower() for shot in shots if shot.element == firer.key)
+    return named <= Counter(name.lower() for name, a in armoury(firer.design).items() if a.calibre)
 
 
 def check_can_fire(scene: Scene, firer: Element) -> None:
@@ -110,7 +122,9 @@ def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
     if arms.name == ADS and firer.sensors:
         message = f"{firer.name} cannot fire on the ground with its sensors on. Switch them off."
         raise Refused("sensors_on", "DS-4.9", message)
-    if arms.fixed and scene.effort(firer).moved:
+    if arms.period:
+        period_fire.check_loaded(firer, arms, scene.state.turn)
+    if arms.fixed and scene.effort(firer).moved and not must_halt(arms):
         message = f"The {arms.name} of {firer.name} is fixed. Fire it before moving or turning."
         raise Refused("fixed_after_move", "DS-4.6", message)
     empty = scene.state.secrets[firer.unit].out_of_ammunition
@@ -138,17 +152,20 @@ def aim(
     """The attacks that a fit firer's ready weapon would make. Raises Refused."""
     _check_suitable(scene, firer, arms, target)
     origin = scene.standpoint(firer)
+    hasty = arms.sights is not None and period_fire.is_hasty(
+        scene, firer, arms, then_move=then_move or _is_fleeing(scene, firer)
+    )
     if arms.gun and target.vehicle:
         band = scene.table.band(origin, target, weapons.range_limits(arms.gun))
         if band is None:
             raise _out_of_range(firer, arms, target, arms.reach, "DS-7.2")
         _check_line(scene, origin, arms, target)
         covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
-        moving = then_move or _moves_over_half(scene, firer)
+        moving = hasty if is_primitive(arms) else then_move or _moves_over_half(scene, firer)
         return (_gun_attack(scene, firer, arms, target, Band(band), covers, moving, module),)
     if module is not None:
         raise Refused("module", "DS-3.15", "Only a gun can pick a module. Leave it to chance.")
-    reach, rule = _reach(scene, firer, arms)
+    reach, rule = _reach(scene, firer, arms, hasty)
     if not scene.table.within(origin, target, reach):
         raise _out_of_range(firer, arms, target, reach, rule)
     _check_line(scene, origin, arms, target)
@@ -166,7 +183,11 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
         raise Refused("air_to_air", "DS-10.3", f"{message} Pick another target.")
     if target.team and arms.system in (System.MISSILE, System.IAVR):
         raise _useless_on_infantry(arms)
-    if target.vehicle and arms.system in SMALL_ARMS and armour_rating(target.vehicle) > 0:
+    if (
+        target.vehicle
+        and arms.system in SMALL_ARMS
+        and armour_rating(target.vehicle) > arms.pierces
+    ):
         message = f"Small arms cannot hurt {target.name}, which is armoured. Use a heavier weapon."
         raise Refused("armoured", "DS-8.14", message)
     if target.vehicle and firer.carrier:
@@ -179,12 +200,14 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
         raise Refused("routed", "DS-5.2", message)
 
 
-def _reach(scene: Scene, firer: Element, arms: Arms) -> tuple[int, str]:
+def _reach(scene: Scene, firer: Element, arms: Arms, hasty: bool) -> tuple[int, str]:
     """Of anything but a gun fired at a vehicle."""
+    if arms.gun is None and arms.period:
+        return arms.reach, period_fire.rule_of(arms)
     if arms.gun is None:
         rules = {System.MISSILE: "DS-7.8", System.IAVR: "DS-8.12"}
         return arms.reach, rules.get(arms.system, "DS-8.1")
-    bands_worse = _damaged(firer, arms) + scene.state.house_rules.weather.heavy
+    bands_worse = _damaged(firer, arms) + scene.state.house_rules.weather.heavy + hasty
     reach = weapons.range_on_infantry(arms.gun, bands_worse=bands_worse)
     if reach is None and weapons.range_on_infantry(arms.gun):
         message = f"Damage or weather leaves that {arms.name} no range on infantry. Use an APSW."
@@ -218,6 +241,8 @@ def _check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> N
         and scene.state.house_rules.wide_fixed_arc
     )
     arc = FRONT_ARC if widened else arms.arc
+    if arms.skew:
+        origin = structs.replace(origin, facing=origin.facing + arms.skew)
     if arc < ALL_ROUND and not scene.table.in_arc(origin, target, arc):
         where = f"outside the {arc}° arc" if arc else "not dead ahead"
         message = f"{target.name} is {where} of that {arms.name}. Turn to face it."
@@ -248,12 +273,13 @@ def _gun_attack(
         arms.fire_control,
         band,
         signature,
-        moving=moving,
+        moving=moving and not is_primitive(arms),
         damaged=_damaged(firer, arms),
         out_of_ammunition=empty,
         obscured_by=(
             *[hit.SMOKE] * _behind_smoke(scene, firer, target),
             *[weather.capitalize()] * weather.heavy,
+            *[hit.ON_THE_MOVE] * (moving and is_primitive(arms)),
         ),
     )
     if module is not None and (band is not Band.CLOSE or module not in standing_modules(target)):
@@ -315,14 +341,20 @@ def _cover(scene: Scene, firer: Element, target: Element, opportunity: bool) -> 
     return (Cover.SOFT,) if sheltered else ()
 
 
-def _moves_over_half(scene: Scene, firer: Element) -> bool:
+def _is_fleeing(scene: Scene, firer: Element) -> bool:
     """A routed unit that fires in its own activation is about to run."""
-    fleeing = (
+    return (
         scene.state.units[firer.unit].confidence is Confidence.ROUTED
         and firer.unit in scene.state.activations
         and firer.mobile
     )
-    return fleeing or scene.effort(firer).spent > full_move(scene, firer) / 2 + TOLERANCE
+
+
+def _moves_over_half(scene: Scene, firer: Element) -> bool:
+    return (
+        _is_fleeing(scene, firer)
+        or scene.effort(firer).spent > full_move(scene, firer) / 2 + TOLERANCE
+    )
 
 
 def _damaged(firer: Element, arms: Arms) -> bool:
@@ -355,7 +387,9 @@ def reach_on(firer: Design, target: Design) -> int:
 def _reach_of(firer: Design, weapon: str, target: Design) -> int:
     arms = armoury(firer)[weapon]
     if isinstance(target, Vehicle):
-        return -1 if arms.system in SMALL_ARMS and armour_rating(target) > 0 else arms.reach
+        return (
+            -1 if arms.system in SMALL_ARMS and armour_rating(target) > arms.pierces else arms.reach
+        )
     if arms.gun:
         return weapons.range_on_infantry(arms.gun) or -1
     return arms.reach if arms.system in SMALL_ARMS else -1

@@ -22,6 +22,7 @@ from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, centre
+from rules.ww2 import fire as period_fire
 
 
 def buildings(state: State) -> dict[int, tuple[str, Point]]:
@@ -87,6 +88,8 @@ def shoot(play: Play, acting: Acting, order: FireAtTerrain) -> None:
     firer = play.state.elements[order.element]
     battering = order.feature in buildings(play.state)
     spend_action(play, acting.unit, [firer], steady=[firer.key] if arms.gun else [])
+    period_fire.hold_steady(play, firer, arms, then_move=False)
+    period_fire.expend(play, firer, arms)
     if shots.spends_ammunition(arms):
         play.emit(AmmunitionUsed((firer.key,)))
     if not battering:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from rules.dirtside.conditions import survives_on, weatherbound
+from rules.dirtside.design.prices import POWERED_TEAM_PLACE, TEAM_PLACE
 from rules.dirtside.design.spec import Design, Team, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Troops
 from rules.dirtside.events.movement import HalfMoveOwed, Loaded, Unloaded
@@ -19,14 +20,19 @@ from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point
+from rules.ww2 import carriage
+from rules.ww2.tables import room_taken
 
 
 def has_room(carrier: Vehicle, passengers: Sequence[Design]) -> bool:
     """A powered team takes two line teams' places. A tractor is as big as the gun it tows."""
     teams = [each for each in passengers if isinstance(each, Team)]
     vehicles = [each for each in passengers if isinstance(each, Vehicle)]
-    places = sum(2 if team.troops is Troops.POWERED else 1 for team in teams)
-    if places > carrier.infantry + 2 * carrier.powered_infantry or any(t.cavalry for t in teams):
+    if any(map(carriage.is_period_gun, vehicles)):
+        return carriage.can_tow(carrier, passengers)
+    if carriage.can_ride(carrier, passengers):
+        return True
+    if sum(map(_room_taken, teams)) > _troop_room(carrier) or any(t.cavalry for t in teams):
         return False
     guns = [each.size for each in vehicles if each.towed]
     tows = not carrier.towed and carrier.mobility not in AIRCRAFT | BOATS
@@ -38,6 +44,21 @@ def has_room(carrier: Vehicle, passengers: Sequence[Design]) -> bool:
     return len(sizes) <= len(bays) and all(fit)
 
 
+def _room_taken(team: Team) -> int:
+    if team.period:
+        return room_taken(team.period)
+    return (POWERED_TEAM_PLACE if team.troops is Troops.POWERED else TEAM_PLACE).capacity
+
+
+def _troop_room(carrier: Vehicle) -> int:
+    if carrier.period:
+        return carrier.period.troop_room
+    return (
+        carrier.infantry * TEAM_PLACE.capacity
+        + carrier.powered_infantry * POWERED_TEAM_PLACE.capacity
+    )
+
+
 def _towed(element: Element) -> bool:
     return element.vehicle is not None and element.vehicle.towed
 
@@ -46,7 +67,9 @@ def _costs(
     scene: Scene, acting: Acting, carrier: Element, passengers: Sequence[Element]
 ) -> dict[str, Effort]:
     """The efforts of the active unit's elements. Those of other units owe half their next move."""
-    limbering = any(map(_towed, passengers))
+    # A gun of WWII is limbered in half a move, though it takes a whole one to unlimber.
+    hitching = any(carriage.is_period_gun(each.design) and each.exposed for each in passengers)
+    limbering = any(map(_towed, passengers)) and not hitching
     hovering_halves = len(passengers) if carrier.airborne else 1
     efforts = {}
     for element in (carrier, *passengers):
@@ -75,7 +98,8 @@ def _costs(
             if cost > routes.factors_left(scene, element) + TOLERANCE:
                 message = f"{element.name} lacks the half move that it takes (hovering: a team)."
                 raise Refused("no_half_move", "DS-8.15", message)
-            efforts[element.key] = structs.replace(effort, spent=effort.spent + cost, moved=True)
+            spent = (effort.spent + cost) * (carriage.TOWING_SHARE if hitching else 1)
+            efforts[element.key] = structs.replace(effort, spent=spent, moved=True)
     if carrier.key in efforts and carrier.movement:
         # Troops who rode for part of the move have only what the carrier has left.
         gone = efforts[carrier.key].spent / routes.full_move(scene, carrier)
@@ -109,9 +133,9 @@ def check_load(scene: Scene, acting: Acting, order: Load) -> dict[str, Effort]:
     passengers = _passengers(scene, acting.side, order.passengers)
     aboard = [each.design for each in (*scene.state.passengers(carrier.key), *passengers)]
     for gun in (each.vehicle for each in passengers if each.vehicle and each.vehicle.towed):
-        if carrier.vehicle and gun.size > carrier.vehicle.size:
-            message = f"That gun needs a tractor of size {gun.size} or more. Use a bigger one."
-            raise Refused("small_tractor", "DS-3.8", message)
+        if carrier.vehicle and (size := carriage.smallest_tractor(gun)) > carrier.vehicle.size:
+            message = f"That gun needs a tractor of size {size} or more. Use a bigger one."
+            raise Refused("small_tractor", "WW-6" if gun.period else "DS-3.8", message)
     if not (carrier.vehicle and carrier.exposed and has_room(carrier.vehicle, aboard)):
         raise Refused(
             "no_room", "DS-8.15", f"{carrier.name} has no room for them. Use another carrier."

@@ -6,7 +6,6 @@ from msgspec import structs
 
 from rules.dirtside import hit, nerve, weapons
 from rules.dirtside.arms import Arms, System, armoury
-from rules.dirtside.equipment import GunType
 from rules.dirtside.events import fire as events
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
 from rules.dirtside.game import air_defence, area_defence, fires
@@ -26,6 +25,7 @@ from rules.dirtside.weapons import Band
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.troops import Confidence
+from rules.ww2 import fire as period_fire
 
 
 def check_fire(scene: Scene, acting: Acting, order: Fire) -> Volley:
@@ -42,6 +42,9 @@ def fire(play: Play, acting: Acting, order: Fire) -> None:
     firers = [state.elements[attack.firer] for attack in volley.attacks]
     moving_on = order.then_move or state.units[acting.unit].confidence is Confidence.ROUTED
     spend_action(play, acting.unit, firers, steady=() if moving_on else aimed)
+    for firer, attack in zip(firers, volley.attacks, strict=True):
+        if firer.design.period:
+            period_fire.hold_steady(play, firer, _arms(state, attack), then_move=moving_on)
     play.note(acting.unit, fired=True)
     raiders = (
         (craft, {state.elements[a.target].unit for a in volley.attacks if a.firer == craft.key})
@@ -93,6 +96,8 @@ def _resolve(play: Play, volley: Volley) -> None:
         toll.fired_on(target, bombarded=firer.airborne)
         if index in volley.intercepted:
             continue
+        if firer.design.period and index not in wild:
+            period_fire.expend(play, firer, _arms(state, attack))
         if wasted := wild.get(index) or _spoilt(firer, _arms(state, attack), target):
             play.emit(events.ShotWasted(volley.unit, firer.key, target.key, *wasted))
         else:
@@ -188,6 +193,9 @@ def _hit(
         return True
     module = module_hit(play, target, aimed_at)
     blow = blow_from(play, firer, arms, target, band, module)
+    if not blow.draw.count:
+        play.emit(events.ShotWasted(firer.unit, firer.key, key, "its armour stops it", "WW-6"))
+        return True
     if module is not None and module != aimed_at:
         blow = structs.replace(blow, reasons=("The module hit is left to chance", *blow.reasons))
     return not strike(toll, firer, key, blow).firer_down
@@ -218,7 +226,9 @@ def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
 
 def _bystanders(play: Play, attack: Attack, arms: Arms) -> list[Element]:
     """A SLAM salvo spreads to friend and foe."""
-    if not (arms.gun and arms.gun.type is GunType.SLAM and attack.true_band in weapons.SLAM_SPLASH):
+    if not (
+        arms.gun and weapons.fires_salvos(arms.gun) and attack.true_band in weapons.SLAM_SPLASH
+    ):
         return []
     target, spared = play.state.elements[attack.target], (attack.target, attack.firer)
     others = [e for e in play.state.in_view() if e.key not in spared and e.mode == target.mode]

@@ -13,10 +13,11 @@ from rules.dirtside.offers.menu import Menu
 from rules.dirtside.state import State
 from rules.engine.decisions import STAFF_ORDER, Offer
 from rules.engine.setup import TableKind
+from rules.ww2 import offers as period
 
 _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], ...]] = {
     p.Placing: (sequence.placing,),
-    p.Deploying: (sequence.deploying, sequence.finishing),
+    p.Deploying: (sequence.deploying, period.plotting, sequence.finishing),
     p.Initiative: (sequence.initiative,),
     p.Choosing: (sequence.activating, sequence.declining, support.descents, support.unloading),
     p.Acting: (
@@ -29,6 +30,7 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
         support.calls,
         support.sorties,
         support.engineering,
+        period.signalling,
         support.screening,
         sequence.reorganising,
         sequence.ending,

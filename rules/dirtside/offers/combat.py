@@ -1,13 +1,13 @@
 """Offers to fire and to assault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import structs
 
 from rules.dirtside import hit
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
-from rules.dirtside.arms import System, armoury
+from rules.dirtside.arms import System, armoury, fire_together, most_shots
 from rules.dirtside.game import air_defence, shots, turns
 from rules.dirtside.game import opportunity as opportunities
 from rules.dirtside.game.area_defence import ads_grade
@@ -22,6 +22,7 @@ from rules.dirtside.state import State
 from rules.engine.aide import Chance
 from rules.engine.decisions import Control, Field, Offer
 from rules.engine.dice import Die
+from rules.ww2.sights import hasty_share
 
 Possible = Sequence[tuple[o.Shot, tuple[p.Attack, ...]]]
 
@@ -50,12 +51,13 @@ def firing(menu: Menu[p.Acting]) -> Iterator[Offer]:
     possible = list(shots.possible_shots(scene, firers, targets))
     yield from _volley(state, "Fire", possible)
     yield from _volley(state, "Fire at a module", list(_at_modules(menu, possible)))
-    for firer in (each for each in firers if each.vehicle and each.vehicle.fire_controls > 1):
+    for firer in (each for each in firers if most_shots(each.design) > 1):
         if len(broadside := _broadside(firer, possible)) > 1:
-            yield from menu.plain(f"{firer.name}: fire at several targets", o.Fire(broadside))
+            what = "every machine gun" if firer.design.period else "at several targets"
+            yield from menu.plain(f"{firer.name}: fire {what}", o.Fire(broadside))
     if any(_aims_before_moving(menu, state.elements[shot.element], shot) for shot, _ in possible):
         hasty = list(shots.possible_shots(scene, firers, targets, then_move=True))
-        yield from _volley(state, "Fire, then move over half", hasty, then_move=True)
+        yield from _volley(state, hasty_label(firers), hasty, then_move=True)
 
 
 def _at_modules(
@@ -72,9 +74,15 @@ def _broadside(firer: Element, possible: Possible) -> tuple[o.Shot, ...]:
     """A weapon and a target for each of its fire controls."""
     chosen: list[o.Shot] = []
     for shot in (shot for shot, _ in possible if shot.element == firer.key):
-        if all(shot.weapon != each.weapon and shot.target != each.target for each in chosen):
+        if firer.design.period and not armoury(firer.design)[shot.weapon].calibre:
+            continue
+        if all(fire_together(firer.design, shot.aim, each.aim) for each in chosen):
             chosen.append(shot)
-    return tuple(chosen[: firer.vehicle.fire_controls if firer.vehicle else 1])
+    return tuple(chosen[: most_shots(firer.design)])
+
+
+def hasty_label(firers: Iterable[Element]) -> str:
+    return f"Fire, then move over {hasty_share(each.design for each in firers)}"
 
 
 def _aims_before_moving(menu: Menu[p.Acting], firer: Element, shot: o.Shot) -> bool:

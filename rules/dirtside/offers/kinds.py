@@ -11,6 +11,7 @@ _ORDERS: dict[OfferKind, tuple[type[o.Order], ...]] = {
         o.KeepAloft,
         o.PlaceDummy,
         o.PlaceMines,
+        o.PlotFire,
     ),
     OfferKind.ACTIVATE: (o.Activate, o.ChooseFirst),
     OfferKind.MOVE: (o.Move,),
@@ -22,7 +23,7 @@ _ORDERS: dict[OfferKind, tuple[type[o.Order], ...]] = {
     OfferKind.TRANSPORT: (o.Load, o.Unload),
     OfferKind.ENGINEERING: (
         *(o.LayMines, o.ClearMines, o.FireAtTerrain, o.FightFire),
-        *(o.WorkBridge, o.Demolish, o.Repair, o.DigIn),
+        *(o.WorkBridge, o.Demolish, o.Repair, o.DigIn, o.LayLine),
     ),
     OfferKind.ORGANISE: (o.Rally, o.Split, o.Regroup),
     OfferKind.OTHER: (o.Resolve,),

@@ -156,6 +156,13 @@ class Table(Protocol):
         `usually` is for an order which itself says that they are there.
         """
 
+    def aim_near(self, name: str, aim: Point | None, at: Point | None, inches: float) -> bool: ...
+
+    def near_edge(self, element: Element, edge: Edge, inches: float) -> bool: ...
+
+    def line_beaten(self, zone: Zone, layer: Element, edge: Edge) -> bool:
+        """Whether shells fall on the phone line that runs out to an element from an edge."""
+
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool: ...
 
     def terrain_at(self, name: str, at: Point | None, among: Sequence[Terrain]) -> Terrain | None:

@@ -57,7 +57,8 @@ def _shot_by_shot(single: Offer) -> Offer:
 def _volleys(state: State, shots: Shots, *, then_move: bool) -> Iterator[Offer]:
     """With each element's main weapon, and then with each of the others."""
     usual = _at_each_unit(state, shots)
-    label = "Fire, then move over half" if then_move else "Fire at"
+    firers = (state.elements[shot.actor] for shot in shots)
+    label = combat.hasty_label(firers) if then_move else "Fire at"
     yield from _choice(label, usual, then_move=then_move)
     for weapon in () if then_move else dict.fromkeys(shot.means for shot in shots):
         others = _at_each_unit(state, [shot for shot in shots if shot.means == weapon])

@@ -7,7 +7,7 @@ from rules.dirtside.procedures import Zone
 from rules.dirtside.table.declared.base import Asking
 from rules.dirtside.table.landmarks import feature_name, stand_in
 from rules.dirtside.table.protocol import Elements, Paths
-from rules.engine.battlefield import Terrain
+from rules.engine.battlefield import Edge, Terrain
 from rules.engine.decisions import Option
 from rules.engine.geometry import Point
 
@@ -71,6 +71,18 @@ class DeclaredMarkers(Asking):
     def _near_hazard(self, elements: Elements, inches: float) -> bool:
         label = f'Does {self._unit(elements)} come within {inches:g}" of any mine or hazard marker?'
         return self._whether("hazards", self._state.members(elements[0].unit), label, usually=False)
+
+    def aim_near(self, name: str, aim: Point | None, at: Point | None, inches: float) -> bool:
+        label = f'Is the battery aiming within {inches:g}" of {name}?'
+        return self._whether(f"aim near {name}", (), label, usually=False)
+
+    def near_edge(self, element: Element, edge: Edge, inches: float) -> bool:
+        label = f'Is {element.name} within {inches:g}" of its baseline, where its line reaches?'
+        return self._whether("line reaches", (element,), label)
+
+    def line_beaten(self, zone: Zone, layer: Element, edge: Edge) -> bool:
+        label = f"Does the phone line of {layer.name} run through the beaten zone?"
+        return self._whether("line beaten", (layer,), label, usually=False)
 
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
         features = self._state.scenario.battlefield.features

@@ -60,4 +60,6 @@ def _limits(arms: Arms, target: Element, bands_worse: int) -> tuple[int, ...]:
         reach = weapons.range_on_infantry(arms.gun, bands_worse=bands_worse)
         return (reach,) if reach else ()
     anti_tank = arms.system in (System.MISSILE, System.IAVR)
+    if arms.pierces and target.vehicle and not target.vehicle.modules:
+        return (arms.reach,) if target.vehicle.armour <= arms.pierces else ()
     return (arms.reach,) if (target.vehicle if anti_tank else not armoured(target)) else ()

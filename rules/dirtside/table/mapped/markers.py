@@ -13,7 +13,7 @@ from rules.dirtside.table.mapped.base import MappedGround, any_within
 from rules.dirtside.table.protocol import Elements, Paths
 from rules.dirtside.table.sight import spot
 from rules.engine import geometry
-from rules.engine.battlefield import Terrain
+from rules.engine.battlefield import Edge, Terrain
 from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset, rounded
 
 
@@ -64,6 +64,18 @@ class MappedMarkers(MappedGround):
     ) -> list[Element]:
         marker, passed = cast("Point", at), paths or {}
         return [e for e in elements if _passes(passed.get(e.key) or (spot(e),), marker, inches)]
+
+    def aim_near(self, name: str, aim: Point | None, at: Point | None, inches: float) -> bool:
+        return aim is not None and at is not None and math.dist(aim, at) <= inches + SLACK
+
+    def near_edge(self, element: Element, edge: Edge, inches: float) -> bool:
+        return self.battlefield.from_edge(spot(element), edge) <= inches + SLACK
+
+    def line_beaten(self, zone: Zone, layer: Element, edge: Edge) -> bool:
+        out = self.battlefield.from_edge(spot(layer), edge)
+        start, quarters = offset(spot(layer), edge.inward, -out), 4 * min(out, layer.line_laid)
+        points = (offset(start, edge.inward, step / 4) for step in range(int(quarters) + 1))
+        return any(in_zone(zone, point) for point in points)
 
     def zone_covers(self, zone: Zone, name: str, at: Point | None) -> bool:
         return at is not None and in_zone(zone, at)

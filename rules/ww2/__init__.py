@@ -1,0 +1,1 @@
+"""World War II and Korea: equipment and procedures that share Dirtside II's table."""

@@ -1,0 +1,71 @@
+"""How a design of the period is named to people."""
+
+from collections.abc import Iterator
+
+from rules.dirtside.design.words import BARREL_NAMES, capital, counted
+from rules.ww2.spec import (
+    FULL_SQUADS,
+    HEADQUARTERS,
+    Blueprint,
+    Cannon,
+    Machine,
+    MachineGun,
+    Mounting,
+    Nation,
+    Squad,
+    Trade,
+)
+
+
+def multiple(name: str, barrels: int) -> str:
+    return name if barrels == 1 else f"{BARREL_NAMES.get(barrels, f'{barrels}-barrel')} {name}"
+
+
+def gun_name(gun: Cannon) -> str:
+    mount = "" if gun.mount is Mounting.TURRET else f" {gun.mount}"
+    return multiple(gun.name, gun.barrels) + mount
+
+
+def machine_gun_name(mount: MachineGun) -> str:
+    return multiple(mount.calibre.value, mount.barrels)
+
+
+def weapon_names(machine: Machine) -> list[str]:
+    return [*map(gun_name, machine.guns), *map(machine_gun_name, machine.machine_guns)]
+
+
+def squad_name(squad: Squad) -> str:
+    if squad.trade in HEADQUARTERS:
+        return squad.trade.value
+    return f"{squad.trade} {'squad' if squad.trade in {*FULL_SQUADS, Trade.HALF} else 'team'}"
+
+
+def summary(blueprint: Blueprint) -> str:
+    nation = "" if blueprint.nation is Nation.OTHER else f"{blueprint.nation} "
+    parts = (
+        *_parts(blueprint),
+        *["conscripts"] * blueprint.conscripts,
+        *["Korea"] * blueprint.korea,
+    )
+    return capital(nation + ", ".join(parts))
+
+
+def _parts(blueprint: Blueprint) -> Iterator[str]:
+    if isinstance(blueprint, Squad):
+        yield squad_name(blueprint)
+        if blueprint.paratroops:
+            yield "paratroops"
+        if blueprint.panzerfausts:
+            yield counted(blueprint.panzerfausts, "Panzerfaust")
+        return
+    yield f"class {blueprint.size} {blueprint.drive}"
+    yield f"armour {blueprint.armour}/{blueprint.side_armour}{' spaced' * blueprint.spaced}"
+    yield from weapon_names(blueprint)
+    features = (
+        (blueprint.guns, f"{blueprint.sights} sights"),
+        (blueprint.piece, "artillery"),
+        (blueprint.troop_room, f"room for {blueprint.troop_room} points of troops"),
+        (blueprint.cargo, counted(blueprint.cargo, "cargo load")),
+        (blueprint.command, "company command"),
+    )
+    yield from (words for fitted, words in features if fitted)

@@ -1,0 +1,123 @@
+"""Where direct fire of the period parts from Dirtside's."""
+
+from msgspec.structs import replace
+
+from rules.dirtside.arms import Arms, System, armoury
+from rules.dirtside.chits import KILL_NUMBER, Against
+from rules.dirtside.design.spec import Vehicle
+from rules.dirtside.equipment import Coating
+from rules.dirtside.events.fire import RocketsFired
+from rules.dirtside.game.damage import Blow, armour_draw, armour_of, face_hit, shelter_of
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.game.routes import full_move
+from rules.dirtside.pieces import Element
+from rules.dirtside.state import State
+from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.weapons import Band, Shelter
+from rules.engine.decisions import Refused
+from rules.ww2 import draws, sights, tables
+from rules.ww2.spec import Calibre, CannonType
+
+
+def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bool:
+    """Whether its move puts the target a band further off. Refuses one that rules the shot out."""
+    if not sights.is_primitive(arms):
+        return False
+    effort, full = scene.effort(firer), full_move(scene, firer)
+    then_move = then_move and firer.mobile and not effort.moved
+    if sights.must_halt(arms) and (effort.moved or then_move):
+        why = "is in a casemate" if arms.casemate else f"has {arms.sights} sights"
+        message = f"The {arms.name} of {firer.name} {why}. It fires only if it does not move."
+        raise Refused("on_the_move", "WW-2", message)
+    if effort.spent > full * sights.HASTY_SHARE + TOLERANCE:
+        message = f"{firer.name} has moved over half its move, too far for very basic sights."
+        raise Refused("on_the_move", "WW-2", f"{message} Fire next turn.")
+    return then_move or effort.spent > full * sights.FREE_SHARE + TOLERANCE
+
+
+def hold_steady(play: Play, firer: Element, arms: Arms, *, then_move: bool) -> None:
+    """Notes how little of its move an element has left, once it has fired."""
+    if sights.is_primitive(arms):
+        effort, share = play.effort(firer), sights.share_after(arms, then_move=then_move)
+        held = replace(effort, steady=True, steady_share=share, halted=effort.halted or not share)
+        play.note_efforts(firer.unit, {firer.key: held})
+
+
+def rule_of(arms: Arms) -> str:
+    if arms.system is System.IAVR:
+        return "WW-10"
+    return "WW-20" if arms.gun else "WW-7" if arms.calibre else "WW-8"
+
+
+def is_rocket_rack(arms: Arms) -> bool:
+    return arms.gun is not None and arms.gun.type is CannonType.UR
+
+
+def is_loaded(firer: Element, arms: Arms, turn: int) -> bool:
+    if arms.name == tables.PANZERFAUST and firer.team and firer.team.period:
+        return firer.rockets_fired < firer.team.period.panzerfausts
+    return not (is_rocket_rack(arms) and firer.reloading(turn))
+
+
+def rocket_in_hand(state: State, element: Element) -> Arms | None:
+    """A bazooka or a Panzerfaust that is fit to fire in a close assault."""
+    if state.secrets[element.unit].out_of_ammunition:
+        return None
+    rockets = (a for a in armoury(element.design).values() if a.period and a.system is System.IAVR)
+    return next((arms for arms in rockets if is_loaded(element, arms, state.turn)), None)
+
+
+def check_loaded(firer: Element, arms: Arms, turn: int) -> None:
+    if is_loaded(firer, arms, turn):
+        return
+    if arms.gun:
+        message = f"The {arms.name} of {firer.name} fires every other turn, and is reloading."
+        raise Refused("reloading", "WW-6", message)
+    raise Refused("no_rockets", "WW-10", f"{firer.name} has no Panzerfausts left. Use its rifles.")
+
+
+def expend(play: Play, firer: Element, arms: Arms) -> None:
+    if arms.name == tables.PANZERFAUST or is_rocket_rack(arms):
+        play.emit(RocketsFired(firer.unit, firer.key))
+
+
+def blow_from(
+    scene: Scene,
+    firer: Element,
+    arms: Arms,
+    target: Element,
+    band: Band,
+    module: int | None,
+    *,
+    apfc: bool,
+) -> Blow:
+    cause = arms.name[0].upper() + arms.name[1:]
+    rule = rule_of(arms)
+    if not isinstance(vehicle := target.design, Vehicle):
+        shelter = (
+            Shelter.OPEN if arms.gun and not target.dug_in else shelter_of(scene, target, firer)
+        )
+        draw = draws.on_team(arms, shelter, KILL_NUMBER[vehicle.troops])
+        told = shelter is not Shelter.OPEN or not arms.gun
+        return Blow(draw, cause, rule, (f"Target {shelter}",) * told)
+    face = face_hit(scene, firer, target, vehicle)
+    reactive = arms.system is System.IAVR and (apfc or vehicle.coating is Coating.REACTIVE)
+    by_cover = arms.system is System.RIFLES or arms.calibre is Calibre.LMG
+    shelter = shelter_of(scene, target, firer) if by_cover else Shelter.OPEN
+    draw = draws.on_vehicle(
+        arms,
+        armour_of(vehicle, face, module),
+        band=band,
+        shelter=shelter,
+        reactive=reactive,
+        by_vehicle=firer.vehicle is not None,
+    )
+    if draw.against is Against.ARMOUR and target.fortification:
+        draw = armour_draw(draw.count, draw.validity, target, face)
+    reasons = {
+        f"{band.title} range": arms.gun is not None,
+        f"Target {shelter}": by_cover,
+        face.struck: True,
+        "Spaced or reactive armour, or APFC": reactive,
+    }
+    return Blow(draw, cause, rule, tuple(why for why, holds in reasons.items() if holds), module)
