@@ -7,5 +7,7 @@ EVENT_TYPES: tuple[type[BaseSevenEvent], ...] = tuple(
     each
     for module in (sequence, manoeuvre, combat)
     for each in vars(module).values()
-    if isinstance(each, type) and each.__module__ == module.__name__
+    if isinstance(each, type)
+    and issubclass(each, BaseSevenEvent)
+    and each.__module__ == module.__name__
 )
