@@ -24,6 +24,7 @@ from rules.scenarios import scenario_named
 SECONDS, MEGABYTES = 1, 150
 TIMES_AS_LONG = 25
 RUNS, RUNS_SECONDS = 100, 15
+PACED = ("battalion-clash", "base-seven-clash")
 
 
 def widened(setup: Setup, copies: int) -> Setup:
@@ -81,6 +82,25 @@ def from_cold(copies: int, battles: int) -> tuple[float, float]:
     return median(seconds), max(peaks)
 
 
+def each_element(scenario: str, seed: int) -> float:
+    """Milliseconds of processor time for one battle, over the elements that fight it."""
+    setup = scenario_named(scenario)
+    ruleset_named(setup.ruleset)
+    started = time.thread_time()
+    trial(setup, str(seed))
+    return 1000 * (time.thread_time() - started) / sum(len(unit.elements) for unit in setup.units)
+
+
+def rulesets_keep_pace(battles: int) -> bool:
+    """No ruleset may take longer for each element than Dirtside II, which comes first."""
+    paces = []
+    for scenario in PACED:
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            paces.append(median(pool.map(each_element, [scenario] * battles, range(battles))))
+        print(f"{scenario}: {paces[-1]:.1f} ms an element ({paces[0]:.1f} ms)")
+    return max(paces) == paces[0]
+
+
 def many_raids() -> tuple[float, float]:
     """Seconds on the clock and of processor time, for the whole command with its start-up."""
     command = [sys.executable, "-m", "warroom", "fight", "border-raid", "--seed", "1", "--json"]
@@ -105,7 +125,8 @@ def main() -> int:
     print(
         f"{RUNS} runs of border-raid: {clock:.1f} s, {busy:.1f} s of processor ({RUNS_SECONDS} s)"
     )
-    within = seconds <= SECONDS and peak <= MEGABYTES and times <= TIMES_AS_LONG
+    keep_pace = rulesets_keep_pace(small)
+    within = keep_pace and seconds <= SECONDS and peak <= MEGABYTES and times <= TIMES_AS_LONG
     return int(not (within and clock <= RUNS_SECONDS))
 
 

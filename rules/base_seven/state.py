@@ -12,8 +12,8 @@ from rules.engine.setup import Role, Scenario, TableKind
 from rules.engine.troops import Confidence, Quality
 
 
-class Plain(Struct, frozen=True, omit_defaults=True):
-    pass
+class Plain(Struct, frozen=True):
+    """Every field is written out, so that 0 and 0.0 come back the same."""
 
 
 class HouseRules(Plain, frozen=True, forbid_unknown_fields=True):

@@ -1,0 +1,120 @@
+"""Profiles, their prices and checks, the commander, and fire between battles."""
+
+from collections import Counter
+from io import BytesIO
+
+import pytest
+from msgspec.structs import replace
+
+from rules.base_seven.design import AntiVehicle, write_spec
+from rules.commander.trials import trial
+from rules.engine.battle import Battle
+from rules.engine.design_sheet import read_designs
+from rules.engine.doctrine import Boldness, Doctrine, Spending
+from rules.engine.gunnery import Salvo, Troop
+from rules.engine.setup import SetupError
+from rules.scenarios import scenario_named
+from rules.sheets.table import SheetError
+from tests.rules.base_seven.field import (
+    APC,
+    GUN,
+    MBT,
+    RIFLES,
+    RULES,
+    Field,
+    Script,
+    abreast,
+    setup_of,
+    unit,
+)
+
+WORKSHOP, CLASH = RULES.workshop, scenario_named("base-seven-clash")
+BLUE, RED = (side.key for side in CLASH.sides)
+HEADINGS = "name,Type,Movement,Firefight,Heavy Weapon,Damage Capacity,Armour,carries\n"
+
+
+def points(design):
+    return WORKSHOP.appraise(write_spec(design)).points
+
+
+@pytest.mark.rule("B7-23")
+def test_worked_example_7_the_books_two_vehicles_ship_at_its_prices():
+    rows = "Medium APC,Vehicle,20cm/10cm,2/1,1/1,1,3,1\nMedium MBT,Vehicle,15cm/10cm,2/1,3/1,2,4,"
+    sheet, library = read_designs(BytesIO((HEADINGS + rows).encode()), WORKSHOP), WORKSHOP.library()
+    assert [library[each.name] for each in sheet.designs] == [each.spec for each in sheet.designs]
+    assert [WORKSHOP.profile(spec).points for spec in library.values()] == [10, 20, 5, 8, 10, 20]
+
+
+def test_speed_seats_and_traits_are_paid_for():
+    assert [points(replace(APC, movement=cm)) for cm in (20, 25, 26)] == [10, 11, 12]
+    assert points(replace(APC, carries=3)) == 12
+    assert points(replace(MBT, ablative=True, anti_vehicle=AntiVehicle.GOOD)) == 24
+    assert points(replace(MBT, soft_skin=True, anti_vehicle=AntiVehicle.POOR)) == 16
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"reduced_firefight": 4}, {"carries": 1}, {"armour": 10}, {"anti_vehicle": AntiVehicle.GOOD}],
+)
+def test_an_illegal_profile_names_its_field(change):
+    (problem,) = WORKSHOP.appraise(write_spec(replace(RIFLES, **change))).problems
+    assert [problem.field] == list(change)
+
+
+def test_a_pair_that_a_spreadsheet_made_a_date_is_named():
+    with pytest.raises(SheetError, match=r"Row 2, column firefight.*date"):
+        read_designs(BytesIO(f"{HEADINGS}Car,vehicle,20/10,02-Jan,0,1,1,".encode()), WORKSHOP)
+
+
+def test_a_design_of_another_game_is_refused_with_the_reason():
+    stranger = next(iter(scenario_named("border-raid").designs.values()))
+    with pytest.raises(SetupError, match="shares a table with no other game"):
+        Battle(RULES, replace(CLASH, designs=dict.fromkeys(CLASH.designs, stranger)))
+
+
+def test_shells_between_battles_hit_on_seven_and_damage_lasts():
+    red = unit("x", APC, APC, damaged=["x1"])
+    setup = setup_of({"blue": [unit("g", GUN, GUN, munitions={"HE": 1})], "red": [red]})
+    battery, target = (Troop(each, setup.designs, dug_in=True) for each in setup.units)
+    assert RULES.gunnery.shells(battery, at_infantry=False) == ["HE"]
+    # Two of four dice hit. Armour 3 behind sandbags saves on 5.
+    dice = Script([7, 6, 1, 10, 4, 4])
+    hits = RULES.gunnery.bombard(Salvo(battery, target, "HE"), ["x2"], dice)
+    assert [(h.element, h.lost, h.damage) for h in hits] == [("x2", False, ("damaged",))]
+
+
+def chosen(field, **doctrine):
+    commander, due = RULES.commander("seed", Doctrine(**doctrine)), field.due
+    return commander.choose(field.battle.view(frozenset({due.side})), due)
+
+
+def test_the_commander_keeps_its_shells_if_told_to():
+    blue = [unit("a", (RIFLES, 20)), unit("g", GUN, GUN, GUN, munitions={"HE": 1})]
+    field = Field(blue, [unit("x", (MBT, 90))]).go("a", "Engage")
+    assert chosen(field)["action"] == "call"
+    assert chosen(field, ammunition=Spending.NONE)["action"] == "end"
+
+
+def test_only_a_bold_commander_assaults_at_evens_and_never_with_a_spared_unit():
+    field = Field([unit("a", (RIFLES, 60))], [unit("x", (RIFLES, 70))])
+    doctrines = ({}, {"boldness": Boldness.BOLD}, {"boldness": Boldness.BOLD, "spared": ("a",)})
+    orders = [chosen(field, **each)["orders"][0]["order"] for each in doctrines]
+    assert orders == ["Advance", "Assault", "Advance"]
+
+
+def test_the_commander_breaks_off_and_withdraws_as_its_doctrine_says():
+    blue = unit("a", *abreast(APC, 2, 20), damaged=["a1"])
+    field = Field([blue], [unit("x", (APC, 70))]).go("x", "Engage").do("fire", 10, target="a")
+    field.do("allocate", 1, element="a1").orders()
+    assert chosen(field, break_off_at=50) == {"action": "concede"}
+    assert chosen(field, break_off_at=75, spared=("a",))["orders"][0]["order"] == "Fall-Back"
+
+
+@pytest.mark.parametrize("battles", [1, pytest.param(20, marks=pytest.mark.full)])
+def test_the_commander_beats_random_play_from_either_side(battles):
+    results = Counter(
+        trial(CLASH, str(seed), {foe: "random"}, strict=True)[0].report().winner == side
+        for seed in range(battles)
+        for side, foe in ((BLUE, RED), (RED, BLUE))
+    )
+    assert results[True] >= 0.9 * results.total()
