@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.db.models import Prefetch
 from django.http import Http404
 from django.urls import reverse
 from django.utils.http import urlencode
 from msgspec.structs import replace
 
 from accounts.access import Standing
-from campaign.forces.models import UnitStatus
+from campaign.forces.models import Element, Unit, UnitStatus
 from campaign.forces.selectors import units_in_full
 from campaign.forecasts.doctrine import side_doctrine
 from campaign.forecasts.models import FactionDoctrine
 from campaign.forecasts.questions import Intelligence, Question, sighted, sightings_in
 from campaign.theatre.engagements import ground_seed
-from campaign.theatre.knowledge import KnownWar, war_known_to
+from campaign.theatre.knowledge import KnownMap, map_known_to
 from campaign.war.lineup import Army, setup_of
 from campaign.war.models import Campaign
 from core.errors import RefusedError
@@ -34,7 +35,9 @@ _NO_SUPPORT = "Support from other sectors, minefields and fortifications are lef
 def attack_question(campaign: Campaign, standing: Standing, group: str, sector: str) -> Question:
     if not (campaign.has_map and campaign.is_running):
         raise RefusedError("no_forecast", "No war is being fought on this map.", status=409)
-    war = war_known_to(campaign, standing)
+    turns = campaign.turns.select_related("situation", "campaign__war_map").defer("checkpoint")
+    viewer = standing.sides | standing.commands
+    war = map_known_to(turns.filter(abandoned=False).latest("number"), viewer)
     attacker, place = war.board.groups.get(group), war.board.atlas.by_key.get(sector)
     if attacker is None or place is None or not standing.sees(attacker.faction):
         raise Http404
@@ -51,7 +54,7 @@ def attack_question(campaign: Campaign, standing: Standing, group: str, sector: 
     return Question(
         subject=f"{reverse('forecasts:attack', args=[campaign.slug])}?{query}",
         premise=premise,
-        viewer=standing.sides | standing.commands,
+        viewer=viewer,
         colours={side.key: numbers[side.key] for side in premise.setup.sides},
         grounds=grounds,
         notes=(_ALONE, _NO_SUPPORT),
@@ -59,10 +62,11 @@ def attack_question(campaign: Campaign, standing: Standing, group: str, sector: 
     )
 
 
-def _premise(war: KnownWar, place: Sector, parties: Sequence[Sequence[Group]]) -> Premise:
+def _premise(war: KnownMap, place: Sector, parties: Sequence[Sequence[Group]]) -> Premise:
     """Of the parties that are known in full, the attacker first."""
     turn, roles = war.turn, (ATTACKER, DEFENDER)
-    armies = [_army(war, groups, role) for groups, role in zip(parties, roles, strict=False)]
+    units = _fit_units(war, [group for groups in parties for group in groups])
+    armies = [_army(war, each, role, units) for each, role in zip(parties, roles, strict=False)]
     title = f"Attack on {place.name} by {parties[0][0].name}"
     scenario = scenario_for(place, title, roles, ground_seed(turn.campaign), turn.rules)
     setup = setup_of(turn.campaign, scenario, armies, {}, turn.rules)
@@ -76,20 +80,27 @@ def _premise(war: KnownWar, place: Sector, parties: Sequence[Sequence[Group]]) -
     return Premise(setup=setup, known=tuple(doctrines), doctrines=doctrines)
 
 
-def _army(war: KnownWar, groups: Sequence[Group], role: Role) -> Army:
-    """Of the strongest group's side, since enemies of each other do not stand together."""
-    strongest = max(groups, key=lambda group: group.points)
-    friends = [g for g in groups if war.board.side_of(g) == war.board.side_of(strongest)]
+def _fit_units(war: KnownMap, groups: Sequence[Group]) -> list[Unit]:
     rows = units_in_full().filter(
-        force__faction__in=[war.factions[group.faction] for group in friends],
-        group__key__in=[group.key for group in friends],
+        force__faction__in=[war.factions[group.faction] for group in groups],
+        group__key__in=[group.key for group in groups],
         status=UnitStatus.ACTIVE,
     )
+    elements = Prefetch("elements", Element.objects.select_related("design"))
+    return [u for u in rows.prefetch_related(None).prefetch_related(elements) if u.fit_elements]
+
+
+def _army(war: KnownMap, groups: Sequence[Group], role: Role, units: Sequence[Unit]) -> Army:
+    """Of the strongest group's side, since enemies of each other do not stand together."""
+    strongest = max(groups, key=lambda group: group.points)
+    friends = {g.key for g in groups if war.board.side_of(g) == war.board.side_of(strongest)}
     leader = war.factions[strongest.faction]
-    return Army(leader.key, leader.name, role, [unit for unit in rows if unit.fit_elements])
+    return Army(
+        leader.key, leader.name, role, [u for u in units if u.group and u.group.key in friends]
+    )
 
 
-def _under_fog(war: KnownWar, place: Sector, attacker: Group) -> tuple[Premise, str]:
+def _under_fog(war: KnownMap, place: Sector, attacker: Group) -> tuple[Premise, str]:
     premise, sides = _premise(war, place, [[attacker]]), war.board.sides
     setup, own = premise.setup, sides[attacker.faction]
     news = [each for each in sightings_in(war, place.key) if sides.get(each.faction) != own]

@@ -14,7 +14,7 @@ from battles.doctrine.selectors import doctrines_in_force
 from battles.log import position_of
 from battles.models import Battle, Mode
 from campaign.one_offs.models import OneOff
-from campaign.theatre.knowledge import KnownWar, war_known_by
+from campaign.theatre.knowledge import KnownMap, map_known_to
 from campaign.war.models import Campaign, Engagement
 from core.errors import RefusedError
 from rules.campaign.theatre.fog import Detail, Sighting, sighting_of
@@ -116,8 +116,8 @@ def sighted(sightings: list[Sighting]) -> Intelligence | None:
 def _intelligence(battle: Battle, setup: Setup, viewer: Viewer) -> Intelligence:
     """`setup` is as the viewer knows it."""
     own = points_of((u for s in setup.sides if s.key in viewer for u in s.units), setup.designs)
-    engagements = Engagement.objects.select_related("turn__campaign").defer("turn__checkpoint")
-    engagement = engagements.filter(battle=battle).first()
+    engagements = Engagement.objects.select_related("turn__campaign__war_map", "turn__situation")
+    engagement = engagements.defer("turn__checkpoint").filter(battle=battle).first()
     if engagement is None:
         limits = OneOff.objects.filter(battle=battle).values_list("points_limit", flat=True)
         found = _limited(limits.first(), own) or _as_published(setup, viewer)
@@ -146,14 +146,14 @@ def _as_published(setup: Setup, viewer: Viewer) -> Intelligence | None:
 
 
 def _on_the_map(engagement: Engagement, viewer: Viewer) -> Intelligence | None:
-    parts = list(engagement.participants.select_related("faction__campaign"))
-    faction = next(part.faction for part in parts if part.side in viewer)
+    parts = list(engagement.participants.select_related("faction"))
+    faction = next(part.faction.key for part in parts if part.side in viewer)
     enemies = {part.faction.key for part in parts if part.side not in viewer}
-    news = sightings_in(war_known_by(faction), engagement.sector)
+    news = sightings_in(map_known_to(engagement.turn, {faction}, as_saved=True), engagement.sector)
     return sighted([each for each in news if each.faction in enemies])
 
 
-def sightings_in(war: KnownWar, sector: str) -> list[Sighting]:
+def sightings_in(war: KnownMap, sector: str) -> list[Sighting]:
     """With no fog, every group is in plain view."""
     in_view = [
         sighting_of(group, war.turn.number, Detail.ROSTER)

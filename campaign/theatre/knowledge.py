@@ -19,7 +19,7 @@ from campaign.theatre.models import Conduct, GivenOrder, Situation, StandingOrde
 from campaign.war.models import Campaign, Faction, Participant, Phase, Tally, Turn
 from campaign.war.turns import current_turn
 from rules.campaign.theatre import fog
-from rules.campaign.theatre.board import Board
+from rules.campaign.theatre.board import Board, Group
 from rules.campaign.theatre.fog import Sighting
 from rules.campaign.theatre.orders import HOLD, Order
 
@@ -37,6 +37,16 @@ class KnownBattle:
     outcomes: dict[str, str]  # by faction, once the report has been applied
     mode: str = ""
     commanders: list[str] = field(default_factory=list)  # who have not left it to the computer
+
+
+@dataclass(frozen=True)
+class KnownMap:
+    """The part of a `KnownWar` that says who is where."""
+
+    turn: Turn
+    factions: dict[str, Faction]
+    board: Board
+    sightings: list[Sighting]
 
 
 @dataclass(frozen=True)
@@ -110,6 +120,21 @@ def wars_known_by(rear: Rear, factions: Collection[str]) -> dict[str, KnownWar]:
     }
 
 
+def map_known_to(turn: Turn, eyes: Collection[str], *, as_saved: bool = False) -> KnownMap:
+    """Read the turn with its `situation`.
+
+    `as_saved` spares reading the forces, and gives them as the turn's last step left them.
+    """
+    factions = {faction.key: faction for faction in turn.campaign.factions.all()}
+    if as_saved:
+        board = _board_as_it_ended(turn, factions, turn.situation)
+    else:
+        board = board_of(turn, factions.values())
+    friends = {board.sides[key] for key in (eyes if turn.rules.fog_of_war else factions)}
+    known = replace(board, groups=_groups_known(board, eyes, friends))
+    return KnownMap(turn, factions, known, _sightings(board, turn.situation, friends, turn.number))
+
+
 def war_unfogged(turn: Turn) -> KnownWar:
     return _known(turn.campaign, None, turn, fuel=False)
 
@@ -156,11 +181,7 @@ def _known(
     else:
         board = _board_as_it_ended(turn, factions, situation)
     friends = {board.sides[key] for key in (own if turn.rules.fog_of_war else factions)}
-    known = {
-        key: group if group.faction in own else replace(group, fuel=None)
-        for key, group in board.groups.items()
-        if board.side_of(group) in friends
-    }
+    known = _groups_known(board, own, friends)
     mine = {key for key, group in known.items() if group.faction in own}
     given = list(
         turn.orders.filter(group__force__faction__key__in=own).select_related("group", "by")
@@ -185,6 +206,14 @@ def _known(
         },
         supply=_supply(rear, board, own, is_now=is_now) if rear and own else {},
     )
+
+
+def _groups_known(board: Board, own: Collection[str], friends: set[str]) -> dict[str, Group]:
+    return {
+        key: group if group.faction in own else replace(group, fuel=None)
+        for key, group in board.groups.items()
+        if board.side_of(group) in friends
+    }
 
 
 def _situation_afresh(turn: Turn) -> Situation | None:

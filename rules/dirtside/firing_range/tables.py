@@ -50,7 +50,7 @@ def odds_sheet(entries: Entries, firer: Design | None, target: Design | None) ->
         moving=guns
         and vehicle
         and ask.whether("moving", "Firer moves", f"Up to {share}", f"Over {share}"),
-        damaged=guns and ask.whether("damaged", "Firer is", "Undamaged", "Damaged"),
+        damaged=guns and ask.whether("damaged", "Firer is", "Intact", "Damaged"),
     )
     tables = [_direct(pair, arms) for arms in carried]
     if isinstance(firer, Vehicle) and firer.artillery and firer.period:

@@ -290,3 +290,25 @@ def test_with_no_fog_the_roster_is_fielded_but_not_its_doctrine(umpire, owner, o
     [hussars] = premise.setup.sides[1].units
     assert (hussars.name, len(hussars.elements), premise.types) == ("Hussars", 7, ())
     assert list(premise.doctrines) == ["blue"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fog", [True, False])
+def test_a_running_forecast_on_the_map_takes_few_queries(umpire, owner, opponent, client_for, fog):
+    war = border_war(umpire, owner, opponent, fog_of_war=fog)
+
+    def queries_of(question, user):
+        forecast_ask(question, user)
+        client = client_for(user)
+        with CaptureQueriesContext(connection) as queries:
+            assert "0 of 100 runs" in client.get(question.subject).text
+        return len(queries)
+
+    counts = [queries_of(attack(war, user), user) for user in (owner, umpire)]
+    war.order("Lancers", "move", "town")
+    war.publish()
+    battle = war.turn.engagements.get().battle
+    questions = {u: battle_question(battle, standing_of(u, battle)) for u in (owner, umpire)}
+    counts += [queries_of(question, user) for user, question in questions.items()]
+    assert max(counts) <= 20
+    assert questions[owner].premise.assumption.points == 700
