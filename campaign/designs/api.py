@@ -23,6 +23,7 @@ from campaign.designs.selectors import designs_found, marks_of
 from campaign.designs.views.lookups import owned, seen
 from campaign.designs.views.spreadsheets import download, format_named
 from core.errors import RefusedError
+from rules.admission import admitted
 from rules.engine.workshop import SpecError
 from rules.sheets.table import SheetError
 from rules.sheets.writer import Format
@@ -129,7 +130,7 @@ class Kills(APIView):
         """The chance that each of a design's weapons kills a target, by range."""
         design = seen(request, uuid)
         target = seen(request, _valid(shapes.KillTargetSerializer, request.query_params)["target"])
-        if target.ruleset != design.ruleset:
+        if target.ruleset not in admitted(design.ruleset):
             raise RefusedError("mixed_rulesets", f"{target} is of another ruleset.", "target")
         chart = design.workshop.kill_chart(design.spec, target.spec)
         return Response(shapes.KillChartSerializer(chart).data)

@@ -44,6 +44,9 @@ class Arms(Struct, frozen=True, omit_defaults=True):
     calibre: Calibre | None = None
     casemate: bool = False
     skew: int = 0  # how far right of dead ahead its arc is centred
+    sky: int = 0  # its range at aircraft
+    ceiling: int = 0
+    pintle: bool = False  # it fires at aircraft only to defend its own unit
 
     @property
     def period(self) -> bool:

@@ -38,6 +38,7 @@ SIGNATURE_DIE = {1: Die.D12, 2: Die.D10, 3: Die.D8, 4: Die.D6, 5: Die.D4}
 LARGEST_SIGNATURE = 5
 # A modular vehicle, or a building, is shot at like the largest oversize: at Close, against a D4.
 MODULAR_SIGNATURE = 7
+UNOPPOSED_NEEDS = 10  # for the anti-aircraft fire of WWII, against which nothing is rolled
 SMOKE = "Smoke"
 ON_THE_MOVE = "Moving"
 _OBSCURING_RULE = {SMOKE: "DS-11.4", ON_THE_MOVE: "WW-2"}
@@ -129,7 +130,7 @@ def interception_die(ads: Grade, missiles: int) -> Die | None:
 
 def beats(score: int, opposing: Iterable[int]) -> bool:
     """The higher of the opposing dice counts, and a tie is not enough."""
-    return score > max(opposing)
+    return score > max(opposing, default=UNOPPOSED_NEEDS - 1)
 
 
 def step_words(steps: int) -> str:

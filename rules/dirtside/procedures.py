@@ -95,6 +95,11 @@ class Attack(Plain, frozen=True):
     module: int | None = None
     reasons: tuple[str, ...] = ()
 
+    @property
+    def at_aircraft(self) -> bool:
+        """The anti-aircraft fire of WWII, which alone rolls unopposed."""
+        return self.die is not None and not self.opposing
+
 
 class Volley(Plain, frozen=True):
     unit: str

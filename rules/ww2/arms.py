@@ -38,7 +38,7 @@ def arms_of(blueprint: Blueprint) -> Iterator[Arms]:
 
 def _machine(machine: Machine) -> Iterator[Arms]:
     for gun in (each for each in machine.guns if not each.mortar):
-        arms = _cannon(gun, machine.sights)
+        arms = _elevated(machine, _cannon(gun, machine.sights))
         if machine.towed:
             yield replace(arms, arc=HALF_ROUND)
         elif gun.mount is Mounting.SPONSON:
@@ -49,7 +49,16 @@ def _machine(machine: Machine) -> Iterator[Arms]:
             yield replace(arms, arc=arc, casemate=True)
         else:
             yield arms
-    yield from map(_machine_gun, machine.machine_guns)
+    yield from (_elevated(machine, _machine_gun(mount)) for mount in machine.machine_guns)
+
+
+def _elevated(machine: Machine, arms: Arms) -> Arms:
+    """Any vehicle's HMG is on a pintle at least."""
+    pintle = arms.calibre is Calibre.HMG and not machine.anti_aircraft
+    if arms.name not in tables.ANTI_AIRCRAFT or not (machine.anti_aircraft or pintle):
+        return arms
+    sky, ceiling = tables.ANTI_AIRCRAFT[arms.name]
+    return replace(arms, sky=sky, ceiling=ceiling, pintle=pintle)
 
 
 def _squad(squad: Squad) -> Iterator[Arms]:

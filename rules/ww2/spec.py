@@ -123,6 +123,7 @@ class Machine(Part, frozen=True, tag="period vehicle", tag_field="kind"):
     guns: Annotated[tuple[Cannon, ...], _FEW] = ()
     sights: Sights = Sights.POOR
     machine_guns: Annotated[tuple[MachineGun, ...], _FEW] = ()
+    anti_aircraft: bool = False  # its MVCs, MMGs and HMGs are on AA or dual-purpose mounts
     indirect: bool = False  # its LVC or rockets are laid as artillery
     troop_room: Annotated[int, Meta(ge=0, le=MOST_ROOM)] = 0  # in capacity points
     cargo: Level = 0

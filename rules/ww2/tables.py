@@ -1,5 +1,7 @@
 """The variant's tables: speeds, ranges, and the colours that count."""
 
+from enum import IntEnum
+
 from rules.dirtside.chits import GREEN, RED, YELLOW, Colour, Validity
 from rules.dirtside.equipment import Artillery, Mobility
 from rules.ww2.spec import (
@@ -63,6 +65,25 @@ PERSONAL_ARMS = {
 BAZOOKA, PANZERFAUST = "bazooka", "Panzerfaust"
 ROCKETS = {BAZOOKA: (4, 2), PANZERFAUST: (2, 1)}
 _ASSAULT_CHITS = {Trade.GARAND: 3, Trade.SMG: 3, Trade.LMG: 3, Trade.HMG: 3, Trade.HALF: 1}
+
+
+class Height(IntEnum):
+    NOE = 0
+    LOW = 1
+    MEDIUM = 2
+    HIGH = 3
+
+
+# The range of each anti-aircraft weapon, and its ceiling.
+ANTI_AIRCRAFT = {
+    "MVC/1": (9, Height.LOW),
+    "MVC/2": (11, Height.LOW),
+    "MVC/3": (14, Height.MEDIUM),
+    "MVC/4": (18, Height.HIGH),
+    "MVC/5": (21, Height.HIGH),
+    "MMG": (5, Height.NOE),
+    "HMG": (8, Height.LOW),
+}
 
 
 def speed(machine: Machine) -> int:

@@ -21,6 +21,7 @@ LINE = (
     ("Forward Observer", "Forward Observer", "Engineer Squad"),
     ("US Paratroop Squad",) * 3,
     ("Truck", "Towed MVC/3", "M-3 MCMG"),
+    ("Wirbelwind", "M-3 MCMG"),
 )
 GUNS = (("Towed LVC/1",) * 2, ("Truck", "Towed UR/3"), ("Towed LVC/4",) * 3, ("Towed LVC/5",))
 

@@ -15,7 +15,7 @@ from rules.dirtside import hit, odds
 from rules.dirtside.arms import armoury, fire_together, most_shots
 from rules.dirtside.game import air_defence, opportunity, shots
 from rules.dirtside.game.area_defence import ads_grade
-from rules.dirtside.game.blows import blow_from
+from rules.dirtside.game.blows import blow_of
 from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack, Flak, Intercepting, Opportunity
@@ -118,7 +118,7 @@ def _effect(sit: Situation, firer: Element, target: Element, attacks: Sequence[A
     if firer.carrier:
         return 0 if sit.state.units[target.unit].under_fire else pinning
     arms = armoury(firer.design)[attacks[0].weapon]
-    draw = blow_from(sit, firer, arms, target, attacks[0].band).draw
+    draw = blow_of(sit, firer, arms, attacks[0]).draw
     survives = 1.0
     for attack in attacks:
         survives *= 1 - attack_effect(attack.die, attack.opposing, draw)

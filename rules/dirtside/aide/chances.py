@@ -8,7 +8,7 @@ from math import prod
 from rules.dirtside import nerve, weapons
 from rules.dirtside.arms import armoury
 from rules.dirtside.equipment import Munition
-from rules.dirtside.game.blows import blow_from
+from rules.dirtside.game.blows import blow_of
 from rules.dirtside.game.bombardment import burst_of
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.play import Scene
@@ -52,10 +52,7 @@ def _escapes(
     by_chance = standing_modules(target) if attack.module is None else []
     modules: Sequence[int | None] = by_chance or [attack.module]
     pot = tuple(scene.state.house_rules.mix.items())
-    draws = [
-        draw_odds(blow_from(scene, firer, arms, target, attack.band, module).draw, pot)
-        for module in modules
-    ]
+    draws = [draw_odds(blow_of(scene, firer, arms, attack, module).draw, pot) for module in modules]
     kill, damage, failure = (
         sum((getattr(each, name) for each in draws), NEVER) / len(draws)
         for name in ("knocked_out", "damaged", "firer_systems_down")

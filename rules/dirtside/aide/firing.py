@@ -67,7 +67,7 @@ def prospects(
     by_key = {each.key: each for each in firers}
     for shot, attacks in shots.possible_shots(scene, firers, targets, **how):
         firer, target, first = by_key[shot.element], scene.state.elements[shot.target], attacks[0]
-        banded = bool(armoury(firer.design)[shot.weapon].gun and target.vehicle)
+        banded = bool(armoury(firer.design)[shot.weapon].gun and target.vehicle and first.opposing)
         close = banded and first.true_band is Band.CLOSE
         for module in (None, *(standing_modules(target) if close else ())):
             yield Prospect(

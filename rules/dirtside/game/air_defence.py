@@ -19,6 +19,7 @@ from rules.dirtside.state import State
 from rules.dirtside.table.protocol import Elements
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
+from rules.ww2 import flak
 
 ZONE_RANGE = 36
 LOCAL_RANGE = 12
@@ -55,7 +56,9 @@ def local_weapons(scene: Scene, side: str) -> list[Element]:
     return [
         gun
         for gun in _manned(scene, side)
-        if (gun.vehicle and gun.vehicle.lad) or (gun.team and gun.team.speciality is Speciality.LAD)
+        if (gun.vehicle and gun.vehicle.lad)
+        or (gun.team and gun.team.speciality is Speciality.LAD)
+        or flak.has_flak(gun)
     ]
 
 
@@ -66,7 +69,11 @@ def local_guns(
     found: dict[str, tuple[str, ...]] = {}
     for craft, attacked in raiders:
         for gun in local_weapons(scene, craft.side):
-            if gun.unit in attacked and scene.table.within(gun, craft, LOCAL_RANGE):
+            if gun.design.period:
+                able = flak.may_answer(scene, gun, craft, attacked=gun.unit in attacked)
+            else:
+                able = gun.unit in attacked and scene.table.within(gun, craft, LOCAL_RANGE)
+            if able:
                 found[gun.key] = (*found.get(gun.key, ()), craft.key)
     return found
 
@@ -143,11 +150,13 @@ def fire(play: Play, pending: Flak, order: Fire) -> None:
     salvos: dict[tuple[str, str], list[Element]] = {}
     for shot in order.shots:
         gun = state.elements[shot.element]
-        salvos.setdefault((shot.target, gun.unit if pending.local else gun.key), []).append(gun)
+        together = pending.local and not gun.design.period
+        salvos.setdefault((shot.target, gun.unit if together else gun.key), []).append(gun)
     toll = Toll(play, state.elements[order.shots[0].element].unit)
     for (target, _), guns in salvos.items():
         if state.elements[target] in flying_high(state, pending.unit):
-            _engage(toll, guns, state.elements[target], pending)
+            engage = _engage_unopposed if guns[0].design.period else _engage
+            engage(toll, guns, state.elements[target], pending)
     toll.settle()
 
 
@@ -201,6 +210,25 @@ def _engage(toll: Toll, guns: Sequence[Element], craft: Element, pending: Flak) 
     craft = play.state.elements[craft.key]
     if margin >= 0 and craft.present and (craft.damaged or not pending.leaving):
         _abort(play, craft, "DS-10.8" if margin else rule)
+
+
+def _engage_unopposed(toll: Toll, guns: Sequence[Element], craft: Element, _pending: Flak) -> None:
+    """A gun of WWII, which turns a craft away only by damaging it."""
+    play, gun = toll.play, guns[0]
+    arms = flak.best_arms(gun, craft)
+    roll = play.dice.roll(flak.DIE, gun.key, "air defence")
+    struck = hit.beats(roll.score, ())
+    outcome = "a hit" if struck else "a miss"
+    play.emit(
+        events.AirDefenceRolled(
+            gun.unit, gun.key, craft.key, roll, (), outcome, flak.REASONS, "WW-11"
+        )
+    )
+    toll.fired_on(craft)
+    if struck and arms:
+        harm = strike(toll, gun, craft.key, flak.blow(arms, craft))
+        if harm.damaged and play.state.elements[craft.key].present:
+            _abort(play, play.state.elements[craft.key], "DS-10.8")
 
 
 def _abort(play: Play, craft: Element, rule: str) -> None:

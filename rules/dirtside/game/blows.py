@@ -16,11 +16,23 @@ from rules.dirtside.game.damage import (
 )
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Attack
 from rules.dirtside.weapons import Band
 from rules.ww2 import fire as period_fire
+from rules.ww2 import flak
 
 # Troops do not trust an APFC belt, so it is switched off while any are this close.
 APFC_SAFETY = 2
+
+
+def blow_of(
+    scene: Scene, firer: Element, arms: Arms, attack: Attack, module: int | None = None
+) -> Blow:
+    """What a declared attack would draw if it hit."""
+    target = scene.state.elements[attack.target]
+    if attack.at_aircraft:
+        return flak.blow(arms, target)
+    return blow_from(scene, firer, arms, target, attack.band, module)
 
 
 def blow_from(

@@ -24,6 +24,7 @@ from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
 from rules.ww2 import fire as period_fire
+from rules.ww2 import flak
 from rules.ww2.sights import is_primitive, must_halt
 
 SMALL_ARMS = (System.RIFLES, System.APSW)
@@ -150,6 +151,8 @@ def aim(
     module: int | None = None,
 ) -> tuple[Attack, ...]:
     """The attacks that a fit firer's ready weapon would make. Raises Refused."""
+    if arms.period and flak.is_flying(target, opportunity=opportunity):
+        return (_at_aircraft(scene, firer, arms, target, then_move=then_move),)
     _check_suitable(scene, firer, arms, target)
     origin = scene.standpoint(firer)
     hasty = arms.sights is not None and period_fire.is_hasty(
@@ -172,6 +175,17 @@ def aim(
     if arms.system is System.MISSILE and target.vehicle:
         return tuple(_missiles(firer, arms, target, target.vehicle))
     return (Attack(firer.key, arms.name, target.key),)
+
+
+def _at_aircraft(
+    scene: Scene, firer: Element, arms: Arms, craft: Element, *, then_move: bool
+) -> Attack:
+    attack = flak.aim(scene, firer, arms, craft)
+    period_fire.is_hasty(scene, firer, arms, then_move=then_move)  # it has no bands to lose
+    if not scene.table.within(firer, craft, arms.sky):
+        raise _out_of_range(firer, arms, craft, arms.sky, "WW-11")
+    _check_line(scene, firer, arms, craft)
+    return attack
 
 
 def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -> None:
@@ -387,6 +401,8 @@ def reach_on(firer: Design, target: Design) -> int:
 def _reach_of(firer: Design, weapon: str, target: Design) -> int:
     arms = armoury(firer)[weapon]
     if isinstance(target, Vehicle):
+        if arms.sky and target.mobility in AIRCRAFT:
+            return arms.reach
         return (
             -1 if arms.system in SMALL_ARMS and armour_rating(target) > arms.pierces else arms.reach
         )

@@ -26,6 +26,7 @@ from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.troops import Confidence
 from rules.ww2 import fire as period_fire
+from rules.ww2 import flak
 
 
 def check_fire(scene: Scene, acting: Acting, order: Fire) -> Volley:
@@ -175,6 +176,10 @@ def _attack(toll: Toll, attack: Attack) -> None:
     play = toll.play
     arms, firer = _arms(play.state, attack), play.state.elements[attack.firer]
     hits = arms.barrels if attack.die is None else _roll_to_hit(play, attack, attack.die, arms)
+    if attack.at_aircraft:
+        if hits:
+            strike(toll, firer, attack.target, flak.blow(arms, play.state.elements[attack.target]))
+        return
     # Found before any draw, so that troops who bail out are not caught by the same salvo.
     bystanders = _bystanders(play, attack, arms) if hits else []
     for _ in range(hits):
@@ -207,7 +212,7 @@ def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
     opposing = tuple(play.dice.roll(each, attack.target, "defence") for each in attack.opposing)
     hits = sum(hit.beats(roll.score, (each.score for each in opposing)) for roll in rolls)
     unit = play.state.elements[attack.firer].unit
-    rule = "DS-7.8" if arms.launchers else "DS-7.2"
+    rule = "DS-7.8" if arms.launchers else "WW-11" if attack.at_aircraft else "DS-7.2"
     play.emit(
         events.ShotRolled(
             unit,

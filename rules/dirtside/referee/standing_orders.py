@@ -17,6 +17,7 @@ from rules.dirtside.weapons import Band
 from rules.engine.decisions import Option, OrderData
 from rules.engine.referee import ASK, Answer, Interrupt, Orders
 from rules.engine.setup import TableKind
+from rules.ww2 import flak
 
 ACT, CLOSE, HOLD, JUDGE = "act", "close", "hold", "judge"
 
@@ -31,7 +32,7 @@ def _has_ads(element: Element) -> bool:
 def _has_flak(element: Element) -> bool:
     vehicle, team = element.vehicle, element.team
     local = (vehicle and vehicle.lad) or (team and team.speciality is Speciality.LAD)
-    return bool(local) or _has_ads(element)
+    return bool(local) or _has_ads(element) or flak.has_flak(element)
 
 
 def _fights(element: Element) -> bool:

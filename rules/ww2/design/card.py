@@ -160,3 +160,7 @@ def _machine_notes(machine: Machine, vehicle: Vehicle) -> Iterator[str]:
         (machine.command, "company command vehicle"),
     )
     yield from (words for fitted, words in features if fitted)
+    for arms in (each for each in armoury(vehicle).values() if each.sky):
+        height = tables.Height(arms.ceiling).name.replace("NOE", "nap-of-the-earth").lower()
+        when = ", if they attack its unit" * arms.pintle
+        yield f'{arms.name} at aircraft{when}: {arms.sky}", to {height} height, 10 on a D10'

@@ -40,12 +40,19 @@ def towed_piece(gun: Cannon, nation: Nation = Nation.OTHER, *, korea: bool = Fal
     )
 
 
+def can_elevate(machine: Machine) -> bool:
+    names = [*(gun.name for gun in machine.guns), *(mg.calibre for mg in machine.machine_guns)]
+    return any(name in tables.ANTI_AIRCRAFT for name in names)
+
+
 def tidied(blueprint: Blueprint) -> Blueprint:
     """The same design, less every choice that makes no difference to it."""
     if isinstance(blueprint, Squad):
         return blueprint
     if replace(blueprint, indirect=False).piece == blueprint.piece:
         blueprint = replace(blueprint, indirect=False)
+    if not can_elevate(blueprint):
+        blueprint = replace(blueprint, anti_aircraft=False)
     return blueprint if blueprint.guns else replace(blueprint, sights=Sights.POOR)
 
 
@@ -70,7 +77,7 @@ def _squad(squad: Squad) -> Iterator[Problem]:
 
 def _towed(machine: Machine) -> Iterator[Problem]:
     guns = machine.guns
-    machine = replace(machine, conscripts=False)
+    machine = replace(machine, conscripts=False, anti_aircraft=False)
     if not guns or tidied(machine) != towed_piece(guns[0], machine.nation, korea=machine.korea):
         message = "A towed piece is one weapon with very basic sights, on a carriage of its class."
         yield Problem("WW-6", "gun1", message)

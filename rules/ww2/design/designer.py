@@ -17,7 +17,7 @@ from rules.dirtside.design.entries import Form
 from rules.dirtside.design.words import SIZE_NAMES
 from rules.engine.decisions import Control, Field, Option
 from rules.engine.workshop import Entries, Section, SpecError
-from rules.ww2.design.checks import tidied, towed_piece
+from rules.ww2.design.checks import can_elevate, tidied, towed_piece
 from rules.ww2.spec import (
     LARGEST,
     MOST_MOUNTS,
@@ -80,14 +80,14 @@ def sections(blueprint: Blueprint) -> tuple[Section, ...]:
             choice("gun1", "Weapon", gun.name, list(CANNONS)),
             choice("gun1_barrels", "Barrels", gun.barrels, _BARRELS),
         )
-        return (Section("Towed piece", (first(Build.TOWED), row)),)
+        return (Section("Towed piece", (first(Build.TOWED), row, *_elevation(blueprint))),)
     transport = (
         choice("troop_room", "Room for troops (a squad takes 6)", blueprint.troop_room, _ROOMS),
         choice("cargo", "Cargo loads", blueprint.cargo, range(7)),
     )
     return (
         Section("Chassis", (first(Build.VEHICLE), *_chassis(blueprint))),
-        Section("Weapons", (*_guns(blueprint), *_machine_guns(blueprint))),
+        Section("Weapons", (*_guns(blueprint), *_machine_guns(blueprint), *_elevation(blueprint))),
         Section("Transport", (transport, _ticks(blueprint, command="Company command vehicle"))),
     )
 
@@ -149,6 +149,11 @@ def _machine_guns(machine: Machine) -> Iterator[Fields]:
         yield (optional(f"mg{place}", "Add a machine gun", None, Calibre, "Choose…"),)
 
 
+def _elevation(machine: Machine) -> Iterator[Fields]:
+    if can_elevate(machine):
+        yield _ticks(machine, anti_aircraft="Anti-aircraft or dual-purpose mounts")
+
+
 def read_entries(entries: Entries) -> Blueprint:
     form = Form(entries)
     return replace(_blueprint(form), conscripts=bool(form.number("conscripts", high=1)))
@@ -163,7 +168,8 @@ def _blueprint(form: Form) -> Blueprint:
             return replace(squad, delivery="drop") if form.text("delivery") == "drop" else squad
         case Build.TOWED:
             gun = _cannon(form, "gun1") if form.text("gun1") else CANNONS["MVC/3"]
-            return towed_piece(gun, nation, korea=korea)
+            piece = towed_piece(gun, nation, korea=korea)
+            return tidied(replace(piece, anti_aircraft=form.ticked("anti_aircraft")))
         case Build.VEHICLE:
             return tidied(replace(_vehicle(form), nation=nation, korea=korea))
 
@@ -185,6 +191,7 @@ def _vehicle(form: Form) -> Machine:
             MachineGun(form.choice(name, Calibre, Calibre.MMG), form.size(f"{name}_barrels", 1))
             for name in _mounts(form, "mg")
         ),
+        anti_aircraft=form.ticked("anti_aircraft"),
         indirect=form.ticked("indirect"),
         troop_room=form.number("troop_room", high=MOST_ROOM),
         cargo=form.level("cargo"),

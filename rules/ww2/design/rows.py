@@ -98,12 +98,24 @@ _WEAPONS: Vocabulary[Cannon | MachineGun] = Vocabulary(
         MachineGun(Calibre.HMG): ["HMG", "HAPSW"],
     },
 )
-_FLAGS = ("spaced", "open_top", "amphibious", "indirect", "command", "conscripts", "paratroops")
+_FLAGS = (
+    "spaced",
+    "open_top",
+    "amphibious",
+    "anti_aircraft",
+    "indirect",
+    "command",
+    "conscripts",
+    "paratroops",
+)
 _COUNTS = {"troop_room": MOST_ROOM, "cargo": MOST_CLASS, "panzerfausts": MOST_CLASS}
 _FITTINGS = Vocabulary(
     "equipment of the period",
     {name: [name.replace("_", " ")] for name in (*_FLAGS, *_COUNTS)}
-    | {"panzerfausts": ["Panzerfausts", "Panzerfaust"]},
+    | {
+        "panzerfausts": ["Panzerfausts", "Panzerfaust"],
+        "anti_aircraft": ["anti-aircraft", "AA", "DP"],
+    },
 )
 _BARRELS = {name: count for count, name in BARREL_NAMES.items()}
 _COUNTED = re.compile(r"(?i)(?:(\d+)(?!\d|-barrel)\s*[x×]?\s*)?(.*)", re.DOTALL)

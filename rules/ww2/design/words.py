@@ -63,6 +63,7 @@ def _parts(blueprint: Blueprint) -> Iterator[str]:
     yield from weapon_names(blueprint)
     features = (
         (blueprint.guns, f"{blueprint.sights} sights"),
+        (blueprint.anti_aircraft, "anti-aircraft"),
         (blueprint.piece, "artillery"),
         (blueprint.troop_room, f"room for {blueprint.troop_room} points of troops"),
         (blueprint.cargo, counted(blueprint.cargo, "cargo load")),

@@ -54,6 +54,11 @@ def armoured(element: Element) -> bool:
 
 
 def _limits(arms: Arms, target: Element, bands_worse: int) -> tuple[int, ...]:
+    sky = (arms.sky,) if arms.sky and target.airborne else ()
+    return (*sky, *_ground_limits(arms, target, bands_worse))
+
+
+def _ground_limits(arms: Arms, target: Element, bands_worse: int) -> tuple[int, ...]:
     if arms.gun and target.vehicle:
         return weapons.range_limits(arms.gun)
     if arms.gun:
