@@ -24,7 +24,7 @@ from rules.scenarios import scenario_named
 SECONDS, MEGABYTES = 1, 150
 TIMES_AS_LONG = 25
 RUNS, RUNS_SECONDS = 100, 15
-PACED = ("battalion-clash", "base-seven-clash")
+PACED = ("battalion-clash", "base-seven-clash", "ww2-bocage", "ww2-meets-future")
 
 
 def widened(setup: Setup, copies: int) -> Setup:

@@ -68,7 +68,7 @@ def sections(blueprint: Blueprint) -> tuple[Section, ...]:
 
     if isinstance(blueprint, Squad):
         rockets = range(PANZERFAUSTS + 1)
-        row = (
+        row: Fields = (
             choice("trade", "Squad", blueprint.trade, Trade),
             choice("panzerfausts", "Panzerfausts", blueprint.panzerfausts, rockets),
             choice("delivery", "Arrives", blueprint.delivery, _DELIVERY),
