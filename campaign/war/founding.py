@@ -10,13 +10,13 @@ from django.db import IntegrityError, models, transaction
 from django.utils.text import slugify
 
 from accounts.models import User
-from campaign.history.models import Bulletin, Heading
 from campaign.scenarios.terms import Terms, terms_named
+from campaign.war.announcements import rules_announce
 from campaign.war.models import MOST_FACTIONS, Campaign, Faction, Membership, new_seed
 from campaign.war.turns import campaign_lock, require_mustering, require_unfinished
 from core.errors import RefusedError
 from rules.campaign.ladder import RungPlan, unreachable
-from rules.campaign.settings import SETTINGS, Settings
+from rules.campaign.settings import Settings
 from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
 from rules.scenarios import ScenarioError
 
@@ -166,23 +166,14 @@ def campaign_set_rules(campaign: Campaign, settings: Settings) -> None:
     """A turn that has opened keeps its rules, so a change applies from the next."""
     turn = campaign_lock(campaign)
     require_unfinished(campaign)
-    changes = _changes(campaign.rules, settings)
+    before = campaign.rules
     campaign.settings = msgspec.to_builtins(settings)
     campaign.save(update_fields=["settings"])
     if campaign.is_mustering:
         turn.settings = campaign.settings
         turn.save(update_fields=["settings"])
-    elif changes:
-        text = f"The rules change from turn {turn.number + 1}. {' '.join(changes)}"
-        Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text, urgent=True)
-
-
-def _changes(old: Settings, new: Settings) -> list[str]:
-    def said(value: int) -> str:
-        return ("yes" if value else "no") if isinstance(value, bool) else f"{value:,}"
-
-    values = ((each, getattr(old, each.name), getattr(new, each.name)) for each in SETTINGS)
-    return [f"{each.title}: {said(b)}, where it was {said(a)}." for each, a, b in values if a != b]
+    else:
+        rules_announce(turn, before, settings)
 
 
 def _check_ladder(plans: tuple[RungPlan, ...], factions: int) -> None:

@@ -6,6 +6,7 @@ from accounts.models import User
 from battles.services import battle_abandon
 from campaign.logistics import ledger
 from campaign.war import hooks
+from campaign.war.announcements import rules_announce
 from campaign.war.checkpoints import checkpoint_restore, checkpoint_restore_parts
 from campaign.war.models import Campaign, Engagement, Rollback, Turn
 from campaign.war.turns import campaign_lock
@@ -48,6 +49,7 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     for job in jobs_in_scope(campaign.scope).filter(timeline__in=timelines, state=State.FAILED):
         job_cancel(job, why)
     checkpoint_restore_parts(turn)
+    rules_announce(turn, turn.rules, campaign.rules)  # a later change now comes sooner
     if campaign.has_map:
         hooks.map_war().reopen(turn)
     return turn

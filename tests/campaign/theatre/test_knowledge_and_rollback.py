@@ -3,13 +3,16 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from accounts import access
 from battles.models import Battle, Status
+from campaign.history.models import Bulletin
 from campaign.theatre.clock import turn_advance, turn_publish
 from campaign.theatre.groups import group_split
 from campaign.theatre.knowledge import figures_known_to, war_known_to, war_unfogged
 from campaign.theatre.unplayed import battle_carry
+from campaign.war.founding import campaign_set_rules
 from campaign.war.members import campaign_join
 from campaign.war.models import Phase
 from campaign.war.rollback import campaign_roll_back
@@ -169,3 +172,16 @@ def test_a_war_of_random_orders_carries_and_rollbacks_always_adds_up(make_war, u
             campaign_roll_back(chance.choice(turns), reason="Again.", by=umpire)
             assert war.faults() == []
         assert war.turn.phase == Phase.ORDERS
+
+
+@pytest.mark.full
+@pytest.mark.rule("CA-35")
+def test_a_change_of_rules_that_a_rollback_brings_forward_is_announced_again(war, umpire):
+    first = war.turn
+    war.publish()
+    campaign_set_rules(war.campaign, replace(war.campaign.rules, fuel_price=20))
+    again = campaign_roll_back(first, reason="Once more", by=umpire)
+
+    told = "The rules change from turn 2. A load of fuel: 20, where it was 10."
+    assert Bulletin.objects.filter(turn=again, faction=None, text=told).count() == 1
+    assert (again.rules.fuel_price, war.publish().turn.rules.fuel_price) == (10, 20)
