@@ -27,6 +27,7 @@ from rules.campaign.aftermath import Mettle
 from rules.campaign.experience import Dilution
 from rules.campaign.regrouping import regrouped
 from rules.campaign.stores import in_words, is_munition, lacking, lost_in_battle
+from rules.engine.setup import Posting
 from rules.engine.troops import Confidence, Quality
 from rules.forces.names import element_names
 
@@ -139,6 +140,10 @@ class Regrouping:
         if target.group.sector != source.group.sector:
             message = f"{source} and {target} are in different sectors."
             raise RefusedError("far_apart", message, "to", status=409)
+        if (source.posting == Posting.ORBIT) != (target.posting == Posting.ORBIT):
+            aloft = source if source.posting == Posting.ORBIT else target
+            message = f"{aloft} is in orbit, and exchanges no elements with the ground."
+            raise RefusedError("in_orbit", message, "to", status=409)
         for unit in (source, target) if self._merging else ():
             if not unit.is_worn:
                 message = f"Only worn units can merge, and {unit} is at full strength."

@@ -15,6 +15,7 @@ from core.errors import RefusedError
 from rules.campaign.aftermath import Mettle
 from rules.campaign.regrouping import regrouped
 from rules.engine.report import Fate
+from rules.engine.setup import Posting
 from rules.engine.troops import Confidence, Quality
 from tests.support.toy import toy_unit
 from tests.support.war import SHELLS
@@ -158,3 +159,13 @@ def test_capturing_loaded_vehicles_conserves_vehicles_troops_and_rounds(war):
     assert (war.unit("Lancers").points, war.unit("Hussars").points) == (300, 500)
     assert war.element("Lancers 2").status == "fit"
     assert campaign_faults(war.campaign) == []
+
+
+@pytest.mark.full
+@pytest.mark.rule("CA-29")
+def test_no_element_passes_between_orbit_and_the_ground(camp):
+    Unit.objects.filter(name="Guns").update(posting=Posting.ORBIT)
+    guns, old = Unit.objects.get(name="Guns"), Unit.objects.get(name="Old")
+    for source, target in ((old, guns), (guns, old)):
+        with pytest.raises(RefusedError, match="Guns is in orbit"):
+            elements_transfer(source, [source.elements.first().uuid], target)
