@@ -37,7 +37,7 @@ def element_story(element: ElementAftermath) -> str:
 def kills_story(aftermath: UnitAftermath) -> str:
     counts = Counter(kill.design for kill in aftermath.kills)
     victims = ", ".join(f"{count} × {design}" for design, count in counts.items())
-    return f"Put out of action: {victims} ({aftermath.points_destroyed:,} points)."
+    return f"Its kills: {victims} ({aftermath.points_destroyed:,} points)."
 
 
 def battle_lines(

@@ -1,5 +1,5 @@
 // Pan and zoom for the war's map. Where the whole of it would be too small to read, it opens
-// on the reader's own groups.
+// on the reader's own groups, except in the replay, which is watched whole.
 
 import { mountAtlas } from "./atlas.js";
 
@@ -17,7 +17,7 @@ export function mountWarMap(figure) {
   function openOnOwnGroups(viewport) {
     const shown = viewport.scale * Number(figure.dataset.scale);
     const own = centres(viewport, "[data-own]");
-    if (shown >= TOO_SMALL || !own.length) return;
+    if (shown >= TOO_SMALL || !own.length || figure.closest("[data-whole-map]")) return;
     const middle = middleOf(own);
     const nearest = own.reduce((a, b) => (apart(a, middle) <= apart(b, middle) ? a : b));
     viewport.view = { zoom: READABLE / shown, ...middle };

@@ -23,3 +23,8 @@ def test_no_class_is_coined_by_two_stylesheets():
                 sheets[name].add(sheet.name)
     assert ".card" in sheets
     assert {name: found for name, found in sheets.items() if len(found) > 1} == {}
+
+
+def test_only_the_campaigns_stylesheet_lays_out_its_list_of_rules():
+    styling = [s.name for s in SHEETS.glob("*.css") if re.search(r"\.settings\b", s.read_text())]
+    assert styling == ["campaign.css"]
