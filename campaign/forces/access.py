@@ -61,6 +61,15 @@ def find_unit_only(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     return unit, access.require(request.user, unit.force)
 
 
+def find_unit_to_read(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
+    """When a war ends, the units that fought in it open to every member."""
+    unit = one_or_404(units_in_full(), uuid=uuid)
+    faction = unit.force.faction
+    if faction and unit.force.is_at_war and faction.campaign.is_finished:
+        return unit, access.require(request.user, faction.campaign)
+    return unit, access.require(request.user, unit.force)
+
+
 def find_unit(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     unit = one_or_404(units_in_full(), uuid=uuid)
     return unit, access.require(request.user, unit.force)

@@ -3,10 +3,10 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import generics, serializers
 
-from campaign.forces.access import find_unit
+from campaign.forces.access import find_unit_to_read
 from campaign.history.models import HistoryEntry, Roll
 from campaign.history.selectors import history_of, rolls_of
-from campaign.war.access import find_faction
+from campaign.war.access import find_faction_to_read
 
 
 class OnATimeline(serializers.Serializer[Any]):
@@ -61,7 +61,7 @@ class HistoryView(generics.ListAPIView[HistoryEntry]):
     queryset = HistoryEntry.objects.none()
 
     def get_queryset(self) -> QuerySet[HistoryEntry]:
-        return history_of(find_unit(self.request, **self.kwargs)[0])
+        return history_of(find_unit_to_read(self.request, **self.kwargs)[0])
 
 
 class RollsView(generics.ListAPIView[Roll]):
@@ -71,4 +71,4 @@ class RollsView(generics.ListAPIView[Roll]):
     queryset = Roll.objects.none()
 
     def get_queryset(self) -> QuerySet[Roll]:
-        return rolls_of(find_faction(self.request, **self.kwargs)[0])
+        return rolls_of(find_faction_to_read(self.request, **self.kwargs)[0])

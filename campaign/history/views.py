@@ -3,11 +3,11 @@ from django.shortcuts import render
 
 from campaign.history.selectors import rolls_of
 from campaign.paging import page_of
-from campaign.war.access import find_faction
+from campaign.war.access import find_faction_to_read
 
 
 def rolls(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    faction, standing = find_faction(request, slug, key)
+    faction, standing = find_faction_to_read(request, slug, key)
     context = {
         "campaign": faction.campaign,
         "faction": faction,

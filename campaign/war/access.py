@@ -90,6 +90,14 @@ def find_faction(request: HttpRequest, slug: str, key: str) -> tuple[Faction, St
     return faction, standing
 
 
+def find_faction_to_read(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
+    """For its roster and records, which open to every member when the war ends."""
+    campaign, standing = find_campaign(request, slug)
+    if not (standing.sees(key) or campaign.is_finished):
+        raise Http404
+    return one_or_404(campaign.factions.all(), key=key), standing
+
+
 def may_muster(faction: Faction, standing: Standing) -> bool:
     """An umpire who plays still raises a force for a faction with nobody else to do it."""
     if standing.sees(faction.key):

@@ -18,7 +18,7 @@ from accounts import access
 from accounts.access import Role, signed_in
 from campaign.designs.selectors import designs_visible
 from campaign.forces import building, chronicle, elements, photos
-from campaign.forces.access import find_element, find_group, find_unit
+from campaign.forces.access import find_element, find_group, find_unit, find_unit_to_read
 from campaign.forces.api import inputs, outputs
 from campaign.forces.api.forces import FileView
 from campaign.forces.locks import unit_afresh
@@ -27,7 +27,7 @@ from campaign.forces.selectors import units_at_war
 from campaign.forces.story import story_of
 from campaign.forces.views.units import photo_response
 from campaign.inputs import validated
-from campaign.war.access import find_faction
+from campaign.war.access import find_faction_to_read
 from core.errors import RefusedError
 from rules.forces.cells import one_line
 from rules.forces.roster import Deed, PastLine, Remaining
@@ -55,7 +55,7 @@ class RosterView(generics.ListAPIView[Unit]):
     queryset = Unit.objects.none()
 
     def get_queryset(self) -> QuerySet[Unit]:
-        return units_at_war(find_faction(self.request, **self.kwargs)[0])
+        return units_at_war(find_faction_to_read(self.request, **self.kwargs)[0])
 
 
 class UnitsView(APIView):
@@ -72,7 +72,7 @@ class UnitView(APIView):
 
     def get(self, request: Request, uuid: UUID) -> Response:
         """One unit, as it now stands."""
-        return Response(outputs.UnitSerializer(find_unit(request, uuid)[0]).data)
+        return Response(outputs.UnitSerializer(find_unit_to_read(request, uuid)[0]).data)
 
     @extend_schema(request=inputs.UnitChangeSerializer)
     def patch(self, request: Request, uuid: UUID) -> Response:
@@ -147,7 +147,7 @@ class StoryView(APIView):
     @extend_schema(responses=outputs.StorySerializer)
     def get(self, request: Request, uuid: UUID) -> Response:
         """A unit's kills, losses, leaders and honours, and its strength battle by battle."""
-        return Response(outputs.StorySerializer(story_of(find_unit(request, uuid)[0])).data)
+        return Response(outputs.StorySerializer(story_of(find_unit_to_read(request, uuid)[0])).data)
 
 
 class NotesView(APIView):
@@ -175,7 +175,7 @@ class PhotoView(FileView):
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     def get(self, request: Request, uuid: UUID) -> HttpResponse:
         """The photo of a unit's models."""
-        return photo_response(find_unit(request, uuid)[0])
+        return photo_response(find_unit_to_read(request, uuid)[0])
 
     @extend_schema(request=inputs.PhotoUploadSerializer, responses={204: None})
     def put(self, request: Request, uuid: UUID) -> Response:

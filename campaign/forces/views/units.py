@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from campaign.forces import chronicle, forms, photos
-from campaign.forces.access import find_unit
+from campaign.forces.access import find_unit, find_unit_to_read
 from campaign.forces.cards import cards_of
 from campaign.forces.chart import chart_of
 from campaign.forces.models import Unit, UnitPhoto
@@ -19,7 +19,7 @@ from campaign.forces.story import story_of
 from campaign.forces.views.builder import setting_of
 from campaign.history.selectors import history_of
 from campaign.paging import page_of
-from campaign.war.access import find_faction, one_or_404
+from campaign.war.access import find_faction_to_read, one_or_404
 from core.pages import refusals_on
 from core.pictures import picture_response
 
@@ -36,7 +36,7 @@ _ACTIONS: dict[str, tuple[type[Form], Callable[..., object]]] = {
 
 
 def roster(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    faction, standing = find_faction(request, slug, key)
+    faction, standing = find_faction_to_read(request, slug, key)
     cards = cards_of(units_at_war(faction), faction)
     context = {
         "campaign": faction.campaign,
@@ -52,7 +52,8 @@ def roster(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 
 
 def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    unit, standing = find_unit(request, uuid)
+    find = find_unit if request.method == "POST" else find_unit_to_read
+    unit, standing = find(request, uuid)
     initial = {"name": unit.name, "leader": unit.leader, "notes": unit.notes}
     shown = {name: form(initial=initial, prefix=name) for name, (form, _) in _ACTIONS.items()}
     if (action := request.POST.get("action", "")) in _ACTIONS:
@@ -73,6 +74,7 @@ def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "page": page_of(request, history_of(unit), LINES_A_PAGE),
         "photo": UnitPhoto.objects.defer("jpeg").filter(unit=unit).first(),
         "forms": shown,
+        "is_yours": not unit.force.faction or standing.sees(unit.force.faction.key),
     }
     return render(request, "forces/unit.html", setting_of(unit.force, standing) | context)
 
@@ -83,4 +85,4 @@ def photo_response(unit: Unit) -> HttpResponse:
 
 @require_safe
 def photo(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return photo_response(find_unit(request, uuid)[0])
+    return photo_response(find_unit_to_read(request, uuid)[0])

@@ -18,7 +18,7 @@ from campaign.logistics.access import find_faction_to_correct
 from campaign.logistics.api import inputs, shapes
 from campaign.logistics.models import LedgerEntry
 from campaign.logistics.picture import supply_by_turn, supply_picture
-from campaign.war.access import find_faction
+from campaign.war.access import find_faction, find_faction_to_read
 from campaign.war.models import Faction
 from campaign.war.turns import current_turn
 from core.errors import RefusedError
@@ -66,7 +66,7 @@ class LedgerView(generics.ListAPIView[LedgerEntry]):
     queryset = LedgerEntry.objects.none()
 
     def get_queryset(self) -> QuerySet[LedgerEntry]:
-        faction, _ = find_faction(self.request, **self.kwargs)
+        faction, _ = find_faction_to_read(self.request, **self.kwargs)
         store = self.request.query_params.get("store", "")
         return selectors.ledger_of(faction, _had(faction, store) if store else "")
 
@@ -78,7 +78,7 @@ class StatementView(APIView):
     )
     def get(self, request: Request, slug: str, key: str) -> Response:
         """Where one store came from and went, with totals."""
-        faction, _ = find_faction(request, slug, key)
+        faction, _ = find_faction_to_read(request, slug, key)
         store = _had(faction, request.query_params.get("store", ""))
         return Response(shapes.StatementSerializer(selectors.statement_of(faction, store)).data)
 

@@ -14,7 +14,7 @@ from campaign.logistics.counter import faction_of
 from campaign.logistics.forms import CorrectionForm
 from campaign.logistics.views.frame import done, page
 from campaign.paging import page_of
-from campaign.war.access import find_faction
+from campaign.war.access import find_faction, find_faction_to_read
 from core.pages import refusals_on
 from rules.campaign.resupply import Priority
 from rules.campaign.stores import REQUISITION, in_words, store_label
@@ -41,7 +41,7 @@ def priorities(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 
 
 def ledger(request: HttpRequest, slug: str, key: str) -> HttpResponse:
-    faction, standing = find_faction(request, slug, key)
+    faction, standing = find_faction_to_read(request, slug, key)
     stores = {store: store_label(store) for store in selectors.stores_moved(faction)}
     store = request.GET.get("store", "")
     store = store if store in stores else ""
