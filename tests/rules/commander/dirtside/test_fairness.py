@@ -100,6 +100,24 @@ def test_changing_what_a_side_cannot_see_never_changes_its_choice(name):
     assert tried > 50
 
 
+@pytest.mark.full
+def test_those_changes_would_change_the_choice_of_a_commander_that_saw_them():
+    """Without this, the test above might pass only because its changes were too slight."""
+    setup, chance = SETUPS["line"](), Random("line")
+
+    def choice(state, decision):
+        seen = replace(DIRTSIDE.view(state, frozenset({decision.side})), elements=state.elements)
+        commander = computer_commanders(DIRTSIDE, setup, "3")[decision.side]
+        return commander.choose(replace(seen, units=state.units), decision)
+
+    assert any(
+        choice(battle.state, decision)
+        != choice(with_other_secrets(battle.state, decision.side, chance), decision)
+        for battle, _ in decisions(setup, "3", most=90)
+        for decision in battle.pending()
+    )
+
+
 @pytest.mark.parametrize("name", some_in_full("raid"))
 def test_a_new_commander_with_a_stored_state_chooses_as_one_that_has_fought_all_along(name):
     setup = SETUPS[name]()
