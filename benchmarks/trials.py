@@ -19,6 +19,7 @@ from rules.scenarios import scenarios
 
 WON, LOST, DRAWN = "won", "lost", "drawn"
 SEEDS, UNEVEN, MIRRORED = 200, 100, 1000
+RULESET = "dirtside"
 QUICK = 10  # times fewer
 
 Contest = Callable[[int, int], str]
@@ -33,8 +34,8 @@ def outcome(setup: Setup, seed: int, side: int, rival: str | None = None) -> str
 
 
 def against(rival: str, seed: int, side: int) -> str:
-    """The seeds go round the built-in scenarios."""
-    built_in = scenarios()
+    """The seeds go round the built-in scenarios of Dirtside II."""
+    built_in = [setup for setup in scenarios() if setup.ruleset == RULESET]
     return outcome(built_in[seed % len(built_in)], seed, side, rival)
 
 

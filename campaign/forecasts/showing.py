@@ -7,7 +7,8 @@ from campaign.forecasts.selectors import outlook_so_far, why_stopped
 from core.charts import Bar, BarChart, Histogram
 from rules.forecast.estimate import stock_of
 from rules.forecast.outlook import BANDS, Outlook, Share, SideOutlook
-from rules.forecast.premise import MakeUp, Premise
+from rules.forecast.premise import MakeUp, Premise, attackers_on_foot
+from rules.registry import ruleset_named
 
 
 def news_of(forecast: Forecast, stopped: str) -> str:
@@ -30,6 +31,7 @@ def forecast_context(forecast: Forecast) -> dict[str, Any]:
     return context | {
         "stuck": max(forecast.runs_done - outlook.runs, 0),
         "lead": outlook.sides[0],
+        "on_foot": _left_behind(forecast.premise, outlook),
         "results": _results(outlook, colours),
         "sides": [_side(side, colours[side.key], outlook.runs) for side in outlook.sides],
     }
@@ -55,6 +57,15 @@ def assumed(premise: Premise) -> list[str]:
         f"{rest} {units} of {quality or 'mixed'} quality, drawn afresh for each run.",
         "It is rested and supplied, and follows the usual doctrine.",
     ]
+
+
+def _left_behind(premise: Premise, outlook: Outlook) -> list[str]:
+    """The likely cause when a strong force loses with little loss: most runs last to the end."""
+    limit = premise.setup.scenario.turn_limit
+    if not limit or outlook.turns.mean < limit - 1:
+        return []
+    workshop = ruleset_named(premise.setup.ruleset).workshop
+    return [unit.name for unit in attackers_on_foot(premise, workshop)]
 
 
 def _results(outlook: Outlook, colours: dict[str, int]) -> BarChart:

@@ -5,7 +5,13 @@ import signal
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rules.commander.autoplay import Doctrines, commander_seed, computer_commanders, fight
+from rules.commander.autoplay import (
+    AutoplayError,
+    Doctrines,
+    commander_seed,
+    computer_commanders,
+    fight,
+)
 from rules.commander.random import RandomCommander
 from rules.engine.battle import Battle, Step
 from rules.engine.events import Event
@@ -16,8 +22,11 @@ from rules.registry import ruleset_named
 
 def _simple(ruleset: Ruleset[Any], seed: str) -> Commander:
     # Imported late, so that only those who play wait for the geometry libraries to load.
+    from rules.commander.dirtside.commander import DirtsideCommander
     from rules.commander.dirtside.simple import SimpleCommander
 
+    if not isinstance(ruleset.commander(seed), DirtsideCommander):
+        raise AutoplayError(f"The simple commander does not play {ruleset.title}. Use random.")
     return SimpleCommander(seed)
 
 

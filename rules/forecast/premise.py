@@ -13,7 +13,7 @@ from rules.engine.events import Viewer
 from rules.engine.picture import Picture, Symbol, UnitStatus
 from rules.engine.setup import DesignSetup, Document, Posting, Setup, UnitSetup
 from rules.engine.troops import Quality
-from rules.engine.workshop import Workshop
+from rules.engine.workshop import Kind, Workshop
 
 MOST_POINTS = 30_000
 MOST_SPREAD = 75
@@ -55,6 +55,20 @@ def points_of(units: Iterable[UnitSetup], designs: Mapping[str, DesignSetup]) ->
 def symbol_of(unit: UnitSetup, designs: Mapping[str, DesignSetup], workshop: Workshop) -> Symbol:
     """That of most of its elements, as a sighting gives it."""
     return mode(workshop.profile(designs[each.design].spec).symbol for each in unit.elements)
+
+
+def attackers_on_foot(premise: Premise, workshop: Workshop) -> list[UnitSetup]:
+    """The known units that must reach a defended position with no vehicle of their own."""
+    setup = premise.setup
+    defenders = {role.key for role in setup.scenario.roles if role.defends}
+    kinds = {key: workshop.profile(design.spec).kind for key, design in setup.designs.items()}
+    return [
+        unit
+        for side in setup.sides
+        if defenders and side.key in premise.known and side.role not in defenders
+        for unit in side.units
+        if unit.posting is Posting.TABLE and {kinds[e.design] for e in unit.elements} == {Kind.TEAM}
+    ]
 
 
 def as_seen(setup: Setup, viewer: Viewer, picture: Picture, workshop: Workshop) -> Setup:

@@ -25,6 +25,7 @@ from jobs.services import jobs_recover
 from rules.engine.doctrine import Boldness, Doctrine
 from rules.engine.setup import Posting
 from rules.engine.troops import Quality
+from rules.forecast.runs import Result, UnitResult
 from rules.scenarios import scenario_named
 from tests.support.jobs import run_jobs
 from tests.support.theatre import MapWar
@@ -312,3 +313,17 @@ def test_a_running_forecast_on_the_map_takes_few_queries(umpire, owner, opponent
     counts += [queries_of(question, user) for user, question in questions.items()]
     assert max(counts) <= 20
     assert questions[owner].premise.assumption.points == 700
+
+
+@pytest.mark.parametrize(("turns_short", "is_told"), [(0, True), (3, False)])
+def test_an_attacker_is_warned_of_its_infantry_only_if_time_runs_out(
+    owner, opponent, client_for, turns_short, is_told
+):
+    setup = scenario_named("hill-301")
+    battle = battle_create(setup, seats={"storm-regiment": [owner], "hill-garrison": [opponent]})
+    forecast, points = ask(battle, owner, runs=1), {side.key: 100 for side in setup.sides}
+    units = {unit.key: UnitResult(0, {}, False) for unit in setup.units}
+    run = Result("hill-garrison", setup.scenario.turn_limit - turns_short, points, points, units)
+    services.batch_store(forecast.uuid, 0, [run])
+    page = client_for(owner).get(forecast.subject).text
+    assert ("may never reach the objectives" in page) == is_told

@@ -9,7 +9,14 @@ from rules.engine.setup import Posting
 from rules.engine.troops import Quality
 from rules.forecast.estimate import Estimator
 from rules.forecast.outlook import outlook_of, wilson
-from rules.forecast.premise import Assumption, MakeUp, Premise, as_seen, points_of
+from rules.forecast.premise import (
+    Assumption,
+    MakeUp,
+    Premise,
+    as_seen,
+    attackers_on_foot,
+    points_of,
+)
 from rules.forecast.runs import Result, UnitResult, results
 from rules.registry import ruleset_named
 from rules.scenarios import scenario_named, scenarios
@@ -30,6 +37,20 @@ def premise_of(setup, place=0, types=(), **assumed):
 def test_wilson_interval(count, runs, low, high):
     share = wilson(count, runs)
     assert (share.low, share.high) == pytest.approx((low, high), abs=5e-5)
+
+
+def test_only_the_attackers_own_infantry_is_said_to_be_on_foot():
+    setup = scenario_named("hill-301")
+    workshop = ruleset_named(setup.ruleset).workshop
+
+    def on_foot(side):
+        return [
+            unit.name for unit in attackers_on_foot(Premise(setup=setup, known=(side,)), workshop)
+        ]
+
+    assert "First Company" in on_foot("storm-regiment")
+    assert "Ox Troop" not in on_foot("storm-regiment")
+    assert on_foot("hill-garrison") == []
 
 
 def test_the_outlook_counts_wins_losses_and_ammunition():

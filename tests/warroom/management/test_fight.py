@@ -88,6 +88,7 @@ def test_a_side_can_be_given_to_another_commander():
         ("fight missing.toml", "missing.toml: No such file"),
         ("fight skirmish.toml --commander green=random", "Blue Patrol, Red Patrol"),
         ("fight skirmish.toml --commander random", "SIDE=random"),
+        ("fight base-seven-clash --commander red-company=simple", "does not play Base Seven"),
         ("fight skirmish.toml --runs 0", "from 1 to"),
         ("fight skirmish.toml --runs 2 --log battle.json", "single battle"),
         ("fight skirmish.toml --log missing/battle.json", "No such file"),

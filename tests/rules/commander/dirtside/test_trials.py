@@ -10,6 +10,7 @@ from benchmarks.trials import DRAWN, LOST, WON, tally
 from rules.commander.dirtside.simple import SimpleCommander
 from rules.dirtside import orders as o
 from rules.dirtside.game.dispatch import read_order
+from rules.scenarios import scenarios
 from tests.rules.commander.dirtside.positions import TANK, TRUCK, battle, give
 from tests.support.skirmish import BLUE, unit
 
@@ -26,6 +27,18 @@ def test_the_trials_are_as_even_or_as_uneven_as_they_claim(seed):
     features = setup.scenario.battlefield.features
     corners = {(each.terrain, round(x, 3), y) for each in features for x, y in each.points}
     assert corners == {(terrain, round(WIDTH - x, 3), y) for terrain, x, y in corners} != set()
+
+
+def test_the_yardsticks_are_met_from_each_side_of_every_dirtside_scenario(monkeypatch):
+    fought = set()
+
+    def note(setup, seed, side, rival):
+        fought.add((setup.ruleset, setup.scenario.key, side))
+
+    monkeypatch.setattr(trials, "outcome", note)
+    tally(partial(trials.against, "simple"), trials.SEEDS)
+    keys = [setup.scenario.key for setup in scenarios() if setup.ruleset == "dirtside"]
+    assert fought == {("dirtside", key, side) for key in keys for side in (0, 1)}
 
 
 def test_the_simple_commander_shoots_the_nearest_enemy_and_advances():
