@@ -23,7 +23,6 @@ from rules.base_seven.game import (
 from rules.base_seven.game.play import Scene
 from rules.base_seven.numbers import Weapon, can_harm
 from rules.base_seven.state import Element, Formation, Order, Phase, Place, State
-from rules.base_seven.table.ground import CM
 from rules.engine.decisions import Control, Decision, Field, Offer, OfferKind, Option, Refused
 from rules.engine.geometry import Point
 from rules.engine.troops import Quality
@@ -72,7 +71,7 @@ def _data(value: object) -> Any:
 
 
 def place_name(at: Point) -> str:
-    return f"{at[0] * CM:.0f} cm east, {at[1] * CM:.0f} cm south"
+    return f"{at[0]:.0f}″ east, {at[1]:.0f}″ south"
 
 
 def deploying(scene: Scene, side: str) -> Iterator[Offer]:
@@ -219,19 +218,20 @@ def splitting(scene: Scene, side: str) -> Iterator[Offer]:
     state = scene.state
     if state.acting.quality is Quality.GREEN or (scene.engaged and scene.map):
         return
-    options = (
-        Option(
-            _data(c.Shot(firer.key, weapon, enemy.key)),
-            f"{enemy.name}{odds}",
-            group=f"{firer.name}: {weapon}",
-            actor=firer.key,
-            target=enemy.key,
-            means=weapon.value,
-        )
-        for enemy in (state.enemies(side) if legal(fire.check_may_fire, scene) else ())
-        for firer, weapon, odds in _could_fire(scene, enemy.key)
-    )
-    yield from _choice("Split fire", {"action": "fire"}, K.FIRE, "shots", options, many=True)
+    enemies = state.enemies(side) if legal(fire.check_may_fire, scene) else []
+    shots = [(enemy, *each) for enemy in enemies for each in _could_fire(scene, enemy.key)]
+
+    def options(*, by_point: bool) -> Iterator[Option]:
+        for enemy, firer, weapon, odds in shots:
+            points = fire.points_of_fire(state, firer, weapon, scene.pace) if by_point else 1
+            shot = _data(c.Shot(firer.key, weapon, enemy.key, int(by_point)))
+            for number in range(1, points + 1):
+                group = f"{firer.name}: {weapon}" + f" {number}" * by_point
+                yield Option(shot, f"{enemy.name}{odds}", group, firer.key, enemy.key, weapon.value)
+
+    for label, by_point in (("Split fire by weapon", False), ("Split fire by the point", True)):
+        listed = options(by_point=by_point)
+        yield from _choice(label, {"action": "fire"}, K.FIRE, "shots", listed, many=True)
 
 
 def other_actions(scene: Scene, side: str) -> Iterator[Offer]:
@@ -267,8 +267,8 @@ def allocating(scene: Scene, side: str) -> Iterator[Offer]:
         Option(each.key, f"{each.name}: {_prospect(scene, each)}", target=each.key)
         for each in damage.eligible(scene.state, hits)
     )
-    label = f"Put the next hit ({hits.weapon}) on"
-    yield from _choice(label, {"action": "allocate"}, K.FIRE, "element", options)
+    order, title = {"action": "allocate"}, f"Who takes the next {hits.weapon} hit?"
+    yield from _choice("Allocate one hit", order, K.FIRE, "element", options, title=title)
     yield plain("Spread them to lose the fewest", c.Spread(), K.END)
 
 

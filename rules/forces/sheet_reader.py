@@ -32,7 +32,7 @@ from rules.forces.sheet import COLUMNS
 from rules.forces.shorthand import spell_out, spellings_of
 from rules.sheets.cells import CellError, Vocabulary, quoted, squash, whole_number
 from rules.sheets.reader import Readable, read_table
-from rules.sheets.table import Row, SheetError
+from rules.sheets.table import Column, Row, SheetError
 
 _name = partial(cells.read_name, longest=NAME_LENGTH)
 _number = partial(whole_number, low=0, high=MOST_COUNT)
@@ -61,7 +61,7 @@ def read_roster(
     file: Readable, workshop: Workshop, library: Mapping[str, DesignSetup]
 ) -> RosterSheet:
     """`library` holds the designs that need only be named. Raises SheetError."""
-    table = read_table(file, (*COLUMNS, *workshop.columns()))
+    table = read_table(file, (*COLUMNS, *_design_columns(workshop)))
     rows = [row for row in table.rows if not (_is_total(row) or _is_ruling(row))]
     names = {name.casefold() for name in library}
     names |= {_key(row) for row in rows if _defines(row, workshop)}
@@ -177,6 +177,15 @@ class _DesignBook:
             self._roster.designs.append(design)
             self.profiles.append(self.workshop.profile(design.spec))
         return self._roster.designs.index(design)
+
+
+def _design_columns(workshop: Workshop) -> list[Column]:
+    """A heading that could be either's, such as "type", is the roster's."""
+    taken = {name for column in COLUMNS for name in (column.key, *column.aliases)}
+    return [
+        Column(each.key, tuple(name for name in each.aliases if name not in taken), help=each.help)
+        for each in workshop.columns()
+    ]
 
 
 def _defines(row: Row, workshop: Workshop) -> bool:

@@ -25,7 +25,8 @@ from rules.engine.luck import reckoner_of
 from rules.engine.referee import CONCEDE
 from rules.engine.setup import Posting, SetupError, TableKind
 from rules.engine.workshop import SpecError
-from rules.registry import ruleset_named
+from rules.forces.sheet_reader import read_roster
+from rules.registry import _built_in, ruleset_named
 from rules.scenarios import scenarios
 from rules.scenarios.stock_forces import stock_patterns
 from rules.sheets.writer import Format
@@ -64,8 +65,6 @@ def positions(rules, every):
 
 
 def test_every_built_in_ruleset_has_a_scenario_to_be_checked_on():
-    from rules.registry import _built_in
-
     assert sorted(_built_in()) == KEYS
 
 
@@ -225,6 +224,13 @@ def test_the_library_survives_a_spreadsheet(rules, form):
     assert [(d.name, workshop.tidy(d.spec)) for d in read] == [
         (d.name, workshop.tidy(d.spec)) for d in designs
     ]
+
+
+def test_a_roster_need_only_name_its_designs(rules):
+    library = {design.name: design for design in setup_for(rules).designs.values()}
+    file = BytesIO(f"unit,type,count\nFirst,{min(library)},2\n".encode())
+    (unit,) = read_roster(file, rules.workshop, library).roster.units
+    assert len(unit.elements) == 2
 
 
 def test_the_library_survives_the_designer_and_has_cards(rules):

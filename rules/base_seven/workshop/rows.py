@@ -11,7 +11,7 @@ from rules.sheets.cells import CellError, Vocabulary, quoted, whole_number
 from rules.sheets.table import Column, Row
 
 COLUMNS = (
-    Column("type", ("kind",), required=True, help="vehicle, infantry, gun or aircraft"),
+    Column("kind", ("type",), help="vehicle, infantry, gun or aircraft"),
     Column("movement", ("move",), help="Whole and damaged, such as 20cm/10cm"),
     Column("firefight", ("ff",), help="Whole and reduced, such as 2/1"),
     Column("heavy weapon", ("heavy weapons", "hw"), help="Whole and reduced, such as 3/1"),
@@ -63,7 +63,7 @@ def _traits(text: str) -> dict[str, Any]:
 
 def read_design(row: Row) -> Design | None:
     faults = len(row.faults)
-    kind = row.require("type", _TYPES.read, Type.GUN)
+    kind = row.require("kind", _TYPES.read, Type.GUN)
     values: dict[str, Any] = row.read("traits", _traits, {})
     for name in PAIRS:
         column, parse = name.replace("_", " "), partial(_pair, most=most_of(name))
@@ -76,10 +76,10 @@ def read_design(row: Row) -> Design | None:
 
 def write_design(design: Design) -> dict[str, str | int]:
     if design.supports:
-        return {"type": design.kind.value}
+        return {"kind": design.kind.value}
     # A bar keeps a spreadsheet from taking 2/1 for a date.
     return {
-        "type": design.kind.value,
+        "kind": design.kind.value,
         "movement": f"{design.movement}cm/{design.reduced_movement}cm",
         "firefight": f"{design.firefight}|{design.reduced_firefight}",
         "heavy weapon": f"{design.heavy_weapon}|{design.reduced_heavy_weapon}",

@@ -1,0 +1,100 @@
+"""Base Seven in a campaign."""
+
+import pytest
+from django.urls import reverse
+
+from battles.log import position_of
+from battles.models import Battle, Mode
+from campaign.designs.models import Design
+from campaign.forces.services import force_copy, force_create
+from campaign.logistics.models import PurchaseKind
+from campaign.logistics.needs import spares_to_repair
+from campaign.logistics.purchases import Wanted, purchase_make
+from core.errors import RefusedError
+from rules.engine.report import Fate
+from rules.engine.troops import Confidence
+from tests.support.forces import imported
+from tests.support.jobs import run_jobs
+from tests.support.tab import Tab, tick
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_battle_is_carried_into_the_next_and_a_point_costs_eight(make_war):
+    war = make_war(scenario="border-raid").by_hand()
+    scenario = war.play(
+        units={
+            "Paladin Squadron": {"used_ammunition": True, "confidence": Confidence.BROKEN},
+            "Anvil Battery": {"munitions_spent": {"HE": 2}},
+        },
+        elements={
+            "Paladin Squadron 1": {"damage": ("damaged",)},
+            "Bison Troop 1": {"fate": Fate.KNOCKED_OUT},
+        },
+    ).battle.setup.scenario
+    assert (scenario.turn_limit, scenario.roles[0].must_withdraw) == (8, False)
+    assert (war.campaign.points_limit, war.held("Paladin Squadron")["ammunition"]) == (500, 1)
+    assert spares_to_repair(war.element("Paladin Squadron 1"), war.campaign.rules) == 16
+    apc = Design.objects.get(name="Medium APC")
+    (bought,) = purchase_make(war.blue, Wanted(PurchaseKind.UNIT, 2, design=apc.uuid))
+    assert bought.cost == 2 * 10 * 8
+
+    state = position_of(war.engage().battle).game.state
+    named = {each.name: each for each in (*state.units.values(), *state.elements.values())}
+    assert (
+        named["Paladin Squadron 1"].health.damaged,
+        named["Paladin Squadron 2"].health.capacity,
+    ) == (True, 2)
+    assert named["Paladin Squadron"].quality == "veteran"
+    assert state.stores[named["Anvil Battery"].key].markers == 1
+    assert "Bison Troop 1" not in named
+
+
+def test_a_force_of_another_game_is_refused_with_the_reason(make_war, owner):
+    with pytest.raises(RefusedError, match="it is Dirtside II, and Tanner is fought by Base Seven"):
+        force_copy(imported(owner), owner=owner, faction=make_war().blue)
+
+
+def test_a_force_outside_a_campaign_picks_its_game(client_for, owner):
+    force_create(owner=owner, name="Old")
+    client_for(owner).post(reverse("forces:list"), {"name": "New", "ruleset": "base-seven"})
+    assert dict(owner.forces.values_list("name", "ruleset")) == {
+        "Old": "dirtside",
+        "New": "base-seven",
+    }
+
+
+@pytest.mark.full
+def test_a_battle_is_fought_table_side_with_real_dice(make_war, client_for, owner, opponent):
+    battle = make_war().open(Mode.TABLE_SIDE, typed_dice=True)
+    url = reverse("tableside:play", args=[battle.uuid])
+    blue, red = (Tab(client_for(user), url) for user in (owner, opponent))
+
+    def taps(tab, *words):
+        tab.reload()
+        for each in words:
+            tab.tap(each, tab.part("orders"))
+
+    taps(blue, "The models are on the table")
+    taps(red, "The models are on the table", "Give no orders")
+    taps(blue, "Place these orders", "9", "2", "Paladin Squadron: Advance", "5")
+    assert "20 cm to move" in blue.part("orders").text
+    taps(blue, "Move", "Gate", "Bison Troop", "Up to 80 cm", "6", "6", *"1" * 10)
+    tick(blue.page, "Bison 2")
+    blue.tap("Answer", blue.part("orders"))
+    taps(blue, "In the open", "7", "7")
+    run_jobs()
+
+    report = Battle.objects.get(pk=battle.pk).report
+    assert report.winner == "blue"
+    assert [each.damage for each in report.sides[1].units[0].elements] == [("damaged",), ()]
+
+
+@pytest.mark.full
+def test_a_battle_fought_with_the_book_has_its_pack_and_form(make_war, client_for, owner):
+    battle = make_war().open(Mode.REPORT_ONLY)
+    pack = client_for(owner).get(reverse("paper:pack", args=[battle.uuid])).text
+    assert "Base Seven measures in centimetres" in pack
+    assert "Heavy Weapon" in pack
+    form = client_for(owner).get(reverse("paper:write", args=[battle.uuid])).text
+    assert "Only Blue was left on the field" in form
