@@ -7,7 +7,7 @@ from math import ceil
 
 from rules.engine.workshop import Curve, KillChart
 
-LEFT, RIGHT, TOP, BOTTOM = 38, 346, 10, 150  # of the plot, in a view 360 by 172
+LEFT, RIGHT, TOP, BOTTOM = 38, 338, 10, 150  # of the plot, in a view 360 by 172
 _STYLES = 5
 _MOST_TICKS = 6
 _REACH_STEPS = (2, 4, 6, 12, 25, 50, 100)

@@ -55,7 +55,8 @@ def steps_by_range(table: OddsTable, unit: str) -> Plot | None:
     curves = tuple(
         Curve(row.cover, tuple(map(Step, reaches, map(_chief, row.cells)))) for row in table.rows
     )
-    return plot(KillChart(curves, unit, "The chance of a kill, by range.")) if reaches else None
+    caption = f"{_chief_label(table)}: its chance, by range."
+    return plot(KillChart(curves, unit, caption)) if reaches else None
 
 
 def lines_by_column(table: OddsTable) -> LineChart:
@@ -64,7 +65,12 @@ def lines_by_column(table: OddsTable) -> LineChart:
         for row in table.rows
     ]
     labels = [column.label for column in table.columns]
-    return LineChart(table.weapon, labels, series, table.across, "Chance of a kill (%)")
+    return LineChart(table.weapon, labels, series, table.across, f"{_chief_label(table)} (%)")
+
+
+def _chief_label(table: OddsTable) -> str:
+    cells = (cell for row in table.rows for cell in row.cells)
+    return next((cell.outcomes[0].label for cell in cells if cell.outcomes), "Kill")
 
 
 def _chief(cell: OddsCell) -> Fraction:

@@ -24,7 +24,7 @@ _NOTES = {
 def record_card(design: Design) -> RecordCard:
     if design.supports:
         dice = Stat("Heavy Weapon", f"{design.heavy_weapon}/{design.reduced_heavy_weapon}")
-        note = "It strikes at the turn’s end, and can hit elements that nobody sees."
+        note = "It strikes at the turn’s end, and can hit elements that nobody sees"
         return RecordCard(
             (Stat("Type", f"Off-table {design.kind}"), dice, Stat("Hits on", "7+")), (), (note,)
         )
@@ -44,8 +44,8 @@ def record_card(design: Design) -> RecordCard:
         CardTable(("Cover", *map(str, COVERS)), (row,)),
     )
     notes = (
-        f"Damaged by unsaved hit {hits - 1}, and destroyed by hit {hits}.",
-        *(f"{name.capitalize()}: {_NOTES[name]}." for name in traits(design)),
+        f"Damaged by unsaved hit {hits - 1}, and destroyed by hit {hits}",
+        *(f"{name.capitalize()}: {_NOTES[name]}" for name in traits(design)),
     )
     return RecordCard(stats, tables, notes)
 

@@ -13,6 +13,7 @@ from campaign.logistics.purchases import Wanted, purchase_make
 from core.errors import RefusedError
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
+from tests.support import paper
 from tests.support.forces import imported
 from tests.support.jobs import run_jobs
 from tests.support.tab import Tab, tick
@@ -29,7 +30,7 @@ def test_a_battle_is_carried_into_the_next_and_a_point_costs_eight(make_war):
         },
         elements={
             "Paladin Squadron 1": {"damage": ("damaged",)},
-            "Bison Troop 1": {"fate": Fate.KNOCKED_OUT},
+            "Bison 1": {"fate": Fate.KNOCKED_OUT},
         },
     ).battle.setup.scenario
     assert (scenario.turn_limit, scenario.roles[0].must_withdraw) == (8, False)
@@ -47,7 +48,7 @@ def test_a_battle_is_carried_into_the_next_and_a_point_costs_eight(make_war):
     ) == (True, 2)
     assert named["Paladin Squadron"].quality == "veteran"
     assert state.stores[named["Anvil Battery"].key].markers == 1
-    assert "Bison Troop 1" not in named
+    assert ("Bison 1" in named, "Bison 2" in named) == (False, True)
 
 
 def test_a_force_of_another_game_is_refused_with_the_reason(make_war, owner):
@@ -91,10 +92,16 @@ def test_a_battle_is_fought_table_side_with_real_dice(make_war, client_for, owne
 
 
 @pytest.mark.full
-def test_a_battle_fought_with_the_book_has_its_pack_and_form(make_war, client_for, owner):
-    battle = make_war().open(Mode.REPORT_ONLY)
-    pack = client_for(owner).get(reverse("paper:pack", args=[battle.uuid])).text
-    assert "Base Seven measures in centimetres" in pack
-    assert "Heavy Weapon" in pack
-    form = client_for(owner).get(reverse("paper:write", args=[battle.uuid])).text
-    assert "Only Blue was left on the field" in form
+def test_a_battle_fought_with_the_book_is_typed_in(make_war, client_for, owner, opponent):
+    war = make_war()
+    battle, blue = war.open(Mode.REPORT_ONLY), client_for(owner)
+    assert "measures in centimetres" in blue.get(paper.url("paper:pack", battle)).text
+    said = {"ending": "time", "turns": "1", "Bison 1:fate": "knocked out"}
+    paper.send(blue, battle, said | {"Bison 2:damage": "damaged"})
+    paper.answer(client_for(opponent), battle, "confirm")
+    run_jobs()
+
+    report = Battle.objects.get(pk=battle.pk).report
+    assert report.reason == "With objectives level, Blue destroyed 10 points, against 0."
+    assert report.sides[1].units[0].confidence is Confidence.SHAKEN
+    assert war.unit("Bison Troop").history.filter(text__contains="Bison 1").exists()

@@ -54,7 +54,9 @@ def test_a_battle_is_fought_online_and_enters_the_histories(
     assert (report.winner, report.units[0].objectives_taken) == ("blue", 1)
     blue.page.goto(war.unit("Paladin Squadron").get_absolute_url())
     expect(blue.page.get_by_role("list", name="Honours")).to_have_text("Battle honour: The Yard")
-    assert any(each.kills for each in report.elements)
-    expect(blue.page.get_by_role("main")).to_contain_text("Medium APC")
-    red.page.goto(war.unit("Bison Troop").get_absolute_url())
-    expect(red.page.get_by_role("heading", name="Losses")).to_be_visible()
+    troop = war.unit("Bison Troop")
+    told = [entry.text for entry in troop.history.filter(engagement__battle=battle)]
+    assert any("The Yard" in text for text in told)
+    red.page.goto(troop.get_absolute_url())
+    for text in told:
+        expect(red.page.get_by_role("main")).to_contain_text(text)
