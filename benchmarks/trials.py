@@ -67,7 +67,7 @@ def _report(title: str, found: Counter[str], target: str, met: bool) -> bool:
 
 def run(mapper: Mapper, fewer: int) -> bool:
     met = []
-    contests = {
+    contests: dict[str, tuple[Contest, int, float]] = {
         "against the random commander": (partial(against, "random"), SEEDS, 0.95),
         "against the simple commander": (partial(against, "simple"), SEEDS, 0.75),
         "veterans against greens": (as_veterans, UNEVEN, 0.55),
