@@ -22,7 +22,7 @@ def must_halt(arms: Arms) -> bool:
 def hasty_share(designs: Iterable[Design]) -> str:
     """In words, how much of a move these can make after firing, at no cost to their aim."""
     carried = (arms for design in designs if design.period for arms in armoury(design).values())
-    return "a quarter" if any(map(is_primitive, carried)) else "half"
+    return "1/4" if any(map(is_primitive, carried)) else "half"
 
 
 def warnings(design: Design, share: float) -> list[str]:

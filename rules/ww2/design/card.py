@@ -45,7 +45,7 @@ def record_card(blueprint: Blueprint) -> RecordCard:
         assert isinstance(design, Vehicle)
         stats, notes = _machine_stats(blueprint, design), _machine_notes(blueprint, design)
     piece = blueprint.piece if isinstance(blueprint, Machine) else None
-    signals = [Stat("Radio", f"{radio(blueprint)} or less on a D6")] * bool(radio(blueprint))
+    signals = [Stat("Radio", f"D6, up to {radio(blueprint)}")] * bool(radio(blueprint))
     found = (
         CardTable(
             _GUN_HEADINGS, tuple(_gun(e, e.gun) for e in carried if isinstance(e.gun, Cannon))
@@ -97,7 +97,8 @@ def _small_arms(arms: Arms) -> CardRow:
     notes = [f"{soft.resistance} {verb} armour 0"]
     if arms.pierces:
         hard = draws.on_vehicle(arms, arms.pierces)
-        notes += [f"{hard.resistance} armour {arms.pierces}", counted(hard.count, "chit")]
+        notes += [f"{hard.resistance} kills armour {arms.pierces}"]
+        notes += [counted(hard.count, "chit")] * (hard.count != arms.chits)
     name = CardCell(capital(arms.name), note=f'{arms.reach}", {counted(arms.chits, "chit")}')
     return name, *covers, coloured("", soft.validity, *notes)
 

@@ -32,12 +32,10 @@ def read(text):
     return [each.spec for each in read_designs(BytesIO(text.encode()), WORKSHOP).designs]
 
 
-@pytest.mark.rule("WW-1")
 def test_the_worked_sherman_costs_57():
     assert [line.points for line in appraise(SHERMAN).lines] == [15, 9, 5, 7, 15, 6]
 
 
-@pytest.mark.rule("WW-1")
 @pytest.mark.parametrize(
     ("gun", "sights", "points"),
     [
