@@ -66,7 +66,7 @@ def _regroup(turn: Turn, briefing: Briefing, spoken_for: Collection[str]) -> int
             case Split(_, units):
                 rows = list(Unit.objects.filter(uuid__in=[unit.uuid for unit in units]))
                 taken = groups.filter(force__faction__key=briefing.faction)
-                name = _group_name(units[0].name, taken.values_list("name", flat=True))
+                name = _group_name(units[0].name, [group.name for group in taken])
                 group_split(turn, rows, name)
     return len(changes)
 

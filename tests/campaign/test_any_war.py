@@ -8,9 +8,6 @@ from contextlib import contextmanager, suppress
 from random import Random
 
 import pytest
-from campaign.desk.amendments import report_amend
-from campaign.desk.positions import control_set, group_place
-from campaign.desk.units import STATES, Condition, unit_correct
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, settings
@@ -25,6 +22,9 @@ from hypothesis.stateful import (
 
 from battles.models import Battle, Status
 from battles.services import battle_fight, battle_finish
+from campaign.desk.amendments import report_amend
+from campaign.desk.positions import control_set, group_place
+from campaign.desk.units import STATES, Condition, unit_correct
 from campaign.forces.models import ON_STRENGTH, Element, Unit, UnitStatus
 from campaign.history.models import Bulletin, HistoryEntry, Roll
 from campaign.logistics.models import Holding, LedgerEntry, PurchaseKind
@@ -331,7 +331,6 @@ def test_any_war_adds_up(umpire, owner, opponent, wars, steps):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    print(done)
     if wars > 2:
         wanted = {"turn", "battle", "carry", "correction", "amendment", "job of an abandoned line"}
         assert wanted <= done.keys()
