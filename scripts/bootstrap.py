@@ -27,6 +27,8 @@ def main(action: str, *arguments: str) -> None:
         become("-P", "-m", "warroom", "serve", *(arguments or ["--demo"]))
     if action == "test":
         os.chdir(ROOT)
+        # The tests start many processes, and each would compile every module again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         become("-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
 
 

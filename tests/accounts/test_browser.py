@@ -28,7 +28,7 @@ def test_the_first_user_signs_up_on_a_phone_and_reads_the_api_docs(serve, open_p
     page.goto("/profile/")
     expect(page.get_by_label("Time zone")).to_have_value("Australia/Sydney")
     assert not scrolls_sideways(page)
-    for control in page.locator("button, select, .tabs a, .masthead a").all():
+    for control in page.locator("button, select, .tabs a, .masthead a:visible").all():
         assert control.bounding_box()["height"] >= 44
 
     page.get_by_role("link", name="API tokens").click()

@@ -55,6 +55,7 @@ def test_a_site_serves_pages_and_jobs_then_stops_cleanly_on_ctrl_c(serve, tmp_pa
     assert site.log == ""
 
 
+@pytest.mark.full
 def test_a_killed_site_leaves_no_process_and_its_job_finishes_once_on_restart(serve, tmp_path):
     site = serve(**probe.SETTINGS)
     start_held_battle(site, tmp_path / "hold")

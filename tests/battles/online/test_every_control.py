@@ -20,6 +20,7 @@ from rules.engine.battlefield import Terrain
 from rules.engine.setup import ObjectiveSetup, Posting
 from rules.engine.troops import Confidence
 from tests.rules.dirtside.drill import APC, HULL, OBSERVERS, RIFLES, TANK, VTOL, Drill, line
+from tests.rules.ww2.period import SHIPPED as PERIOD
 from tests.support.skirmish import BLUE, RED, box, unit
 from tests.support.tab import parse, submission
 
@@ -40,8 +41,8 @@ def asked(procedure):
     return game
 
 
-def opened(*blue, **role):
-    game = Drill(blue, ENEMY, roles={BLUE: role}, deploy=False, idlers=False)
+def opened(*blue, terms=None, **role):
+    game = Drill(blue, ENEMY, roles={BLUE: role}, deploy=False, idlers=False, **terms or {})
     game.do(o.Resolve())
     return game
 
@@ -123,6 +124,16 @@ def interrupting():
     yield game
 
 
+def signalling():
+    guns = unit(
+        "guns", (PERIOD["Towed LVC/4"], None), posting=Posting.OFF_TABLE, munitions={"HEF": 3}
+    )
+    blue = [unit("b", (PERIOD["Forward Observer"], (4, 24))), guns]
+    yield Drill(blue, ENEMY, ruleset="ww2").begin("b")
+    farm = ObjectiveSetup(name="Farm", at=(60, 5), value=1)
+    yield opened(*blue, terms={"ruleset": "ww2", "objectives": (farm,)}, defends=True)
+
+
 def orders_on_the_page(client, url):
     """Presses each tool's button and takes its suggestions, as someone without JavaScript would."""
     panel = parse(client.get(url).text).all(id="orders")[0]
@@ -143,7 +154,7 @@ def orders_on_the_page(client, url):
 
 def test_no_decision_or_order_lacks_a_control(make_battle, owner, client_for, monkeypatch):
     client, found = client_for(owner), set()
-    for scenes in (setting_up, choosing, fighting, working, interrupting):
+    for scenes in (setting_up, choosing, fighting, working, interrupting, signalling):
         for drill in scenes():
             battle = make_battle(drill.setup, mode=Mode.ONLINE)
             game = engine.Battle(drill.ruleset, drill.setup)
