@@ -4,8 +4,10 @@ import json
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -25,13 +27,13 @@ from accounts.services import user_create
 from battles.services import battle_create, battle_fight
 from rules.scenarios import scenario_named
 umpire = user_create(username="umpire", password="{PASSWORD}", display_name="Umpire")
-battle = battle_create(scenario_named("border-raid"), seed="{SEED}", umpire=umpire)
+battle = battle_create(scenario_named("battalion-clash"), seed="{SEED}", umpire=umpire)
 print(battle.get_absolute_url())
 """
 
 
 def make_battle(folder, then=""):
-    (folder / "data").mkdir()
+    (folder / "data").mkdir(exist_ok=True)
     shell = [sys.executable, ROOT / "manage.py", "shell", "-v", "0", "-c", MAKE_BATTLE + then]
     env = environment(WARROOM_DATA=str(folder / "data"))
     return subprocess.check_output(shell, env=env, encoding="utf-8").strip()
@@ -44,17 +46,19 @@ def stored(site):
 
 
 def test_a_server_killed_in_mid_battle_finishes_it_once_after_a_restart(serve, tmp_path):
-    make_battle(tmp_path, then="battle_fight(battle)")
     site = serve()
-    eventually(lambda: stored(site)["sequence"])
-
-    site.process.kill()
+    server = psutil.Process(site.process.pid)
+    with ThreadPoolExecutor() as meanwhile:  # The battle is over in about a second.
+        meanwhile.submit(make_battle, tmp_path, then="battle_fight(battle)")
+        eventually(lambda: (battle := stored(site)) and battle["sequence"])
+        for process in [*server.children(recursive=True), server]:
+            process.kill()
     site.process.wait()
     assert stored(site)["status"] == "under way"
     site = serve()
     eventually(lambda: stored(site)["status"] == "finished")
 
-    alone, steps = trial(scenario_named("border-raid"), SEED)
+    alone, steps = trial(scenario_named("battalion-clash"), SEED)
     assert (stored(site)["digest"], stored(site)["sequence"]) == (alone.digest(), len(steps))
     verdict = json.loads(warroom("verify", "--json", "--data", site.data, cwd=tmp_path).stdout)
     assert (verdict["battles"], verdict["faults"]) == (1, [])
@@ -67,8 +71,8 @@ def test_an_umpire_on_a_phone_fights_a_battle_and_reads_it(serve, open_page, tmp
     sign_in(page, "umpire", PASSWORD)
     page.goto(path)
 
-    page.get_by_role("button", name="Fight").click()
-    expect(page.get_by_role("status")).to_contain_text("Turn", timeout=60_000)
+    page.get_by_role("button", name="Fight", exact=True).click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("heading", name="The field at the end")).to_be_visible(timeout=60_000)
 
     expect(page.locator(".formation").first).to_be_visible()

@@ -34,9 +34,10 @@ def test_each_role_finds_something_waiting_and_the_battery_is_resupplied(
     expect(promoted).to_contain_text(re.compile("damaged|immobilised"))
     tab(player, "Supply")
     battery = player.get_by_role("article", name="Battery")
-    expect(battery).to_contain_text("Short of stores")
+    short_of_shells = re.compile("will lack .* rounds")
+    expect(battery).to_contain_text(short_of_shells)
     battery.get_by_role("button", name="Resupply from stock").click()
     expect(player.get_by_text(re.compile("Battery drew .* rounds"))).to_be_visible()
-    expect(battery).not_to_contain_text("Short of stores")
+    expect(battery).not_to_contain_text(short_of_shells)
     verified = warroom("verify", "--json", "--data", site.data, cwd=tmp_path)
     assert json.loads(verified.stdout)["faults"] == []

@@ -56,7 +56,7 @@ def test_a_battle_is_stepped_scrubbed_played_and_shared(live_server, open_page, 
 def test_a_replay_can_be_stepped_without_scripts(live_server, open_page, skirmish):
     page = open_page(live_server.url, java_script_enabled=False)
     sign_in(page, "owner", PASSWORD)
-    page.goto(f"/battles/{skirmish.uuid}/replay/?turn=2")
+    page.goto(f"/battles/{skirmish.uuid}/replay/?turn=1")
     step = int(page.get_by_role("slider").input_value())
     page.get_by_role("link", name="On", exact=True).click()
     expect(page.get_by_role("slider")).to_have_value(str(step + 1))

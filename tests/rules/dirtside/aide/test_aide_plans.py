@@ -168,7 +168,7 @@ def test_a_tool_that_is_not_in_the_kit_is_refused():
 
 
 def scribble_through(setup, most):
-    game, chance, given = Battle(ruleset_named("dirtside"), setup), Random(1), set()
+    game, chance, given = Battle(ruleset_named(setup.ruleset), setup), Random(1), set()
     for _ in range(most):
         if game.over:
             break
@@ -186,6 +186,10 @@ def test_whatever_is_scribbled_the_order_planned_is_accepted():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("setup", scenarios(), ids=lambda setup: setup.scenario.key)
+@pytest.mark.parametrize(
+    "setup",
+    [s for s in scenarios() if s.ruleset in ("dirtside", "ww2")],
+    ids=lambda setup: setup.scenario.key,
+)
 def test_every_scenario_can_be_scribbled_through(setup):
     assert scribble_through(setup, 600) >= {"deploy", "move"}
