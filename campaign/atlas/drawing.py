@@ -51,6 +51,7 @@ class MapDrawing:
     """`holders` is who controls each sector, as far as the reader may know."""
 
     width = WIDTH
+    foot = 0  # room below the map, for what hangs under its lowest sectors
 
     def __init__(self, war_map: WarMap, holders: Mapping[str, Faction]) -> None:
         self.atlas = war_map.atlas

@@ -47,6 +47,8 @@ class WarDrawing(MapDrawing):
     `draft` is drawn in place of the order that it has.
     """
 
+    foot = 45
+
     def __init__(
         self,
         war: KnownWar,
