@@ -105,12 +105,13 @@ def _label(counter: Counter, room: int) -> str:
         when = f"turn {seen.turn}" if counter.is_stale else ""
         wordings = (", ".join(filter(None, [size, when])), when, f"T{seen.turn}" * bool(when), "")
         return next(words for words in wordings if len(words) <= room)
-    # Groups are told apart by the ends of their names, as in "Combat Group Crown".
-    return (
-        counter.name
-        if len(counter.name) <= room
-        else Truncator(counter.name.split()[-1]).chars(room)
-    )
+    return shortened(counter.name, room)
+
+
+def shortened(name: str, room: int) -> str:
+    """Groups are told apart by the last word but "Group", as in "Combat Group Crown"."""
+    telling = [word for word in name.split() if word.casefold() != "group"] or [name]
+    return name if len(name) <= room else Truncator(telling[-1]).chars(room)
 
 
 def arrow(kind: str, side: int, points: Sequence[Point], scale: float) -> Arrow:
