@@ -9,7 +9,6 @@ from warroom.home import home
 APPS = [
     "accounts",
     "battles",
-    "battles.play",
     "battles.online",
     "battles.tableside",
     "battles.paper",
