@@ -37,6 +37,12 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 
 INSTALLED_APPS = [
     "warroom",
+    "warroom.operations",
+    "archives",
+    "leagues",
+    "leagues.games",
+    "leagues.standings",
+    "leagues.past_seasons",
     "campaign.history",
     "campaign.war",
     "campaign.logistics",
@@ -61,6 +67,7 @@ INSTALLED_APPS = [
     "battles.replay",
     "battles.club_night",
     "battles.doctrine",
+    "notices",
     "accounts",
     "jobs",
     "core",

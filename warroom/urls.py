@@ -31,6 +31,13 @@ APPS = [
     "campaign.desk",
     "campaign.story",
     "campaign.strategy",
+    "leagues",
+    "leagues.games",
+    "leagues.standings",
+    "leagues.past_seasons",
+    "notices",
+    "archives",
+    "warroom.operations",
 ]
 
 

@@ -14,6 +14,7 @@ register = template.Library()
 SECTIONS = [
     ("Home", "home", {""}),
     ("Campaigns", "war:list", {"war", "logistics", "history"}),
+    ("Leagues", "leagues:list", {"leagues", "games", "standings", "past_seasons"}),
     ("Battles", "one_offs:list", {"one_offs"}),
     ("Forces", "forces:list", {"forces"}),
     ("Designs", "designs:library", {"designs"}),

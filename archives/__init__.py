@@ -1,0 +1,1 @@
+"""Data leaves and returns whole: archives and backups."""

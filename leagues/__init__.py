@@ -1,0 +1,1 @@
+"""Leagues: seasons, entrants, draws, fixtures and confirmed results."""

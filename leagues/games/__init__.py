@@ -1,0 +1,1 @@
+"""Fixtures fought in Warroom, escalation forces, and campaigns that count toward a league."""

@@ -1,0 +1,1 @@
+"""Past seasons, read from a spreadsheet of results."""

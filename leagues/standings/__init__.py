@@ -1,0 +1,1 @@
+"""The table, ratings, public pages and downloads."""

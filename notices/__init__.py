@@ -1,0 +1,1 @@
+"""Telling people: the inbox, e-mail and webhooks."""

@@ -1,0 +1,1 @@
+"""The rules of a league: who plays whom, and who stands where. Players are named by keys."""
