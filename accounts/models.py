@@ -97,3 +97,23 @@ class ApiToken(UUIDModel):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Door(models.Model):
+    """Who may sign up, once the operator has chosen. There is at most one row."""
+
+    invitation_only = models.BooleanField()
+
+    def __str__(self) -> str:
+        return "By invitation only" if self.invitation_only else "Open to anyone"
+
+
+class Tally(models.Model):
+    """How often something has been tried lately. Every web process counts in this one table."""
+
+    key = models.CharField(max_length=64, unique=True)
+    count = models.PositiveIntegerField(default=0)
+    lapses_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} tries"
