@@ -1,0 +1,170 @@
+"""Reading a league: stored results as the rules' games, in a fixed number of queries."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Prefetch, QuerySet
+
+from leagues.models import (
+    LIVE,
+    Division,
+    Entry,
+    Fixture,
+    Format,
+    League,
+    Result,
+    Round,
+    Season,
+    Seat,
+)
+from rules.campaign.ladder import Outcome
+from rules.league.challenge_ladder import rungs
+from rules.league.games import Game, How, Score, Stage
+from rules.league.knockout import Tie, bracket
+from rules.league.table import Row, league_table
+
+
+def fixtures_in_full() -> QuerySet[Fixture]:
+    """With their league, round, seats, players and `result`, in three queries."""
+    return Fixture.objects.select_related("division__season__league", "round").prefetch_related(
+        Prefetch("seats", Seat.objects.select_related("entry__player")),
+        Prefetch("results", Result.objects.filter(state__in=LIVE), to_attr="live_results"),
+    )
+
+
+def current_season(league: League) -> Season | None:
+    """The latest that is open, or else the latest."""
+    seasons = list(league.seasons.all())
+    return min(seasons, key=lambda season: season.is_closed, default=None)
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A confirmed result that counts. `game` names its players by `Player.key`."""
+
+    fixture: Fixture
+    result: Result
+    game: Game
+
+
+def counted(fixtures: Iterable[Fixture]) -> list[Counted]:
+    """In the order played. It makes no query about `fixtures_in_full`."""
+    found = [
+        Counted(fixture, result, game)
+        for fixture in fixtures
+        if (result := fixture.result) and result.is_confirmed and not fixture.is_void
+        if (game := _game(fixture, result))
+    ]
+    return sorted(found, key=lambda each: (each.result.played_at, each.fixture.pk))
+
+
+def league_games(league: League) -> list[Counted]:
+    """Of every season, for ratings and head-to-head records. Three queries."""
+    return counted(fixtures_in_full().filter(division__season__league=league))
+
+
+def _game(fixture: Fixture, result: Result) -> Game | None:
+    """A voided player is taken out of a league game, which stands only if two sides remain."""
+    stage = Stage(fixture.stage)
+    seated = list(zip(fixture.seats.all(), result.lines, strict=True))
+    kept = [pair for pair in seated if not (pair[0].entry.is_voided and stage is Stage.TABLE)]
+    if len(kept) < len(seated) and len({seat.team for seat, _ in kept}) < 2:
+        return None
+    scores = (
+        Score(seat.entry.key, line.outcome, line.objectives, line.destroyed, line.lost, seat.side)
+        for seat, line in kept
+    )
+    return Game(tuple(scores), How(result.how), stage)
+
+
+class Sheet:
+    """A division as it stands. Each part is read when first asked for: five queries at most."""
+
+    def __init__(self, division: Division) -> None:
+        self.division = division
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """By `Player.key`, the best seed first."""
+        return {entry.key: entry for entry in self.division.entries.select_related("player")}
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        return list(self.division.rounds.all())
+
+    @cached_property
+    def fixtures(self) -> list[Fixture]:
+        return list(fixtures_in_full().filter(division=self.division))
+
+    @cached_property
+    def counted(self) -> list[Counted]:
+        return counted(self.fixtures)
+
+    @cached_property
+    def games(self) -> list[Game]:
+        return [each.game for each in self.counted]
+
+    @cached_property
+    def missed(self) -> dict[str, int]:
+        """The Swiss rounds that each player sat out. No other format has a round to miss."""
+        if self.division.format != Format.SWISS:
+            return {}
+        drawn = {(f.round_id, seat.entry_id) for f in self.fixtures for seat in f.seats.all()}
+        published = [
+            (round_.pk, round_.published_at)
+            for round_ in self.rounds
+            if round_.published_at and round_.stage == Stage.TABLE
+        ]
+        return {
+            key: sum(
+                (round_id, entry.pk) not in drawn
+                and not (entry.dropped_at and entry.dropped_at < at)
+                for round_id, at in published
+            )
+            for key, entry in self.entries.items()
+        }
+
+    @cached_property
+    def table(self) -> list[Row]:
+        """A player whose games are void has no row."""
+        players = [key for key, entry in self.entries.items() if not entry.is_voided]
+        return league_table(players, self.games, self.division.season.scoring, self.missed)
+
+    @cached_property
+    def ladder(self) -> list[str]:
+        """From the top rung, without those who have dropped."""
+        return [key for key in rungs(list(self.entries), self.games) if self.is_playing(key)]
+
+    @cached_property
+    def bracket_seeds(self) -> list[str]:
+        seeded = {entry.bracket_seed: key for key, entry in self.entries.items()}
+        return [seeded[seed] for seed in sorted(filter(None, seeded))]
+
+    @cached_property
+    def bracket(self) -> list[list[Tie]]:
+        """Of the knockout or the play-off. It is empty until that is drawn."""
+        winners = {
+            frozenset(score.player for score in game.scores): next(
+                (score.player for score in game.scores if score.outcome is Outcome.WIN), None
+            )
+            for game in self.games
+            if game.stage is Stage.KNOCKOUT and game.how is not How.BYE
+        }
+        return bracket(self.bracket_seeds, winners)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each player's place, the best first. Those who share one are in the order of seeding."""
+        if self.division.format == Format.LADDER:
+            places = {key: rung for rung, key in enumerate(self.ladder, 1)}
+        elif self.division.format == Format.KNOCKOUT:
+            ties = [tie for ties in self.bracket for tie in ties]
+            won = {key: sum(tie.winner == key for tie in ties) for key in self.entries}
+            places = {key: 1 + sum(w > won[key] for w in won.values()) for key in won}
+        else:
+            places = {row.player: row.place for row in self.table}
+        return dict(sorted(places.items(), key=lambda item: (item[1], self.entries[item[0]].seed)))
+
+    def is_playing(self, key: str) -> bool:
+        return not self.entries[key].has_dropped
