@@ -18,6 +18,15 @@ def _flag(name: str) -> bool:
     return os.environ.get(name, "").lower() in {"1", "on", "true", "yes"}
 
 
+def _number(name: str, default: float) -> float:
+    try:
+        if 0 <= (number := float(os.environ.get(name) or default)) < 10**6:
+            return number
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} should be a number, such as {default}")
+
+
 BASE_DIR = Path(__file__).resolve().parent.parent
 DATA_DIR = data_folder()
 REDIS_URL = os.environ.get("REDIS_URL", "")
@@ -34,6 +43,12 @@ LAN_URL = ""  # `serve --lan` sets it to the address by which phones reach this 
 HTTPS = _flag("WARROOM_HTTPS")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # A container's own check does not pass the proxy.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+PROXIES = int(_number("WARROOM_PROXIES", int(HTTPS)))
+
+JOB_LEASE_SECONDS = _number("WARROOM_LEASE_SECONDS", 30) or 30
 
 INSTALLED_APPS = [
     "warroom",
@@ -85,8 +100,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "warroom.security.headers_middleware",
+    "warroom.security.proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "warroom.logs.request_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -171,6 +189,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "core.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "core.schema.Schema",
     "EXCEPTION_HANDLER": "core.api.exception_handler",
+    "NUM_PROXIES": 0,  # REMOTE_ADDR is already the visitor's.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -193,12 +212,21 @@ if LOG_LEVEL not in {"DEBUG", "INFO", "WARNING", "ERROR"}:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "line": {
+            "class": "warroom.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR"},
+        # They would report every sweep. The jobs write their own lines.
+        "celery.app.trace": {"level": "WARNING"},
+        "celery.beat": {"level": "WARNING"},
+        "celery.worker.strategy": {"level": "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
@@ -19,6 +20,7 @@ from warroom.management.base import DatabaseCommand, whole_number
 from warroom.worker.supervisor import worker_running
 
 THREADS = 8
+MOST_CONNECTIONS = 450  # A browser keeps up to six open, and waitress stops at 100.
 LARGEST_REQUEST = 64 * 2**20
 
 
@@ -53,7 +55,8 @@ class Command(DatabaseCommand):
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ExitStack() as stack:
-            stack.enter_context(_sole_server())
+            if not (options["no_worker"] and connection.vendor == "postgresql"):
+                stack.enter_context(_sole_server())  # A large site's web processes share a folder.
             listener = stack.enter_context(listen(host, options["port"]))
             settings.ALLOWED_HOSTS += lan or host_names(host)
             lan_urls = [f"http://{address}:{listener.getsockname()[1]}/" for address in lan]
@@ -66,8 +69,10 @@ class Command(DatabaseCommand):
                 sockets=[listener],
                 threads=THREADS,
                 max_request_body_size=LARGEST_REQUEST,
-                # Behind an HTTPS proxy, Django must see its X-Forwarded-Proto.
-                clear_untrusted_proxy_headers=not settings.HTTPS,
+                connection_limit=MOST_CONNECTIONS,
+                asyncore_use_poll=True,
+                # Behind a proxy, Django must see its X-Forwarded headers.
+                clear_untrusted_proxy_headers=not (settings.HTTPS or settings.PROXIES),
             )
             import_module(settings.ROOT_URLCONF)  # So that the first page is as quick as the rest.
             self._announce(listener, lan_urls, accounts)
