@@ -75,7 +75,7 @@ class Tokens(generics.ListAPIView[ApiToken]):
         wanted.is_valid(raise_exception=True)
         token, secret = services.token_create(signed_in(request), **wanted.validated_data)
         made = NewApiTokenSerializer({"token": token, "secret": secret})
-        return Response(made.data, status.HTTP_201_CREATED)
+        return Response(made.data, status.HTTP_201_CREATED, headers={"Cache-Control": "no-store"})
 
 
 class Token(APIView):

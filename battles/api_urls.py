@@ -8,6 +8,7 @@ urlpatterns = [
     path("battles/<uuid:uuid>/account/", views.Account.as_view(), name="account"),
     path("battles/<uuid:uuid>/decisions/", views.PendingDecisions.as_view(), name="decisions"),
     path("battles/<uuid:uuid>/commands/", views.Commands.as_view(), name="commands"),
+    path("battles/<uuid:uuid>/commands/retract/", views.Retract.as_view(), name="retract"),
     path("battles/<uuid:uuid>/fight/", views.Fight.as_view(), name="fight"),
     path("battles/<uuid:uuid>/retry/", views.Retry.as_view(), name="retry"),
 ]

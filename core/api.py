@@ -6,10 +6,17 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
-from rest_framework import exceptions, views
+from rest_framework import exceptions
 from rest_framework.response import Response
 
 from core.errors import RefusedError
+
+IDEMPOTENCY_KEY = "Idempotency-Key"
+IDEMPOTENCY_KEY_PATTERN = "[!-~]{1,200}"
+
+
+def is_for_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
 
 
 def error_body(code: str, message: str, field: str | None = None) -> dict[str, Any]:
@@ -18,6 +25,9 @@ def error_body(code: str, message: str, field: str | None = None) -> dict[str, A
 
 
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    # DRF's views import the gateway as they load, and the gateway imports this module.
+    from rest_framework import views
+
     if isinstance(error, RefusedError):
         return Response(error_body(error.code, error.message, error.field), status=error.status)
     if isinstance(error, Http404):
@@ -34,9 +44,23 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     """The site's 404, so that a mistyped API address is answered in JSON too."""
-    if request.path_info.startswith("/api/"):
+    if is_for_api(request):
         return JsonResponse(error_body("not_found", "Not found."), status=404)
     return defaults.page_not_found(request, exception)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if is_for_api(request):
+        message = "The request was damaged or too large, or named a host that is not this site."
+        return JsonResponse(error_body("bad_request", message), status=400)
+    return defaults.bad_request(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if is_for_api(request):
+        message = "The fault is in Warroom, and it is in the server’s log."
+        return JsonResponse(error_body("server_error", message), status=500)
+    return defaults.server_error(request)
 
 
 def _problems(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, Any]]:

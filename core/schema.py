@@ -4,6 +4,16 @@ from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
+
+from core.api import IDEMPOTENCY_KEY, IDEMPOTENCY_KEY_PATTERN
+
+_KEY = {
+    "in": "header",
+    "name": IDEMPOTENCY_KEY,
+    "schema": {"type": "string", "pattern": f"^{IDEMPOTENCY_KEY_PATTERN}$"},
+    "description": "Your own name for this request. Sent again, it gets the first answer.",
+}
 
 
 class ProblemSerializer(serializers.Serializer[Any]):
@@ -19,7 +29,7 @@ class ErrorSerializer(ProblemSerializer):
 
 
 class Schema(AutoSchema):
-    """Documents the error shape on each operation."""
+    """Documents the error shape on each operation, and the idempotency key on each write."""
 
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
@@ -29,4 +39,6 @@ class Schema(AutoSchema):
                 "description": "The request was refused, and nothing changed.",
                 "content": {"application/json": {"schema": error.ref}},
             }
+            if self.method not in SAFE_METHODS:
+                operation.setdefault("parameters", []).append(_KEY)
         return operation

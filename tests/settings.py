@@ -24,4 +24,5 @@ if not os.environ.pop("DATABASE_URL"):
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+API_RATE = 1_000_000
 WHITENOISE_AUTOREFRESH = True

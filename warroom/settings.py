@@ -52,6 +52,7 @@ JOB_LEASE_SECONDS = _number("WARROOM_LEASE_SECONDS", 30) or 30
 
 INSTALLED_APPS = [
     "warroom",
+    "warroom.gateway",
     "warroom.operations",
     "archives",
     "leagues",
@@ -93,6 +94,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "django_filters",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -103,6 +105,7 @@ MIDDLEWARE = [
     "warroom.security.headers_middleware",
     "warroom.security.proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "warroom.gateway.plain_text.PlainAddressMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "warroom.logs.request_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -115,6 +118,7 @@ MIDDLEWARE = [
     "accounts.middleware.SignInRequiredMiddleware",
     "accounts.middleware.TimeZoneMiddleware",
     "core.pages.RefusalMiddleware",
+    "warroom.gateway.idempotency.IdempotencyMiddleware",
 ]
 
 ROOT_URLCONF = "warroom.urls"
@@ -179,6 +183,21 @@ WHITENOISE_USE_FINDERS = True
 # Uploads have no URL of their own: a view decides who may see each one.
 MEDIA_ROOT = DATA_DIR / "uploads"
 
+try:
+    API_RATE = int(os.environ.get("WARROOM_API_RATE") or 1200)
+except ValueError:
+    raise ImproperlyConfigured("WARROOM_API_RATE should be a number of calls a minute") from None
+_IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+_IN_REDIS = {
+    "BACKEND": "django.core.cache.backends.redis.RedisCache",
+    "LOCATION": REDIS_URL.replace("redis+socket://", "unix://"),
+    "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+}
+CACHES = {
+    "default": _IN_MEMORY,
+    "rates": {**(_IN_REDIS if REDIS_URL else _IN_MEMORY), "KEY_PREFIX": "warroom-rates"},
+}
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "accounts.authentication.TokenAuthentication",
@@ -186,6 +205,16 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "warroom.gateway.plain_text.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": [
+        "warroom.gateway.rates.RateLimit",
+        "warroom.gateway.idempotency.OncePerKey",
+    ],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "core.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "core.schema.Schema",
     "EXCEPTION_HANDLER": "core.api.exception_handler",

@@ -58,4 +58,6 @@ urlpatterns = [
     *_routes("urls"),
 ]
 
+handler400 = "core.api.bad_request"
 handler404 = "core.api.not_found"
+handler500 = "core.api.server_error"

@@ -112,6 +112,15 @@ class BattleCommandSerializer(serializers.Serializer[Any]):
         return attrs
 
 
+class RetractionSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField(max_length=100, help_text="A new name for what is left of it.")
+    decision = serializers.CharField(max_length=250, help_text="The key of the decision.")
+    question = serializers.CharField(max_length=250, help_text="The key of the question waiting.")
+    wholly = serializers.BooleanField(
+        default=False, help_text="Take back the whole order, not only your last answer."
+    )
+
+
 class BattleRefusalSerializer(ErrorSerializer):
     rule = serializers.CharField(
         allow_blank=True, required=False, help_text="The game rule that forbids it, such as DS-7.2."

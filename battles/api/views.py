@@ -2,6 +2,7 @@ from uuid import UUID
 
 import msgspec
 from django.db.models import QuerySet
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
 from rest_framework.request import Request
@@ -19,11 +20,13 @@ from battles.door import battle_submit, sides_played
 from battles.house_rules import in_force
 from battles.log import position_of
 from battles.models import Battle
+from battles.play.services import question_retract
 from battles.progress import Progress, progress_of
 from battles.selectors import battles_seen_by
 from battles.services import battle_fight, battle_retry
 from battles.summary import known_sides, result_of
 from core.api import error_body
+from core.filters import containing
 from rules.engine.battle import account
 from rules.engine.decisions import Command, Question, Refusal
 
@@ -36,10 +39,19 @@ def _send(document: object, code: int = status.HTTP_200_OK) -> Response:
     return Response(msgspec.to_builtins(document), code)
 
 
+class BattleFilter(FilterSet):
+    q = containing("title")
+
+    class Meta:
+        model = Battle
+        fields = ["ruleset", "mode", "status"]
+
+
 class Battles(generics.ListAPIView[Battle]):
     """The battles that you may see, newest first."""
 
     queryset = Battle.objects.none()
+    filterset_class = BattleFilter
     serializer_class = documents.BattleSerializer
 
     def get_queryset(self) -> QuerySet[Battle]:
@@ -116,6 +128,17 @@ class Commands(APIView):
             return _send(Reply(Outcome.QUESTION, [], answer))
         lines = account(battle.setup, [answer.step, *answer.following], viewer_of(battle, standing))
         return _send(Reply(Outcome.REPEATED if answer.repeated else Outcome.ACCEPTED, lines))
+
+
+class Retract(APIView):
+    @extend_schema(request=documents.RetractionSerializer, responses={204: None})
+    def post(self, request: Request, uuid: UUID) -> Response:
+        """Go back on a command that waits for an answer. Asking twice is harmless."""
+        battle, _ = _find(request, uuid)
+        asked = documents.RetractionSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        question_retract(battle, user=signed_in(request), **asked.validated_data)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class Fight(APIView):

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from battles.tableside import api
+
+urlpatterns = [
+    path("battles/<uuid:uuid>/phone/", api.Phone.as_view(), name="phone"),
+    path("battles/<uuid:uuid>/phone/accept/", api.PhoneAcceptance.as_view(), name="accept"),
+]

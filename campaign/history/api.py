@@ -7,6 +7,7 @@ from campaign.forces.access import find_unit_to_read
 from campaign.history.models import HistoryEntry, Roll
 from campaign.history.selectors import history_of, rolls_of
 from campaign.war.access import find_faction_to_read
+from core.filters import ByTurn
 
 
 class OnATimeline(serializers.Serializer[Any]):
@@ -54,11 +55,18 @@ class CampaignRollSerializer(OnATimeline, CheckSerializer):
     unit = serializers.UUIDField(source="unit.uuid", allow_null=True)
 
 
+class HistoryFilter(ByTurn):
+    class Meta:
+        model = HistoryEntry
+        fields = ["kind"]
+
+
 class HistoryView(generics.ListAPIView[HistoryEntry]):
     """A unit's history, newest first, with how it stood after each entry."""
 
     serializer_class = HistoryEntrySerializer
     queryset = HistoryEntry.objects.none()
+    filterset_class = HistoryFilter
 
     def get_queryset(self) -> QuerySet[HistoryEntry]:
         return history_of(find_unit_to_read(self.request, **self.kwargs)[0])
@@ -69,6 +77,7 @@ class RollsView(generics.ListAPIView[Roll]):
 
     serializer_class = CampaignRollSerializer
     queryset = Roll.objects.none()
+    filterset_class = ByTurn
 
     def get_queryset(self) -> QuerySet[Roll]:
         return rolls_of(find_faction_to_read(self.request, **self.kwargs)[0])

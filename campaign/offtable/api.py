@@ -26,6 +26,7 @@ from campaign.war.access import find_faction
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import current_turn
 from core.errors import RefusedError
+from core.filters import ByTurn
 from rules.campaign.offtable.events import Entry
 
 
@@ -34,6 +35,7 @@ class WeatherView(generics.ListAPIView[Weather]):
 
     serializer_class = shapes.WeatherSerializer
     queryset = Weather.objects.none()
+    filterset_class = ByTurn
 
     def get_queryset(self) -> QuerySet[Weather]:
         return selectors.weather_of(find_map_war(self.request, **self.kwargs)[0])
@@ -44,6 +46,7 @@ class FireMissionsView(generics.ListAPIView[FireMission]):
 
     serializer_class = shapes.FireMissionSerializer
     queryset = FireMission.objects.none()
+    filterset_class = ByTurn
     faction: Faction | None = None
 
     def get_queryset(self) -> QuerySet[FireMission]:

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers, status
-from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -39,8 +38,6 @@ def _owned(request: Request, key: str) -> WrittenScenario:
 class ReadsFiles(APIView):
     """Each of a file's faults is one of the answer's `problems`."""
 
-    parser_classes = (JSONParser, MultiPartParser)
-
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, ScenarioError):
             exc = serializers.ValidationError({"text": exc.faults}, "faulty_scenario")
@@ -48,6 +45,7 @@ class ReadsFiles(APIView):
 
 
 class Scenarios(ReadsFiles, generics.GenericAPIView[Any]):
+    filter_backends = ()
     serializer_class = shapes.ScenarioListingSerializer
 
     @extend_schema(

@@ -13,10 +13,11 @@ from accounts.access import signed_in
 from campaign.history.models import Bulletin
 from campaign.inputs import validated
 from campaign.story.charts import readings_of
-from campaign.story.dispatches import dispatch_send, dispatches_seen
+from campaign.story.dispatches import dispatch_send, dispatches_mark_read, dispatches_seen
 from campaign.story.editions import readable
 from campaign.story.models import LONGEST_DISPATCH, Dispatch
 from campaign.war.access import find_campaign
+from core.filters import ByTurn
 
 
 def _key(source: str, hint: str) -> serializers.SlugField:
@@ -97,11 +98,18 @@ class FiguresView(APIView):
         )
 
 
+class DispatchFilter(ByTurn):
+    class Meta:
+        model = Dispatch
+        fields = ["audience"]
+
+
 class DispatchesView(generics.ListAPIView[Dispatch]):
     """The dispatches that you may read, newest first."""
 
     serializer_class = DispatchSerializer
     queryset = Dispatch.objects.none()
+    filterset_class = DispatchFilter
 
     def get_queryset(self) -> QuerySet[Dispatch]:
         return dispatches_seen(*find_campaign(self.request, **self.kwargs))
@@ -114,3 +122,12 @@ class DispatchesView(generics.ListAPIView[Dispatch]):
         sent = dispatch_send(campaign, signed_in(request), **asked)
         shown = dispatches_seen(campaign, standing).get(pk=sent.pk)
         return Response(DispatchSerializer(shown).data, status.HTTP_201_CREATED)
+
+
+class DispatchesReadView(APIView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Mark every dispatch so far as read."""
+        if latest := dispatches_seen(*find_campaign(request, slug)).first():
+            dispatches_mark_read(signed_in(request), latest)
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -119,6 +119,18 @@ def test_a_question_waits_among_the_decisions(make_battle, owner, api_for):
     assert answered.json()["outcome"] == "accepted"
 
 
+def test_only_its_sender_retracts_a_command_that_waits(make_battle, owner, opponent, api_for):
+    battle = make_battle(toy_setup(table=TableKind.DECLARED), mode=Mode.TABLE_SIDE)
+    sent = body(battle, FIRE)
+    api_for(owner).post(url("commands", battle), sent)
+    retraction = {"key": "back", "decision": sent["decision"], "question": "range"}
+
+    api_for(opponent).post(url("retract", battle), retraction)
+    assert battle.pending_commands.exists()
+    assert api_for(owner).post(url("retract", battle), retraction).status_code == 204
+    assert not battle.pending_commands.exists()
+
+
 @pytest.mark.parametrize(
     "order",
     [

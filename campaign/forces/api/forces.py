@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, status
@@ -25,6 +26,7 @@ from campaign.forces.views.paper import force_download, template_download
 from campaign.inputs import validated
 from campaign.war.access import find_faction
 from campaign.war.models import Faction
+from core.filters import containing
 from rules.forces.command_markers import Method
 from rules.registry import DEFAULT_RULESET
 from rules.sheets.table import SheetError
@@ -52,11 +54,20 @@ class FileView(APIView):
         return super().perform_content_negotiation(request, force=True)
 
 
+class ForceFilter(FilterSet):
+    q = containing("name")
+
+    class Meta:
+        model = Force
+        fields = ["ruleset", "status"]
+
+
 class ForcesView(generics.ListAPIView[Force]):
     """Your own forces, and those of the factions that you command."""
 
     serializer_class = outputs.ForceSerializer
     queryset = Force.objects.none()
+    filterset_class = ForceFilter
 
     def get_queryset(self) -> QuerySet[Force]:
         return forces_of(signed_in(self.request))

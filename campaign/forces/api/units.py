@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
@@ -29,6 +30,7 @@ from campaign.forces.views.units import photo_response
 from campaign.inputs import validated
 from campaign.war.access import find_faction_to_read
 from core.errors import RefusedError
+from core.filters import containing
 from rules.forces.cells import one_line
 from rules.forces.roster import Deed, PastLine, Remaining
 
@@ -48,11 +50,20 @@ def _resolve(wanted: dict[str, Any], field: str, rows: QuerySet[Any]) -> None:
             raise RefusedError("no_such_row", f"There is no such {field} to choose here.", field)
 
 
+class UnitFilter(FilterSet):
+    q = containing("name")
+
+    class Meta:
+        model = Unit
+        fields = ["status", "quality", "confidence"]
+
+
 class RosterView(generics.ListAPIView[Unit]):
     """A faction's units, as they now stand."""
 
     serializer_class = outputs.UnitSerializer
     queryset = Unit.objects.none()
+    filterset_class = UnitFilter
 
     def get_queryset(self) -> QuerySet[Unit]:
         return units_at_war(find_faction_to_read(self.request, **self.kwargs)[0])

@@ -22,6 +22,7 @@ from campaign.war.access import find_faction, find_faction_to_read
 from campaign.war.models import Faction
 from campaign.war.turns import current_turn
 from core.errors import RefusedError
+from core.filters import ByTurn
 
 
 class SupplyView(APIView):
@@ -58,12 +59,19 @@ class ByTurnView(APIView):
         return Response(shapes.SupplyReturnSerializer(returns, many=True).data)
 
 
+class LedgerFilter(ByTurn):
+    class Meta:
+        model = LedgerEntry
+        fields = ["cause"]
+
+
 @extend_schema(parameters=[OpenApiParameter("store", str, description="Only this store.")])
 class LedgerView(generics.ListAPIView[LedgerEntry]):
     """Every movement of a faction's stores, newest first."""
 
     serializer_class = shapes.LedgerEntrySerializer
     queryset = LedgerEntry.objects.none()
+    filterset_class = LedgerFilter
 
     def get_queryset(self) -> QuerySet[LedgerEntry]:
         faction, _ = find_faction_to_read(self.request, **self.kwargs)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from msgspec.structs import replace
 from rest_framework import generics, status
@@ -23,6 +24,7 @@ from campaign.war.models import Campaign, Engagement, Turn
 from campaign.war.muster import force_muster, ready_made_named
 from campaign.war.panels import effects_seen
 from campaign.war.turns import current_turn
+from core.filters import ByTurn, containing
 from rules.campaign.ladder import LADDERS, RungPlan
 from rules.campaign.settings import PRESETS
 
@@ -40,11 +42,20 @@ def situation(request: Request, campaign: Campaign, code: int = status.HTTP_200_
     return Response(outputs.SituationSerializer(data).data, status=code)
 
 
+class CampaignFilter(FilterSet):
+    q = containing("name")
+
+    class Meta:
+        model = Campaign
+        fields = ["ruleset", "kind", "status"]
+
+
 class CampaignsView(generics.ListAPIView[Campaign]):
     """The campaigns that you are a member of."""
 
     serializer_class = outputs.CampaignSerializer
     queryset = Campaign.objects.none()
+    filterset_class = CampaignFilter
 
     def get_queryset(self) -> QuerySet[Campaign]:
         return selectors.campaigns_of(signed_in(self.request))
@@ -85,11 +96,18 @@ class RulesView(APIView):
         return Response(self.serializer_class(campaign.rules).data)
 
 
+class TurnFilter(FilterSet):
+    class Meta:
+        model = Turn
+        fields = ["number", "phase", "abandoned"]
+
+
 class TurnsView(generics.ListAPIView[Turn]):
     """Every turn, newest first, with those that rollbacks abandoned."""
 
     serializer_class = outputs.CampaignTurnSerializer
     queryset = Turn.objects.none()
+    filterset_class = TurnFilter
 
     def get_queryset(self) -> QuerySet[Turn]:
         return selectors.turns_of(find_campaign(self.request, **self.kwargs)[0])
@@ -100,6 +118,7 @@ class EngagementsView(generics.ListAPIView[Engagement]):
 
     serializer_class = outputs.EngagementSerializer
     queryset = Engagement.objects.none()
+    filterset_class = ByTurn
 
     def get_queryset(self) -> QuerySet[Engagement]:
         return selectors.engagements_of(find_campaign(self.request, **self.kwargs)[0])

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
 from rest_framework.request import Request
@@ -135,11 +136,18 @@ class InvitationView(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
+class JobFilter(FilterSet):
+    class Meta:
+        model = Job
+        fields = ["state"]
+
+
 class JobsView(generics.ListAPIView[Job]):
     """The campaign's background work, newest first."""
 
     serializer_class = outputs.CampaignJobSerializer
     queryset = Job.objects.none()
+    filterset_class = JobFilter
 
     def get_queryset(self) -> QuerySet[Job]:
         return jobs_in_scope(_umpired(self.request, **self.kwargs).scope)

@@ -136,3 +136,17 @@ def test_a_request_is_answered_on_the_shared_phone_whoever_has_the_go(table):
     assert "Red Army agrees" not in phone.page.text
     phone.tap("Blue Army agrees")
     assert (reloaded(battle).is_live, reloaded(battle).winner) == (False, "")
+
+
+def test_a_phone_is_offered_accepted_and_parted_through_the_api(
+    make_table, api_for, owner, opponent, stranger
+):
+    battle = make_table([unit("Anvil", TANK)], [unit("Lancer", TANK)])
+    url = reverse("api:tableside:phone", args=[battle.uuid])
+    assert api_for(stranger).put(url).status_code == 404
+    assert api_for(owner).put(url).json() == {"owner": "owner", "guest": None}
+    assert api_for(owner).post(f"{url}accept/", {"owner": "owner"}).json()["code"] == "same_side"
+    api_for(opponent).post(f"{url}accept/", {"owner": "owner"})
+    assert shared_phone(battle).guest == opponent
+    api_for(opponent).delete(url)
+    assert api_for(owner).get(url).json() == {"owner": None, "guest": None}

@@ -152,6 +152,14 @@ def test_a_dispatch_reaches_its_addressees_once(
     assert not waiting()
 
 
+def test_dispatches_are_marked_read_through_the_api(war, owner, opponent, api_for):
+    dispatches = reverse("api:story:dispatches", args=[war.slug])
+    api_for(owner).post(dispatches, {"to": "red", "text": "Meet at dawn"})
+    assert any("dispatch" in errand.text for errand in errands_of(opponent))
+    api_for(opponent).post(f"{dispatches}read/")
+    assert not any("dispatch" in errand.text for errand in errands_of(opponent))
+
+
 def test_an_umpire_who_plays_reads_only_their_own_post(umpire, owner, opponent, api_for):
     groups = GROUPS | {"Rangers": ("green", "south", 2)}
     war = MapWar(umpire, groups, players={"blue": umpire, "red": owner, "green": opponent})
