@@ -42,6 +42,7 @@ class Profile(Struct, frozen=True):
     swift: bool = False  # it needs no road to cover two routes of a campaign's map
     engineer: bool = False  # it can lay mines and build before a battle
     strongpoint: bool = False  # a fixed emplacement that engineers can build
+    pace: float = 0  # the inches that it covers in a usual turn over open ground
 
 
 class Switch(Struct, frozen=True):

@@ -16,6 +16,7 @@ from rules.base_seven.design import (
     symbol_of,
     write_spec,
 )
+from rules.base_seven.table.ground import CM
 from rules.base_seven.workshop import cards, checks, designer, firing_range, rows
 from rules.engine.odds import OddsSheet
 from rules.engine.workshop import (
@@ -37,6 +38,7 @@ GUN_CLASS = "field"
 _KINDS = {Type.INFANTRY: Kind.TEAM, Type.AIRCRAFT: Kind.AIRCRAFT}
 _READY_MARKERS = {Type.GUN: 3, Type.AIRCRAFT: 1}
 _LOAD_POINTS = 2
+_USUAL_ROLL = 5.5
 
 
 class BaseSevenWorkshop:
@@ -54,6 +56,7 @@ class BaseSevenWorkshop:
             munitions=(MUNITION,) * design.supports,
             ready_markers=_READY_MARKERS.get(design.kind, 0),
             legal=not checks.problems(design, NO_LIMITS),
+            pace=0 if design.supports else (design.movement + _USUAL_ROLL) / CM,
         )
 
     def library(self) -> Mapping[str, Spec]:
