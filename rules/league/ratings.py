@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
 
 from msgspec import Struct
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -29,13 +31,28 @@ def ratings(games: Sequence[Game]) -> dict[str, list[Rating]]:
         sides = _sides(game)
         if game.how is not How.PLAYED or game.stage is Stage.FRIENDLY or len(sides) < 2:
             continue
-        teams = [[now[score.player] for score in side] for side in sides]
-        rated = _MODEL.rate(teams, ranks=[_RANKS[side[0].outcome] for side in sides])
-        for side, team in zip(sides, rated, strict=True):
-            for score, rating in zip(side, team, strict=True):
-                now[score.player] = rating
+        before = [_as_one([now[score.player] for score in side]) for side in sides]
+        ranks = [_RANKS[side[0].outcome] for side in sides]
+        after = _MODEL.rate([[_MODEL.rating(each.mu, each.sigma)] for each in before], ranks=ranks)
+        for side, was, (became,) in zip(sides, before, after, strict=True):
+            for score in side:
+                rating = now[score.player] = _moved(now[score.player], was, became)
                 history[score.player].append(Rating(number, round(rating.mu), round(rating.sigma)))
     return dict(history)
+
+
+def _as_one(allies: Sequence[PlackettLuceRating]) -> PlackettLuceRating:
+    """Allies share a side's forces, so two of them are as good as their mean, not their sum."""
+    variance = fmean(ally.sigma**2 for ally in allies)
+    return _MODEL.rating(fmean(ally.mu for ally in allies), sqrt(variance))
+
+
+def _moved(
+    own: PlackettLuceRating, was: PlackettLuceRating, became: PlackettLuceRating
+) -> PlackettLuceRating:
+    """With their side. The less sure an ally's rating is, the further it moves."""
+    change = (became.mu - was.mu) * (own.sigma / was.sigma) ** 2
+    return _MODEL.rating(own.mu + change, own.sigma * became.sigma / was.sigma)
 
 
 def _sides(game: Game) -> list[list[Score]]:

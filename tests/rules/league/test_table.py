@@ -111,3 +111,16 @@ def test_a_draw_between_equals_and_a_friendly_leave_ratings_alone():
     drawn = Game((Score("a", DRAW), Score("b", DRAW)))
     history = ratings([drawn, beats("a", "b", stage=Stage.FRIENDLY)])
     assert [rating.value for rating in history["a"]] == [START]
+
+
+@pytest.mark.rule("LG-6")
+def test_two_allies_are_rated_as_one_player_of_their_mean():
+    pact = Game((Score("a", WIN, side="pact"), Score("b", WIN, side="pact"), Score("c", LOSS)))
+    allied, alone = ratings([pact]), ratings([beats("a", "c")])
+    assert (allied["a"], allied["b"], allied["c"]) == (alone["a"], alone["a"], alone["c"])
+
+
+@pytest.mark.rule("LG-6")
+def test_a_draw_brings_unequal_ratings_closer():
+    history = ratings([beats("a", "b"), Game((Score("a", DRAW), Score("b", DRAW)))])
+    assert history["a"][0].value > history["a"][1].value > START

@@ -1,0 +1,1 @@
+"""A season's results as a spreadsheet, out and in again."""
