@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -16,7 +17,7 @@ from django.utils import timezone
 from jobs.models import Job, State
 from jobs.registry import timeline_checks
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 PROGRESS_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
@@ -99,7 +100,7 @@ class Run:
             except LeaseLostError:
                 return
             except DatabaseError as error:
-                logger.warning("Could not renew the lease of %s: %s", self.job.key, error)
+                logger.warning("Could not renew the lease of job %d: %s", self.job.pk, error)
             finally:
                 connection.close()
 

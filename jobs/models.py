@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -20,7 +22,14 @@ class State(models.TextChoices):
     STALE = "stale", "No longer needed"
 
 
+class Duty(models.TextChoices):
+    QUICK = Queue.QUICK.value, "Quick events"
+    LONG = Queue.LONG.value, "Long computing"
+    SWEEP = "sweep", "Deadlines and lost messages"
+
+
 UNFINISHED = (State.WAITING, State.RUNNING)
+HEARTBEAT = timedelta(seconds=15)
 
 
 class Job(UUIDModel):
@@ -28,7 +37,7 @@ class Job(UUIDModel):
     key = models.CharField(max_length=250, unique=True)
     title = models.CharField(max_length=200)
     payload = models.JSONField(default=dict)
-    scope = models.CharField(max_length=100, blank=True, db_index=True)
+    scope = models.CharField(max_length=100, blank=True)
     timeline = models.CharField(max_length=100, blank=True)
     queue = models.CharField(max_length=10, choices=Queue)
 
@@ -48,7 +57,11 @@ class Job(UUIDModel):
     worker = models.CharField(max_length=100, blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "due_at"])]
+        # Finished jobs are kept, since their keys stop work being done twice. These pass them by.
+        indexes = [
+            models.Index(fields=["state", "due_at"]),
+            models.Index(fields=["scope", "state"]),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="job_leased_while_running",
@@ -70,3 +83,22 @@ class Job(UUIDModel):
     @property
     def percent(self) -> int:
         return round(100 * self.progress)
+
+
+class Heartbeat(models.Model):
+    """When a worker last said that it was alive and doing this duty."""
+
+    name = models.CharField(max_length=100)
+    duty = models.CharField(max_length=10, choices=Duty)
+    host = models.CharField(max_length=100)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_heartbeat", fields=["name", "duty"])]
+
+    def __str__(self) -> str:
+        return f"{self.get_duty_display()} on {self.host}"
+
+    @property
+    def is_alive(self) -> bool:
+        return timezone.now() - self.seen_at < 3 * HEARTBEAT

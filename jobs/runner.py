@@ -12,6 +12,8 @@ from jobs.registry import handlers
 
 FIRST_PAUSE = timedelta(seconds=1)
 LONGEST_PAUSE = timedelta(minutes=10)
+ABANDONED = "The worker stopped each time it tried this job."
+UNEXPECTED = "An unexpected error"
 
 logger = logging.getLogger(__name__)
 
@@ -21,11 +23,12 @@ def job_run(job_id: int, worker: str = "") -> None:
     run = Run.claim(job_id, worker)
     if run is None:
         return
+    logger.info("Job %d (%s) begins attempt %d", job_id, run.job.kind, run.job.attempts)
     try:
         with run.kept_alive():
             job_attempt(run)
     except Exception as error:
-        logger.exception("Job %s broke on attempt %d", run.job.key, run.job.attempts)
+        logger.exception("Job %d (%s) broke on attempt %d", job_id, run.job.kind, run.job.attempts)
         _back_off(run, error)
 
 
@@ -34,10 +37,11 @@ def job_attempt(run: Run) -> None:
     try:
         _perform(run)
     except LeaseLostError:
-        logger.info("Job %s was taken from this worker", run.job.key)
+        logger.info("Job %d was taken from this worker", run.job.pk)
     except StaleError as stale:
         run.release(State.STALE, reason=str(stale))
     except RefusedError as refusal:
+        logger.warning("Job %d (%s) failed: %s", run.job.pk, run.job.kind, refusal.code)
         run.release(State.FAILED, reason=refusal.message)
 
 
@@ -46,7 +50,7 @@ def _perform(run: Run) -> None:
     if handler is None:
         raise RefusedError("unknown_job", "This version of Warroom does not know this kind of job.")
     if run.job.attempts > handler.max_attempts:
-        raise RefusedError("job_abandoned", "The worker stopped each time it tried this job.")
+        raise RefusedError("job_abandoned", ABANDONED)
     if run.job.timeline:
         with run.saving():
             pass  # Find out that the job is stale before spending time on it.
@@ -58,7 +62,7 @@ def _perform(run: Run) -> None:
 
 def _back_off(run: Run, error: Exception) -> None:
     # The error's text could hold a secret of the war, so it goes only to the operator's log.
-    reason = f"An unexpected error ({type(error).__name__}). The server's log has the details."
+    reason = f"{UNEXPECTED} ({type(error).__name__}). The server's log has the details."
     if run.job.attempts >= handlers[run.job.kind].max_attempts:
         run.release(State.FAILED, reason=reason)
     else:

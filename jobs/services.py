@@ -1,19 +1,19 @@
 """Asking for work, and looking after work that has gone astray."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from core.errors import RefusedError
 from jobs import dispatch
-from jobs.lease import claimable
-from jobs.models import UNFINISHED, Job, State
+from jobs.lease import LEASE, claimable
+from jobs.models import UNFINISHED, Heartbeat, Job, State
 from jobs.registry import handlers
 
-RESEND_AFTER = timedelta(seconds=15)
+RESEND_AFTER = LEASE / 2
 SWEEP_BATCH = 500
 
 
@@ -50,13 +50,15 @@ def job_enqueue(
 
 def job_retry(job: Job) -> None:
     """Give a failed job a fresh set of attempts. Pressing the button twice is harmless."""
-    Job.objects.filter(pk=job.pk, state=State.FAILED).update(
-        state=State.WAITING, attempts=0, reason="", due_at=timezone.now(), finished_at=None
-    )
+    _revive(Job.objects.filter(pk=job.pk))
     job.refresh_from_db()
     if job.is_finished:
         state = job.get_state_display().lower()
         raise RefusedError("job_not_failed", f"This job is {state}, so there is nothing to retry.")
+
+
+def jobs_retry_failed() -> None:
+    _revive(Job.objects.all())
 
 
 def job_cancel(job: Job, reason: str) -> None:
@@ -93,8 +95,15 @@ def jobs_recover(worker: str, *, crashed: bool) -> None:
         leased_until=None,
         attempts=F("attempts") - (0 if crashed else 1),
     )
+    Heartbeat.objects.filter(name__startswith=worker).delete()
     # An embedded broker's messages die with its worker.
     Job.objects.filter(state=State.WAITING).update(sent_at=None)
+
+
+def _revive(jobs: QuerySet[Job]) -> None:
+    jobs.filter(state=State.FAILED).update(
+        state=State.WAITING, attempts=0, reason="", due_at=timezone.now(), finished_at=None
+    )
 
 
 def _send(job_id: int, queue: str) -> None:

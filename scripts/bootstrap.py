@@ -29,7 +29,9 @@ def main(action: str, *arguments: str) -> None:
         os.chdir(ROOT)
         # The tests start many processes, and each would compile every module again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        become("-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *arguments)
+        module = "tests.on_postgres" if "--postgres" in arguments else "pytest"
+        rest = (each for each in arguments if each != "--postgres")
+        become("-m", module, "-n", "auto", "--maxprocesses=4", "--dist=loadfile", *rest)
 
 
 def install(requirements: str) -> None:

@@ -21,7 +21,21 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the long tests")
 
 
+def _is_about_concurrency(item):
+    """SQLite lets one writer in at a time, so only PostgreSQL really tries the row locks."""
+    marks = {mark.name for mark in item.iter_markers()}
+    if "browser" in marks:
+        return False
+    if "full" in marks:
+        return {"postgres", "redis"} <= marks
+    commits = any(mark.kwargs.get("transaction") for mark in item.iter_markers("django_db"))
+    return commits or item.nodeid.startswith("tests/jobs/") or "migrat" in item.nodeid
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in filter(_is_about_concurrency, items):
+        item.add_marker(pytest.mark.concurrency)
     if not config.getoption("--full"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]

@@ -1,13 +1,14 @@
 """The Celery app. Messages carry only a job's id; the database holds everything else."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "warroom.settings")
 
-SWEEP_SECONDS = 2
+SWEEP_SECONDS = min(2, settings.JOB_LEASE_SECONDS / 4)
 
 app = Celery("warroom", include=["jobs.tasks"])
 app.conf.update(
@@ -19,11 +20,13 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_hijack_root_logger=False,
+    # Beat's one entry needs no memory, and a file would need a folder that can be written.
+    beat_scheduler="celery.beat:Scheduler",
     beat_schedule={
         "sweep": {
             "task": "jobs.sweep",
             "schedule": SWEEP_SECONDS,
-            "options": {"expires": 5 * SWEEP_SECONDS},
+            "options": {"expires": 10},
         }
     },
 )
@@ -45,3 +48,8 @@ else:
         worker_prefetch_multiplier=0,
     )
 app.set_default()
+
+
+@signals.setup_logging.connect
+def _keep_the_sites_log(**_: Any) -> None:
+    """With a listener here, Celery leaves logging as the settings have it."""

@@ -7,14 +7,17 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from jobs.models import Job
-from warroom.celery import app
+from jobs.selectors import duties_unattended
 from warroom.worker import supervisor
 
 
 @login_not_required
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    parts = {"database": _database_is_up(), "worker": _worker_is_up()}
+    """With `?web`, it asks only whether this process can serve pages."""
+    parts = {"database": _database_is_up()}
+    if "web" not in request.GET:
+        parts["worker"] = parts["database"] and _worker_is_up()
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
 
@@ -31,4 +34,4 @@ def _worker_is_up() -> bool:
         return False
     if supervisor.running:
         return all(each.is_up for each in supervisor.running)
-    return bool(settings.REDIS_URL and app.control.ping(timeout=1, limit=1))
+    return not duties_unattended()

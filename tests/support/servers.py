@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
@@ -63,8 +64,8 @@ def redis_server(tmp_path):
     server.stop()
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
+@contextmanager
+def postgres_running():
     """The URL of a PostgreSQL server, without a database's name."""
     tools, port = Path(programs.initdb()).resolve().parent, free_port()
     folder = Path(tempfile.mkdtemp(prefix="warroom-postgres-"))
@@ -79,17 +80,30 @@ def postgres_server():
 
     run("initdb", "--auth=trust", "--no-sync", "--username=warroom", "-E", "UTF8", "--no-locale")
     run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
-    yield f"postgres://warroom@127.0.0.1:{port}"
-    run("pg_ctl", "stop", "-m", "immediate")
-    shutil.rmtree(folder)
+    try:
+        yield f"postgres://warroom@127.0.0.1:{port}"
+    finally:
+        run("pg_ctl", "stop", "-m", "immediate")
+        shutil.rmtree(folder)
+
+
+def database_create(server):
+    """The URL of a new, empty database."""
+    import psycopg
+
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with postgres_running() as url:
+        yield url
 
 
 @pytest.fixture
 def postgres_url(postgres_server):
     """An empty database, for DATABASE_URL."""
-    import psycopg
-
-    name = f"test_{uuid4().hex}"
-    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-    return f"{postgres_server}/{name}"
+    return database_create(postgres_server)

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from warroom.operations import views
+
+urlpatterns = [
+    path("operations/", views.status, name="status"),
+    path("operations/failed-jobs/retry/", views.retry_all, name="retry_all"),
+    path("operations/failed-jobs/<uuid:uuid>/retry/", views.retry, name="retry"),
+]

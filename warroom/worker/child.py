@@ -26,6 +26,8 @@ def main(queue: str) -> None:
     from django.conf import settings
 
     from jobs import dispatch
+    from jobs.heartbeat import heartbeat_keep
+    from jobs.tasks import WORKER_NAME_VARIABLE
     from warroom.celery import app
 
     if queue == "long":
@@ -38,6 +40,10 @@ def main(queue: str) -> None:
     def relay(job_id: int, its_queue: str) -> None:
         tell_parent(f"{job_id} {its_queue}")
 
+    def announce(_: object) -> None:
+        heartbeat_keep(os.environ[WORKER_NAME_VARIABLE], [queue])
+        tell_parent(READY)
+
     def publish_until_orphaned() -> None:
         try:
             for line in sys.stdin:
@@ -47,7 +53,7 @@ def main(queue: str) -> None:
 
     worker = app.WorkController(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
-        ready_callback=lambda _: tell_parent(READY),
+        ready_callback=announce,
         queues=[queue],
         pool_cls="threads",
         concurrency=THREADS[queue],

@@ -17,6 +17,7 @@ from kombu.exceptions import OperationalError
 
 from core.errors import RefusedError
 from jobs import dispatch
+from jobs.heartbeat import heartbeat_of_sweep
 from jobs.models import Queue
 from jobs.services import jobs_recover, jobs_sweep
 from warroom.celery import app
@@ -74,6 +75,7 @@ class Supervisor:
             try:
                 self._replace_the_dead()
                 jobs_sweep()
+                heartbeat_of_sweep()
             except Exception:
                 logger.exception("The sweep failed, and will be tried again")
                 close_old_connections()
