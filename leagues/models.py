@@ -149,6 +149,11 @@ class Division(Terms):
     reach = models.PositiveSmallIntegerField(
         default=USUAL_REACH, help_text="How many rungs up a ladder a challenge may go."
     )
+    escalation = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        help_text="If set, forces keep their experience and losses, and the limit grows by this.",
+    )
     promoted = models.PositiveSmallIntegerField(default=0, help_text="How many go up.")
     relegated = models.PositiveSmallIntegerField(default=0, help_text="How many go down.")
 
@@ -164,6 +169,10 @@ class Division(Terms):
 
     def get_absolute_url(self) -> str:
         return reverse("leagues:division", args=[self.uuid])
+
+    @property
+    def escalates(self) -> bool:
+        return self.escalation is not None
 
     @property
     def legs(self) -> int:
@@ -298,6 +307,14 @@ class Fixture(UUIDModel):
         for seat in self.seats.all():
             sides.setdefault(seat.team, []).append(seat)
         return list(sides.values())
+
+    @property
+    def readers(self) -> list[int | None]:
+        """Its players' accounts, for notices."""
+        return [seat.entry.player.user_id for seat in self.seats.all()]
+
+    def seat_of(self, user: User) -> "Seat | None":
+        return next((s for s in self.seats.all() if s.entry.player.user_id == user.pk), None)
 
     @property
     def is_bye(self) -> bool:

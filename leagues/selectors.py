@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from django.db.models import Prefetch, QuerySet
 
@@ -143,7 +144,16 @@ class Sheet:
 
     @cached_property
     def bracket(self) -> list[list[Tie]]:
-        """Of the knockout or the play-off. It is empty until that is drawn."""
+        """Of the knockout or the play-off. It is empty until that is published."""
+        rounds = self.knockout_rounds
+        return [] if rounds and not rounds[0].is_published else self.planned_bracket
+
+    @property
+    def knockout_rounds(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.stage == Stage.KNOCKOUT]
+
+    @cached_property
+    def planned_bracket(self) -> list[list[Tie]]:
         winners = {
             frozenset(score.player for score in game.scores): next(
                 (score.player for score in game.scores if score.outcome is Outcome.WIN), None
@@ -168,3 +178,27 @@ class Sheet:
 
     def is_playing(self, key: str) -> bool:
         return not self.entries[key].has_dropped
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+def sheets_filled(sheets: list[S]) -> list[S]:
+    """Read any number of sheets at once, in five queries."""
+    own = {sheet.division.pk: sheet for sheet in sheets}
+    for sheet in sheets:
+        sheet.entries, sheet.rounds, sheet.fixtures = {}, [], []
+    for entry in Entry.objects.filter(division__in=own).select_related("player"):
+        entry.division = own[entry.division_id].division
+        own[entry.division_id].entries[entry.key] = entry
+    for round_ in Round.objects.filter(division__in=own):
+        round_.division = own[round_.division_id].division
+        own[round_.division_id].rounds.append(round_)
+    for fixture in fixtures_in_full().filter(division__in=own):
+        own[fixture.division_id].fixtures.append(fixture)
+    return sheets
+
+
+def sheets_of(season: Season) -> list[Sheet]:
+    """From the top division down."""
+    return sheets_filled([Sheet(division) for division in season.divisions.all()])

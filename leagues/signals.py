@@ -4,3 +4,6 @@ from django.dispatch import Signal
 
 # With `fixture`: its confirmed result was set, corrected or taken back, or it was called off.
 result_changed = Signal()
+
+# With `season`, just before it is locked.
+season_closing = Signal()

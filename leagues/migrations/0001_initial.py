@@ -68,6 +68,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "escalation",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="If set, forces keep their experience and losses, and the limit grows by this.",
+                        null=True,
+                    ),
+                ),
+                (
                     "promoted",
                     models.PositiveSmallIntegerField(default=0, help_text="How many go up."),
                 ),

@@ -21,10 +21,11 @@ def round_robin(
 
     After a late entry, some rounds leave players with no fixture.
     """
-    if not earlier:
-        first = _circle([*players, *[None] * (len(players) % 2)])
-        back = [[_reversed(pairing) for pairing in each] for each in first]
-        return [each for leg in range(legs) for each in (back if leg % 2 else first)]
+    first = _circle([*players, *[None] * (len(players) % 2)])
+    back = [[_reversed(pairing) for pairing in each] for each in first]
+    whole = [each for leg in range(legs) for each in (back if leg % 2 else first)]
+    if (rest := _rest_of(whole, earlier)) is not None:
+        return rest
     has_bye = any(pairing.defender is None for pairing in earlier)
     seats: list[str | None] = [*players, *[None] * has_bye]
     drawn, rounds = list(earlier), list[Round]()
@@ -38,6 +39,17 @@ def round_robin(
             rounds.append([_next_meeting(seats[a], seats[b], drawn) for a, b in matched])
             drawn += rounds[-1]
     return rounds
+
+
+def _rest_of(schedule: list[Round], earlier: Sequence[Pairing]) -> list[Round] | None:
+    """The other rounds, if `earlier` is made of whole rounds of this schedule."""
+    unexplained, rest = Counter(pairing.players for pairing in earlier), []
+    for each in schedule:
+        if all(unexplained[pairing.players] for pairing in each):
+            unexplained.subtract(pairing.players for pairing in each)
+        else:
+            rest.append(each)
+    return None if unexplained.total() else rest
 
 
 def _circle(seats: list[str | None]) -> list[Round]:

@@ -1,0 +1,26 @@
+from django.apps import AppConfig
+
+
+class LeaguesConfig(AppConfig):
+    name = "leagues"
+
+    def ready(self) -> None:
+        from accounts import access, invitations
+        from jobs import registry
+        from leagues import results, signup
+        from leagues.access import league_standing
+        from leagues.models import League
+
+        access.register(League, league_standing)
+        invitations.register_purpose(
+            signup.SIGN_UP, describe=signup.signup_describe, accept=signup.signup_accept
+        )
+        invitations.register_purpose(
+            signup.CLAIM, describe=signup.claim_describe, accept=signup.claim_accept
+        )
+        registry.register(
+            results.CONFIRM_JOB,
+            title="Confirm an unanswered league report",
+            compute=lambda run: None,
+            commit=results.unanswered_confirm,
+        )
