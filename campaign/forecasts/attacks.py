@@ -20,6 +20,7 @@ from campaign.war.lineup import Army, setup_of
 from campaign.war.models import Campaign
 from core.errors import RefusedError
 from rules.campaign.atlas import Sector
+from rules.campaign.theatre.approach import fitted_to_pace
 from rules.campaign.theatre.board import Group
 from rules.campaign.theatre.fog import Sighting
 from rules.campaign.theatre.ground import ATTACKER, DEFENDER, scenario_for
@@ -70,6 +71,7 @@ def _premise(war: KnownMap, place: Sector, parties: Sequence[Sequence[Group]]) -
     title = f"Attack on {place.name} by {parties[0][0].name}"
     scenario = scenario_for(place, title, roles, ground_seed(turn.campaign), turn.rules)
     setup = setup_of(turn.campaign, scenario, armies, {}, turn.rules)
+    setup = fitted_to_pace(setup, turn.campaign.workshop)
     factions = [war.factions[group.faction] for groups in parties for group in groups]
     rows = FactionDoctrine.objects.filter(faction__in=factions).select_related("faction")
     left = {row.faction.key: row.doctrine for row in rows}

@@ -13,6 +13,7 @@ from campaign.theatre.plans import BattlePlan, hooks_run
 from campaign.theatre.proceedings import Proceedings
 from campaign.war.lineup import Army, setup_of
 from campaign.war.models import Campaign, Engagement, Faction, Participant
+from rules.campaign.theatre.approach import fitted_to_pace
 from rules.campaign.theatre.contact import Party
 from rules.campaign.theatre.ground import roles_for, scenario_for
 from rules.engine.setup import Role
@@ -29,8 +30,9 @@ def engagement_make(proceedings: Proceedings, clash: Clash) -> Engagement:
     key = f"{clash.key}/{'all' if clash.as_one else clash.fight.rounds + 1}"
     owners = [_owners(proceedings, party) for party in plan.parties]
     computer = [own[0].key for own in owners if all(faction.is_computer for faction in own)]
+    setup = setup_of(turn.campaign, scenario, plan.armies, plan.options, turn.rules)
     battle = battle_create(
-        setup_of(turn.campaign, scenario, plan.armies, plan.options, turn.rules),
+        fitted_to_pace(setup, turn.campaign.workshop),
         seed=turn.battle_seed(key),
         mode=Mode.REPORT_ONLY if clash.as_one else Mode.AUTOMATIC,
         computer=computer,

@@ -26,6 +26,7 @@ from rules.dirtside.equipment import (
     Speciality,
     Troops,
 )
+from rules.dirtside.mobility import base_movement
 from rules.engine.picture import Symbol
 from rules.engine.workshop import Kind, Profile
 from rules.ww2.spec import Mounting, Trade
@@ -54,7 +55,15 @@ def profile(design: Design, points: int, *, legal: bool) -> Profile:
     if isinstance(design, Team):
         mark = symbol(design)
         engineer = mark is Symbol.ENGINEER
-        return Profile(Kind.TEAM, mark, points, summary(design), legal=legal, engineer=engineer)
+        return Profile(
+            Kind.TEAM,
+            mark,
+            points,
+            summary(design),
+            legal=legal,
+            engineer=engineer,
+            pace=base_movement(design),
+        )
     piece = design.artillery
     return Profile(
         Kind.AIRCRAFT if design.mobility in AIRCRAFT else Kind.VEHICLE,
@@ -71,6 +80,7 @@ def profile(design: Design, points: int, *, legal: bool) -> Profile:
         swift=design.mobility in _SWIFT,
         engineer=design.engineering or design.minelayer,
         strongpoint=design.mobility is Mobility.STATIC and not design.towed,
+        pace=base_movement(design),
     )
 
 
