@@ -12,6 +12,7 @@ from campaign.desk.versions import Versions
 from campaign.forces.models import Element, ElementStatus, Unit
 from campaign.history.models import Happening
 from campaign.history.services import Line
+from campaign.history.telling import in_a_sentence
 from campaign.logistics.models import Cause
 from campaign.logistics.quartermaster import Quartermaster
 from campaign.war.aftermath import STATUS_AFTER
@@ -61,7 +62,8 @@ class Reposting:
 
     def tallies(self) -> Iterator[Line]:
         """Lines that put the totals of its history right. What is withdrawn counts against them."""
-        old, new, where = self.versions.old, self.versions.new, self.engagement.title
+        old, new = self.versions.old, self.versions.new
+        where = in_a_sentence(self.engagement.title)
         figures = (
             (Happening.BATTLE, "Battles fought", old.fought, new.fought),
             (Happening.KILL, "Kills", len(old.kills), len(new.kills)),

@@ -1,5 +1,6 @@
 """A battle's aftermath, in the words of a unit's history."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -21,6 +22,12 @@ _SEQUELS = {
     Sequel.RETURNING: ", but will find its way back",
     Sequel.CAPTURED: ", and fell into enemy hands",
 }
+_TAKES_THE = re.compile(r"([A-Z][a-z]+(?:nd|rd|th|st) )?(Battle|Siege) (of|for) |Ambush near ")
+
+
+def in_a_sentence(battle: str) -> str:
+    """One fights at “the Battle of Ford”, but at “Hill 301”."""
+    return f"the {battle}" if _TAKES_THE.match(battle) else battle
 
 
 def element_story(element: ElementAftermath) -> str:
@@ -44,6 +51,7 @@ def battle_lines(
     aftermath: UnitAftermath, battle: str, outcome: Outcome, leaders: tuple[str, str]
 ) -> Iterator[Line]:
     """`leaders` are the one who led the unit in, and the one who led it out."""
+    battle = in_a_sentence(battle)
     if not aftermath.fought:
         yield Line(Happening.BATTLE, f"Saw no action at {battle}, {_RESULTS[outcome]}.", 0)
     else:

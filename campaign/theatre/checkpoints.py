@@ -17,6 +17,7 @@ from campaign.theatre.proceedings import BATCH, Proceedings
 from campaign.war.models import Campaign, Turn
 from campaign.war.turns import current_turn
 
+ROLLED_BACK = "The umpire rolled the war back to the start of this turn"
 _CLASH_FIELDS = ("key", "fight_json", "as_one", "works")
 
 
@@ -53,7 +54,7 @@ def turn_reopen(turn: Turn) -> None:
     """Once every app has restored its part. A carried battle is made afresh."""
     _orders_copy(turn)
     proceedings = Proceedings(turn)
-    text = f"The umpire rolled the war back to the start of this turn: {turn.rollback.reason}"
+    text = f"{ROLLED_BACK}: {turn.rollback.reason}"
     proceedings.tell(None, Heading.UMPIRE, text, urgent=True)
     carried = turn.checkpoint["parts"]["map"]["clashes"]
     clashes = [turn.clashes.create(carried=True, **fields) for fields in carried]

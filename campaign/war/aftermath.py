@@ -8,7 +8,7 @@ from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Unit, Un
 from campaign.forces.selectors import units_in_full
 from campaign.history.models import Effect, Happening
 from campaign.history.services import Line, history_record, rolls_record
-from campaign.history.telling import battle_lines
+from campaign.history.telling import battle_lines, in_a_sentence
 from campaign.logistics.captures import Fought, battle_settle
 from campaign.logistics.ledger import Books, held_in
 from campaign.war.forfeits import forfeit_punish
@@ -113,6 +113,6 @@ class Reckoning:
         lines = list(battle_lines(result, title, outcome, (old_leader, unit.leader)))
         if not survives:
             unit.status = UnitStatus.DESTROYED
-            lines.append(Line(Happening.DESTRUCTION, f"Wiped out at {title}."))
+            lines.append(Line(Happening.DESTRUCTION, f"Wiped out at {in_a_sentence(title)}."))
         unit.save()
         history_record(unit, self._turn, *lines, engagement=self._engagement)

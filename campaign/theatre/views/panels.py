@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from battles.models import LIVE, Mode, Status
 from campaign.history.models import Bulletin, Heading
+from campaign.theatre.checkpoints import ROLLED_BACK
 from campaign.theatre.drafting import PURPOSES, Choice, Draft
 from campaign.theatre.drawing import WarDrawing
 from campaign.theatre.forms import OrderForm
@@ -211,6 +212,8 @@ def _bulletins(viewing: Viewing) -> list[Bulletin]:
     """Now, what is urgent in this turn and the last. Of a past turn, everything."""
     turn, own = viewing.turn, viewing.war.own
     known = Bulletin.objects.filter(Q(faction=None) | Q(faction__key__in=own))
+    # A rollback has a notice of its own, at the head of the panel.
+    known = known.exclude(heading=Heading.UMPIRE, text__startswith=ROLLED_BACK)
     known = known.select_related("faction")
     if not viewing.is_live:
         return list(known.filter(turn=turn))

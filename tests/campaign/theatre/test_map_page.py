@@ -271,3 +271,13 @@ def test_pages_take_the_same_few_queries_in_a_war_ten_times_the_size(
     small = queries(1)
     assert max(small) <= 20, small
     assert queries(10) == small
+
+
+def test_a_rollback_is_told_once_and_a_history_names_the_battle(make_attack, blue, umpire):
+    war = make_attack()
+    first = war.turn
+    war.play("blue")
+    told = [entry.text for entry in war.unit("Lancers").history.all()]
+    assert "Fought at the Battle of Ford, a victory." in told
+    campaign_roll_back(first, reason="Wrong orders", by=umpire)
+    assert blue.get(war.campaign.get_absolute_url()).text.count("Wrong orders") == 1
