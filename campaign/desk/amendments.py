@@ -1,14 +1,14 @@
 """Amending or voiding an old report (CA-34). Later battles, and the map, stand."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
 from django.db.models import F
 
 from accounts.models import User
 from battles.models import as_json
-from campaign.desk.difference import Difference
+from campaign.desk.difference import Consequence, Difference
 from campaign.desk.models import Amendment, Correction, LooseEnd
 from campaign.desk.record import Pen, pen_for
 from campaign.desk.versions import Scores, report_in_force
@@ -18,7 +18,9 @@ from core.errors import RefusedError
 from rules.engine.report import Report, report_faults
 
 Listener = Callable[[Engagement, Report | None], object]
+Previewer = Callable[[Difference], Iterable[Consequence]]
 _listeners: list[Listener] = []
+_previewers: list[Previewer] = []
 
 
 def register_amendment_listener(listener: Listener) -> None:
@@ -28,6 +30,12 @@ def register_amendment_listener(listener: Listener) -> None:
     """
     if listener not in _listeners:
         _listeners.append(listener)
+
+
+def register_amendment_previewer(previewer: Previewer) -> None:
+    """Say what an amendment would do beyond its campaign. Nothing of it has been saved yet."""
+    if previewer not in _previewers:
+        _previewers.append(previewer)
 
 
 @transaction.atomic
@@ -40,6 +48,7 @@ def report_amend(
     if report == (old := report_in_force(engagement)):
         return None
     difference = Difference(pen, engagement, old, report)
+    difference.consequences = [each for ask in _previewers for each in ask(difference)]
     if not preview:
         _post(difference, f"The umpire {'amended' if report else 'voided'} {_named(engagement)}")
     return difference

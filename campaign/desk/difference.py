@@ -32,11 +32,20 @@ from rules.engine.report import Report
 RESULT = ("outcome", "victory_points", "points_destroyed", "points_lost", "forfeited")
 
 
+class Consequence(msgspec.Struct):
+    """What an amendment does beyond its campaign, such as to a league's table."""
+
+    where: str
+    changes: list[Change]
+    note: str = ""
+
+
 class KnownDifference(msgspec.Struct):
     standings: list[Change]
     changes: list[Change]
     loose_ends: list[str]
     hides_some: bool
+    consequences: list[Consequence]
 
 
 class Difference:
@@ -54,10 +63,11 @@ class Difference:
         self.standings: list[Change] = []  # which every member may know
         self.changes: dict[Faction, list[Change]] = {}
         self.loose_ends: list[LooseEnd] = []
+        self.consequences: list[Consequence] = []
         self._debts = Debts(pen.turn, engagement)
-        self._parts = list(engagement.participants.select_related("faction"))
+        self.parts = list(engagement.participants.select_related("faction"))
         self.results_before = self.results()
-        self._rear = Rear(pen.turn, *(part.faction for part in self._parts))
+        self._rear = Rear(pen.turn, *(part.faction for part in self.parts))
         self._staffs = {staff.faction.pk: staff for staff in staffs_of(self._rear)}
         self._versions = versions_of(engagement, new, corrected or {})
         later = Effect.objects.filter(STANDING, engagement__applied_at__gt=engagement.applied_at)
@@ -67,7 +77,7 @@ class Difference:
             if versions.old != versions.new:
                 self._unit(versions)
                 self._captures(versions)
-        for part in self._parts:
+        for part in self.parts:
             self._result(part)
         self.loose_ends += self._debts.new
 
@@ -81,11 +91,12 @@ class Difference:
                 for c in changes
             ],
             [each.text for each in self.loose_ends if each.faction.key in sight],
-            hides_some=any(part.faction.key not in sight for part in self._parts),
+            hides_some=any(part.faction.key not in sight for part in self.parts),
+            consequences=self.consequences,
         )
 
     def results(self) -> dict[str, dict[str, Any]]:
-        return {part.faction.key: result_of(part) for part in self._parts}
+        return {part.faction.key: result_of(part) for part in self.parts}
 
     def save(self) -> None:
         self._rear.save()
@@ -94,7 +105,7 @@ class Difference:
             for each in self._versions
             if each.old != each.new
         )
-        Participant.objects.bulk_update(self._parts, RESULT)
+        Participant.objects.bulk_update(self.parts, RESULT)
         self._debts.save()
         LooseEnd.objects.bulk_create(self.loose_ends)
 

@@ -1,6 +1,6 @@
 """The forces that may take a side in a one-off battle, in place of the scenario's own."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from core.errors import RefusedError
 from rules.admission import admitted
 from rules.engine.setup import DesignSetup, ElementSetup, Posting, Setup, UnitSetup
 from rules.engine.troops import Confidence, Quality
+from rules.forces.roster import Condition, Roster, RosterUnit
 
 SCENARIOS_OWN, BROUGHT = "scenario", "brought"
 
@@ -26,6 +27,7 @@ class Army:
     units: tuple[UnitSetup, ...]
     designs: Mapping[str, DesignSetup]
     points: int
+    keeps_keys: bool = False  # they lead back from a report to the places in a roster
 
 
 def armies_on_offer(user: User, ruleset: str) -> Menu:
@@ -56,6 +58,17 @@ def army_named(user: User, ruleset: str, key: str, field: str) -> Army:
     return Army(force.name, tuple(map(_as_setup, units)), designs, survey.audit.points)
 
 
+def army_listed(name: str, roster: Roster, points: int, only: Collection[int] = ()) -> Army:
+    """What is fit to fight in a roster, or in `only` its units with these numbers."""
+    units = (
+        _as_listed(number, unit)
+        for number, unit in enumerate(roster.units, 1)
+        if number in only or not only
+    )
+    designs = {str(place): design for place, design in enumerate(roster.designs)}
+    return Army(name, tuple(u for u in units if u.elements), designs, points, keeps_keys=True)
+
+
 def with_army(setup: Setup, key: str, army: Army, limit: int | None, field: str) -> Setup:
     """The set-up with this army on that side, under keys of the side's own."""
     side = next(side for side in setup.sides if side.key == key)
@@ -69,7 +82,10 @@ def with_army(setup: Setup, key: str, army: Army, limit: int | None, field: str)
     # Numbered as they are met, since a design's own key may be a database id.
     used = dict.fromkeys(element.design for unit in army.units for element in unit.elements)
     marks = {old: f"{key}.d{number}" for number, old in enumerate(used, 1)}
-    units = tuple(_rekeyed(u, f"{key}.{n}", marks) for n, u in enumerate(army.units, 1))
+    units = tuple(
+        _rekeyed(unit, f"{key}.{unit.key if army.keeps_keys else number}", marks, army.keeps_keys)
+        for number, unit in enumerate(army.units, 1)
+    )
     sides = tuple(replace(each, units=units) if each is side else each for each in setup.sides)
     designs = setup.designs | {new: army.designs[old] for old, new in marks.items()}
     kept = {e.design: designs[e.design] for s in sides for u in s.units for e in u.elements}
@@ -83,13 +99,38 @@ def _own_forces(user: User, ruleset: str) -> list[Force]:
     )
 
 
-def _rekeyed(unit: UnitSetup, key: str, designs: Mapping[str, str]) -> UnitSetup:
-    keys = {element.key: f"{key}.{number}" for number, element in enumerate(unit.elements, 1)}
+def _rekeyed(unit: UnitSetup, key: str, designs: Mapping[str, str], keep: bool) -> UnitSetup:
+    keys = {e.key: f"{key}.{e.key if keep else n}" for n, e in enumerate(unit.elements, 1)}
     elements = tuple(
         replace(e, key=keys[e.key], design=designs[e.design], carrier=keys.get(e.carrier or ""))
         for e in unit.elements
     )
     return replace(unit, key=key, elements=elements, escorted=False)
+
+
+def _as_listed(number: int, unit: RosterUnit) -> UnitSetup:
+    fit = {str(n): e for n, e in enumerate(unit.elements, 1) if e.condition is Condition.FIT}
+    keys = {element.name: key for key, element in fit.items()}
+    return UnitSetup(
+        key=str(number),
+        name=unit.name,
+        elements=tuple(
+            ElementSetup(
+                key=key,
+                name=e.name,
+                design=str(e.design),
+                damage=e.damage,
+                carrier=keys.get(e.carrier),
+            )
+            for key, e in fit.items()
+        ),
+        quality=unit.quality,
+        leadership=unit.leadership,
+        confidence=unit.confidence,
+        command=unit.command,
+        posting=unit.posting,
+        munitions=dict(unit.markers),
+    )
 
 
 def _as_setup(unit: Unit) -> UnitSetup:

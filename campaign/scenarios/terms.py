@@ -32,9 +32,9 @@ def terms_named(umpire: User, ruleset: str, key: str) -> Terms:
         entry = Entry.built_in(name)  # which refuses it, and suggests the nearest name
     title, written = entry.scenario.title, entry.written
     if entry.setup.ruleset != ruleset:
-        if written or not _lends_its_ground(entry.scenario):
+        if written or not lends_its_ground(entry.scenario):
             raise ScenarioError([f"{title} is written for another game."])
-        return Terms(entry.key, _borrowed(entry.scenario, ruleset))
+        return Terms(entry.key, borrowed(entry.scenario, ruleset))
     if not suits_campaigns(entry.scenario):
         raise ScenarioError([f"{title} needs its own forces, so it cannot be a linked battle."])
     if written and revision not in ("", str(written.revision)):
@@ -43,11 +43,11 @@ def terms_named(umpire: User, ruleset: str, key: str) -> Terms:
     return Terms(key, entry.scenario, entry.setup.options)
 
 
-def _lends_its_ground(scenario: Scenario) -> bool:
+def lends_its_ground(scenario: Scenario) -> bool:
     return bool(scenario.objectives) and not any(role.escort for role in scenario.roles)
 
 
-def _borrowed(scenario: Scenario, ruleset: str) -> Scenario:
+def borrowed(scenario: Scenario, ruleset: str) -> Scenario:
     """Another game's table, objectives and edges, with none of its special rules."""
     roles = tuple(
         Role(
@@ -77,7 +77,7 @@ def terms_on_offer(umpire: User, ruleset: str) -> dict[str, Choices]:
         (entry.key, entry.scenario.title)
         for entry in built_in_entries()
         if suits_campaigns(entry.scenario)
-        and (entry.setup.ruleset == ruleset or _lends_its_ground(entry.scenario))
+        and (entry.setup.ruleset == ruleset or lends_its_ground(entry.scenario))
     ]
     offers: dict[str, Choices] = {"Built in": built_in, "Yours": [], "Shared": []}
     rows = written_visible(umpire).filter(ruleset=ruleset, suits_campaigns=True)

@@ -1,4 +1,4 @@
-"""Where a war on a map takes over from the services that every campaign shares."""
+"""Where a map war takes over from the services that all campaigns share, and others listen."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -24,3 +24,19 @@ def register_map_war(hooks: MapWar) -> None:
 
 def map_war() -> MapWar:
     return _registered[0]
+
+
+# Each is given the turn whose battles have changed, or None after a rollback.
+ResultsListener = Callable[[Campaign, Turn | None], object]
+_results_listeners: list[ResultsListener] = []
+
+
+def register_results_listener(listener: ResultsListener) -> None:
+    """Hear of each report that is applied and each rollback, under the campaign's lock."""
+    if listener not in _results_listeners:
+        _results_listeners.append(listener)
+
+
+def results_changed(campaign: Campaign, turn: Turn | None = None) -> None:
+    for listener in _results_listeners:
+        listener(campaign, turn)

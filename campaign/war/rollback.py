@@ -52,6 +52,7 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     rules_announce(turn, turn.rules, campaign.rules)  # a later change now comes sooner
     if campaign.has_map:
         hooks.map_war().reopen(turn)
+    hooks.results_changed(campaign)
     return turn
 
 

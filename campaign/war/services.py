@@ -126,6 +126,7 @@ def report_apply(engagement: Engagement) -> bool:
     Reckoning(engagement, turn, report).apply()
     engagement.applied_at = timezone.now()
     engagement.save(update_fields=["applied_at"])
+    hooks.results_changed(campaign, engagement.turn)
     if campaign.has_map:
         hooks.map_war().reported(turn, engagement)
         return True

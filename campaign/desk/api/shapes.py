@@ -143,11 +143,18 @@ class EntryOut(Struct):
     changes: list[ChangeOut]
 
 
+class ConsequenceOut(Struct):
+    where: str
+    changes: list[ChangeOut]
+    note: str
+
+
 class OutcomeOut(Struct):
     standings: list[ChangeOut] = []
     changes: list[ChangeOut] = []
     loose_ends: list[str] = []
     hides_some: bool = False
+    consequences: list[ConsequenceOut] = []
 
 
 class LooseEndOut(Struct):
