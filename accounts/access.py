@@ -103,3 +103,10 @@ def signed_in(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied("Sign in first.")
     return request.user
+
+
+def require_administrator(user: User) -> User:
+    """The site's own pages do not exist for anyone else."""
+    if not user.is_staff:
+        raise Http404
+    return user

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.password_validation import validate_password
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -10,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import invitations, services
+from accounts import invitations, leaving, passwords, services
 from accounts.access import signed_in
 from accounts.forms import time_zone_choices
 from accounts.models import ApiToken, Invitation, User
@@ -19,8 +20,8 @@ from accounts.models import ApiToken, Invitation, User
 class MeSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
-        fields = ["uuid", "username", "display_name", "time_zone"]
-        read_only_fields = ["username"]
+        fields = ["uuid", "username", "display_name", "time_zone", "is_staff"]
+        read_only_fields = ["username", "is_staff"]
 
     def validate_time_zone(self, zone: str) -> str:
         if zone not in dict(time_zone_choices()):
@@ -42,6 +43,30 @@ class NewApiTokenSerializer(serializers.Serializer[Any]):
 
 class InvitationAcceptedSerializer(serializers.Serializer[Any]):
     url = serializers.CharField(help_text="The page of what was joined.")
+
+
+class PasswordChangeSerializer(serializers.Serializer[Any]):
+    old_password = serializers.CharField(trim_whitespace=False)
+    new_password = serializers.CharField(trim_whitespace=False, validators=[validate_password])
+
+
+class SuccessorSerializer(serializers.Serializer[Any]):
+    uuid = serializers.UUIDField()
+    name = serializers.CharField(source="__str__")
+
+
+class OfficeSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    candidates = SuccessorSerializer(many=True)
+
+
+class LeaveSiteSerializer(serializers.Serializer[Any]):
+    password = serializers.CharField(trim_whitespace=False)
+    keep_name = serializers.BooleanField(default=True)
+    successors = serializers.DictField(
+        child=serializers.UUIDField(), default=dict, help_text="By the key of each office."
+    )
 
 
 class Me(APIView):
@@ -92,3 +117,29 @@ class InvitationAccept(APIView):
         """Accept an invitation, named by the last part of its link."""
         invitation = get_object_or_404(Invitation, token=token)
         return Response({"url": invitations.invitation_accept(invitation, signed_in(request))})
+
+
+class Password(APIView):
+    @extend_schema(request=PasswordChangeSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Change your password. Every browser is signed out."""
+        asked = PasswordChangeSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        old, new = asked.validated_data["old_password"], asked.validated_data["new_password"]
+        passwords.password_change(signed_in(request), old=old, new=new)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Leave(APIView):
+    @extend_schema(responses=OfficeSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The offices that you must hand on in order to leave."""
+        return Response(OfficeSerializer(leaving.offices_of(signed_in(request)), many=True).data)
+
+    @extend_schema(request=LeaveSiteSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Close your account for good."""
+        asked = LeaveSiteSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        leaving.account_leave(signed_in(request), **asked.validated_data)
+        return Response(status=status.HTTP_204_NO_CONTENT)

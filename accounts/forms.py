@@ -7,7 +7,10 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 
+from accounts.invitations import LIFETIME, MOST_DAYS
+from accounts.leaving import Office
 from accounts.models import User
+from core.pages import refusals_on
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
 
@@ -23,6 +26,11 @@ class SignInForm(auth_forms.AuthenticationForm):
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match an account.",
     }
+
+    def clean(self) -> dict[str, Any]:
+        with refusals_on(self):
+            super().clean()
+        return self.cleaned_data
 
 
 class ProfileForm(forms.Form):
@@ -63,12 +71,46 @@ class SignUpForm(ProfileForm):
             self.add_error("password_again", "The two passwords differ.")
 
 
-class PasswordChangeForm(auth_forms.PasswordChangeForm):
+def own_password_field(label: str = "Your password") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label=label, strip=False, widget=widget)
+
+
+class NewPasswordForm(auth_forms.SetPasswordForm[User]):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(user, *args, **kwargs)
         self.fields["new_password1"].help_text = PASSWORD_HELP
         self.fields["new_password2"].label = "New password again"
         self.fields["new_password2"].help_text = ""
+
+
+class PasswordChangeForm(NewPasswordForm):
+    old_password = own_password_field("Old password")
+
+    field_order = ["old_password"]
+
+
+class LeaveForm(forms.Form):
+    keep_name = forms.BooleanField(
+        label="Keep my name beside my units and results", required=False, initial=True
+    )
+    password = own_password_field()
+
+    def __init__(self, offices: list[Office], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for office in offices:
+            self.fields[office.key] = forms.ChoiceField(
+                label=f"Who takes over as {office.title}?",
+                choices=[("", "Choose someone"), *((u.uuid, str(u)) for u in office.candidates)],
+            )
+        self.order_fields([office.key for office in offices])
+
+
+class SiteInvitationForm(forms.Form):
+    days = forms.IntegerField(
+        label="Days that it works", min_value=1, max_value=MOST_DAYS, initial=LIFETIME.days
+    )
+    single_use = forms.BooleanField(label="For one person only", required=False, initial=True)
 
 
 class TokenForm(forms.Form):

@@ -6,13 +6,16 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from accounts.access import require_administrator
 from accounts.models import Acceptance, Invitation, User
 from core.errors import RefusedError
 
 LIFETIME = timedelta(days=14)
+MOST_DAYS = 90
+SITE = "site"
 
 
 @dataclass(frozen=True)
@@ -49,13 +52,25 @@ def invitation_create(
 ) -> Invitation:
     if purpose not in _purposes:
         raise LookupError(f"No invitation purpose is registered as {purpose!r}.")
-    return Invitation.objects.create(
+    invitation = Invitation(
         purpose=purpose,
         target=target,
         details=details or {},
         single_use=single_use,
         created_by=created_by,
         expires_at=timezone.now() + lifetime,
+    )
+    invitation.offer = invitation_description(invitation)[:300]
+    invitation.save()
+    return invitation
+
+
+def site_invite(by: User, *, days: int = LIFETIME.days, single_use: bool = True) -> Invitation:
+    """A link that only lets its holder make an account."""
+    require_administrator(by)
+    lifetime = timedelta(days=days)
+    return invitation_create(
+        purpose=SITE, target="", created_by=by, single_use=single_use, lifetime=lifetime
     )
 
 
@@ -103,3 +118,18 @@ def invitations_open(purpose: str, *targets: str) -> QuerySet[Invitation]:
         .exclude(single_use=True, acceptances__isnull=False)
         .order_by("-id")
     )
+
+
+def invitations_kept_by(user: User) -> QuerySet[Invitation]:
+    """Their own. An administrator also keeps the site's, but no link that leads into a war."""
+    kept = Q(created_by=user) | Q(purpose=SITE) if user.is_staff else Q(created_by=user)
+    return Invitation.objects.filter(kept).annotate(uses=Count("acceptances")).order_by("-id")
+
+
+def invitation_state(invitation: Any) -> str:
+    """Of a row from `invitations_kept_by`."""
+    if invitation.single_use and invitation.uses:
+        return "used"
+    if invitation.revoked_at:
+        return "revoked"
+    return "expired" if invitation.expires_at <= timezone.now() else "open"

@@ -53,6 +53,7 @@ class Invitation(UUIDModel):
     purpose = models.CharField(max_length=60)
     target = models.CharField(max_length=100)
     details = models.JSONField(default=dict, blank=True)
+    offer = models.CharField(max_length=300, blank=True, help_text="As first worded, for lists.")
     single_use = models.BooleanField(default=True)
     created_by = models.ForeignKey(User, models.PROTECT, related_name="invitations_sent")
     created_at = models.DateTimeField(default=timezone.now)

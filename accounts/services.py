@@ -6,8 +6,10 @@ import secrets
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
 
-from accounts.models import ApiToken, User
+from accounts.models import ApiToken, Door, User
 from core.errors import RefusedError
 
 
@@ -17,7 +19,37 @@ def site_is_empty() -> bool:
 
 
 def sign_up_is_open() -> bool:
-    return not settings.INVITATION_ONLY or site_is_empty()
+    return not is_invitation_only() or site_is_empty()
+
+
+def is_invitation_only() -> bool:
+    """The environment decides until an administrator has."""
+    door = Door.objects.first()
+    return door.invitation_only if door else bool(settings.INVITATION_ONLY)
+
+
+def door_set(*, invitation_only: bool) -> None:
+    Door.objects.update_or_create(pk=1, defaults={"invitation_only": invitation_only})
+
+
+@transaction.atomic
+def administrator_set(user: User, *, is_staff: bool) -> None:
+    if not is_staff and administrators_lock() == [user.pk]:
+        message = "A site needs an administrator. Make someone else one first."
+        raise RefusedError("last_administrator", message, status=409)
+    user.is_staff = is_staff
+    user.save(update_fields=["is_staff"])
+
+
+def administrators_lock() -> list[int]:
+    """Held, so that the last two cannot both stand down at once."""
+    staff = User.objects.filter(is_staff=True, is_active=True).order_by("pk")
+    return list(staff.select_for_update(no_key=True).values_list("pk", flat=True))
+
+
+def people(search: str = "") -> QuerySet[User]:
+    named = Q(username__icontains=search) | Q(display_name__icontains=search)
+    return User.objects.filter(named, is_active=True).order_by(Lower("username"))
 
 
 def user_create(

@@ -1,22 +1,23 @@
 """Signing in and up, the profile, and the page behind an invitation link."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import authenticate, login
+from django.contrib.auth import authenticate, login, logout, update_session_auth_hash
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse, reverse_lazy
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import forms, invitations, services
+from accounts import forms, founding, invitations, leaving, passwords, services
 from accounts.access import signed_in
 from accounts.models import Invitation, User
 from core.errors import RefusedError
@@ -37,11 +38,56 @@ class SignIn(auth_views.LoginView):
         return super().get_context_data(can_sign_up=services.sign_up_is_open(), **kwargs)
 
 
-class PasswordChange(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
-    template_name = "accounts/password.html"
-    form_class = forms.PasswordChangeForm
-    success_url = reverse_lazy("accounts:profile")
-    success_message = "Your password has been changed."
+class PasswordLink(auth_views.PasswordResetConfirmView):
+    """It moves the link's secret into the session at once, so that no later page can leak it."""
+
+    template_name = "accounts/password_link.html"
+    form_class = forms.NewPasswordForm
+
+    def get_user(self, uidb64: str) -> User | None:
+        return User.objects.filter(uuid=uidb64, is_active=True).first()
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        passwords.password_reset(form.user, form.cleaned_data["new_password1"])
+        self.request.session.flush()
+        login(self.request, form.user)
+        messages.success(self.request, "Your new password is set, and you are signed in.")
+        return redirect("home")
+
+
+@never_cache
+@sensitive_post_parameters()
+def password(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = forms.PasswordChangeForm(user, _posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            typed = form.cleaned_data
+            passwords.password_change(user, old=typed["old_password"], new=typed["new_password1"])
+            update_session_auth_hash(request, user)
+            messages.success(request, "Your password has been changed.")
+            return redirect("accounts:profile")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@never_cache
+@sensitive_post_parameters()
+def leave(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    offices = leaving.offices_of(user)
+    form = forms.LeaveForm(offices, _posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            leaving.account_leave(
+                user,
+                password=form.cleaned_data["password"],
+                keep_name=form.cleaned_data["keep_name"],
+                successors={office.key: form.cleaned_data[office.key] for office in offices},
+            )
+            logout(request)
+            messages.success(request, "Your account is closed. Thank you for playing.")
+            return redirect("accounts:sign_in")
+    return render(request, "accounts/leave.html", {"form": form})
 
 
 @login_not_required
@@ -49,6 +95,7 @@ class PasswordChange(SuccessMessageMixin[Any], auth_views.PasswordChangeView):
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("home")
+    founding.require_founder(request)
     onward = request.GET.get("next", "")
     if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)):
         onward = reverse("home")
@@ -61,7 +108,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = forms.SignUpForm(_posted(request))
     if form.is_valid():
         with refusals_on(form):
-            login(request, _signed_up(request, form))
+            login(request, _signed_up(request, partial(services.user_create, **form.cleaned_data)))
             return redirect(onward)
     context = {"form": form, "is_first": services.site_is_empty()}
     return render(request, "accounts/sign_up.html", context)
@@ -86,9 +133,9 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     form = forms.SignUpForm(_posted(request))
     if form.is_valid():
         with refusals_on(form):
-            with transaction.atomic():
-                newcomer = _signed_up(request, form)
-                landing_url = invitations.invitation_accept(invitation, newcomer)
+            founding.require_founder(request)
+            newcomer = _signed_up(request, partial(_enlist, invitation, form))
+            landing_url = invitations.invitation_accept(invitation, newcomer)
             login(request, newcomer)
             return redirect(landing_url)
     offer = invitations.invitation_description(invitation)
@@ -135,9 +182,17 @@ def token_revoke(request: HttpRequest, uuid: str) -> HttpResponse:
     return redirect("accounts:tokens")
 
 
-def _signed_up(request: HttpRequest, form: forms.SignUpForm) -> User:
+@transaction.atomic
+def _enlist(invitation: Invitation, form: forms.SignUpForm) -> User:
+    newcomer = services.user_create(**form.cleaned_data)
+    invitations.invitation_accept(invitation, newcomer)
+    return newcomer
+
+
+def _signed_up(request: HttpRequest, create: Callable[[], User]) -> User:
+    """Never called in a transaction, whose rollback would uncount a wrong password."""
     try:
-        return services.user_create(**form.cleaned_data)
+        return create()
     except RefusedError:
         if user := _already_signed_up(request):
             return user

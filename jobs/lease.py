@@ -27,6 +27,14 @@ class StaleError(Exception):
     """The job has been overtaken by events, and should do nothing. The message says why."""
 
 
+class LaterError(Exception):
+    """Another service is down or busy. The job is tried again, no sooner than `pause`."""
+
+    def __init__(self, reason: str, pause: timedelta = timedelta()) -> None:
+        super().__init__(reason)
+        self.pause = pause
+
+
 class LeaseLostError(Exception):
     """The job now belongs to another worker, or has been cancelled."""
 

@@ -40,7 +40,7 @@ def register(
     `compute` runs outside any transaction, perhaps more than once, and writes only inside
     `run.saving()`. `commit` writes its result, in the transaction that marks the job done.
     Either may raise `StaleError` (nothing is left to do) or `RefusedError` (fail at once).
-    Any other exception is tried again, after a pause that doubles each time.
+    `LaterError`, like any other exception, is tried again, after a pause that doubles each time.
     """
     handlers[kind] = Handler(title, compute, commit, queue, max_attempts)
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from core.errors import RefusedError
-from jobs.lease import LeaseLostError, Run, StaleError
+from jobs.lease import LaterError, LeaseLostError, Run, StaleError
 from jobs.models import State
 from jobs.registry import handlers
 
@@ -29,7 +29,8 @@ def job_run(job_id: int, worker: str = "") -> None:
             job_attempt(run)
     except Exception as error:
         logger.exception("Job %d (%s) broke on attempt %d", job_id, run.job.kind, run.job.attempts)
-        _back_off(run, error)
+        # The error's text could hold a secret of the war, so it goes only to the operator's log.
+        _back_off(run, f"{UNEXPECTED} ({type(error).__name__}). The server's log has the details.")
 
 
 def job_attempt(run: Run) -> None:
@@ -38,6 +39,8 @@ def job_attempt(run: Run) -> None:
         _perform(run)
     except LeaseLostError:
         logger.info("Job %d was taken from this worker", run.job.pk)
+    except LaterError as later:
+        _back_off(run, str(later), later.pause)
     except StaleError as stale:
         run.release(State.STALE, reason=str(stale))
     except RefusedError as refusal:
@@ -60,11 +63,9 @@ def _perform(run: Run) -> None:
         run.release(State.DONE, progress=1, note="", reason="")
 
 
-def _back_off(run: Run, error: Exception) -> None:
-    # The error's text could hold a secret of the war, so it goes only to the operator's log.
-    reason = f"{UNEXPECTED} ({type(error).__name__}). The server's log has the details."
+def _back_off(run: Run, reason: str, at_least: timedelta = timedelta()) -> None:
     if run.job.attempts >= handlers[run.job.kind].max_attempts:
         run.release(State.FAILED, reason=reason)
     else:
         pause = min(FIRST_PAUSE * 2 ** (run.job.attempts - 1), LONGEST_PAUSE)
-        run.release(State.WAITING, reason=reason, due_at=timezone.now() + pause)
+        run.release(State.WAITING, reason=reason, due_at=timezone.now() + max(pause, at_least))

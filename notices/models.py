@@ -1,6 +1,5 @@
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
@@ -18,6 +17,7 @@ class Kind(models.TextChoices):
     FORCE = "force", "Your forces, convoys and commands"
     UMPIRE = "umpire", "Things that wait for you as umpire or secretary"
     LEAGUE = "league", "League rounds, fixtures and results"
+    ACCOUNT = "account", "Password links made for your account"
 
 
 class Mail(models.TextChoices):
@@ -56,9 +56,6 @@ class Notice(UUIDModel):
 
     def __str__(self) -> str:
         return self.title
-
-    def get_absolute_url(self) -> str:
-        return reverse("notices:open", args=[self.uuid])
 
 
 class Postbox(UUIDModel):

@@ -3,17 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import reduce
+from operator import or_
 from uuid import uuid4
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
 from accounts.models import User
-from notices.models import Kind, Notice
+from jobs.services import job_enqueue
+from notices.models import Kind, Mail, Notice
 
 Reader = User | int | None  # a person, their primary key, or a seat that nobody holds
 
+MAIL_JOB = "notices.mail"
 LONGEST_LINE = 200
 LONGEST_BODY = 2000
 
@@ -63,15 +68,25 @@ def notify_each(messages: Iterable[Message]) -> None:
     people = User.objects.filter(pk__in={pk for _, pk in wanted}, is_active=True)
     addresses, batch = dict(people.values_list("pk", "email")), uuid4()
     notices = [_notice(message, pk) for (_, pk), message in wanted.items() if pk in addresses]
-    for notice in notices:
-        notice.batch = batch
+    mailed = [notice for notice in notices if settings.SENDS_MAIL and addresses[notice.user_id]]
+    for notice in mailed:
+        notice.mail, notice.batch = Mail.WAITING, batch
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    if mailed:
+        job_enqueue(MAIL_JOB, key=f"{MAIL_JOB}:{batch}", payload={"batch": str(batch)})
 
 
 def notices_withdraw(key_prefix: str, readers: Iterable[User | int] | None = None) -> None:
     """Take back what is no longer true, and any e-mail of it that has not left."""
     notices = Notice.objects.filter(key__startswith=key_prefix)
     (notices if readers is None else notices.filter(user__in=readers)).delete()
+
+
+def notices_lapse(*key_prefixes: str) -> None:
+    """Events have overtaken these. They stay in the inbox, as read, and are no longer mailed."""
+    if key_prefixes:
+        overtaken = reduce(or_, (Q(key__startswith=prefix) for prefix in key_prefixes))
+        notices_read(Notice.objects.filter(overtaken))
 
 
 def notices_read(notices: QuerySet[Notice]) -> int:

@@ -10,6 +10,8 @@ os.environ["WARROOM_DATA"] = tempfile.mkdtemp(prefix="warroom-test-")
 atexit.register(shutil.rmtree, os.environ["WARROOM_DATA"], ignore_errors=True)
 # The tests never touch the services of a real site that is configured in the same shell.
 os.environ.pop("REDIS_URL", None)
+for name in ("WARROOM_SMTP_URL", "WARROOM_SITE_URL", "WARROOM_WEBHOOK_NETWORKS"):
+    os.environ.pop(name, None)
 os.environ["DATABASE_URL"] = os.environ.get("WARROOM_TEST_DATABASE_URL", "")
 
 from warroom.settings import *  # noqa: F403

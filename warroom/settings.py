@@ -9,6 +9,7 @@ import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
+from warroom import outgoing
 from warroom.datafolder import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -117,6 +118,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.SignInRequiredMiddleware",
     "accounts.middleware.TimeZoneMiddleware",
+    "accounts.middleware.KnownBrowserMiddleware",
     "core.pages.RefusalMiddleware",
     "warroom.gateway.idempotency.IdempotencyMiddleware",
 ]
@@ -172,6 +174,21 @@ LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "accounts:sign_in"
 INVITATION_ONLY = _flag("WARROOM_INVITATION_ONLY")
+AUTHENTICATION_BACKENDS = ["notices.backend.InboxBackend"]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+SITE_URL = outgoing.site_url(os.environ.get("WARROOM_SITE_URL", ""))
+IS_PUBLIC = HTTPS or any(
+    os.environ.get(f"WARROOM_{name}") for name in ("SITE_URL", "HOSTS", "PROXIES")
+)
+WEBHOOK_NETWORKS = outgoing.networks(os.environ.get("WARROOM_WEBHOOK_NETWORKS", ""))
+_smtp = outgoing.smtp(os.environ.get("WARROOM_SMTP_URL", ""), site=SITE_URL)
+SENDS_MAIL = bool(_smtp.host)
+EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = outgoing.sender(os.environ.get("WARROOM_MAIL_FROM", ""), site=SITE_URL)
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
@@ -256,6 +273,7 @@ LOGGING = {
         "celery.app.trace": {"level": "WARNING"},
         "celery.beat": {"level": "WARNING"},
         "celery.worker.strategy": {"level": "WARNING"},
+        "urllib3": {"level": "ERROR"},  # It would log each webhook's secret address.
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -102,6 +102,12 @@ class Migration(migrations.Migration):
                 ("purpose", models.CharField(max_length=60)),
                 ("target", models.CharField(max_length=100)),
                 ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "offer",
+                    models.CharField(
+                        blank=True, help_text="As first worded, for lists.", max_length=300
+                    ),
+                ),
                 ("single_use", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField()),

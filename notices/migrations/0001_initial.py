@@ -72,6 +72,7 @@ class Migration(migrations.Migration):
                             ("force", "Your forces, convoys and commands"),
                             ("umpire", "Things that wait for you as umpire or secretary"),
                             ("league", "League rounds, fixtures and results"),
+                            ("account", "Password links made for your account"),
                         ],
                         max_length=20,
                     ),

@@ -14,6 +14,7 @@ from django.db import connection
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
+from accounts.founding import founding_path
 from accounts.services import site_is_empty
 from warroom.listening import EVERY_ADDRESS, host_names, lan_addresses, listen, site_url
 from warroom.management.base import DatabaseCommand, whole_number
@@ -103,7 +104,8 @@ class Command(DatabaseCommand):
             table = ("".join(row[key].ljust(widths[key]) for key in row) for row in rows)
             lines += [*(f"  {line.rstrip()}" for line in table), ""]
         elif site_is_empty():
-            lines += ["Open that address to make the first account.", ""]
+            founding = (settings.SITE_URL or url).rstrip("/") + founding_path()
+            lines += ["Make the first account, which runs the site, at", founding, ""]
         data: dict[str, Any] = {"url": url, "data": str(settings.DATA_DIR), "accounts": accounts}
         data |= {"lan": lan_urls} if lan_urls else {}
         self.report(data, *lines, "Press Ctrl-C to stop.")
