@@ -76,7 +76,7 @@ def own_password_field(label: str = "Your password") -> forms.CharField:
     return forms.CharField(label=label, strip=False, widget=widget)
 
 
-class NewPasswordForm(auth_forms.SetPasswordForm[User]):
+class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(user, *args, **kwargs)
         self.fields["new_password1"].help_text = PASSWORD_HELP

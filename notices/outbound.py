@@ -54,9 +54,7 @@ def address_check(address: Address, scheme: str | None = "https") -> None:
         address not in GLOBAL_UNICAST or address.sixtofour or address.teredo
     )
     if is_wrapped or address.is_multicast or not address.is_global:
-        message = (
-            "That address is on a private network, which this site's operator has not allowed."
-        )
+        message = "That address is on a private network, which this site is not allowed to reach."
         raise RefusedError("private_address", message, "url")
     if scheme != "https":
         raise _unencrypted()

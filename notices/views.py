@@ -104,9 +104,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             postbox.password_link_ask(form.cleaned_data["name"], address=address_of(request))
-            messages.success(
-                request, "If that account has an e-mail address, a link is on its way."
-            )
+            messages.success(request, "If that account has an address, a link is on its way.")
             return redirect("notices:forgotten")
     context = {"form": form, "sends_mail": settings.SENDS_MAIL}
     return render(request, "notices/forgotten.html", context)

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.models import Tally
 from battles.models import Sender
 from battles.play.page import CURSOR_HEADER
 from battles.tableside.models import PasswordTry
@@ -107,6 +108,7 @@ def test_passwords_cannot_be_guessed_on_the_shared_phone(table):
     assert shared_phone(battle).guest is None
 
     PasswordTry.objects.update(at=timezone.now() - timedelta(minutes=16))
+    Tally.objects.update(lapses_at=timezone.now())
     agree(phone, "opponent")
     assert shared_phone(battle).guest.username == "opponent"
 
