@@ -16,7 +16,7 @@ from rules.campaign.salvage import repair_spares, replacement_price
 from rules.campaign.settings import Settings
 from rules.campaign.stores import Appetite, Stock
 from rules.engine.troops import Quality
-from rules.engine.workshop import Profile
+from rules.engine.workshop import Kind, Profile
 from rules.registry import ruleset_named
 
 
@@ -33,7 +33,7 @@ def appetite_of(elements: list[Element]) -> Appetite:
     return Appetite.of(profile_of(element.design) for element in elements)
 
 
-def spares_to_repair(element: Element, settings: Settings) -> int:
+def repair_cost(element: Element, settings: Settings) -> int:
     return repair_spares(
         element.design.price,
         wreck=element.status == ElementStatus.WRECK,
@@ -67,10 +67,20 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Quote:
-    """An element, and the spares to repair it or the requisition to replace it."""
+    """An element, and the stores to repair it or the requisition to replace it."""
 
     element: Element
     cost: int
+
+    @property
+    def store(self) -> str:
+        """What a repair is paid in. A team is made good with people."""
+        is_team = profile_of(self.element.design).kind is Kind.TEAM
+        return stores.REPLACEMENTS if is_team else stores.SPARES
+
+    @property
+    def price(self) -> str:
+        return stores.in_words({self.store: self.cost})
 
 
 @dataclass(frozen=True)
@@ -102,7 +112,7 @@ class Needs:
     @cached_property
     def repairs(self) -> list[Quote]:
         broken = [element for element in self.unit.establishment if element.needs_repair]
-        return [Quote(element, spares_to_repair(element, self.settings)) for element in broken]
+        return [Quote(element, repair_cost(element, self.settings)) for element in broken]
 
     @cached_property
     def vacancies(self) -> list[Quote]:

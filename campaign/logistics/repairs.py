@@ -20,12 +20,13 @@ class Delay(StrEnum):
     CUT_OFF = "it is out of supply"
     NO_REFIT = "its group must spend a turn on Refit"
     NO_SPARES = "there are too few spares"
+    NO_REPLACEMENTS = "there are too few replacement points"
 
 
 def repairs_pay(
     staff: Quartermaster, refit: Collection[str]
 ) -> Iterator[tuple[Quote, Delay | None]]:
-    """Spend the spares for each repair that can be made: those asked for, and then by priority
+    """Spend the stores for each repair that can be made: those asked for, and then by priority
     and the cheapest first."""
     quotes = [quote for unit in staff.free_units for quote in staff.needs(unit).repairs]
     quotes.sort(
@@ -44,24 +45,25 @@ def _delay(staff: Quartermaster, quote: Quote, refit: Collection[str]) -> Delay 
     needs_refit = staff.rear.campaign.has_map and staff.rules.refit_turns
     if element.status == ElementStatus.WRECK and needs_refit and group.key not in refit:
         return Delay.NO_REFIT
-    is_paid = spares_draw(staff, quote, buying=staff.buys_unasked or element.repair_asked)
-    return None if is_paid else Delay.NO_SPARES
+    if repair_pay(staff, quote, buying=staff.buys_unasked or element.repair_asked):
+        return None
+    return Delay.NO_SPARES if quote.store == SPARES else Delay.NO_REPLACEMENTS
 
 
-def spares_draw(staff: Quartermaster, quote: Quote, *, buying: bool) -> bool:
+def repair_pay(staff: Quartermaster, quote: Quote, *, buying: bool) -> bool:
     sector, name = quote.element.unit.group.sector, quote.element.name
-    return staff.draw(sector, SPARES, quote.cost, Cause.REPAIR, name, buying=buying)
+    return staff.draw(sector, quote.store, quote.cost, Cause.REPAIR, name, buying=buying)
 
 
 def mend(staff: Quartermaster, quote: Quote, next_turn: int) -> None:
     """On a map, the turn of Refit was the first that a wreck had to miss."""
     element: Element = quote.element
-    text = f"{element} was repaired, for {quote.cost:,} spares."
+    text = f"{element} was repaired, for {quote.price}."
     if element.status == ElementStatus.WRECK:
         element.status = ElementStatus.FIT
         if (absence := staff.rules.refit_turns - staff.rear.campaign.has_map) > 0:
             element.status, element.returns_on = ElementStatus.RETURNING, next_turn + absence
-            text = f"{element} went to the workshops, for {quote.cost:,} spares."
+            text = f"{element} went to the workshops, for {quote.price}."
     element.damage, element.repair_asked = [], False
     staff.rear.journal.changed(element)
     staff.rear.journal.history(element.unit, Line(Happening.REPAIR, text))

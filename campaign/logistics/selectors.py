@@ -68,7 +68,8 @@ class Repair(Quote):
 
     @property
     def can_be_hurried(self) -> bool:
-        return self.delay in (Delay.OWN_ORDER, Delay.NO_SPARES) and not self.element.repair_asked
+        curable = (Delay.OWN_ORDER, Delay.NO_SPARES, Delay.NO_REPLACEMENTS)
+        return self.delay in curable and not self.element.repair_asked
 
 
 @dataclass
@@ -199,7 +200,9 @@ def shelves_of(staff: Quartermaster) -> list[Shelf]:
     for place in places_of(staff):
         stocked.update(place.stock)
     for needs in map(staff.needs, staff.units):
-        wanted.update({**needs.lacking, stores.SPARES: sum(each.cost for each in needs.repairs)})
+        wanted.update(needs.lacking)
+        for repair in needs.repairs:
+            wanted[repair.store] += repair.cost
     for convoy in staff.convoys:
         moving.update(staff.books.held(convoy.account))
     on_sale, ordered = stores_on_sale(staff), staff.books.held(staff.books.on_order)

@@ -19,7 +19,7 @@ from campaign.war.models import Faction
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
 from rules.campaign.resupply import Priority
-from rules.campaign.stores import REQUISITION, SPARES, in_words, store_label
+from rules.campaign.stores import REQUISITION, in_words, store_label
 
 MOST_HELD = 1_000_000
 LONGEST_REASON = 300
@@ -76,13 +76,12 @@ def element_repair(element: Element, *, by: User | None = None, buying: bool = F
         if staff.rear.campaign.has_map:
             quote.element.repair_asked = True
             staff.rear.journal.changed(quote.element)
-        elif repairs.spares_draw(staff, quote, buying=buying):
+        elif repairs.repair_pay(staff, quote, buying=buying):
             repairs.mend(staff, quote, staff.turn.number)
         else:
-            held, poor = staff.within_reach("", SPARES), " There is too little to buy them with."
-            message = (
-                f"That takes {quote.cost:,} spares, and the depot has {held:,}.{poor * buying}"
-            )
+            held = staff.within_reach("", quote.store)
+            poor = " There is too little to buy them with." * buying
+            message = f"That takes {quote.price}, and the depot has {held:,}.{poor}"
             raise RefusedError("not_enough", message, status=409)
         return True
 

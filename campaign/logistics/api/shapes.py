@@ -60,6 +60,7 @@ class QuoteSerializer(Shape):
 
 
 class RepairSerializer(QuoteSerializer):
+    store = serializers.CharField(help_text="`spares`, or `replacements` for a team.")
     delay = serializers.CharField(allow_null=True, help_text="Why upkeep will not repair it.")
 
 
@@ -82,7 +83,7 @@ class NeedsSerializer(Shape):
     full_load = _stock(source="needs.full_load")
     lacking = _stock(source="needs.lacking")
     shortages = ShortageSerializer(many=True, help_text="Next turn, if it fights no battle.")
-    repairs = RepairSerializer(many=True, help_text="Each costs spares.")
+    repairs = RepairSerializer(many=True, help_text="Each is paid in its `store`.")
     vacancies = QuoteSerializer(many=True, help_text="Each costs requisition to fill.")
     dilutions = _stock("The fewest replacements that bring a `test` of quality, or a `drop`.")
 

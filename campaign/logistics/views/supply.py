@@ -90,7 +90,7 @@ def repair(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if element.returns_on:
         said = f"{element} will be back for battle {element.returns_on}."
     elif element.repair_asked:
-        said = f"{element} comes first at upkeep, with spares bought if they are short."
+        said = f"{element} comes first at upkeep, and what it lacks will be bought."
     return done(request, "supply", faction_of(element.unit), said)
 
 

@@ -7,9 +7,10 @@ from battles.log import position_of
 from battles.models import Battle, Mode
 from campaign.designs.models import Design
 from campaign.forces.services import force_copy, force_create
-from campaign.logistics.models import PurchaseKind
-from campaign.logistics.needs import spares_to_repair
+from campaign.logistics.models import Cause, LedgerEntry, PurchaseKind
+from campaign.logistics.needs import repair_cost
 from campaign.logistics.purchases import Wanted, purchase_make
+from campaign.logistics.services import element_repair
 from core.errors import RefusedError
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
@@ -35,7 +36,7 @@ def test_a_battle_is_carried_into_the_next_and_a_point_costs_eight(make_war):
     ).battle.setup.scenario
     assert (scenario.turn_limit, scenario.roles[0].must_withdraw) == (8, False)
     assert (war.campaign.points_limit, war.held("Paladin Squadron")["ammunition"]) == (500, 1)
-    assert spares_to_repair(war.element("Paladin Squadron 1"), war.campaign.rules) == 16
+    assert repair_cost(war.element("Paladin Squadron 1"), war.campaign.rules) == 16
     apc = Design.objects.get(name="Medium APC")
     (bought,) = purchase_make(war.blue, Wanted(PurchaseKind.UNIT, 2, design=apc.uuid))
     assert bought.cost == 2 * 10 * 8
@@ -49,6 +50,22 @@ def test_a_battle_is_carried_into_the_next_and_a_point_costs_eight(make_war):
     assert named["Paladin Squadron"].quality == "veteran"
     assert state.stores[named["Anvil Battery"].key].markers == 1
     assert ("Bison 1" in named, "Bison 2" in named) == (False, True)
+
+
+def test_a_squad_is_made_good_with_replacements_and_a_vehicle_with_spares(
+    make_war, client_for, owner
+):
+    war = make_war(blue="Phalanx,Medium APC,1,yes,,,\nPike,Rifle Squad,1,,,,\n").by_hand()
+    names = ("Phalanx 1", "Pike 1")
+    war.play(elements={name: {"damage": ("damaged",)} for name in names})
+    # A tenth of 10 and of 5 points, at 8 requisition each.
+    page = client_for(owner).get(reverse("logistics:supply", args=[war.slug, "blue"])).text
+    assert ("8 spares" in page, "4 replacement points" in page) == (True, True)
+    for name in names:
+        assert element_repair(war.element(name), buying=True)
+    paid = LedgerEntry.objects.filter(cause=Cause.REPAIR).values_list("store", "quantity")
+    assert dict(paid) == {"spares": 8, "replacements": 4}
+    assert war.element("Pike 1").damage == []
 
 
 def test_a_force_of_another_game_is_refused_with_the_reason(make_war, owner):
