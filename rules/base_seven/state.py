@@ -5,9 +5,9 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rules.base_seven.design import AntiVehicle, Design
-from rules.base_seven.numbers import Health, Weapon
+from rules.base_seven.numbers import Health, Weapon, sight_of
 from rules.engine.geometry import Point
-from rules.engine.ruleset import HouseRule
+from rules.engine.ruleset import Choice, HouseRule
 from rules.engine.setup import Role, Scenario, TableKind
 from rules.engine.troops import Confidence, Quality
 
@@ -16,13 +16,33 @@ class Plain(Struct, frozen=True):
     """Every field is written out, so that 0 and 0.0 come back the same."""
 
 
+class Weather(StrEnum):
+    CLEAR = "clear"
+    RAIN = "rain"
+    FOG = "fog"
+
+
+FOG_SIGHT = 45
+
+
 class HouseRules(Plain, frozen=True, forbid_unknown_fields=True):
     go_go_go: bool = False
     spare_advance: bool = False
     field_repairs: bool = False
+    weather: Weather = Weather.CLEAR
 
 
 HOUSE_RULES = (
+    HouseRule(
+        "weather",
+        "Weather",
+        "Rain slows a move off the road, and fog shortens sight.",
+        (
+            Choice(Weather.CLEAR.value, "Clear"),
+            Choice(Weather.RAIN.value, "Rain", "Off the road, the movement roll is halved."),
+            Choice(Weather.FOG.value, "Fog", f"Nothing sees beyond {FOG_SIGHT} cm."),
+        ),
+    ),
     HouseRule(
         "go_go_go",
         "Go, Go, Go",
@@ -140,6 +160,7 @@ class Activation(Plain, frozen=True):
     moved: bool = False
     closing: tuple[str, ...] = ()  # strays that made for the rest, and were held up by terrain
     done: bool = False
+    charged_whole: bool = False  # it was in coherency when it closed to assault
 
 
 class Hits(Plain, frozen=True):
@@ -230,6 +251,10 @@ class State(Struct):
         """By how many its damaged and lost elements exceed half of those it began with (B7-20)."""
         roster = self.roster(unit)
         return sum(e.health.damaged or e.health.lost for e in roster) - len(roster) // 2
+
+    def sight(self, design: Design) -> int:
+        """In centimetres."""
+        return FOG_SIGHT if self.house_rules.weather is Weather.FOG else sight_of(design)
 
     def effort(self, element: str) -> Effort:
         return self.efforts.get(element, _FRESH)

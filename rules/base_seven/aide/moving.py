@@ -1,5 +1,6 @@
 """Deploying and moving, by dragging."""
 
+from collections.abc import Iterator
 from copy import copy
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from rules.base_seven.state import Element, Formation, Order
 from rules.base_seven.table.ground import CM, along
 from rules.base_seven.table.mapped import spot
 from rules.engine.aide import Ghost, Ink, Plan, Shape
-from rules.engine.decisions import OfferKind, Option
+from rules.engine.decisions import Offer, OfferKind, Option
 from rules.engine.geometry import Point, bearing, offset
 
 RAYS = 24
@@ -64,7 +65,6 @@ def move(draft: Draft) -> Plan:
     order = order if order.routes else c.Move({each.key: path for each, path in paths.items()})
     fires = scene.pace.order in (Order.ADVANCE, Order.FALL_BACK)
     after = _after(scene, {each.piece: each.at for each in ghosts})
-    goals = ((o.name, o.at) for o in draft.state.objectives)
     return draft.plan(
         "Make the move",
         order if paths else None,
@@ -72,12 +72,28 @@ def move(draft: Draft) -> Plan:
         ghosts=tuple(ghosts),
         handles=tuple(each.key for each in movers),
         anchor=spot(guide),
-        places=tuple(Option(at, f"Toward {name}", at=at) for name, at in goals),
+        alternatives=tuple(_ready_made(scene)),
+        places=tuple(Option(at, f"Toward {name}", at=at) for name, at in _goals(scene, guide)),
         notes=_notes(scene, after, held, order),
         warnings=("It is out of coherency, and may be suppressed.",)
         * bool(after.table.strays(guide.unit)),
         targets=firing.targets(after, draft.state.acting, scene.pace) if fires else (),
     )
+
+
+def _goals(scene: Scene, guide: Element) -> list[tuple[str, Point]]:
+    if movement.only_homeward(scene):
+        return [(f"the {scene.home(guide.side)} edge", movement.way_home(scene, guide)[0])]
+    return [(each.name, each.at) for each in scene.state.objectives]
+
+
+def _ready_made(scene: Scene) -> Iterator[Offer]:
+    """The moves that the rules demand, which are fiddly to drag."""
+    if closing := routes.closing_up(scene):
+        yield offers.plain("Close up", closing, OfferKind.MOVE)
+    must = scene.pace.order is Order.FALL_BACK and not scene.activation.moved
+    if must and (homeward := next(routes.fanning_out(scene), None)):
+        yield offers.plain("Fall back as far as it can", homeward[1], OfferKind.MOVE)
 
 
 def _drawn(draft: Draft, movers: list[Element]) -> tuple[routes.Paths, c.Move]:

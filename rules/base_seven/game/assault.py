@@ -40,7 +40,8 @@ def check_has_fought(scene: Scene) -> None:
 def assault(play: Play, side: str, order: c.Assault) -> None:
     state = play.state
     attackers, defenders = check_assault(play, order)
-    play.emit(Progressed(replace(play.activation, done=True)))
+    whole = not play.table.strays(state.acting.key)
+    play.emit(Progressed(replace(play.activation, done=True, charged_whole=whole)))
     play.owe(state.hits, Melee(state.acting.key, order.target), state.checks)
     for squads, foes in ((attackers, defenders), (defenders, attackers)):
         for squad in (each for each in squads if each.design.infantry):

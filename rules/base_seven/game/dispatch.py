@@ -132,7 +132,8 @@ def _step(play: Play) -> bool:
 
 def _finish_order(play: Play) -> None:
     state, unit = play.state, play.state.acting
-    strays = play.table.strays(unit.key)
+    # A gap that its own assault has just made is for its next order to close.
+    strays = [] if play.activation.charged_whole else play.table.strays(unit.key)
     if strays and not play.table.excused(strays):
         damage.suppress(play, unit.key, "it has not restored its coherency")
     rallies = unit.suppressed and play.pace.order is Order.REFORM and not strays

@@ -10,7 +10,7 @@ from rules.base_seven.events.manoeuvre import Departed, Moved, Stride
 from rules.base_seven.events.sequence import Progressed
 from rules.base_seven.game.deployment import on_table
 from rules.base_seven.game.play import Play, Scene
-from rules.base_seven.state import Element, Order, Pace, State
+from rules.base_seven.state import Element, Order, Pace, State, Weather
 from rules.base_seven.table.ground import (
     COMPLEX_OBSTACLE,
     SIMPLE_OBSTACLE,
@@ -39,9 +39,11 @@ def allowance(state: State, element: Element, pace: Pace, *, road: bool = False)
     design = element.design
     if pace.order in (None, Order.ENGAGE):
         return 0
-    total = REFORM_MOVE + pace.roll
+    mired = state.house_rules.weather is Weather.RAIN and not road
+    roll = (pace.roll + 1) // 2 if mired else pace.roll
+    total = REFORM_MOVE + roll
     if pace.order is not Order.REFORM:
-        total = (design.reduced_movement if element.health.damaged else design.movement) + pace.roll
+        total = (design.reduced_movement if element.health.damaged else design.movement) + roll
         total += FALL_BACK_BONUS * (pace.order is Order.FALL_BACK) + ROAD_BONUS * road
     return total / 2 if state.stores[element.unit].out_of_fuel and not design.infantry else total
 

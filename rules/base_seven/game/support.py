@@ -23,6 +23,7 @@ def check_call(scene: Scene, order: c.Call) -> Mission:
     fire.check_may_fire(scene)
     if unit.suppressed:
         raise Refused("suppressed", "B7-22", f"{unit.name} is suppressed, and cannot call support.")
+    fire.check_has_fired(scene)  # Engage leaves it no fire to give up
     if order.battery not in (each.key for each in on_call(state, unit.side)):
         message = "Choose support that has ammunition, and no mission yet this turn."
         raise Refused("no_support", "", message)

@@ -38,7 +38,10 @@ class DeclaredTable:
             for weapon in Weapon:
                 if dice_of(each.design, weapon, reduced=False):
                     short, normal, long, _ = ranges_of(each.design, weapon)
-                    limits |= {round(short - _MILLIMETRE, 1), normal, long}
+                    sight = self._state.sight(each.design)
+                    limits |= {
+                        min(far, sight) for far in (round(short - _MILLIMETRE, 1), normal, long)
+                    }
         return [
             Option(far, f"Up to {far:g} cm" if far == round(far) else f"Under {round(far)} cm")
             for far in sorted(limits)

@@ -115,7 +115,11 @@ def _patches(feature: Feature) -> Iterator[_Patch]:
 class Spot(NamedTuple):
     level: int
     cover: int
-    passable: bool
+    rate: float  # what a centimetre of it costs
+
+    @property
+    def passable(self) -> bool:
+        return self.rate < math.inf
 
 
 class Ground:
@@ -138,7 +142,7 @@ class Ground:
         return Spot(
             max((each.level for each in here if each.terrain in _HEIGHTS), default=0),
             max(covers, default=0),
-            _stretch(0, terrains, wading=True).rate < math.inf,
+            _stretch(0, terrains, wading=True).rate,
         )
 
     def _is_clear(self, start: Point, end: Point) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from rules.base_seven.numbers import sight_of
 from rules.base_seven.state import Element, State
 from rules.base_seven.table.ground import BASE, CM, gap, ground_of
 from rules.base_seven.table.protocol import CONTACT, Elements
@@ -48,7 +47,7 @@ class MappedTable:
     def sees(self, firer: Element, target: Element) -> bool:
         start, end = spot(firer), spot(target)
         return (
-            gap(start, end) <= sight_of(firer.design)
+            gap(start, end) <= self._state.sight(firer.design)
             and self.ground.is_clear(start, end)
             and not self._screened(start, end)
         )

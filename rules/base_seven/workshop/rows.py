@@ -43,6 +43,9 @@ _TRAITS: Vocabulary[tuple[str, Any]] = Vocabulary(
     },
 )
 _PAIR = re.compile(r"([0-9]{1,4}) ?(?:cm)? ?[/|\\] ?([0-9]{1,4}) ?(?:cm)?", re.IGNORECASE)
+_CAPACITY = re.compile(
+    r"(?<!damage )\bcapacity ?\( ?([0-9]{1,2}) ?\)", re.IGNORECASE
+)  # as the book notes it
 
 
 def _pair(text: str, most: int) -> tuple[int, int]:
@@ -71,6 +74,8 @@ def read_design(row: Row) -> Design | None:
         values[name], values[f"reduced_{name}"] = read(column, parse, (0, 0))
     for name in ("damage_capacity", "armour", "carries"):
         values[name] = row.read(name.replace("_", " "), lambda t: whole_number(t, 0, MOST_DICE), 0)
+    if not values["carries"] and (noted := _CAPACITY.search(row.text("notes"))):
+        values["carries"] = min(int(noted[1]), MOST_DICE)
     return None if len(row.faults) > faults else SUPPORT.get(kind) or Design(kind, **values)
 
 

@@ -252,13 +252,39 @@ def test_squads_fight_at_once_and_after_a_tie_the_attacker_just_retires():
 @pytest.mark.parametrize(("design", "dice"), [(GUN, 2), (AIRCRAFT, 4)])
 def test_support_is_called_in_place_of_fire_and_can_hit_the_unseen(design, dice):
     blue = [*A_TANK, unit("b", (APC, 20, 70)), unit("g", design, munitions={"HE": 2})]
-    field = Field(blue, [unit("x", (APC, 70), (APC, 73))]).go("a", "Engage", b="Advance")
+    field = Field(blue, [unit("x", (APC, 70), (APC, 73))]).go("a", "Advance", 1, b="Advance")
     field.do("call", battery="g", target="x").do("reveal", 1, unit="b")
     assert field.refuses("call", battery="g", target="x") == "no_support"
     assert "g" not in field.battle.view(frozenset({"red"})).units
     assert field.do("end").due.staff
     field.do("resolve", 7, *[6] * (dice - 1)).do("allocate", 1, element="x2")
     assert (field.health("x2"), field.reported("g").munitions_spent) == (0, {"HE": 1})
+
+
+@pytest.mark.rule("B7-8")
+@pytest.mark.parametrize(("observer", "calls"), [(MBT, False), (RIFLES, True)])
+def test_on_engage_only_a_formation_with_no_shot_may_call_support(observer, calls):
+    blue = [unit("a", (observer, 20)), unit("g", GUN, munitions={"HE": 1})]
+    field = Field(blue, [unit("x", (APC, 70))]).go("a", "Engage")
+    assert any(offer.order["action"] == "call" for offer in field.battle.offers(field.due)) is calls
+    assert calls or field.refuses("call", battery="g", target="x") == "must_fire"
+
+
+@pytest.mark.rule("B7-2")
+def test_a_gap_made_by_its_own_assault_waits_for_the_next_order():
+    blue = unit("a", *abreast(RIFLES, 3, 67), damaged=["a2"])
+    field = Field([blue], [unit("x", (RIFLES, 70, 53))]).go("a", "Assault", 1)
+    # Only A2 is in contact. Each side fails one save, and A2 is lost from the middle of the line.
+    field.do("assault", 5, 1, 5, 1, 1, 1, 1, target="x")
+    assert (field.health("a2"), field.state.units["a"].suppressed) == ("lost", False)
+    assert field.go("a", "Advance", 1).do("end").state.units["a"].suppressed
+
+
+def test_fog_hides_what_is_beyond_45_cm():
+    assert [needs(duel(gap, weather="fog")) for gap in (45, 45.1)] == [7, None]
+    question = duel(declared=True, weather="fog").go("a", "Advance", 1).asks("fire", target="x")
+    labels = [each.label for each in question.field.options]
+    assert labels[-2:] == ["Up to 45 cm", "Out of sight or range"]
 
 
 def test_with_objectives_level_points_destroyed_decide():

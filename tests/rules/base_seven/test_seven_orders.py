@@ -144,6 +144,13 @@ def test_damage_and_want_of_fuel_slow_a_vehicle(fields, move):
     assert goes_no_farther(alone((MBT, 20), fields=fields).go("a", "Advance", 5), 20 + move)
 
 
+@pytest.mark.parametrize(("road", "move"), [(False, 15 + 5), (True, 15 + 9 + 10)])
+def test_rain_halves_the_roll_off_the_road(road, move):
+    terrain = [line(Terrain.ROAD, (0, 50), (99, 50))] * road
+    field = alone((MBT, 20), terrain=terrain, weather="rain").go("a", "Advance", 9)
+    assert goes_no_farther(field, 20 + move)
+
+
 @pytest.mark.rule("B7-11")
 def test_go_go_go_adds_a_die_for_armour_and_fire_until_the_next_order():
     assert duel().orders(a="Advance").refuses("reveal", unit="a", go_go_go=True) == "no_hurry"

@@ -40,6 +40,7 @@ def random_setup(chance, declared):
         for side in ("blue", "red", "green")[: chance.choice((2, 2, 3))]
     }
     options = {name: chance.random() < 0.5 for name in HOUSE_RULES}
+    options["weather"] = chance.choice(("clear", "clear", "rain", "fog"))
     roles = {"red": {"defends": chance.random() < 0.3}}
     setup = setup_of(sides, turns=5, declared=declared, roles=roles, **options)
     field = generate_battlefield(chance.choice(list(Landscape)), str(chance.random()), 30, 24)

@@ -186,10 +186,6 @@ def test_whatever_is_scribbled_the_order_planned_is_accepted():
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(
-    "setup",
-    [s for s in scenarios() if s.ruleset in ("dirtside", "ww2")],
-    ids=lambda setup: setup.scenario.key,
-)
+@pytest.mark.parametrize("setup", scenarios(), ids=lambda setup: setup.scenario.key)
 def test_every_scenario_can_be_scribbled_through(setup):
     assert scribble_through(setup, 600) >= {"deploy", "move"}
