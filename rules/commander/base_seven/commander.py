@@ -1,20 +1,22 @@
 """Deployment, orders and their sequence. It remembers nothing from one decision to the next."""
 
-import math
 from random import Random
 
 from rules.base_seven import commands as c
-from rules.base_seven.game import deployment, dispatch, orders
-from rules.base_seven.offers import legal, offers_in
-from rules.base_seven.state import Formation, Order, Phase, Place, State
+from rules.base_seven.game import dispatch, orders
+from rules.base_seven.offers import offers_in
+from rules.base_seven.state import Formation, Order, Phase, State
 from rules.base_seven.table.ground import gap
 from rules.commander.base_seven import tactics
-from rules.commander.base_seven.situation import Body, Situation
+from rules.commander.base_seven.bodies import CHARGE, Body
+from rules.commander.base_seven.deployment import deploy
+from rules.commander.base_seven.situation import Situation
 from rules.engine.decisions import Decision, OrderData
 from rules.engine.doctrine import USUAL_DOCTRINE, Boldness, Doctrine
-from rules.engine.geometry import offset, rounded
 
-CHARGE = 13  # centimetres that infantry can fairly count on
+_ENGAGE_GAIN = 0.25  # how much more its Heavy Weapons hit
+_OUT_OF_DANGER = 110
+_WORTH_HURRYING = 35  # centimetres
 _ASSAULT_ODDS = {Boldness.CAUTIOUS: 2.5, Boldness.BALANCED: 1.3, Boldness.BOLD: 0.8}
 
 
@@ -29,40 +31,10 @@ class BaseSevenCommander:
         if now.scene.map is None:  # it cannot measure on a real table
             return offers_in(view, decision)[-1].order
         if decision.kind == Phase.DEPLOYMENT:
-            return _deploy(now, Random(f"{self._seed}/{decision.key}")).written()
+            return deploy(now, Random(f"{self._seed}/{decision.key}")).written()
         if decision.kind == Phase.ORDERS:
             return _place_orders(now).written()
         return (_reveal(now) if decision.kind == Phase.REVEALING else tactics.act(now)).written()
-
-
-def _deploy(now: Situation, chance: Random) -> c.Action:
-    """Each formation faces an objective in turn, from cover if there is any."""
-    view, field = now.view, now.scene.field
-    if not (waiting := view.posted(now.side, Place.WAITING)):
-        return c.DeployAll()
-    unit, (edge, depth) = waiting[0], deployment.zone(view, now.side)
-    ranked = sorted(view.objectives, key=lambda each: (-each.value, field.from_edge(each.at, edge)))
-    done = len(view.posted(now.side))
-    goal = ranked[done % len(ranked)].at if ranked else field.point_from(edge, depth, 0.5)
-    spared = unit.key in now.doctrine.spared
-    back = max(field.from_edge(goal, edge) - (min(depth, 2) if spared else depth - 0.3), 0)
-    post = offset(goal, edge.inward + 180, back)
-    friends = [body.at for body in now.own]
-    places = [
-        rounded(offset(post, chance.uniform(0, 360), chance.uniform(0, 7))) for _ in range(12)
-    ]
-    places.sort(
-        key=lambda at: (
-            math.dist(at, goal) / 2
-            - now.ground.spot(at).cover * unit.prepared / 2
-            + 5 * any(math.dist(at, other) < 5 for other in friends)
-        )
-    )
-    for at in places:
-        order = c.Deploy(unit.key, at, dismounted=unit.prepared)
-        if legal(deployment.dispositions, now.scene, now.side, order):
-            return order
-    return next(deployment.places_for(now.scene, unit), c.HoldBack(unit.key))
 
 
 def _place_orders(now: Situation) -> c.Action:
@@ -78,16 +50,16 @@ def _order(now: Situation, unit: Formation, body: Body | None) -> Order:
         return Order.FALL_BACK
     if body is None:
         return Order.REFORM if unit.suppressed else Order.ADVANCE
-    blow, _ = now.exchange(body, body.at, body.cover)
-    whole = not now.scene.table.strays(unit.key)
+    blow, whole = now.best_blow(body), not now.scene.table.strays(unit.key)
     if unit.suppressed:
-        hopeless = now.view.over_check_point(unit.key) > 2 or now.turns_left < 3
+        hopeless = now.view.over_check_point(unit.key) > 2 or now.turns_left < 2
         return Order.ENGAGE if whole and blow and hopeless else Order.REFORM
     if whole and _would_assault(now, body):
         return Order.ASSAULT
-    short = gap(body.at, now.goals.get(unit.key, body.at))
-    at_leisure = short < 5 or (now.urgency(body, short) < 0.2 and (body.cover or blow > 8))
-    return Order.ENGAGE if whole and blow and body.heavy and at_leisure else Order.ADVANCE
+    goal = now.goals.get(unit.key, body.at)
+    progress = now.urgency(body, goal) * min(now.way(body.at, goal), body.speed)
+    stands = whole and body.heavy and blow * _ENGAGE_GAIN > progress
+    return Order.ENGAGE if stands else Order.ADVANCE
 
 
 def _would_assault(now: Situation, body: Body) -> bool:
@@ -103,18 +75,22 @@ def _would_assault(now: Situation, body: Body) -> bool:
 
 
 def _reveal(now: Situation) -> c.Action:
-    """Those that are in the fight go first, before the enemy can hurt them."""
+    """The best volley goes first. Those with none wait, to step into sight of a spent enemy."""
     view = now.view
     units = orders.unrevealed(view, now.side) or orders.spares(view, now.side)
     bodies = {unit.key: now.body(unit) for unit in units}
-    heat = {key: sum(now.exchange(b, b.at, b.cover)) if b else 0 for key, b in bodies.items()}
-    key = max(heat, key=lambda each: heat[each])
+    blows = {key: now.best_blow(body) if body else 0 for key, body in bodies.items()}
+    key = max(blows, key=lambda each: (blows[each], -len(view.units[each].elements)))
     body = bodies[key]
-    quiet = body and not heat[key] and now.doctrine.boldness is not Boldness.CAUTIOUS
-    hurries = (
-        quiet
-        and body
-        and orders.may_hurry(view, key)
-        and gap(body.at, now.goals.get(key, body.at)) > 35
+    return c.Reveal(key, bool(body and not blows[key] and _hurries(now, body)))
+
+
+def _hurries(now: Situation, body: Body) -> bool:
+    if now.doctrine.boldness is Boldness.CAUTIOUS or not orders.may_hurry(now.view, body.key):
+        return False
+    goal = now.goals.get(body.key, body.at)
+    unarmed_or_far = not body.heavy or all(
+        gap(body.at, foe.at) > _OUT_OF_DANGER for foe in now.foes
     )
-    return c.Reveal(key, bool(hurries))
+    far = now.way(body.at, goal) > _WORTH_HURRYING and now.urgency(body, goal) > 0
+    return far and unarmed_or_far

@@ -1,68 +1,27 @@
-"""What the commander makes of a view: each formation's worth, its task, and the fire between."""
+"""What the commander makes of a view: each formation's task, and the fire between the sides."""
 
 import math
-from functools import lru_cache
-from typing import NamedTuple
 
-from rules.base_seven.design import AntiVehicle, Design, points_of
+from rules.base_seven.design import points_of
 from rules.base_seven.game.play import Scene
-from rules.base_seven.game.routes import guide_of
-from rules.base_seven.numbers import (
-    Weapon,
-    can_harm,
-    dice_of,
-    health_of,
-    hit_number,
-    ranges_of,
-    save_number,
-)
-from rules.base_seven.state import Element, Formation, State
+from rules.base_seven.state import FOG_SIGHT, Element, Formation, Objective, State, Weather
 from rules.base_seven.table.ground import CM, gap, ground_of
-from rules.base_seven.table.mapped import spot
+from rules.commander.base_seven.bodies import Body, body_of
+from rules.commander.base_seven.detours import detours_to
 from rules.engine.caching import cached
 from rules.engine.doctrine import Boldness, Doctrine
 from rules.engine.geometry import Point, offset
-from rules.engine.troops import Quality
 
 _CAUTION = {Boldness.CAUTIOUS: 1.3, Boldness.BALANCED: 0.6, Boldness.BOLD: 0.25}
-_FAR = 40  # inches added to an objective's distance for each formation already sent there
-
-
-@lru_cache(maxsize=4096)
-def hit_chance(firer: Design, weapon: Weapon, distance: int) -> float:
-    band = ranges_of(firer, weapon).band(distance)
-    return _chance_in(band) if band else 0
-
-
-@lru_cache(maxsize=16)
-def _chance_in(band: tuple[str, int]) -> float:
-    return float(hit_number(Quality.REGULAR, band).chance)
-
-
-@lru_cache(maxsize=1024)
-def hit_worth(target: Design, cover: int) -> float:
-    """The points that a hit takes off it, on average."""
-    fails = 1 - float(save_number(target, cover, AntiVehicle.STANDARD).chance)
-    return fails * points_of(target) / health_of(target).hits_left
-
-
-class Body(NamedTuple):
-    """A formation, reckoned as if it all stood where its middle element does."""
-
-    unit: Formation
-    guide: Element
-    at: Point
-    cover: int
-    heavy: int
-    firefight: int
-
-    def blow(self, target: "Body", distance: float, cover: int) -> float:
-        """The points that its fire can expect to destroy."""
-        own, far, mark = self.guide.design, math.ceil(distance), target.guide.design
-        hits = self.heavy * hit_chance(own, Weapon.HEAVY, far)
-        if can_harm(Weapon.FIREFIGHT, mark):
-            hits += self.firefight * hit_chance(own, Weapon.FIREFIGHT, far)
-        return hits * hit_worth(mark, cover)
+ON_IT, _NEAR, _COMING = 4, 30, 45  # centimetres from an objective
+_STAKE = 30  # points that clearing an objective is worth
+_ENDGAME = 2  # turns
+_DRAWN_ANYWAY = 0.8  # how far fire is discounted that would otherwise fall on a friend
+_SPARED_BEHIND = 25
+_CHEAP = 7
+_LATE, _PRESSED, _AT_LEISURE = 1.2, 0.45, 0.2  # points for a centimetre of progress
+# The weights of a task, in turns of travel.
+_BY_VALUE, _BY_NEED, _FIRST_THERE, _TOO_LATE, _DUG_IN = 0.7, 4.0, 5.0, 3.0, 6.0
 
 
 class Situation:
@@ -73,14 +32,8 @@ class Situation:
         self.turns_left = view.scenario.turn_limit - view.turn + 1
 
     def body(self, unit: Formation) -> Body | None:
-        if not (standing := self.view.standing(unit.key)):
-            return None
-        guide = guide_of(standing)
-        heavy, firefight = (
-            sum(dice_of(each.design, weapon, reduced=each.health.damaged) for each in standing)
-            for weapon in (Weapon.HEAVY, Weapon.FIREFIGHT)
-        )
-        return Body(unit, guide, spot(guide), self.scene.table.cover(guide), heavy, firefight)
+        standing = self.view.standing(unit.key)
+        return body_of(unit, tuple(standing), self.ground) if standing else None
 
     @cached
     def foes(self) -> list[Body]:
@@ -90,66 +43,173 @@ class Situation:
     def own(self) -> list[Body]:
         return [body for unit in self.view.posted(self.side) if (body := self.body(unit))]
 
-    def exchange(self, body: Body, at: Point, cover: int) -> tuple[float, float]:
-        """From this place: its best blow, and the blows that it invites."""
+    @cached
+    def prizes(self) -> dict[str, float]:
+        """What destroying each enemy is worth: more, near the end, if it is on an objective."""
+        prizes = {foe.key: foe.worth for foe in self.foes}
+        for objective in self.view.objectives if self.turns_left <= _ENDGAME else ():
+            near = [foe for foe in self.foes if math.dist(foe.at, objective.at) * CM < 3 * ON_IT]
+            coming = near and any(gap(each.at, objective.at) < _COMING for each in self.own)
+            for foe in near if coming else ():
+                prizes[foe.key] += _STAKE * objective.value / len(near)
+        return prizes
+
+    def in_sight(self, first: Point, second: Point) -> bool:
+        fog = self.view.house_rules.weather is Weather.FOG
+        return not (fog and gap(first, second) > FOG_SIGHT) and self.ground.is_clear(first, second)
+
+    def best_blow(self, body: Body) -> float:
+        """The points that it can expect to destroy from where it stands."""
+        blows = (
+            (self.prizes[foe.key] * body.blow(foe, gap(body.at, foe.at), foe.cover), foe.at)
+            for foe in self.foes
+        )
+        ranked = sorted(blows, reverse=True)
+        return next((blow for blow, at in ranked if blow and self.in_sight(body.at, at)), 0)
+
+    def other_marks(self, body: Body) -> dict[str, float]:
+        """The points that each enemy could destroy if it could not fire on this formation."""
+        marks = {}
+        for foe in self.foes:
+            friends = (each for each in self.own if each is not body)
+            seen = (each for each in friends if self.in_sight(each.at, foe.at))
+            blows = (each.worth * foe.blow(each, gap(each.at, foe.at), each.cover) for each in seen)
+            marks[foe.key] = max(blows, default=0)
+        return marks
+
+    def exchange(
+        self, body: Body, at: Point, cover: int, other_marks: dict[str, float]
+    ) -> tuple[float, float]:
+        """From this place: its best blow, and the harm that it adds to its side's."""
         best = threat = 0.0
         for foe in self.foes:
-            far = gap(at, foe.at)
-            given, taken = body.blow(foe, far, foe.cover), foe.blow(body, far, cover)
-            if (given or taken) and self.ground.is_clear(at, foe.at):
-                best, threat = max(best, given), threat + taken
+            if self.in_sight(at, foe.at):
+                far = gap(at, foe.at)
+                best = max(best, self.prizes[foe.key] * body.blow(foe, far, foe.cover))
+                taken = body.worth * foe.blow(body, far, cover)
+                goes = (foe.key in self.view.orders) / 2 + (self.turns_left > 1)
+                threat += goes * (taken - _DRAWN_ANYWAY * min(taken, other_marks[foe.key]))
         return best, threat
 
     def caution(self, unit: str) -> float:
         return _CAUTION[self.doctrine.boldness] * (4 if unit in self.doctrine.spared else 1)
 
-    def share_lost(self, elements: list[Element]) -> float:
-        fighting = [each for each in elements if not each.design.supports]
-        lost = sum(points_of(each.design) for each in fighting if each.health.lost)
-        return lost / max(sum(points_of(each.design) for each in fighting), 1)
-
     def withdraws(self, unit: str) -> bool:
-        return unit in self.doctrine.spared and self.share_lost(self.view.roster(unit)) >= 1 / 3
+        return unit in self.doctrine.spared and _share_lost(self.view.roster(unit)) >= 1 / 3
 
     def is_beaten(self) -> bool:
         elements = self.view.elements.values()
-        own = self.share_lost([each for each in elements if each.side == self.side])
-        theirs = self.share_lost([each for each in elements if each.side != self.side])
-        held = [
-            o.value * (1 if o.holder == self.side else -1) for o in self.view.objectives if o.holder
-        ]
-        worse = own > theirs and sum(held) <= 0
-        return self.view.turn >= 3 and worse and 100 * own >= self.doctrine.break_off_at
+        own = _share_lost([each for each in elements if each.side == self.side])
+        if self.view.turn < 3 or 100 * own < self.doctrine.break_off_at:
+            return False
+        weaker = sum(each.worth for each in self.own) <= sum(each.worth for each in self.foes)
+        held = (o.value * (1 if o.holder == self.side else -1) for o in self._held)
+        return weaker and sum(held) <= 0
+
+    @property
+    def _held(self) -> list[Objective]:
+        return [each for each in self.view.objectives if each.holder]
+
+    def way(self, at: Point, goal: Point) -> float:
+        """The centimetres of movement that it takes to be on a goal."""
+        far = math.dist(at, goal) * CM - ON_IT
+        if far > _NEAR / 3 and goal in self._objectives:
+            far += detours_to(self.scene.field, goal).at(at)
+        return max(far, 0)
+
+    @cached
+    def _objectives(self) -> set[Point]:
+        return {each.at for each in self.view.objectives}
+
+    def spare_turns(self, body: Body, goal: Point) -> float:
+        goes = self.turns_left - (body.key in self.view.paces and not self._is_acting(body))
+        return goes - self.way(body.at, goal) / body.speed
+
+    def _is_acting(self, body: Body) -> bool:
+        return bool(self.view.activation and self.view.activation.unit == body.key)
 
     @cached
     def goals(self) -> dict[str, Point]:
-        """Each objective that wants taking or guarding goes to whoever is nearest, in turn."""
+        """A formation for each objective that wants one, and the rest to where the enemy is."""
         spared = self.doctrine.spared
-        free = [body for body in self.own if body.unit.key not in spared]
-        pull = {}
-        for objective in self.view.objectives:
-            menaced = any(gap(foe.at, objective.at) < 35 for foe in self.foes)
-            safe = objective.holder == self.side and not menaced
-            pull[objective.at] = 4.0 * objective.value - 1.5 * _FAR * safe
-        pull = pull or {foe.at: 0.0 for foe in self.foes}
-        goals = {}
-        while free and pull:
-            _, place, at = min(
-                (math.dist(body.at, at) * (1 + body.guide.design.infantry / 2) - wish, place, at)
-                for place, body in enumerate(free)
-                for at, wish in pull.items()
-            )
-            goals[free.pop(place).unit.key] = at
-            pull[at] -= _FAR
+        free = [body for body in self.own if body.key not in spared]
+        goals = self._shared_out(free) if self.view.objectives else self._hunts(free)
         behind = self.scene.home(self.side).inward + 180
-        line = [body.at for body in self.own if body.unit.key in goals]
-        for body in (each for each in self.own if each.unit.key in spared and line):
+        line = [body.at for body in self.own if body.key in goals]
+        for body in (each for each in self.own if each.key in spared and line):
             ahead = min(line, key=lambda at: math.dist(at, body.at))
-            goals[body.unit.key] = offset(ahead, behind, 25 / CM)
+            goals[body.key] = offset(ahead, behind, _SPARED_BEHIND / CM)
         return goals
 
-    def urgency(self, body: Body, distance: float) -> float:
+    def _hunts(self, free: list[Body]) -> dict[str, Point]:
+        places = [foe.at for foe in self.foes]
+        return {b.key: min(places, key=lambda at: math.dist(at, b.at)) for b in free if places}
+
+    def _shared_out(self, free: list[Body]) -> dict[str, Point]:
+        objectives, goals = self._wanted(free), {}
+        opposed = [self._opposition(each) for each in objectives]
+        sent = [0.0] * len(objectives)
+        costs = {body: [self._journey(body, each) for each in objectives] for body in free}
+        while costs:
+            pulls = list(map(self._pull, objectives, opposed, sent))
+            _, _, place, body = min(
+                (cost - pulls[place], body.key, place, body)
+                for body, journeys in costs.items()
+                for place, cost in enumerate(journeys)
+            )
+            goals[body.key] = objectives[place].at
+            sent[place] += body.worth
+            del costs[body]
+        return goals
+
+    def _wanted(self, free: list[Body]) -> list[Objective]:
+        """The cheapest that make a majority, and any others that are there for the taking."""
+
+        def price(objective: Objective) -> float:
+            nearest = min((self._journey(body, objective) for body in free), default=0)
+            held = objective.holder == self.side
+            return (nearest + self._opposition(objective) / _NEAR - held + 1) / objective.value
+
+        needed, wanted = sum(each.value for each in self.view.objectives) / 2, []
+        prices = {each: price(each) for each in self.view.objectives}
+        for objective in sorted(prices, key=lambda each: prices[each]):
+            if needed >= 0 or prices[objective] < _CHEAP:
+                wanted.append(objective)
+                needed -= objective.value
+        return wanted
+
+    def _opposition(self, objective: Objective) -> float:
+        """The enemy's points that are on it, with a share of those that could come."""
+        distances = ((foe, gap(foe.at, objective.at)) for foe in self.foes)
+        return sum(foe.worth * min(1, (_NEAR / max(far, 1)) ** 2) for foe, far in distances)
+
+    def _pull(self, objective: Objective, opposed: float, sent: float) -> float:
+        need = (opposed + 10) / (opposed + 10 + sent)
+        safe = objective.holder == self.side and opposed < _NEAR
+        first = _FIRST_THERE * (not sent) * (0.3 if safe else 1)
+        return _BY_VALUE * objective.value + _BY_NEED * need + first
+
+    def _journey(self, body: Body, objective: Objective) -> float:
+        way = self.way(body.at, objective.at)
+        late = self.spare_turns(body, objective.at) < -0.2
+        uproots = bool(body.guide.cover) and way > _NEAR / 2
+        return way / body.speed + _TOO_LATE * late + _DUG_IN * uproots
+
+    def urgency(self, body: Body, goal: Point) -> float:
         """The points that a centimetre of progress is worth. It grows as time runs short."""
-        turns = distance / (body.guide.design.movement + 4)
-        spare = self.turns_left - turns
-        return 0.45 if spare < 2 else 0.22 if spare < 4 else 0.12
+        if body.guide.cover and self._keeps_its_post(body, goal):
+            return 0
+        spare = self.spare_turns(body, goal)
+        return _LATE if spare < 1.5 else _PRESSED if spare < 4 else _AT_LEISURE
+
+    def _keeps_its_post(self, body: Body, goal: Point) -> bool:
+        """Sandbags are left only to take an objective back, or for a fight that is out of sight."""
+        if any(each.at == goal and each.holder != self.side for each in self.view.objectives):
+            return False
+        return bool(self.best_blow(body)) or all(gap(foe.at, goal) > _NEAR for foe in self.foes)
+
+
+def _share_lost(elements: list[Element]) -> float:
+    fighting = [each for each in elements if not each.design.supports]
+    lost = sum(points_of(each.design) for each in fighting if each.health.lost)
+    return lost / max(sum(points_of(each.design) for each in fighting), 1)

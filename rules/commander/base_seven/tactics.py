@@ -1,135 +1,119 @@
-"""Carrying out one formation's order: where to go, and what to fire on."""
+"""Carrying out one formation's order, and choosing where it goes."""
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 from rules.base_seven import commands as c
-from rules.base_seven.game import assault, fire, movement, routes, support, transport
+from rules.base_seven.game import assault, fire, movement, routes
 from rules.base_seven.game.deployment import on_table
-from rules.base_seven.numbers import Weapon, dice_of
 from rules.base_seven.offers import legal
 from rules.base_seven.state import Order
 from rules.base_seven.table.ground import CM, along, gap
-from rules.commander.base_seven.situation import Body, Situation, hit_worth
-from rules.engine.doctrine import Spending
-from rules.engine.geometry import Point, bearing, offset
+from rules.base_seven.table.mapped import spot, strays_among
+from rules.commander.base_seven.bodies import Body
+from rules.commander.base_seven.firing import attack
+from rules.commander.base_seven.situation import Situation
+from rules.commander.base_seven.transport import change_of_seats
+from rules.engine.geometry import Point, bearing, centre, offset
 
-_TURNS = (0, 35, -35, 75, -75)
-_NEAR_ENOUGH = 3  # centimetres from a goal
-_WORTH_A_MISSION = {
-    Spending.NONE: math.inf,
-    Spending.SPARING: 5,
-    Spending.NORMAL: 2,
-    Spending.FREE: 0,
-}
+# Degrees off the way to the goal, and the share of a full move.
+_STRIDES = ((0, 1), (30, 1), (-30, 1), (65, 1), (-65, 1), (0, 0.5))
+_SIDESTEPS = ((90, 1), (-90, 1), (120, 1), (-120, 1))
+_ASIDE = 3  # inches
+_DETOUR = 15  # centimetres
+_ARRIVAL = 3  # points for being on the goal
+_SANDBAGS = 2  # and for keeping them
+_SHAPES = (routes.Shape.AS_IT_STANDS, routes.Shape.LINE, routes.Shape.COLUMN)
 
 
 def act(now: Situation) -> c.Action:
     scene, unit = now.scene, now.view.acting
-    body, fresh = now.body(unit), not scene.activation.moved
+    body = now.body(unit)
     if now.withdraws(unit.key) and legal(movement.check_leave, scene):
         return c.Leave()
-    if _wants_to_dismount(now, body) and legal(transport.check_dismount, scene, c.Dismount()):
-        return c.Dismount()
+    if change := change_of_seats(now, body):
+        return change
     if body is None:
         return c.End()
+    fresh = not any(now.view.effort(each.key).spent for each in body.standing)
     if fresh and not scene.engaged and (move := _move(now, body)):
         return move
     if scene.pace.order is Order.ASSAULT:
-        blows = (c.Assault(foe.unit.key) for foe in now.foes)
+        blows = (c.Assault(foe.key) for foe in now.foes)
         return next((each for each in blows if legal(assault.check_assault, scene, each)), c.End())
-    return (_attack(now) if legal(fire.check_may_fire, scene) else None) or c.End()
-
-
-def _wants_to_dismount(now: Situation, body: Body | None) -> bool:
-    """Near the enemy, or out of a vehicle that is about to be lost."""
-    riders = [each for each in now.view.members(now.view.acting.key) if each.carrier]
-    if not riders or body is None:
-        return bool(riders)
-    failing = any(now.view.elements[each.carrier or ""].health.damaged for each in riders)
-    return failing or any(gap(body.at, foe.at) < 20 for foe in now.foes)
+    return (attack(now, body) if legal(fire.check_may_fire, scene) else None) or c.End()
 
 
 def _move(now: Situation, body: Body) -> c.Move | None:
     scene = now.scene
+    if scene.pace.order is Order.ASSAULT and now.foes:
+        return routes.closing_up(scene) or _charge(now, body)
+    if not movement.only_homeward(scene):
+        for place in chain(_places(now, body), _off_the_shore(now, body)):
+            if move := _march(now, body, place):
+                return move
     if closing := routes.closing_up(scene):
         return closing
-    if scene.pace.order is Order.ASSAULT and now.foes:
-        foe = min(now.foes, key=lambda each: gap(each.at, body.at))
-        short = along(body.at, (foe.at,), max(gap(body.at, foe.at) - 1, 0))[-1]
-        return routes.toward(scene, short, routes.Shape.LINE) or routes.toward(scene, short)
-    if not movement.only_homeward(scene):
-        for place in _places(now, body):
-            if move := routes.toward(scene, place) or routes.toward(
-                scene, place, routes.Shape.COLUMN
-            ):
-                return move
     if not (scene.pace.order is Order.FALL_BACK or scene.pace.hurried):
         return None
     return next((move for _, move in routes.fanning_out(scene)), None)
 
 
-def _places(now: Situation, body: Body) -> list[Point]:
-    """Those that are better than staying put, the best first."""
-    goal, caution = now.goals.get(body.unit.key, body.at), now.caution(body.unit.key)
-    urgency = now.urgency(body, gap(body.at, goal))
-
-    def worth(at: Point, cover: int) -> float:
-        blow, threat = now.exchange(body, at, cover)
-        short = max(gap(at, goal) - _NEAR_ENOUGH, 0)
-        return blow - caution * threat / 2 - urgency * short + 2 * (not short) + cover / 10
-
-    staying = -math.inf if now.scene.pace.hurried else worth(body.at, body.cover)
-    scored = [(worth(at, now.ground.spot(at).cover), at) for at in _within_reach(now, body, goal)]
-    return [at for score, at in sorted(scored, reverse=True)[:3] if score > staying]
+def _charge(now: Situation, body: Body) -> c.Move | None:
+    foe = min(now.foes, key=lambda each: gap(each.at, body.at))
+    short = along(body.at, (foe.at,), max(gap(body.at, foe.at) - 1, 0))[-1]
+    return routes.toward(now.scene, short, routes.Shape.LINE) or routes.toward(now.scene, short)
 
 
-def _within_reach(now: Situation, body: Body, goal: Point) -> Iterator[Point]:
-    state, field = now.view, now.scene.field
-    left = min(movement.move_left(state, each) for each in state.standing(body.unit.key))
-    way, far = bearing(body.at, goal), min(left / CM, max(math.dist(body.at, goal), 1))
-    for turn, share in (*((turn, 1.0) for turn in _TURNS), (0, 0.5)):
-        path = (on_table(field, offset(body.at, way + turn, far * share)),)
-        if (gone := now.ground.going(body.at, path).farthest(left) - 0.1) > 1:
-            yield along(body.at, path, gone)[-1]
-
-
-def _attack(now: Situation) -> c.Action | None:
-    scene, own = now.scene, now.body(now.view.acting)
-    assert own
-    best, value = None, 0.0
-    hopes = sorted(now.foes, key=lambda foe: -own.blow(foe, gap(own.at, foe.at), foe.cover))
-    tried = 0
-    for foe in hopes:
-        if tried < 2 and (aims := fire.aims_at(scene, own.unit.key, foe.unit.key, scene.pace)):
-            hits = sum(aim.dice * max(11 - aim.number.needs, 0) / 10 for aim in aims)
-            worth = hits * hit_worth(aims[0].marks[0].design, foe.cover) * _ripeness(now, foe)
-            tried += 1
-            if best is None or worth > value:
-                best, value = c.Fire(foe.unit.key), worth
-    if call := _call(now, value):
-        return call
+def _march(now: Situation, body: Body, place: Point) -> c.Move | None:
+    """In whichever shape gets there in coherency, or else nearest."""
+    whole, best, least = math.dist(body.at, place), None, 0.8
+    for shape in _SHAPES:
+        if move := routes.toward(now.scene, place, shape):
+            ends = {key: path[-1] for key, path in move.routes.items()}
+            middle = centre(ends.get(each.key) or spot(each) for each in body.standing)
+            short = math.dist(middle, place) / whole
+            if short < least and not strays_among(body.standing, ends):
+                best, least = move, short
+        if least < 0.3:
+            break
     return best
 
 
-def _ripeness(now: Situation, foe: Body) -> float:
-    """Hits on a formation that is already worn make losses, and not just dents."""
-    standing = now.view.standing(foe.unit.key)
-    return 1 + 0.6 * sum(not each.health.capacity for each in standing) / len(standing)
+def _places(now: Situation, body: Body) -> list[Point]:
+    """Those that are better than staying put, the best first."""
+    goal, caution = now.goals.get(body.key, body.at), now.caution(body.key)
+    urgency, other_marks = now.urgency(body, goal), now.other_marks(body)
+    arrival = _ARRIVAL * (10 if now.turns_left <= 2 else 1)
+
+    def worth(at: Point, cover: int) -> float:
+        blow, threat = now.exchange(body, at, cover, other_marks)
+        way = now.way(at, goal)
+        return blow - caution * threat - urgency * way + arrival * (not way) + cover / 10
+
+    staying = worth(body.at, body.cover) + _SANDBAGS * body.guide.cover
+    scored = [(worth(at, now.ground.spot(at).cover), at) for at in _within_reach(now, body, goal)]
+    best = sorted(scored, reverse=True)[:3]
+    return [at for score, at in best if score > staying or now.scene.pace.hurried]
 
 
-def _call(now: Situation, given_up: float) -> c.Call | None:
-    least = _WORTH_A_MISSION[now.doctrine.ammunition]
-    if now.turns_left == 1 and now.doctrine.ammunition is Spending.NORMAL:
-        least = 0
-    for battery in support.on_call(now.view, now.side):
-        guns = now.view.members(battery.key)
-        hits = 0.4 * sum(dice_of(g.design, Weapon.HEAVY, reduced=g.health.damaged) for g in guns)
-        worths = {foe.unit.key: hits * hit_worth(foe.guide.design, foe.cover) for foe in now.foes}
-        for target in sorted(worths, key=lambda key: -worths[key]):
-            call = c.Call(battery.key, target)
-            if worths[target] > max(least, 1.3 * given_up) and legal(
-                support.check_call, now.scene, call
-            ):
-                return call
-    return None
+def _off_the_shore(now: Situation, body: Body) -> Iterator[Point]:
+    """Short steps aside, for a formation that has an element up against impassable ground."""
+    goal = now.goals.get(body.key, body.at)
+    way = bearing(body.at, goal)
+    ahead = (now.ground.going(spot(e), (offset(spot(e), way, _ASIDE),)) for e in body.standing)
+    if now.way(body.at, goal) and any(going.cost == math.inf for going in ahead):
+        places = (offset(body.at, way + turn, _ASIDE) for turn, _ in _SIDESTEPS)
+        open_to = [at for at in places if now.scene.field.holds(at)]
+        yield from sorted(open_to, key=lambda at: now.way(at, goal))
+
+
+def _within_reach(now: Situation, body: Body, goal: Point) -> Iterator[Point]:
+    left = min(movement.move_left(now.view, each) for each in body.standing)
+    way, far = bearing(body.at, goal), min(left / CM, max(math.dist(body.at, goal), 1))
+    roundabout = now.way(body.at, goal) > gap(body.at, goal) + _DETOUR
+    for turn, share in _STRIDES + _SIDESTEPS * roundabout:
+        path = (on_table(now.scene.field, offset(body.at, way + turn, far * share)),)
+        if (gone := now.ground.going(body.at, path).farthest(left) - 0.1) > 1:
+            yield along(body.at, path, gone)[-1]

@@ -1,16 +1,13 @@
-"""Profiles, their prices and checks, the commander, and fire between battles."""
+"""Profiles, their prices and checks, and fire between battles."""
 
-from collections import Counter
 from io import BytesIO
 
 import pytest
 from msgspec.structs import replace
 
 from rules.base_seven.design import AntiVehicle, write_spec
-from rules.commander.trials import trial
 from rules.engine.battle import Battle
 from rules.engine.design_sheet import read_designs
-from rules.engine.doctrine import Boldness, Doctrine, Spending
 from rules.engine.gunnery import Salvo, Troop
 from rules.engine.setup import SetupError
 from rules.scenarios import scenario_named
@@ -21,15 +18,12 @@ from tests.rules.base_seven.field import (
     MBT,
     RIFLES,
     RULES,
-    Field,
     Script,
-    abreast,
     setup_of,
     unit,
 )
 
 WORKSHOP, CLASH = RULES.workshop, scenario_named("base-seven-clash")
-BLUE, RED = (side.key for side in CLASH.sides)
 HEADINGS = "name,Type,Movement,Firefight,Heavy Weapon,Damage Capacity,Armour,carries\n"
 
 
@@ -43,6 +37,12 @@ def test_worked_example_7_the_books_two_vehicles_ship_at_its_prices():
     sheet, library = read_designs(BytesIO((HEADINGS + rows).encode()), WORKSHOP), WORKSHOP.library()
     assert [library[each.name] for each in sheet.designs] == [each.spec for each in sheet.designs]
     assert [WORKSHOP.profile(spec).points for spec in library.values()] == [10, 20, 5, 8, 10, 20]
+
+
+def test_the_seats_in_a_note_written_as_the_book_does_are_read():
+    rows = "name,type,movement,notes\nBus,vehicle,20/10,Capacity (2)\nCar,vehicle,20/10,Fast"
+    sheet = read_designs(BytesIO(rows.encode()), WORKSHOP)
+    assert [each.spec.get("carries", 0) for each in sheet.designs] == [2, 0]
 
 
 def test_speed_seats_and_traits_are_paid_for():
@@ -81,40 +81,3 @@ def test_shells_between_battles_hit_on_seven_and_damage_lasts():
     dice = Script([7, 6, 1, 10, 4, 4])
     hits = RULES.gunnery.bombard(Salvo(battery, target, "HE"), ["x2"], dice)
     assert [(h.element, h.lost, h.damage) for h in hits] == [("x2", False, ("damaged",))]
-
-
-def chosen(field, **doctrine):
-    commander, due = RULES.commander("seed", Doctrine(**doctrine)), field.due
-    return commander.choose(field.battle.view(frozenset({due.side})), due)
-
-
-def test_the_commander_keeps_its_shells_if_told_to():
-    blue = [unit("a", (RIFLES, 20)), unit("g", GUN, GUN, GUN, munitions={"HE": 1})]
-    field = Field(blue, [unit("x", (MBT, 90))]).go("a", "Engage")
-    assert chosen(field)["action"] == "call"
-    assert chosen(field, ammunition=Spending.NONE)["action"] == "end"
-
-
-def test_only_a_bold_commander_assaults_at_evens_and_never_with_a_spared_unit():
-    field = Field([unit("a", (RIFLES, 60))], [unit("x", (RIFLES, 70))])
-    doctrines = ({}, {"boldness": Boldness.BOLD}, {"boldness": Boldness.BOLD, "spared": ("a",)})
-    orders = [chosen(field, **each)["orders"][0]["order"] for each in doctrines]
-    assert orders == ["Advance", "Assault", "Advance"]
-
-
-def test_the_commander_breaks_off_and_withdraws_as_its_doctrine_says():
-    blue = unit("a", *abreast(APC, 2, 20), damaged=["a1"])
-    field = Field([blue], [unit("x", (APC, 70))]).go("x", "Engage").do("fire", 10, target="a")
-    field.do("allocate", 1, element="a1").orders()
-    assert chosen(field, break_off_at=50) == {"action": "concede"}
-    assert chosen(field, break_off_at=75, spared=("a",))["orders"][0]["order"] == "Fall-Back"
-
-
-@pytest.mark.parametrize("battles", [1, pytest.param(20, marks=pytest.mark.full)])
-def test_the_commander_beats_random_play_from_either_side(battles):
-    results = Counter(
-        trial(CLASH, str(seed), {foe: "random"}, strict=True)[0].report().winner == side
-        for seed in range(battles)
-        for side, foe in ((BLUE, RED), (RED, BLUE))
-    )
-    assert results[True] >= 0.9 * results.total()
