@@ -96,7 +96,9 @@ def most_shots(design: Design) -> int:
     """In one action: one for each fire control, or one from each machine gun of the period."""
     if isinstance(design, Team):
         return 1
-    return max(len(design.period.machine_guns), 1) if design.period else design.fire_controls
+    if design.period:
+        return max(sum(arms.calibre is not None for arms in armoury(design).values()), 1)
+    return design.fire_controls
 
 
 def fire_together(design: Design, first: tuple[str, str], second: tuple[str, str]) -> bool:

@@ -39,7 +39,8 @@ class DirtsideReckoner:
 def _hits(shot: fire.ShotRolled) -> Wager:
     """Barrels meet the same defence, so they tend to hit or miss together."""
     barrels = len(shot.rolls)
-    chances = hit_counts(shot.rolls[0].die, tuple(roll.die for roll in shot.opposing), barrels)
+    opposing = tuple(roll.die for roll in shot.opposing)
+    chances = hit_counts(shot.rolls[0].die, opposing, barrels, shot.bonus)
     mean = sum(hits * chance for hits, chance in enumerate(chances))
     variance = sum((hits - mean) ** 2 * chance for hits, chance in enumerate(chances))
     return Wager(shot.side, HITS, shot.hits, float(mean), float(variance), barrels)

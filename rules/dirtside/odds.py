@@ -137,12 +137,14 @@ def hit_chance(die: Die, opposing: tuple[Die, ...]) -> Fraction:
 
 
 @cache
-def hit_counts(die: Die | None, opposing: tuple[Die, ...], barrels: int) -> tuple[Fraction, ...]:
+def hit_counts(
+    die: Die | None, opposing: tuple[Die, ...], barrels: int, bonus: int = 0
+) -> tuple[Fraction, ...]:
     """The chance of no hit, of one, and so on. Every barrel rolls against the same defence."""
     if die is None:
         return (NEVER,) * barrels + (CERTAIN,)
     each_barrel = [
-        Fraction(sum(beats(score, rest) for score in range(1, die + 1)), die)
+        Fraction(sum(beats(score + bonus, rest) for score in range(1, die + 1)), die)
         for rest in product(*(range(1, sides + 1) for sides in opposing))
     ]
     return tuple(

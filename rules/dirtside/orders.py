@@ -9,6 +9,7 @@ from rules.dirtside.equipment import Munition
 from rules.dirtside.pieces import Mode, Posture
 from rules.dirtside.scars import Danger
 from rules.engine.battlefield import Terrain
+from rules.ww2.tables import FlyingHeight
 
 # The bounds keep infinities, NaNs and absurdly long lists out of the geometry.
 Inches = Annotated[float, Meta(ge=-1000, le=1000)]
@@ -247,6 +248,32 @@ class FlyPass(Order, frozen=True, tag="fly_pass"):
     shots: Annotated[tuple[Shot, ...], FEW] = ()
     bombs: Annotated[tuple[Bombs, ...], FEW] = ()
     land: bool = False
+
+
+class Stick(Data, frozen=True):
+    """So many of an aircraft's bombs, the heaviest first."""
+
+    element: str
+    bombs: Annotated[int, Meta(ge=1, le=100)] = 1
+    beyond: Annotated[float, Meta(ge=0, le=1000)] = 0  # inches past the aim, for a bomber
+
+
+class Fly(Order, frozen=True, tag="fly"):
+    """A flight of WWII turns toward `at`, attacks there, and goes straight on."""
+
+    at: Spot | None = None  # with none, it holds its course
+    heading: Bearing | None = None  # for a flight that is coming onto the table
+    inches: Annotated[float, Meta(ge=0, le=1000)] | None = None  # with none, the least it may
+    height: FlyingHeight = "low"
+    shots: Annotated[tuple[Shot, ...], FEW] = ()
+    bombs: Annotated[tuple[Stick, ...], FEW] = ()
+
+
+class FireHE(Order, frozen=True, tag="fire_he"):
+    """Low-velocity cannon of WWII, together, at one soft target."""
+
+    elements: Annotated[tuple[str, ...], FEW]
+    target: str
 
 
 class KeepAloft(Order, frozen=True, tag="keep_aloft"):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rules.dirtside.design.profile import summary, symbol
+from rules.dirtside.design.spec import Design
 from rules.dirtside.lasting_damage import lasting_damage
 from rules.dirtside.pieces import Element, Place, Posture, Unit
 from rules.dirtside.scars import FALLOUT_RADIUS, MINEFIELD_RADIUS, RUBBLE_RADIUS, Danger
@@ -13,8 +14,13 @@ from rules.dirtside.table.mapped.markers import zone_ends
 from rules.engine.geometry import centre, offset
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, UnitStatus
 from rules.engine.report import Fate
+from rules.ww2.design import words
+from rules.ww2.tables import Height
 
-_about = lru_cache(maxsize=1024)(summary)
+
+@lru_cache(maxsize=1024)
+def _about(design: Design) -> str:
+    return words.summary(design.period) if design.period else summary(design)
 
 
 def picture_of(view: State) -> Picture:
@@ -30,8 +36,10 @@ def picture_of(view: State) -> Picture:
 def _status(view: State, unit: Unit) -> UnitStatus:
     secrets = view.secrets.get(unit.key)
     acted = unit.activated and view.ending is None and unit.key not in view.activations
+    aloft, away = any(each.height for each in view.members(unit.key)), unit.back_in > view.turn
     markers = {
-        unit.place.value: unit.place is not Place.TABLE,
+        unit.place.value: unit.place is not Place.TABLE and not (aloft or away),
+        f"back in turn {unit.back_in}": away,
         "hidden": unit.place is Place.TABLE and not unit.known,
         "activated": acted,
         "under fire": unit.under_fire,
@@ -55,7 +63,7 @@ def _piece(view: State, element: Element) -> Piece:
     markers = {
         "leader": element.unit in view.secrets and view.leader(element.unit) == element.key,
         "systems down": element.systems_down,
-        f"flying {element.mode}": element.airborne,
+        f"flying {_height(element)}": element.airborne,
         element.posture.value: element.posture is not Posture.NONE,
         "dug in": element.dug_in,
         "sensors on": element.sensors,
@@ -77,6 +85,10 @@ def _piece(view: State, element: Element) -> Piece:
         fallen,
         _about(element.design),
     )
+
+
+def _height(element: Element) -> str:
+    return f"at {Height(element.height).name.lower()} height" if element.height else element.mode
 
 
 def _markers(view: State) -> Iterator[Marker]:

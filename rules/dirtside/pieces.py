@@ -61,6 +61,8 @@ class Element(Struct, frozen=True, omit_defaults=True, dict=True):
     loads_used: int = 0  # of its cargo or its ordnance
     rockets_fired: int = 0  # Panzerfausts, or salvos of unguided rockets
     rockets_fired_in: int = 0  # the turn of the last
+    height: int = 0  # of an aircraft of WWII in flight
+    bombs_dropped: int = 0
     line_laid: int = 0  # inches of phone line, out from its baseline
     escorted: bool = False
     got_through: bool = False  # it left by the edge that it was to be escorted to
@@ -192,6 +194,9 @@ class Unit(Struct, frozen=True, omit_defaults=True):
 
     fired_mission_in: int = 0  # the turn
     missions_from_spot: int = 0
+
+    flew_in: int = 0  # the last turn in which aircraft of WWII flew
+    back_in: int = 0  # the turn in which they can be over the table again
 
     last_aim: Point | None = None  # of guns that walk their fire in
     rounds_on_aim: int = 0

@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from rules.dirtside.equipment import Munition
-from rules.dirtside.orders import Bombs, Sheaf
+from rules.dirtside.orders import Bombs, Sheaf, Stick
 from rules.dirtside.weapons import Band
 from rules.engine.dice import Die
 from rules.engine.geometry import Point
@@ -94,11 +94,13 @@ class Attack(Plain, frozen=True):
     true_band: Band = Band.CLOSE
     module: int | None = None
     reasons: tuple[str, ...] = ()
+    aerial: bool = False  # by an aircraft of WWII, at another craft in flight
+    bonus: int = 0  # on the firer's score
 
     @property
     def at_aircraft(self) -> bool:
-        """The anti-aircraft fire of WWII, which alone rolls unopposed."""
-        return self.die is not None and not self.opposing
+        """Air combat; or the anti-aircraft fire of WWII, which alone rolls unopposed."""
+        return self.aerial or (self.die is not None and not self.opposing)
 
 
 class Volley(Plain, frozen=True):
@@ -296,6 +298,33 @@ class Sortie(Procedure, frozen=True, tag="sortie"):
     stage: PassStage = PassStage.APPROACH
 
 
+class BombAim(Plain, frozen=True):
+    name: str
+    beyond: float  # the flight's own aim
+    at: Point | None
+    seen: bool  # by the pilots
+    in_the_open: bool
+    contact: int = 0  # a caller on the ground gets through on this or less
+    bonus: int = 0  # if he does
+
+
+class Run(Procedure, frozen=True, tag="run"):
+    """The move of a flight of WWII, halted `at` the point from which it attacks."""
+
+    unit: str
+    craft: tuple[str, ...]
+    at: Point | None
+    heading: float
+    height: int
+    end: Point | None
+    zone_guns: tuple[str, ...]
+    local_guns: tuple[str, ...]  # with any aircraft that can intercept it
+    attacks: tuple[Attack, ...]
+    sticks: tuple[Stick, ...]
+    aims: tuple[BombAim, ...]
+    stage: PassStage = PassStage.APPROACH
+
+
 class Attacking(Waiting, frozen=True, tag="air attack"):
     prompt = "The aircraft are over the target: measure their attack"
 
@@ -333,6 +362,7 @@ AnyProcedure = (
     | Measuring
     | Inbound
     | Sortie
+    | Run
     | Attacking
     | Flak
 )

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rules.dirtside.arms import ALL_ROUND, HALF_ROUND, Arms, System
+from rules.dirtside.arms import ALL_ROUND, FIXED_ARC, HALF_ROUND, Arms, System
 from rules.dirtside.equipment import Grade
 from rules.ww2 import tables
 from rules.ww2.spec import (
+    Aircraft,
     Blueprint,
     Calibre,
     Cannon,
@@ -37,6 +38,9 @@ def arms_of(blueprint: Blueprint) -> Iterator[Arms]:
 
 
 def _machine(machine: Machine) -> Iterator[Arms]:
+    if isinstance(machine, Aircraft):
+        yield from _aircraft(machine)
+        return
     for gun in (each for each in machine.guns if not each.mortar):
         arms = _elevated(machine, _cannon(gun, machine.sights))
         if machine.towed:
@@ -50,6 +54,17 @@ def _machine(machine: Machine) -> Iterator[Arms]:
         else:
             yield arms
     yield from (_elevated(machine, _machine_gun(mount)) for mount in machine.machine_guns)
+
+
+def _aircraft(craft: Aircraft) -> Iterator[Arms]:
+    """Each rocket is rolled for by itself."""
+    for gun in (each for each in craft.guns if not each.mortar):
+        arms = replace(_cannon(gun, Sights.BASIC), arc=FIXED_ARC)
+        singly = gun.type is CannonType.UR
+        yield replace(arms, barrels=gun.barrels, chits=gun.size) if singly else arms
+    yield from (replace(_machine_gun(mount), arc=FIXED_ARC) for mount in craft.machine_guns)
+    turret = _machine_gun(MachineGun(Calibre.HMG, tables.TURRET_BARRELS))
+    yield from [replace(turret, name="turret")] * craft.turrets
 
 
 def _elevated(machine: Machine, arms: Arms) -> Arms:

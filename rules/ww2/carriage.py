@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.dirtside.design.spec import Design, Team, Vehicle
-from rules.ww2.spec import FULL_SQUADS, HEADQUARTERS
+from rules.ww2.spec import FULL_SQUADS, HEADQUARTERS, Aircraft
 
 TOWING_SHARE = 0.75
 RIDING_SPEED = 6
@@ -23,13 +23,13 @@ def can_tow(tractor: Vehicle, load: Sequence[Design]) -> bool:
     gun, *others = load
     if others or not isinstance(gun, Vehicle) or tractor.towed or tractor.period is None:
         return False
-    return tractor.size >= smallest_tractor(gun)
+    return tractor.size >= smallest_tractor(gun) and not isinstance(tractor.period, Aircraft)
 
 
 def carries_outside(vehicle: Vehicle) -> bool:
     """An AFV with no room inside, so that any troops on it are riders."""
     machine = vehicle.period
-    if machine is None or machine.towed or machine.troop_room:
+    if machine is None or machine.towed or machine.troop_room or isinstance(machine, Aircraft):
         return False
     return bool(machine.armour and machine.guns) and machine.size >= SMALLEST_RIDDEN
 

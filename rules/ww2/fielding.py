@@ -5,10 +5,10 @@ from functools import lru_cache
 import msgspec
 
 from rules.dirtside.design.spec import Delivery, Design, Team, Vehicle, read_spec
-from rules.dirtside.equipment import Coating, Grade, Power, Speciality, Troops
+from rules.dirtside.equipment import Coating, Grade, Mobility, Power, Speciality, Troops
 from rules.engine.workshop import Spec, SpecError
 from rules.ww2 import tables
-from rules.ww2.spec import Blueprint, Squad, Trade
+from rules.ww2.spec import Aircraft, Blueprint, Drive, Squad, Trade
 
 _SPECIALITY = {Trade.OBSERVER: Speciality.OBSERVER, Trade.ENGINEER: Speciality.ENGINEER}
 _SMALLEST_SQUAD = 4
@@ -23,6 +23,9 @@ def read_blueprint(spec: Spec) -> Blueprint:
         blueprint: Blueprint = msgspec.convert(spec, Blueprint)
     except msgspec.ValidationError as error:
         raise SpecError(f"This is not a WWII, Korea or Dirtside II design: {error}.") from error
+    flies = not isinstance(blueprint, Squad) and blueprint.drive is Drive.FLIGHT
+    if flies != isinstance(blueprint, Aircraft):
+        raise SpecError("Of the designs of WWII and Korea, aircraft fly and nothing else does.")
     return blueprint
 
 
@@ -43,6 +46,17 @@ def fielded(blueprint: Blueprint) -> Design:
         speciality = _SPECIALITY.get(blueprint.trade, Speciality.RIFLE)
         delivery = Delivery(blueprint.delivery)
         return Team(Troops.MILITIA, speciality, iavrs=False, delivery=delivery, period=blueprint)
+    if isinstance(blueprint, Aircraft):
+        return Vehicle(
+            blueprint.size,
+            Mobility.AEROSPACE,
+            Power.HMT,
+            blueprint.armour,
+            dfo_loads=int(bool(blueprint.bombs)),  # one marker is all the bombs that it can lift
+            fire_control=Grade.BASIC if blueprint.guns else Grade.NONE,
+            infantry=blueprint.troop_room // _SMALLEST_SQUAD,
+            period=blueprint,
+        )
     return Vehicle(
         blueprint.size,
         tables.DRIVES[blueprint.drive][0],

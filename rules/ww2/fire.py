@@ -11,12 +11,14 @@ from rules.dirtside.game.damage import Blow, armour_draw, armour_of, face_hit, s
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.game.routes import full_move
 from rules.dirtside.pieces import Element
+from rules.dirtside.procedures import Attack
 from rules.dirtside.state import State
 from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.ww2 import draws, sights, tables
-from rules.ww2.spec import Calibre, CannonType
+from rules.ww2.airmanship import role_of
+from rules.ww2.spec import Calibre, CannonType, Role
 
 
 def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bool:
@@ -41,6 +43,19 @@ def hold_steady(play: Play, firer: Element, arms: Arms, *, then_move: bool) -> N
         effort, share = play.effort(firer), sights.share_after(arms, then_move=then_move)
         held = replace(effort, steady=True, steady_share=share, halted=effort.halted or not share)
         play.note_efforts(firer.unit, {firer.key: held})
+
+
+def check_low(craft: Element) -> None:
+    if craft.height != tables.Height.LOW:
+        message = f"The guns and rockets of {craft.name} reach the ground only from low height."
+        raise Refused("wrong_height", "WW-17", f"{message} Fly lower.")
+
+
+def with_role_bonus(scene: Scene, craft: Element, target: Element, attack: Attack) -> Attack:
+    strafing = attack.die and role_of(craft) is Role.GROUND_ATTACK
+    if not strafing or shelter_of(scene, target, craft) is not Shelter.OPEN:
+        return attack
+    return replace(attack, bonus=1, reasons=(*attack.reasons, "Ground attack, in the open: +1"))
 
 
 def rule_of(arms: Arms) -> str:

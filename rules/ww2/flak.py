@@ -1,17 +1,20 @@
 """Anti-aircraft fire of the period, at anything that flies."""
 
+from collections.abc import Iterable
+
 from rules.dirtside.arms import Arms, armoury
-from rules.dirtside.chits import ALL, YELLOW, Against, Draw
 from rules.dirtside.equipment import Mobility
-from rules.dirtside.game.damage import Blow, armour_rating
-from rules.dirtside.game.play import Scene
+from rules.dirtside.events.air import FlewOff
+from rules.dirtside.game.damage import Blow, armour_rating, strike
+from rules.dirtside.game.play import Play, Scene
+from rules.dirtside.game.toll import Toll
 from rules.dirtside.hit import UNOPPOSED_NEEDS
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Attack
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.ww2.spec import Cannon
-from rules.ww2.tables import MG_CHITS, Height
+from rules.ww2.airmanship import draw
+from rules.ww2.tables import Height
 
 DIE = Die.D10
 REASONS = (f"Anti-aircraft fire: one {DIE.name}, which needs {UNOPPOSED_NEEDS}",)
@@ -19,7 +22,7 @@ REASONS = (f"Anti-aircraft fire: one {DIE.name}, which needs {UNOPPOSED_NEEDS}",
 
 def height_of(craft: Element) -> Height:
     if craft.mobility is Mobility.AEROSPACE:
-        return Height.MEDIUM
+        return Height(craft.height or Height.MEDIUM)
     return Height.LOW if craft.mode is Mode.HIGH else Height.NOE
 
 
@@ -63,11 +66,18 @@ def may_answer(scene: Scene, gun: Element, craft: Element, *, attacked: bool) ->
     return scene.table.within(gun, craft, arms.sky)
 
 
-def blow(arms: Arms, craft: Element) -> Blow:
-    """A cannon draws its class and a machine gun one chit, with one more for each extra barrel."""
-    cannon = isinstance(arms.gun, Cannon)
-    count = arms.chits if cannon else arms.chits - MG_CHITS + 1
+def blow(arms: Arms, craft: Element, rule: str = "WW-11") -> Blow:
     armour = armour_rating(craft.vehicle) if craft.vehicle else 0
-    return Blow(
-        Draw(count, ALL if cannon else YELLOW, Against.AIRFRAME, armour), arms.name, "WW-11"
-    )
+    return Blow(draw(arms, armour), arms.name[0].upper() + arms.name[1:], rule)
+
+
+def hit(toll: Toll, firer: Element, arms: Arms, craft: Element, rule: str = "WW-11") -> None:
+    strike(toll, firer, craft.key, blow(arms, craft, rule))
+
+
+def send_home(play: Play, keys: Iterable[str]) -> None:
+    """Any of these that is a damaged aircraft of the period."""
+    for craft in [play.state.elements[key] for key in dict.fromkeys(keys)]:
+        if craft.height and craft.present and craft.damaged:
+            how = "limping home, out of the battle"
+            play.emit(FlewOff(craft.unit, (craft.key,), how, "DS-10.8"))

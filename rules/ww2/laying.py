@@ -19,7 +19,6 @@ from rules.ww2 import shells, signals, tables
 from rules.ww2.spec import CannonType
 
 ACCURACY_DIE = {Quality.GREEN: Die.D12, Quality.REGULAR: Die.D10, Quality.VETERAN: Die.D8}
-OFF_TABLE_NEEDS, ON_TABLE_NEEDS = 2, 3
 SAME_AIM = 2  # inches
 AIM = "the aim point"
 
@@ -60,7 +59,7 @@ def laying(
         "Conscripts": -any(e.design.period and e.design.period.conscripts for e in (caller, *guns)),
         "Pre-plotted": 3 * any(table.aim_near("its plotted point", at, p, SAME_AIM) for p in plots),
     }
-    base = ON_TABLE_NEEDS if on_table else OFF_TABLE_NEEDS
+    base = tables.ON_TABLE_NEEDS if on_table else tables.OFF_TABLE_NEEDS
     reasons = (
         f"Guns {'on' if on_table else 'off'} the table: {base} or less",
         *(f"{why}: {change:+d}" for why, change in modifiers.items() if change),
@@ -74,7 +73,7 @@ def laying(
 def _observes(caller: Element) -> bool:
     if caller.team:
         return caller.team.speciality is Speciality.OBSERVER
-    return bool(caller.vehicle and caller.vehicle.observer)
+    return bool(caller.vehicle and caller.vehicle.observer) or signals.is_spotter(caller)
 
 
 def chance_on_aim(battery: Unit, laid: Laying) -> tuple[int, int]:

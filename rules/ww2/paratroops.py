@@ -5,7 +5,8 @@ from rules.dirtside.game.play import Play
 from rules.dirtside.pieces import Element
 from rules.engine.dice import Die
 from rules.engine.geometry import Point
-from rules.ww2.laying import ACCURACY_DIE, OFF_TABLE_NEEDS, scatter_heading
+from rules.ww2.laying import ACCURACY_DIE, scatter_heading
+from rules.ww2.tables import OFF_TABLE_NEEDS
 
 
 def jump(play: Play, squad: Element, aim: Point | None) -> tuple[str, Point | None]:

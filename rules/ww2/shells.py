@@ -59,13 +59,13 @@ def _top(vehicle: Vehicle) -> Face:
     return Face.OPEN_TOP if vehicle.open_top else Face.TOP
 
 
-def blows_on(target: Element, tubes: int) -> list[Blow]:
+def blows_on(target: Element, tubes: int, cause: str = "HE") -> list[Blow]:
     """A modular vehicle draws for each module."""
     reasons = (
-        f"{tubes} tube{'s' * (tubes > 1)}: a chit each, totalled",
+        f"{tubes} {'tube' if cause == 'HE' else 'bomb'}{'s' * (tubes > 1)}: a chit each, totalled",
         *["Target dug in"] * target.dug_in,
         *([_top(target.vehicle).struck] if target.vehicle else []),
     )
     modules: list[int | None] = [*standing_modules(target)] or [None]
     draws = {m: draw_on(target.design, tubes, dug_in=target.dug_in, module=m) for m in modules}
-    return [Blow(draw, "HE", "WW-14", reasons, module) for module, draw in draws.items() if draw]
+    return [Blow(draw, cause, "WW-14", reasons, module) for module, draw in draws.items() if draw]

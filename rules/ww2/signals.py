@@ -9,7 +9,7 @@ from rules.dirtside.procedures import Acting, Zone
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.ww2.spec import Blueprint, Machine, Nation, Squad, Trade
+from rules.ww2.spec import Aircraft, Blueprint, Machine, Nation, Role, Squad, Trade
 
 PHONE_NEEDS = 5
 LINE_A_TURN = 2
@@ -20,7 +20,9 @@ _FEW_RADIOS = (Nation.RUSSIAN, Nation.JAPANESE, Nation.NORTH_KOREAN)
 def radio(blueprint: Blueprint) -> int:
     """The highest score on a D6 that gets through; 0 with no radio."""
     poor = blueprint.nation in _FEW_RADIOS
-    if isinstance(blueprint, Machine):
+    if isinstance(blueprint, Aircraft):
+        fitted = blueprint.role is Role.SPOTTER  # no other aircraft may observe
+    elif isinstance(blueprint, Machine):
         fitted = not blueprint.towed and (blueprint.command or not poor)
     elif blueprint.trade is Trade.PLATOON_HQ:
         fitted = blueprint.nation is Nation.US
@@ -32,6 +34,18 @@ def radio(blueprint: Blueprint) -> int:
 def is_observer(element: Element) -> bool:
     squad = element.design.period
     return isinstance(squad, Squad) and squad.trade is Trade.OBSERVER
+
+
+def is_spotter(element: Element) -> bool:
+    craft = element.design.period
+    return isinstance(craft, Aircraft) and craft.role is Role.SPOTTER
+
+
+def is_air_controller(element: Element) -> bool:
+    """Only the US trained its observers to direct aircraft."""
+    blueprint = element.design.period
+    american = blueprint is not None and blueprint.nation is Nation.US
+    return american and (is_observer(element) or is_spotter(element))
 
 
 def is_company_officer(element: Element) -> bool:
@@ -46,6 +60,8 @@ def is_company_officer(element: Element) -> bool:
 def may_call(state: State, element: Element) -> bool:
     """An observer, a commander or its unit's leader, with a radio or a line in its unit."""
     blueprint = element.design.period
+    if isinstance(blueprint, Aircraft):
+        return is_spotter(element) and element.airborne
     headquarters = isinstance(blueprint, Squad) and blueprint.trade is Trade.PLATOON_HQ
     entitled = headquarters or is_observer(element) or is_company_officer(element)
     if blueprint is None or not (entitled or state.leader(element.unit) == element.key):

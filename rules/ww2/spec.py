@@ -1,4 +1,4 @@
-"""What a vehicle, a towed piece or a squad of the period is built from. It need not be legal."""
+"""What a vehicle, aircraft, towed piece or squad of the period is built from, legal or not."""
 
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 MOST_CLASS = 12
 MOST_MOUNTS = 8
 MOST_ROOM = 60
+MOST_BOMBS = 26  # of each weight
 LARGEST = 5
 PANZERFAUSTS = 2
 
@@ -37,6 +38,24 @@ class Drive(StrEnum):
     SLOW_TRACKED = "slow tracked"
     IMPROVED_TRACKED = "improved tracked"
     FAST_TRACKED = "fast tracked"
+    FLIGHT = "flight"
+
+
+class Role(StrEnum):
+    """What an aircraft is for, which also sets its speed."""
+
+    SPOTTER = "spotter"
+    FIGHTER = "fighter"
+    DIVE_BOMBER = "dive-bomber"
+    GROUND_ATTACK = "ground attack"
+    BOMBER = "bomber"
+    TRANSPORT = "transport"
+
+
+class Bomb(StrEnum):
+    LIGHT = "light"
+    MEDIUM = "medium"
+    HEAVY = "heavy"
 
 
 class Sights(StrEnum):
@@ -143,6 +162,19 @@ class Machine(Part, frozen=True, tag="period vehicle", tag_field="kind"):
         return next((gun for gun in shells if self.indirect or self.towed or gun.mortar), None)
 
 
+class Aircraft(Machine, frozen=True, tag="period aircraft"):
+    """Its guns and machine guns are fixed, and fire forward."""
+
+    drive: Drive = Drive.FLIGHT
+    role: Role = Role.FIGHTER
+    turrets: Annotated[int, Meta(ge=0, le=MOST_MOUNTS)] = 0  # each of two HMGs
+    bombs: Annotated[tuple[Bomb, ...], Meta(max_length=len(Bomb) * MOST_BOMBS)] = ()
+
+    @property
+    def piece(self) -> None:
+        return None
+
+
 class Squad(Part, frozen=True, tag="period squad", tag_field="kind"):
     trade: Trade
     panzerfausts: Level = 0
@@ -156,4 +188,4 @@ class Squad(Part, frozen=True, tag="period squad", tag_field="kind"):
         return self.delivery == "drop"
 
 
-Blueprint = Machine | Squad
+Blueprint = Machine | Aircraft | Squad

@@ -1,16 +1,19 @@
 """The variant's tables: speeds, ranges, and the colours that count."""
 
 from enum import IntEnum
+from typing import Literal, NamedTuple
 
 from rules.dirtside.chits import GREEN, RED, YELLOW, Colour, Validity
 from rules.dirtside.equipment import Artillery, Mobility
 from rules.ww2.spec import (
     FULL_SQUADS,
+    Bomb,
     Calibre,
     Cannon,
     CannonType,
     Drive,
     Machine,
+    Role,
     Squad,
     Trade,
 )
@@ -28,6 +31,7 @@ DRIVES = {
     Drive.SLOW_TRACKED: (Mobility.SLOW_TRACKED, 8),
     Drive.IMPROVED_TRACKED: (Mobility.FAST_TRACKED, 10),
     Drive.FAST_TRACKED: (Mobility.FAST_TRACKED, 12),
+    Drive.FLIGHT: (Mobility.AEROSPACE, 0),
 }
 SLOWEST = (Drive.TOWED, Drive.VERY_SLOW_WHEELED, Drive.CROSS_COUNTRY, Drive.VERY_SLOW_TRACKED)
 SPEED_STEP = 2
@@ -49,6 +53,8 @@ ON_INFANTRY = {
     CannonType.MVC: (YELLOW, Validity(GREEN.colours, 0.5)),
     CannonType.UR: (YELLOW, GREEN),
 }
+
+OFF_TABLE_NEEDS, ON_TABLE_NEEDS = 2, 3  # or less, for shells to land on their aim
 
 MG_RANGE = {Calibre.LMG: 6, Calibre.MMG: 8, Calibre.HMG: 12}
 MG_CHITS = 3
@@ -84,6 +90,29 @@ ANTI_AIRCRAFT = {
     "MMG": (5, Height.NOE),
     "HMG": (8, Height.LOW),
 }
+
+
+class Flight(NamedTuple):
+    speed: int
+    radius: int  # of its tightest turn
+    cost: int  # per cent of BVP
+
+
+FLIGHT = {
+    **dict.fromkeys(Role, Flight(50, 45, 30)),
+    **dict.fromkeys((Role.DIVE_BOMBER, Role.GROUND_ATTACK), Flight(35, 20, 25)),
+    Role.SPOTTER: Flight(20, 12, 15),
+}
+FlyingHeight = Literal["low", "medium", "high"]
+FLYING_HEIGHTS: dict[FlyingHeight, Height] = {
+    "low": Height.LOW,
+    "medium": Height.MEDIUM,
+    "high": Height.HIGH,
+}
+AIR_RANGE = {Calibre.LMG: 5, Calibre.MMG: 5, Calibre.HMG: 8}
+TURRET_BARRELS = 2
+BOMB_ROOM = {Bomb.LIGHT: 1, Bomb.MEDIUM: 2, Bomb.HEAVY: 3}
+BOMB_BLAST = {Bomb.LIGHT: 2, Bomb.MEDIUM: 3, Bomb.HEAVY: 4}  # across
 
 
 def speed(machine: Machine) -> int:

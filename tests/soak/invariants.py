@@ -2,7 +2,7 @@
 
 import msgspec
 
-from rules.dirtside.events import air, artillery, assault, casevac, fire, movement, terrain
+from rules.dirtside.events import air, artillery, assault, casevac, fire, flight, movement, terrain
 from rules.engine.battle import Battle, account
 from rules.engine.events import SPECTATOR
 from rules.engine.log import BattleLog, check_log, log_bytes, read_log
@@ -15,6 +15,8 @@ MISSILE_RULE = "DS-7.8"
 # The elements that do the deed, in each event that is a deed.
 DOERS = {
     air.FlewIn: lambda event: event.elements,
+    flight.Flew: lambda event: event.elements,
+    flight.BombsReleased: lambda event: [event.element],
     air.TouchedDown: lambda event: event.elements,
     air.OrdnanceDropped: lambda event: [event.element],
     air.AirDefenceRolled: lambda event: [event.firer],

@@ -22,6 +22,16 @@ LINE = (
     ("US Paratroop Squad",) * 3,
     ("Truck", "Towed MVC/3", "M-3 MCMG"),
     ("Wirbelwind", "M-3 MCMG"),
+    ("PzKw III (LVC)", "PzKw IV (LVC)"),
+)
+FLIGHTS = (
+    ("P-40", "Spitfire"),
+    ("P-38",),
+    ("Stuka", "Stuka"),
+    ("IL-2",),
+    ("B-25", "A-26"),
+    ("Birddog",),
+    ("C-47", "Rifle Squad", "Bazooka Team"),
 )
 GUNS = (("Towed LVC/1",) * 2, ("Truck", "Towed UR/3"), ("Towed LVC/4",) * 3, ("Towed LVC/5",))
 
@@ -46,8 +56,8 @@ def backdated(setup, seed):
 
 
 def _unit(chance, unit, designs, place):
-    guns = place == 2
-    pattern, elements = chance.choice(GUNS if guns else LINE), []
+    guns, flies = place == 2, place == 1 and chance.random() < 0.7
+    pattern, elements = chance.choice(GUNS if guns else FLIGHTS if flies else LINE), []
     for number, name in enumerate(pattern, start=1):
         key, spec = f"{unit.key}-{number}", LIBRARY[name]
         points = WORKSHOP.profile(spec).points
@@ -58,5 +68,5 @@ def _unit(chance, unit, designs, place):
         unit,
         elements=tuple(elements),
         posting=Posting.OFF_TABLE if far else Posting.TABLE,
-        munitions={"HEF": 3, "smoke": 1} if guns else {},
+        munitions={"HEF": 3, "smoke": 1} if guns else {"HEF": 2} if flies else {},
     )

@@ -10,6 +10,8 @@ from rules.commander.dirtside import (
     air,
     artillery,
     assault,
+    flights,
+    howitzers,
     medics,
     sappers,
     screens,
@@ -36,6 +38,7 @@ def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
         yield from artillery.reloading(sit, unit)
     if body is None or body.has_aircraft:
         yield from air.passes(sit, unit)
+        yield from flights.orders(sit, unit)
     if body:
         done = _is_done(sit, body) and not body.unit.noncombatant
         yield from stances.settling(sit, body) if done else _on_the_table(sit, body)
@@ -84,6 +87,7 @@ def _on_the_table(sit: Situation, body: Body) -> Iterator[Order]:
     if may_move and not at_work and (movers := ways.movers_of(sit, body)):
         yield from Manoeuvre(sit, body, task, movers).orders()
     yield from salvo_of(sit, body).orders()
+    yield from howitzers.shelling(sit, body)
     yield from screens.shots_at_terrain(sit, body)
     yield from stances.settling(sit, body)
     yield from screens.smoke(sit, body)

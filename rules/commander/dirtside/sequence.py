@@ -3,7 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from rules.commander.dirtside import air, arrivals, artillery, sappers, screens, stances, transport
+from rules.commander.dirtside import (
+    air,
+    arrivals,
+    artillery,
+    flights,
+    sappers,
+    screens,
+    stances,
+    transport,
+)
 from rules.commander.dirtside.body import Body, combatant
 from rules.commander.dirtside.doctrine import COMING, FIRST_TURN_TO_CONCEDE, is_beaten
 from rules.commander.dirtside.duties import Duty
@@ -151,7 +160,9 @@ def _call_to_arms(sit: Situation, unit: Unit) -> float:
 def _urgency(sit: Situation, unit: Unit, urgency: float) -> float:
     """Given its call to arms."""
     body = sit.friends.get(unit.key)
-    if (body is None or body.has_aircraft) and air.is_on_call(sit, unit):
+    if (body is None or body.has_aircraft) and (
+        air.is_on_call(sit, unit) or flights.is_due(sit, unit)
+    ):
         return AIR_STRIKE
     if unit.frenzied and willingness.must_charge(sit, unit.key):
         return PRESSING

@@ -14,6 +14,7 @@ from rules.dirtside.state import State
 from rules.engine.aide import Kit, Plan, Sketch
 from rules.engine.decisions import Decision, Offer, Refusal
 from rules.engine.setup import TableKind
+from rules.ww2 import air_aide, air_offers
 
 Maker = Callable[[Scene, Any], Iterable[Instrument]]
 
@@ -21,7 +22,7 @@ _TOOLS: dict[type[p.Procedure], tuple[Maker, ...]] = {
     p.Placing: (placing.objective_tools,),
     p.Deploying: (placing.deployment_tools,),
     p.Choosing: (choosing.unit_tools, choosing.arrival_tools),
-    p.Acting: (passes.tools, moving.tools, firing.tools, shelling.tools),
+    p.Acting: (passes.tools, air_aide.tools, moving.tools, firing.tools, shelling.tools),
     p.Opportunity: (firing.opportunity_tools,),
     p.Charging: (moving.charge_tools,),
 }
@@ -29,6 +30,7 @@ _TOOLS: dict[type[p.Procedure], tuple[Maker, ...]] = {
 _REPLACED = (
     *(sequence.placing, sequence.deploying, sequence.activating, support.descents),
     *(combat.firing, combat.opportunity, manoeuvre.moving, support.calls, support.sorties),
+    air_offers.flying,
 )
 
 

@@ -57,7 +57,7 @@ def _escapes(
         sum((getattr(each, name) for each in draws), NEVER) / len(draws)
         for name in ("knocked_out", "damaged", "firer_systems_down")
     )
-    hits = hit_counts(attack.die, attack.opposing, arms.barrels)
+    hits = hit_counts(attack.die, attack.opposing, arms.barrels, attack.bonus)
 
     def spared(harm: Fraction) -> Fraction:
         """A failure of the firer's systems ends the draws."""

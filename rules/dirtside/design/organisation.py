@@ -28,4 +28,6 @@ def unit_problems(designs: Sequence[Design], riders: Sequence[Design]) -> list[s
     in_flight = {isinstance(e, Vehicle) and e.mobility is Mobility.AEROSPACE for e in designs}
     if len(in_flight) > 1:
         problems.append("Aerospace craft share a unit only with what rides in them.")
+    if in_flight == {True} and len({each.period is None for each in designs}) > 1:
+        problems.append("Aircraft of WWII or Korea cannot keep formation with aerospace craft.")
     return problems

@@ -90,7 +90,7 @@ def munitions(vehicle: Vehicle) -> tuple[Munition, ...]:
     if vehicle.artillery:
         return _MUNITIONS[vehicle.artillery]
     if vehicle.dfo_loads:
-        return (*_SHELLS, *_MASS_DESTRUCTION)
+        return (Munition.HEF,) if vehicle.period else (*_SHELLS, *_MASS_DESTRUCTION)
     return (Munition.MINES,) if vehicle.minelayer else ()
 
 

@@ -22,7 +22,7 @@ from rules.dirtside.equipment import (
     Troops,
 )
 from rules.engine.workshop import Spec, SpecError
-from rules.ww2.spec import Machine, Squad
+from rules.ww2.spec import Aircraft, Machine, Squad
 
 # Well past anything legal: these only keep a specification within reason.
 MOST_CLASS = 12
@@ -111,7 +111,7 @@ class Vehicle(Part, frozen=True, tag="vehicle", tag_field="kind"):
     ambulance: bool = False
     medical_post: bool = False
     delivery: Delivery = Delivery.GROUND
-    period: Machine | None = None  # what it was fielded from, if it is of WWII or Korea
+    period: Machine | Aircraft | None = None  # its blueprint, if it is of WWII or Korea
 
     @property
     def hull_size(self) -> int:

@@ -12,10 +12,10 @@ from rules.engine.geometry import Point
 from rules.engine.picture import Line, Tone
 
 
-def _place_with_passengers(state: State, key: str, *, placed: bool) -> None:
+def place_with_passengers(state: State, key: str, *, placed: bool) -> None:
     state.amend_element(key, placed=placed)
     for passenger in state.passengers(key):
-        _place_with_passengers(state, passenger.key, placed=placed)
+        place_with_passengers(state, passenger.key, placed=placed)
 
 
 class FlewIn(ElementsEvent, frozen=True, tag="flew_in"):
@@ -27,7 +27,7 @@ class FlewIn(ElementsEvent, frozen=True, tag="flew_in"):
         for key in self.elements:
             moves = state.elements[key].moves + 1
             state.amend_element(key, at=self.at, facing=self.heading, mode=Mode.HIGH, moves=moves)
-            _place_with_passengers(state, key, placed=True)
+            place_with_passengers(state, key, placed=True)
 
     def tell(self, names: Names) -> Line:
         text = f"{self.who(names)} arrives over the field, on a bearing of {self.heading:03.0f}."
@@ -40,8 +40,8 @@ class FlewOff(ElementsEvent, frozen=True, tag="flew_off"):
 
     def apply(self, state: State) -> None:
         for key in self.elements:
-            state.amend_element(key, at=None, mode=Mode.GROUNDED)
-            _place_with_passengers(state, key, placed=False)
+            state.amend_element(key, at=None, mode=Mode.GROUNDED, height=0)
+            place_with_passengers(state, key, placed=False)
         if not state.exposed(self.unit):
             state.amend_unit(self.unit, place=Place.AIRFIELD)
 

@@ -20,6 +20,7 @@ class ShotRolled(UnitEvent, frozen=True, tag="shot_rolled"):
     hits: int
     reasons: tuple[str, ...]
     rule: str
+    bonus: int = 0  # on each of the firer's scores
 
     def tell(self, names: Names) -> Line:
         outcome = {0: "a miss", 1: "a hit"}.get(self.hits, f"{self.hits} hits")

@@ -8,13 +8,13 @@ from rules.engine.geometry import Point
 from rules.engine.picture import Line, ShownDice, Tone
 
 
-def _astray(scatter: tuple[Roll, ...], first: str) -> str:
+def astray(scatter: tuple[Roll, ...], first: str) -> str:
     turn, inches = 45 * (scatter[0].score - 1), scatter[1].score
     ways = {0: f"toward {first}", 180: f"away from {first}"}
     return f'{inches}" ' + ways.get(turn, f"off, {turn}° clockwise from the way to {first}")
 
 
-def _dice(roll: Roll, scatter: tuple[Roll, ...]) -> tuple[ShownDice, ...]:
+def accuracy_dice(roll: Roll, scatter: tuple[Roll, ...]) -> tuple[ShownDice, ...]:
     return (
         shown("Accuracy", roll) + shown("Direction", *scatter[:1]) + shown("Inches", *scatter[1:])
     )
@@ -79,13 +79,13 @@ class ShotRanged(UnitEvent, frozen=True, tag="shot_ranged"):
         state.amend_unit(self.unit, last_aim=self.aim, rounds_on_aim=self.rounds)
 
     def tell(self, names: Names) -> Line:
-        where = _astray(self.scatter, "the guns") if self.scatter else "on its aim"
+        where = astray(self.scatter, "the guns") if self.scatter else "on its aim"
         return Line(
             f"The fire of {self.who(names)} comes down {where}.",
             Tone.OFF_TABLE,
             self.side,
             "WW-13",
-            _dice(self.roll, self.scatter),
+            accuracy_dice(self.roll, self.scatter),
             reasons=(*self.reasons, f"Needs {self.needs} or less"),
         )
 
@@ -98,13 +98,13 @@ class SquadDropped(UnitEvent, frozen=True, tag="squad_dropped"):
 
     @property
     def where(self) -> str:
-        return _astray(self.scatter, "its baseline") if self.scatter else "on the landing zone"
+        return astray(self.scatter, "its baseline") if self.scatter else "on the landing zone"
 
     def tell(self, names: Names) -> Line:
         return Line(
             f"{names[self.element]} comes down {self.where}.",
             side=self.side,
             rule="WW-9",
-            dice=_dice(self.roll, self.scatter),
+            dice=accuracy_dice(self.roll, self.scatter),
             reasons=(f"Needs {self.needs} or less",),
         )

@@ -19,7 +19,7 @@ from rules.dirtside.state import State
 from rules.dirtside.table.protocol import Elements
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.ww2 import flak
+from rules.ww2 import dogfight, flak
 
 ZONE_RANGE = 36
 LOCAL_RANGE = 12
@@ -156,6 +156,7 @@ def fire(play: Play, pending: Flak, order: Fire) -> None:
     for (target, _), guns in salvos.items():
         if state.elements[target] in flying_high(state, pending.unit):
             engage = _engage_unopposed if guns[0].design.period else _engage
+            engage = _intercept if guns[0].height else engage
             engage(toll, guns, state.elements[target], pending)
     toll.settle()
 
@@ -229,6 +230,12 @@ def _engage_unopposed(toll: Toll, guns: Sequence[Element], craft: Element, _pend
         harm = strike(toll, gun, craft.key, flak.blow(arms, craft))
         if harm.damaged and play.state.elements[craft.key].present:
             _abort(play, play.state.elements[craft.key], "DS-10.8")
+
+
+def _intercept(toll: Toll, guns: Sequence[Element], craft: Element, _pending: Flak) -> None:
+    """By an aircraft of WWII."""
+    if attack := dogfight.interception(toll.play.state.elements[guns[0].key], craft):
+        dogfight.fight(toll.play, [attack], in_passing=True)
 
 
 def _abort(play: Play, craft: Element, rule: str) -> None:

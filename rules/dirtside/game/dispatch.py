@@ -39,7 +39,7 @@ from rules.dirtside.game import (
 )
 from rules.dirtside.game.play import Play, Scene
 from rules.engine.decisions import OrderData, Refused
-from rules.ww2 import laying, signals
+from rules.ww2 import flight, gunfire, laying, signals
 
 Check = Callable[[Scene, Any, Any], object]
 CarryOut = Callable[[Play, Any, Any], None]
@@ -88,6 +88,8 @@ RULES: dict[type[p.Waiting], dict[type[o.Order], tuple[Check | None, CarryOut]]]
         o.Relocate: (artillery.check_relocate, artillery.relocate),
         o.Reload: (batteries.check_reload, batteries.reload),
         o.FlyPass: (sorties.check_pass, sorties.fly_pass),
+        o.Fly: (flight.check_fly, flight.fly),
+        o.FireHE: (gunfire.check_fire, gunfire.open_fire),
         o.MakeSmoke: (fires.check_smoke, fires.make_smoke),
         o.FireAtTerrain: (structures.check_shot, structures.shoot),
         o.LayMines: (minelaying.check_lay, minelaying.lay),
@@ -131,6 +133,7 @@ RESUME: dict[type[p.Procedure], Callable[[Play, Any], None]] = {
     p.Firing: volley.resume,
     p.Assaulting: assault.proceed,
     p.Sortie: sorties.proceed,
+    p.Run: flight.proceed,
 }
 
 # Decisions that can lose their point before they are made. Each says whether it withdrew itself.

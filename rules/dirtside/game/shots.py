@@ -23,8 +23,8 @@ from rules.dirtside.table.pricing import TOLERANCE
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.troops import Confidence
+from rules.ww2 import dogfight, flak
 from rules.ww2 import fire as period_fire
-from rules.ww2 import flak
 from rules.ww2.sights import is_primitive, must_halt
 
 SMALL_ARMS = (System.RIFLES, System.APSW)
@@ -36,7 +36,7 @@ def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = Fal
     """All of a unit's shots are declared before any is resolved."""
     side = scene.state.units[unit].side
     firers = {e.key: e for e in scene.members(unit, dict.fromkeys(s.element for s in order.shots))}
-    _check_one_system_each(firers, order.shots)
+    check_one_system_each(firers, order.shots)
     attacks: list[Attack] = []
     unable: list[Refused] = []
     for shot in order.shots:
@@ -64,7 +64,7 @@ def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = Fal
     return Volley(unit, tuple(attacks))
 
 
-def _check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) -> None:
+def check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) -> None:
     for key, count in Counter(shot.element for shot in shots).items():
         firer = firers[key]
         if count > 1 and _all_machine_guns(firer, shots):
@@ -151,8 +151,22 @@ def aim(
     module: int | None = None,
 ) -> tuple[Attack, ...]:
     """The attacks that a fit firer's ready weapon would make. Raises Refused."""
+    if firer.height:
+        return _from_the_air(scene, firer, arms, target, module)
     if arms.period and flak.is_flying(target, opportunity=opportunity):
         return (_at_aircraft(scene, firer, arms, target, then_move=then_move),)
+    return _direct(scene, firer, arms, target, then_move, opportunity, module)
+
+
+def _direct(
+    scene: Scene,
+    firer: Element,
+    arms: Arms,
+    target: Element,
+    then_move: bool,
+    opportunity: bool,
+    module: int | None,
+) -> tuple[Attack, ...]:
     _check_suitable(scene, firer, arms, target)
     origin = scene.standpoint(firer)
     hasty = arms.sights is not None and period_fire.is_hasty(
@@ -161,8 +175,8 @@ def aim(
     if arms.gun and target.vehicle:
         band = scene.table.band(origin, target, weapons.range_limits(arms.gun))
         if band is None:
-            raise _out_of_range(firer, arms, target, arms.reach, "DS-7.2")
-        _check_line(scene, origin, arms, target)
+            raise out_of_range(firer, arms, target, arms.reach, "DS-7.2")
+        check_line(scene, origin, arms, target)
         covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
         moving = hasty if is_primitive(arms) else then_move or _moves_over_half(scene, firer)
         return (_gun_attack(scene, firer, arms, target, Band(band), covers, moving, module),)
@@ -170,11 +184,24 @@ def aim(
         raise Refused("module", "DS-3.15", "Only a gun can pick a module. Leave it to chance.")
     reach, rule = _reach(scene, firer, arms, hasty)
     if not scene.table.within(origin, target, reach):
-        raise _out_of_range(firer, arms, target, reach, rule)
-    _check_line(scene, origin, arms, target)
+        raise out_of_range(firer, arms, target, reach, rule)
+    check_line(scene, origin, arms, target)
     if arms.system is System.MISSILE and target.vehicle:
         return tuple(_missiles(firer, arms, target, target.vehicle))
     return (Attack(firer.key, arms.name, target.key),)
+
+
+def _from_the_air(
+    scene: Scene, craft: Element, arms: Arms, target: Element, module: int | None
+) -> tuple[Attack, ...]:
+    """By an aircraft of WWII."""
+    if target.airborne:
+        attack = dogfight.aim(scene, craft, arms, target)
+        check_line(scene, craft, arms, target)
+        return (attack,)
+    period_fire.check_low(craft)
+    attacks = _direct(scene, craft, arms, target, False, False, module)
+    return tuple(period_fire.with_role_bonus(scene, craft, target, each) for each in attacks)
 
 
 def _at_aircraft(
@@ -183,8 +210,8 @@ def _at_aircraft(
     attack = flak.aim(scene, firer, arms, craft)
     period_fire.is_hasty(scene, firer, arms, then_move=then_move)  # it has no bands to lose
     if not scene.table.within(firer, craft, arms.sky):
-        raise _out_of_range(firer, arms, craft, arms.sky, "WW-11")
-    _check_line(scene, firer, arms, craft)
+        raise out_of_range(firer, arms, craft, arms.sky, "WW-11")
+    check_line(scene, firer, arms, craft)
     return attack
 
 
@@ -207,6 +234,10 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
     if target.vehicle and firer.carrier:
         message = "Passengers' fire can only pin infantry. Unload them to fire on a vehicle."
         raise Refused("passenger", "DS-8.17", message)
+    check_provoked(scene, firer, target)
+
+
+def check_provoked(scene: Scene, firer: Element, target: Element) -> None:
     unit = scene.state.units[firer.unit]
     provoked = unit.attacked_by.get(target.unit, -1) >= max(scene.state.turn - 1, 0)
     if unit.confidence is Confidence.ROUTED and not provoked:
@@ -231,7 +262,7 @@ def _reach(scene: Scene, firer: Element, arms: Arms, hasty: bool) -> tuple[int, 
     return reach, "DS-8.13"
 
 
-def _check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> None:
+def check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> None:
     if not scene.table.sees(origin, target):
         for element in filter(scene.table.inside, (origin, target)):
             message = (
@@ -379,7 +410,7 @@ def spends_ammunition(arms: Arms) -> bool:
     return not (isinstance(arms.gun, Gun) and arms.gun.type is GunType.HEL)
 
 
-def _out_of_range(firer: Element, arms: Arms, target: Element, reach: int, rule: str) -> Refused:
+def out_of_range(firer: Element, arms: Arms, target: Element, reach: int, rule: str) -> Refused:
     message = (
         f'{target.name} is beyond the {reach}" that {firer.name} can reach with its {arms.name}.'
     )
@@ -401,7 +432,8 @@ def reach_on(firer: Design, target: Design) -> int:
 def _reach_of(firer: Design, weapon: str, target: Design) -> int:
     arms = armoury(firer)[weapon]
     if isinstance(target, Vehicle):
-        if arms.sky and target.mobility in AIRCRAFT:
+        flies = arms.period and isinstance(firer, Vehicle) and firer.mobility in AIRCRAFT
+        if (arms.sky or flies) and target.mobility in AIRCRAFT:
             return arms.reach
         return (
             -1 if arms.system in SMALL_ARMS and armour_rating(target) > arms.pierces else arms.reach

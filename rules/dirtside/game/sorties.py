@@ -24,14 +24,17 @@ from rules.dirtside.procedures import (
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.geometry import Point
+from rules.ww2.flight import craft_of
 
 BOMB_RUN = (4, 8)
 
 
 def airworthy(state: State, unit: str) -> list[Element]:
-    """A damaged craft makes no more passes."""
+    """A damaged craft makes no more passes. One of WWII makes them only to set troops down."""
     craft = (each for each in state.members(unit) if each.mobility is Mobility.AEROSPACE)
-    return [each for each in craft if not (each.damaged or each.immobilised or each.carrier)]
+    fit = [each for each in craft if not (each.damaged or each.immobilised or each.carrier)]
+    own_way = any(each.design.period for each in fit) and craft_of(state, unit)
+    return [] if own_way else fit
 
 
 def in_flight(craft: Element, at: Point | None, heading: float) -> Element:
@@ -58,7 +61,7 @@ def check_pass(scene: Scene, acting: Acting, order: FlyPass) -> Sortie:
     if (
         len(set(attackers)) < len(attackers)
         or set(attackers) - overhead.keys()
-        or (order.land and attackers)
+        or (attackers and (order.land or any(each.design.period for each in craft)))
     ):
         message = "Each craft of the flight makes one attack in a pass, or else the flight lands."
         raise Refused("one_attack", "DS-10.2", message)

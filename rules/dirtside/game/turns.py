@@ -36,6 +36,7 @@ from rules.dirtside.procedures import Acting, Choosing, Initiative, Turns, TurnS
 from rules.dirtside.state import State
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
+from rules.ww2 import flight
 
 
 def unactivated(state: State, side: str) -> list[Unit]:
@@ -72,6 +73,7 @@ def proceed(play: Play, _turns: Turns) -> None:
             play.emit(events.Stopped(side))
         if _move_a_casevac(play):
             return
+        flight.hold_course(play)
         fires.thin_smoke(play)
         hazards.roam(play)
     if state.turn >= state.scenario.turn_limit:

@@ -25,8 +25,8 @@ from rules.dirtside.weapons import Band
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.troops import Confidence
+from rules.ww2 import dogfight, flak
 from rules.ww2 import fire as period_fire
-from rules.ww2 import flak
 
 
 def check_fire(scene: Scene, acting: Acting, order: Fire) -> Volley:
@@ -80,7 +80,7 @@ def resume(play: Play, firing: Firing) -> None:
         return
     state, volley = play.state, firing.volley
     aborted = state.activations[volley.unit].aborted
-    left = (a for a in volley.attacks if a.firer not in aborted and state.elements[a.firer].present)
+    left = (a for a in volley.attacks if a.firer not in aborted and state.elements[a.firer].exposed)
     open_fire(play, Volley(volley.unit, tuple(left)))
 
 
@@ -93,6 +93,8 @@ def _resolve(play: Play, volley: Volley) -> None:
     toll = Toll(play, volley.unit)
     wild = _wild_fire(play, volley)
     for index, attack in enumerate(volley.attacks):
+        if attack.aerial:
+            continue
         firer, target = state.elements[attack.firer], state.elements[attack.target]
         toll.fired_on(target, bombarded=firer.airborne)
         if index in volley.intercepted:
@@ -106,6 +108,9 @@ def _resolve(play: Play, volley: Volley) -> None:
             if weapons.starts_fires(_arms(state, attack).gun) and not target.airborne:
                 fires.ignite(play, target.name, target.at)
     toll.settle()
+    flak.send_home(play, (attack.target for attack in volley.attacks if attack.at_aircraft))
+    if aerial := [attack for attack in volley.attacks if attack.aerial]:
+        dogfight.fight(play, aerial)
 
 
 def _spoilt(firer: Element, arms: Arms, target: Element) -> tuple[str, str] | None:
@@ -178,7 +183,7 @@ def _attack(toll: Toll, attack: Attack) -> None:
     hits = arms.barrels if attack.die is None else _roll_to_hit(play, attack, attack.die, arms)
     if attack.at_aircraft:
         if hits:
-            strike(toll, firer, attack.target, flak.blow(arms, play.state.elements[attack.target]))
+            flak.hit(toll, firer, arms, play.state.elements[attack.target])
         return
     # Found before any draw, so that troops who bail out are not caught by the same salvo.
     bystanders = _bystanders(play, attack, arms) if hits else []
@@ -210,7 +215,8 @@ def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
     """Each barrel rolls, against one roll of the target's."""
     rolls = tuple(play.dice.roll(die, attack.firer, "to hit") for _ in range(arms.barrels))
     opposing = tuple(play.dice.roll(each, attack.target, "defence") for each in attack.opposing)
-    hits = sum(hit.beats(roll.score, (each.score for each in opposing)) for roll in rolls)
+    against = [each.score for each in opposing]
+    hits = sum(hit.beats(roll.score + attack.bonus, against) for roll in rolls)
     unit = play.state.elements[attack.firer].unit
     rule = "DS-7.8" if arms.launchers else "WW-11" if attack.at_aircraft else "DS-7.2"
     play.emit(
@@ -224,6 +230,7 @@ def _roll_to_hit(play: Play, attack: Attack, die: Die, arms: Arms) -> int:
             hits,
             attack.reasons,
             rule,
+            attack.bonus,
         )
     )
     return hits

@@ -13,6 +13,7 @@ from rules.dirtside.offers.menu import Menu
 from rules.dirtside.state import State
 from rules.engine.decisions import STAFF_ORDER, Offer
 from rules.engine.setup import TableKind
+from rules.ww2 import air_offers
 from rules.ww2 import offers as period
 
 _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], ...]] = {
@@ -22,6 +23,7 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
     p.Choosing: (sequence.activating, sequence.declining, support.descents, support.unloading),
     p.Acting: (
         combat.firing,
+        period.shelling,
         manoeuvre.moving,
         manoeuvre.stances,
         manoeuvre.transport,
@@ -29,6 +31,7 @@ _BUILDERS: dict[type[p.Waiting], tuple[Callable[[Menu[Any]], Iterable[Offer]], .
         support.artillery,
         support.calls,
         support.sorties,
+        air_offers.flying,
         support.engineering,
         period.signalling,
         support.screening,

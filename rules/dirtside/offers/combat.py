@@ -22,6 +22,7 @@ from rules.dirtside.state import State
 from rules.engine.aide import Chance
 from rules.engine.decisions import Control, Field, Offer
 from rules.engine.dice import Die
+from rules.ww2 import dogfight
 from rules.ww2 import flak as period_flak
 from rules.ww2.sights import hasty_share
 
@@ -178,6 +179,8 @@ def flak(menu: Menu[p.Flak]) -> Iterator[Offer]:
     weapon = "LAD" if pending.local else "ADS"
 
     def label(gun: Element, craft: Element) -> str:
+        if (attack := dogfight.interception(gun, craft)) and attack.die:
+            return f"{gun.name} at {craft.name} · {_percent(attack.die, attack.opposing)} to hit"
         if gun.design.period:
             return f"{gun.name} at {craft.name} · {_percent(period_flak.DIE, ())} to hit"
         die = Die.D6 if pending.local else ads_grade(gun).die

@@ -15,10 +15,10 @@ _ORDERS: dict[OfferKind, tuple[type[o.Order], ...]] = {
     ),
     OfferKind.ACTIVATE: (o.Activate, o.ChooseFirst),
     OfferKind.MOVE: (o.Move,),
-    OfferKind.FIRE: (o.Fire, o.Intercept),
+    OfferKind.FIRE: (o.Fire, o.FireHE, o.Intercept),
     OfferKind.ASSAULT: (o.Assault, o.Fight, o.FallBack, o.FollowThrough),
     OfferKind.ARTILLERY: (o.CallFire, o.CancelFire, o.CounterBattery, o.Relocate, o.Reload),
-    OfferKind.AIR: (o.FlyPass, o.Land, o.Drop, o.UnloadDropship),
+    OfferKind.AIR: (o.Fly, o.FlyPass, o.Land, o.Drop, o.UnloadDropship),
     OfferKind.STANCE: (o.ChangeMode, o.TakePosture, o.PopUp, o.SwitchSensors, o.MakeSmoke),
     OfferKind.TRANSPORT: (o.Load, o.Unload),
     OfferKind.ENGINEERING: (

@@ -18,6 +18,7 @@ from rules.engine.decisions import Option, OrderData
 from rules.engine.referee import ASK, Answer, Interrupt, Orders
 from rules.engine.setup import TableKind
 from rules.ww2 import flak
+from rules.ww2.dogfight import may_intercept
 
 ACT, CLOSE, HOLD, JUDGE = "act", "close", "hold", "judge"
 
@@ -32,18 +33,21 @@ def _has_ads(element: Element) -> bool:
 def _has_flak(element: Element) -> bool:
     vehicle, team = element.vehicle, element.team
     local = (vehicle and vehicle.lad) or (team and team.speciality is Speciality.LAD)
-    return bool(local) or _has_ads(element) or flak.has_flak(element)
+    return bool(local) or _has_ads(element) or flak.has_flak(element) or may_intercept(element)
 
 
 def _fights(element: Element) -> bool:
-    return not element.medical
+    return not (element.medical or may_intercept(element))
 
 
 def interrupts(view: State, side: str) -> list[Interrupt]:
     """At a real table nothing that needs a tape measure can be left to a standing order."""
     mapped = view.table is TableKind.MAPPED
     far_off = (Place.OFF_TABLE, Place.ORBIT, Place.AIRFIELD)
-    own = [u for u in view.units.values() if u.side == side and u.place not in far_off]
+    ours = (unit for unit in view.units.values() if unit.side == side)
+    own = [
+        u for u in ours if u.place not in far_off or any(map(may_intercept, view.members(u.key)))
+    ]
 
     def kind(
         waiting: type[p.Waiting],

@@ -185,6 +185,11 @@ class Table(Protocol):
 
     def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]: ...
 
+    def near_track(
+        self, craft: Element, track: Sequence[Point], guns: Elements, inches: float
+    ) -> list[Element]:
+        """Those that can see a flight's course, and are so near to some part of it."""
+
     def scatter(self, elements: Elements, around: Point | None) -> list[Point | None]:
         """Where dropped elements come down."""
 

@@ -16,10 +16,11 @@ from rules.dirtside.weapons import Band, Shelter
 from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 from rules.ww2 import carriage, draws, shells, tables
 from rules.ww2.arms import SPONSON_LEFT, SPONSON_RIGHT
+from rules.ww2.design import aircraft_card
 from rules.ww2.design.words import squad_name
 from rules.ww2.fielding import fielded
 from rules.ww2.signals import LINE_A_TURN, radio
-from rules.ww2.spec import Blueprint, Cannon, CannonType, Machine, Sights, Squad, Trade
+from rules.ww2.spec import Aircraft, Blueprint, Cannon, CannonType, Machine, Sights, Squad, Trade
 
 _KILL_NUMBER = KILL_NUMBER[Troops.MILITIA]
 _GUN_HEADINGS = ("Weapon", *(band.title for band in Band), "Infantry", "Dug in")
@@ -41,6 +42,8 @@ def record_card(blueprint: Blueprint) -> RecordCard:
         chits = CardCell("Close assault", note=counted(tables.assault_chits(blueprint), "chit"))
         covers = (coloured("", weapons.ASSAULT_VALIDITY[cover]) for cover in COVERS)
         rows.append((chits, *covers, CardCell("–")))
+    elif isinstance(blueprint, Aircraft):
+        stats, notes = aircraft_card.stats(blueprint), aircraft_card.notes(blueprint)
     else:
         assert isinstance(design, Vehicle)
         stats, notes = _machine_stats(blueprint, design), _machine_notes(blueprint, design)
@@ -55,6 +58,7 @@ def record_card(blueprint: Blueprint) -> RecordCard:
         ),
         CardTable(_HE_HEADINGS, (_high_explosive(piece),) if piece else ()),
         CardTable(("Small arms", *COVER_HEADINGS, "Vehicles"), tuple(rows)),
+        *(aircraft_card.card_tables(blueprint) if isinstance(blueprint, Aircraft) else ()),
     )
     return RecordCard(
         (*stats, *signals), tuple(each for each in found if each.rows), tuple(map(capital, notes))
@@ -67,7 +71,8 @@ def _gun(arms: Arms, gun: Cannon) -> CardRow:
     hands = (draws.on_team(arms, cover, _KILL_NUMBER) for cover in (Shelter.OPEN, Shelter.DUG_IN))
     reach = f'{weapons.range_on_infantry(gun)}"'
     on_infantry = (coloured(reach, draw.validity, counted(draw.count, "chit")) for draw in hands)
-    return CardCell(arms.name, note=f"{arc}, {counted(arms.chits, 'chit')}"), *bands, *on_infantry
+    name = arms.name + f" × {arms.barrels}" * (arms.barrels > 1)
+    return CardCell(name, note=f"{arc}, {counted(arms.chits, 'chit')}"), *bands, *on_infantry
 
 
 def _high_explosive(piece: Cannon) -> CardRow:

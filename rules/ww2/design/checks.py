@@ -1,15 +1,18 @@
 """The rules that a player's design of the period must obey."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from rules.engine.workshop import Problem
 from rules.ww2 import tables
+from rules.ww2.design import aircraft
 from rules.ww2.spec import (
     FULL_SQUADS,
     LARGEST,
     PANZERFAUSTS,
+    Aircraft,
     Blueprint,
     Cannon,
     CannonType,
@@ -49,6 +52,8 @@ def tidied(blueprint: Blueprint) -> Blueprint:
     """The same design, less every choice that makes no difference to it."""
     if isinstance(blueprint, Squad):
         return blueprint
+    if isinstance(blueprint, Aircraft):
+        return _airworthy(blueprint)
     if replace(blueprint, indirect=False).piece == blueprint.piece:
         blueprint = replace(blueprint, indirect=False)
     if not can_elevate(blueprint):
@@ -56,10 +61,35 @@ def tidied(blueprint: Blueprint) -> Blueprint:
     return blueprint if blueprint.guns else replace(blueprint, sights=Sights.POOR)
 
 
+def _airworthy(craft: Aircraft) -> Aircraft:
+    """It has one armour all round, Basic sights, and none of a ground vehicle's fittings."""
+    return Aircraft(
+        craft.size,
+        armour=craft.armour,
+        side_armour=craft.armour,
+        guns=tuple(replace(gun, mount=Mounting.TURRET) for gun in craft.guns),
+        sights=Sights.BASIC,
+        machine_guns=craft.machine_guns,
+        troop_room=craft.troop_room,
+        nation=craft.nation,
+        korea=craft.korea,
+        conscripts=craft.conscripts,
+        role=craft.role,
+        turrets=craft.turrets,
+        bombs=aircraft.bomb_load(Counter(craft.bombs)),
+    )
+
+
 def problems(blueprint: Blueprint, used: int, capacity: int) -> tuple[Problem, ...]:
     if isinstance(blueprint, Squad):
         return tuple(_squad(blueprint))
-    found = list(_towed(blueprint) if blueprint.towed else _vehicle(blueprint))
+    if isinstance(blueprint, Aircraft):
+        found = list(aircraft.problems(blueprint))
+        if blueprint != _airworthy(blueprint):
+            message = "An aircraft has Basic sights, one armour all round, and no ground fittings."
+            found.append(Problem("WW-15", "role", message))
+    else:
+        found = list(_towed(blueprint) if blueprint.towed else _vehicle(blueprint))
     if used > capacity:
         message = f"It needs {used} capacity points, and its size gives {capacity}."
         found.append(Problem("DS-3.1", "gun1" if blueprint.towed else "size", message))

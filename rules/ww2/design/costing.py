@@ -8,8 +8,10 @@ from rules.dirtside.design.spec import Delivery
 from rules.dirtside.design.words import capital, counted
 from rules.dirtside.equipment import Power
 from rules.engine.workshop import CostLine
+from rules.ww2.design import aircraft
 from rules.ww2.design.words import gun_name, squad_name
 from rules.ww2.spec import (
+    Aircraft,
     Blueprint,
     Cannon,
     CannonType,
@@ -52,11 +54,16 @@ def cost_lines(blueprint: Blueprint) -> tuple[CostLine, ...]:
             "Parachutes", prices.DELIVERY_SHARE[Delivery.DROP], sum(e.points for e in lines)
         )
         return (*lines, drop) if blueprint.paratroops else lines
+    if isinstance(blueprint, Aircraft):
+        armament = (*_guns(blueprint), *aircraft.light_armament(blueprint))
+        return (*aircraft.airframe(blueprint), *armament, *_room(blueprint))
     hull = () if blueprint.towed else _hull(blueprint)
-    return (*hull, *_weapons(blueprint), *_room(blueprint))
+    return (*hull, *_guns(blueprint), *_machine_guns(blueprint), *_room(blueprint))
 
 
 def capacity(blueprint: Blueprint) -> int:
+    if isinstance(blueprint, Aircraft):
+        return aircraft.capacity(blueprint)
     return prices.SIZE_CAPACITY * blueprint.size if isinstance(blueprint, Machine) else 0
 
 
@@ -83,10 +90,11 @@ def _hull(machine: Machine) -> Iterator[CostLine]:
         yield by_class(f"Stealth {levels}", prices.STEALTH_POINTS, machine.size, 0, levels)
 
 
-def _weapons(machine: Machine) -> Iterator[CostLine]:
+def _guns(machine: Machine) -> Iterator[CostLine]:
     guns = machine.guns
     turreted = [n for n, gun in enumerate(guns) if gun.mount is Mounting.TURRET]
-    main = None if machine.towed else max(turreted, key=lambda n: guns[n].size, default=None)
+    turretless = machine.towed or isinstance(machine, Aircraft)
+    main = None if turretless else max(turreted, key=lambda n: guns[n].size, default=None)
     for place, gun in enumerate(guns):
         label, room = capital(gun_name(gun)), prices.GUN_CAPACITY * gun.size * gun.barrels
         if place == main:
@@ -95,6 +103,9 @@ def _weapons(machine: Machine) -> Iterator[CostLine]:
     if guns:
         largest = max(gun.size for gun in guns)
         yield by_class(f"{capital(machine.sights)} sights", _SIGHT_POINTS[machine.sights], largest)
+
+
+def _machine_guns(machine: Machine) -> Iterator[CostLine]:
     if (extra := sum(mount.barrels for mount in machine.machine_guns) - 1) > 0:
         points, room = prices.EXTRA_APSW
         yield CostLine(counted(extra, "extra machine gun"), points * extra, room * extra)

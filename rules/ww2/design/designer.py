@@ -17,13 +17,17 @@ from rules.dirtside.design.entries import Form
 from rules.dirtside.design.words import SIZE_NAMES
 from rules.engine.decisions import Control, Field, Option
 from rules.engine.workshop import Entries, Section, SpecError
+from rules.ww2.design.aircraft import bomb_load
 from rules.ww2.design.checks import can_elevate, tidied, towed_piece
 from rules.ww2.spec import (
     LARGEST,
+    MOST_BOMBS,
     MOST_MOUNTS,
     MOST_ROOM,
     PANZERFAUSTS,
+    Aircraft,
     Blueprint,
+    Bomb,
     Calibre,
     Cannon,
     CannonType,
@@ -32,6 +36,7 @@ from rules.ww2.spec import (
     MachineGun,
     Mounting,
     Nation,
+    Role,
     Sights,
     Squad,
     Trade,
@@ -40,6 +45,7 @@ from rules.ww2.spec import (
 
 class Build(StrEnum):
     VEHICLE = "period vehicle"
+    AIRCRAFT = "period aircraft"
     TOWED = "towed piece"
     SQUAD = "squad"
 
@@ -47,11 +53,17 @@ class Build(StrEnum):
 CANNONS = {
     f"{kind}/{size}": Cannon(kind, size) for kind in CannonType for size in range(1, LARGEST + 1)
 }
-_BUILDS = {Build.VEHICLE: "Vehicle", Build.TOWED: "", Build.SQUAD: "Infantry"}
+_BUILDS = {
+    Build.VEHICLE: "Vehicle",
+    Build.AIRCRAFT: "Aircraft",
+    Build.TOWED: "",
+    Build.SQUAD: "Infantry",
+}
 _DELIVERY = {"ground": "On the ground", "drop": "By parachute"}
 _SIZES = {size: f"{size}: {name}" for size, name in SIZE_NAMES.items()}
-_DRIVES = [drive for drive in Drive if drive is not Drive.TOWED]
+_DRIVES = [drive for drive in Drive if drive not in (Drive.TOWED, Drive.FLIGHT)]
 _BARRELS = range(1, MOST_BARRELS + 1)
+_WING_GUNS = range(1, 9)
 _ROOMS = {0: "None"} | {points: f"{points} points" for points in range(4, 25, 2)}
 
 
@@ -74,6 +86,8 @@ def sections(blueprint: Blueprint) -> tuple[Section, ...]:
             choice("delivery", "Arrives", blueprint.delivery, _DELIVERY),
         )
         return (Section("Infantry", (first(Build.SQUAD), row)),)
+    if isinstance(blueprint, Aircraft):
+        return _aircraft_sections(blueprint, first(Build.AIRCRAFT))
     if blueprint.towed:
         gun = next(iter(blueprint.guns), CANNONS["MVC/3"])
         row = (
@@ -90,6 +104,35 @@ def sections(blueprint: Blueprint) -> tuple[Section, ...]:
         Section("Weapons", (*_guns(blueprint), *_machine_guns(blueprint), *_elevation(blueprint))),
         Section("Transport", (transport, _ticks(blueprint, command="Company command vehicle"))),
     )
+
+
+def _aircraft_sections(craft: Aircraft, first: Fields) -> tuple[Section, ...]:
+    airframe = (
+        choice("role", "Role", craft.role, Role),
+        choice("size", "Size class", craft.size, _SIZES),
+        choice("armour", "Armour", craft.armour, range(3)),
+    )
+    turrets = (choice("turrets", "Twin HMG turrets", craft.turrets, range(5)),)
+    bombs = tuple(
+        choice(f"{bomb}_bombs", f"{bomb.capitalize()} bombs", craft.bombs.count(bomb), range(13))
+        for bomb in Bomb
+    )
+    room = choice("troop_room", "Room for troops (a squad takes 6)", craft.troop_room, _ROOMS)
+    return (
+        Section("Airframe", (first, airframe)),
+        Section("Weapons", (*_wing_guns(craft), *_machine_guns(craft, _WING_GUNS), turrets)),
+        Section("Load", (bombs, (room,))),
+    )
+
+
+def _wing_guns(craft: Aircraft) -> Iterator[Fields]:
+    for place, gun in enumerate(craft.guns, start=1):
+        yield (
+            optional(f"gun{place}", f"Gun or rockets {place}", gun.name, CANNONS, "Remove"),
+            choice(f"gun{place}_barrels", "How many", gun.barrels, _WING_GUNS),
+        )
+    if (place := len(craft.guns) + 1) <= MOST_MOUNTS:
+        yield (optional(f"gun{place}", "Add a gun or rockets", None, CANNONS, "Choose…"),)
 
 
 def _ticks(machine: Machine, **labels: str) -> Fields:
@@ -139,11 +182,11 @@ def _guns(machine: Machine) -> Iterator[Fields]:
         yield _ticks(machine, indirect="Also fires as artillery")
 
 
-def _machine_guns(machine: Machine) -> Iterator[Fields]:
+def _machine_guns(machine: Machine, barrels: range = _BARRELS) -> Iterator[Fields]:
     for place, mount in enumerate(machine.machine_guns, start=1):
         yield (
             optional(f"mg{place}", f"Machine gun {place}", mount.calibre, Calibre, "Remove"),
-            choice(f"mg{place}_barrels", "Barrels", mount.barrels, _BARRELS),
+            choice(f"mg{place}_barrels", "Barrels", mount.barrels, barrels),
         )
     if (place := len(machine.machine_guns) + 1) <= MOST_MOUNTS:
         yield (optional(f"mg{place}", "Add a machine gun", None, Calibre, "Choose…"),)
@@ -170,12 +213,37 @@ def _blueprint(form: Form) -> Blueprint:
             gun = _cannon(form, "gun1") if form.text("gun1") else CANNONS["MVC/3"]
             piece = towed_piece(gun, nation, korea=korea)
             return tidied(replace(piece, anti_aircraft=form.ticked("anti_aircraft")))
+        case Build.AIRCRAFT:
+            return tidied(replace(_aircraft(form), nation=nation, korea=korea))
         case Build.VEHICLE:
             return tidied(replace(_vehicle(form), nation=nation, korea=korea))
 
 
+def _aircraft(form: Form) -> Aircraft:
+    """A vehicle that is turned into one starts with an aircraft's armour."""
+    return Aircraft(
+        form.size("size", 2),
+        armour=form.level("armour", 1) if form.text("role") else 1,
+        guns=tuple(_cannon(form, name) for name in _mounts(form, "gun")),
+        machine_guns=_machine_gun_mounts(form),
+        troop_room=form.number("troop_room", high=MOST_ROOM),
+        role=form.choice("role", Role, Role.FIGHTER),
+        turrets=form.number("turrets", high=MOST_MOUNTS),
+        bombs=bomb_load({each: form.number(f"{each}_bombs", high=MOST_BOMBS) for each in Bomb}),
+    )
+
+
+def _machine_gun_mounts(form: Form) -> tuple[MachineGun, ...]:
+    return tuple(
+        MachineGun(form.choice(name, Calibre, Calibre.MMG), form.size(f"{name}_barrels", 1))
+        for name in _mounts(form, "mg")
+    )
+
+
 def _vehicle(form: Form) -> Machine:
     armour = form.level("armour", 3)
+    if form.text("drive") == Drive.FLIGHT:
+        raise form.unknown("drive")
     return Machine(
         form.size("size", 3),
         form.choice("drive", Drive, Drive.SLOW_TRACKED),
@@ -187,10 +255,7 @@ def _vehicle(form: Form) -> Machine:
         stealth=form.level("stealth"),
         guns=tuple(_cannon(form, name) for name in _mounts(form, "gun")),
         sights=form.choice("sights", Sights, Sights.VERY_BASIC),
-        machine_guns=tuple(
-            MachineGun(form.choice(name, Calibre, Calibre.MMG), form.size(f"{name}_barrels", 1))
-            for name in _mounts(form, "mg")
-        ),
+        machine_guns=_machine_gun_mounts(form),
         anti_aircraft=form.ticked("anti_aircraft"),
         indirect=form.ticked("indirect"),
         troop_room=form.number("troop_room", high=MOST_ROOM),

@@ -1,6 +1,7 @@
 """Between a spreadsheet's row and a design of the period."""
 
 import re
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -11,14 +12,18 @@ from rules.dirtside.design.fittings import entries
 from rules.dirtside.design.words import BARREL_NAMES
 from rules.sheets.cells import CellError, Vocabulary, quoted, squash, whole_number
 from rules.sheets.table import Column, Row
+from rules.ww2.design.aircraft import bomb_load
 from rules.ww2.design.checks import tidied, towed_piece
 from rules.ww2.design.designer import CANNONS
 from rules.ww2.design.words import weapon_names
 from rules.ww2.spec import (
+    MOST_BOMBS,
     MOST_CLASS,
     MOST_MOUNTS,
     MOST_ROOM,
+    Aircraft,
     Blueprint,
+    Bomb,
     Calibre,
     Cannon,
     Drive,
@@ -26,6 +31,7 @@ from rules.ww2.spec import (
     MachineGun,
     Mounting,
     Nation,
+    Role,
     Sights,
     Squad,
     Trade,
@@ -34,12 +40,12 @@ from rules.ww2.spec import (
 WWII, KOREA, FUTURE = "WWII", "Korea", "future"
 _HELP = {
     "size": "1 to 5",
-    "mobility": "towed, fast wheeled, very slow tracked, improved tracked…",
+    "mobility": "towed, fast wheeled, improved tracked…; or an aircraft's role: fighter, bomber…",
     "armour": "3, or front and other faces as 3/2",
     "weapons": "MVC/3 + LVC/3 casemate + quad HMG + 2 x MMG",
     "mount": "turret, casemate or sponson, for each gun that does not name its own",
     "firecon": "poor, very basic or basic",
-    "equipment": "spaced + open top + 12 troop room + indirect + command + 2 Panzerfausts",
+    "equipment": "spaced + open top + 12 troop room + 2 Panzerfausts + 2 turrets + 4 light bombs",
     "team": "For infantry only: rifle, SMG, half, company HQ, observer, MMG, bazooka…",
 }
 COLUMNS = (
@@ -75,6 +81,9 @@ _ALIASES: dict[str, tuple[str, ...]] = {
     Drive.SLOW_TRACKED: ("slow track",),
     Drive.IMPROVED_TRACKED: ("improved track", "moderate track", "moderate tracked"),
     Drive.FAST_TRACKED: ("fast track",),
+    Role.SPOTTER: ("observation",),
+    Role.FIGHTER: ("fighter-bomber",),
+    Role.TRANSPORT: ("cargo",),
     Mounting.TURRET: ("tur",),
     Mounting.CASEMATE: ("cas", "frt", "fixed", "hull"),
     Trade.GARAND: ("Garand",),
@@ -83,8 +92,9 @@ _ALIASES: dict[str, tuple[str, ...]] = {
     Trade.BAZOOKA: ("Panzerschreck",),
 }
 _NATIONS = Vocabulary("a nation", {each: [each, *_ALIASES.get(each, ())] for each in Nation})
-_DRIVES = Vocabulary(
-    "a type of mobility", {each: [each, *_ALIASES.get(each, ())] for each in Drive}
+_DRIVES: Vocabulary[Drive | Role] = Vocabulary(
+    "a type of mobility, or an aircraft's role",
+    {each: [each, *_ALIASES.get(each, ())] for each in (*Drive, *Role) if each is not Drive.FLIGHT},
 )
 _MOUNTS = Vocabulary("a mount", {each: [each, *_ALIASES.get(each, ())] for each in Mounting})
 _TRADES = Vocabulary("a kind of squad", {each: [each, *_ALIASES.get(each, ())] for each in Trade})
@@ -108,10 +118,13 @@ _FLAGS = (
     "conscripts",
     "paratroops",
 )
-_COUNTS = {"troop_room": MOST_ROOM, "cargo": MOST_CLASS, "panzerfausts": MOST_CLASS}
+_BOMBS = {f"{bomb}_bombs": bomb for bomb in Bomb}
+_OF_AIRCRAFT = {"turrets": MOST_MOUNTS} | dict.fromkeys(_BOMBS, MOST_BOMBS)
+_COUNTS = {"troop_room": MOST_ROOM, "cargo": MOST_CLASS, "panzerfausts": MOST_CLASS} | _OF_AIRCRAFT
 _FITTINGS = Vocabulary(
     "equipment of the period",
     {name: [name.replace("_", " ")] for name in (*_FLAGS, *_COUNTS)}
+    | {name: [name.replace("_", " "), name.replace("_", " ")[:-1]] for name in _OF_AIRCRAFT}
     | {
         "panzerfausts": ["Panzerfausts", "Panzerfaust"],
         "anti_aircraft": ["anti-aircraft", "AA", "DP"],
@@ -163,7 +176,8 @@ def _trade(text: str) -> Trade:
 
 
 def _machine(row: Row) -> Machine:
-    drive = row.require("mobility", _DRIVES.read, Drive.SLOW_TRACKED)
+    unread: Drive | Role = Drive.SLOW_TRACKED
+    drive = row.require("mobility", _DRIVES.read, unread)
     mount = row.read("mount", _MOUNTS.read, Mounting.TURRET)
     weapons = row.read("weapons", partial(_weapons, mount), list[Cannon | MachineGun]())
     guns = tuple(each for each in weapons if isinstance(each, Cannon))
@@ -171,6 +185,12 @@ def _machine(row: Row) -> Machine:
     for name in ("panzerfausts", "paratroops"):
         if fittings.pop(name, 0):
             row.fault("equipment", f"Only infantry, which needs the team column, can have {name}.")
+    if isinstance(drive, Role):
+        return _aircraft(row, drive, weapons, fittings)
+    for name in _OF_AIRCRAFT:
+        if fittings.pop(name, 0):
+            message = f"Only an aircraft can have {_FITTINGS.name(name)}. Give a role as mobility."
+            row.fault("equipment", message)
     # A towed piece may leave out what its weapon settles.
     settled = drive is Drive.TOWED and bool(guns)
     usual = towed_piece(guns[0]) if settled else Machine(1, drive)
@@ -187,6 +207,32 @@ def _machine(row: Row) -> Machine:
         sights=sights,
         machine_guns=tuple(each for each in weapons if isinstance(each, MachineGun)),
         **fittings,
+    )
+
+
+def _aircraft(
+    row: Row, role: Role, weapons: list[Cannon | MachineGun], fittings: dict[str, Any]
+) -> Aircraft:
+    """Like weapons are one battery, however they are listed."""
+    _refuse(row, ("stealth",), "An aircraft has none.")
+    if fittings.keys() - {*_OF_AIRCRAFT, "troop_room", "conscripts"}:
+        row.fault("equipment", "For an aircraft this lists bombs, turrets or troop room.")
+    barrels: Counter[Cannon | MachineGun] = Counter()
+    for weapon in weapons:
+        barrels[replace(weapon, barrels=1)] += weapon.barrels
+    if max(barrels.values(), default=0) > MOST_CLASS:
+        row.fault("weapons", f"An aircraft has {MOST_CLASS} of one weapon at most.")
+    mounts = [replace(weapon, barrels=count) for weapon, count in barrels.items()]
+    return Aircraft(
+        row.require("size", _size, 1),
+        armour=row.read("armour", _armour, (0, 0))[0],
+        guns=tuple(each for each in mounts if isinstance(each, Cannon)),
+        machine_guns=tuple(each for each in mounts if isinstance(each, MachineGun)),
+        troop_room=fittings.get("troop_room", 0),
+        conscripts="conscripts" in fittings,
+        role=role,
+        turrets=fittings.get("turrets", 0),
+        bombs=bomb_load({bomb: fittings.get(name, 0) for name, bomb in _BOMBS.items()}),
     )
 
 
@@ -239,6 +285,8 @@ def _fittings(text: str) -> dict[str, Any]:
 
 def write_row(blueprint: Blueprint) -> dict[str, str | int]:
     fitted = {name: value for name in (*_FLAGS, *_COUNTS) if (value := getattr(blueprint, name, 0))}
+    if isinstance(blueprint, Aircraft):
+        fitted |= {f"{bomb}_bombs": count for bomb, count in Counter(blueprint.bombs).items()}
     kit = (f"{value} " * (name in _COUNTS) + _FITTINGS.name(name) for name, value in fitted.items())
     cells: dict[str, str | int] = {
         "era": KOREA if blueprint.korea else WWII,
@@ -247,6 +295,13 @@ def write_row(blueprint: Blueprint) -> dict[str, str | int]:
     }
     if isinstance(blueprint, Squad):
         return cells | {"team": blueprint.trade.value}
+    if isinstance(blueprint, Aircraft):
+        return cells | {
+            "size": blueprint.size,
+            "mobility": blueprint.role.value,
+            "armour": blueprint.armour,
+            "weapons": " + ".join(weapon_names(blueprint)),
+        }
     # A spreadsheet program takes a typed 3/2 for a date, so the usual faces go unsaid.
     usual = blueprint.side_armour == max(blueprint.armour - 1, 0)
     return cells | {

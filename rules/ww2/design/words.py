@@ -1,11 +1,13 @@
 """How a design of the period is named to people."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rules.dirtside.design.words import BARREL_NAMES, capital, counted
 from rules.ww2.spec import (
     FULL_SQUADS,
     HEADQUARTERS,
+    Aircraft,
     Blueprint,
     Cannon,
     Machine,
@@ -34,6 +36,10 @@ def weapon_names(machine: Machine) -> list[str]:
     return [*map(gun_name, machine.guns), *map(machine_gun_name, machine.machine_guns)]
 
 
+def bomb_names(craft: Aircraft) -> list[str]:
+    return [counted(count, f"{bomb} bomb") for bomb, count in Counter(craft.bombs).items()]
+
+
 def squad_name(squad: Squad) -> str:
     if squad.trade in HEADQUARTERS:
         return squad.trade.value
@@ -58,6 +64,9 @@ def _parts(blueprint: Blueprint) -> Iterator[str]:
         if blueprint.panzerfausts:
             yield counted(blueprint.panzerfausts, "Panzerfaust")
         return
+    if isinstance(blueprint, Aircraft):
+        yield from _aircraft_parts(blueprint)
+        return
     yield f"class {blueprint.size} {blueprint.drive}"
     yield f"armour {blueprint.armour}/{blueprint.side_armour}{' spaced' * blueprint.spaced}"
     yield from weapon_names(blueprint)
@@ -70,3 +79,14 @@ def _parts(blueprint: Blueprint) -> Iterator[str]:
         (blueprint.command, "company command"),
     )
     yield from (words for fitted, words in features if fitted)
+
+
+def _aircraft_parts(craft: Aircraft) -> Iterator[str]:
+    yield f"class {craft.size} {craft.role}"
+    yield f"armour {craft.armour}"
+    yield from weapon_names(craft)
+    if craft.turrets:
+        yield counted(craft.turrets, "turret")
+    yield from bomb_names(craft)
+    if craft.troop_room:
+        yield f"room for {craft.troop_room} points of troops"

@@ -132,6 +132,10 @@ def signalling():
     yield Drill(blue, ENEMY, ruleset="ww2").begin("b")
     farm = ObjectiveSetup(name="Farm", at=(60, 5), value=1)
     yield opened(*blue, terms={"ruleset": "ww2", "objectives": (farm,)}, defends=True)
+    foot = [unit("r", (PERIOD["Rifle Squad"], (20, 24)))]
+    for name, at in (("P-40", None), ("PzKw IV (LVC)", (4, 24))):
+        blue = [unit("b", (PERIOD[name], at)), unit("c", (PERIOD["Truck"], (4, 4)))]
+        yield Drill(blue, foot, ruleset="ww2").begin("b")
 
 
 def orders_on_the_page(client, url):

@@ -111,7 +111,7 @@ SU-100: 3 10 10 4/3, T-34/76: 3 8 10 4/3, T-34/85: 3 8 10 4/3
 @pytest.mark.rule("WW-19")
 def test_all_29_vehicles_ship_as_printed():
     printed = dict(entry.strip().split(": ") for entry in PRINTED.split(","))
-    vehicles = [n for n, each in SHIPPED.items() if isinstance(each, Machine) and not each.towed]
+    vehicles = [n for n, each in SHIPPED.items() if type(each) is Machine and not each.towed]
     cards = {name: stats(name) for name in vehicles}
     assert len(printed) == 29
     assert printed == {

@@ -59,7 +59,7 @@ class DeclaredMarkers(Asking):
     ) -> list[Element]:
         if paths and len(self._state.hazards) > A_FEW and not self._near_hazard(elements, inches):
             return []
-        label = f'Which of these {"come" if paths else "are"} within {inches:.0f}" of {name}?'
+        label = f'Which of these {"come" if paths else "are"} within {inches:.3g}" of {name}?'
         fact = f"around {name} {inches:g}"
         if usually:
             ask = 'Is {} within {:.0f}" of {}?'.format
@@ -123,3 +123,9 @@ class DeclaredMarkers(Asking):
     def under_flight_path(self, craft: Element, guns: Elements, inches: float) -> list[Element]:
         label = f'Which of these can see the flight path, within {inches:g}"?'
         return self._which_elements("flight path", (craft,), label, guns)
+
+    def near_track(
+        self, craft: Element, track: Sequence[Point], guns: Elements, inches: float
+    ) -> list[Element]:
+        label = f'Which of these can see the course of {self._unit([craft])}, within {inches:g}"?'
+        return self._which_elements(f"course {inches:g}", (craft,), label, guns)

@@ -111,6 +111,11 @@ class MappedMarkers(MappedGround):
         close = (g for g in guns if geometry.distance_to_segment(spot(g), *ends) <= inches + SLACK)
         return [gun for gun in close if self.sight.of_sky(gun)]
 
+    def near_track(
+        self, craft: Element, track: Sequence[Point], guns: Elements, inches: float
+    ) -> list[Element]:
+        return [g for g in guns if _passes(track, spot(g), inches) and self.sight.of_sky(g)]
+
     def _to_the_edge(self, at: Point, heading: float) -> Point:
         sizes, steps = (self.battlefield.width, self.battlefield.depth), offset((0, 0), heading, 1)
         inches = (
