@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerFieldExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 from rest_framework.permissions import SAFE_METHODS
@@ -14,6 +15,15 @@ _KEY = {
     "schema": {"type": "string", "pattern": f"^{IDEMPOTENCY_KEY_PATTERN}$"},
     "description": "Your own name for this request. Sent again, it gets the first answer.",
 }
+
+
+class ClockTime(OpenApiSerializerFieldExtension):
+    """OpenAPI's own `time` needs an offset, and a weekly deadline has a time zone instead."""
+
+    target_class = serializers.TimeField
+
+    def map_serializer_field(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        return {"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?$"}
 
 
 class ProblemSerializer(serializers.Serializer[Any]):

@@ -1,0 +1,164 @@
+"""Who may read and who may write at each route, when it names the owner's things.
+
+These are upper bounds, written from the manual. A page is `label:name`, and an endpoint
+`api:label:name`; `*label:name` is both.
+"""
+
+from dataclasses import dataclass
+
+from tests.warroom.routes.world import BLUE, ROLES
+
+USERS = set(ROLES)
+ANYONE = USERS | {"visitor"}
+MEMBERS = {"owner", "opponent", "umpire", "spectator"}
+SIDES = {"owner", "opponent", "umpire"}
+PLAYERS = {"owner", "opponent"}
+OWNER, UMPIRE, OPERATOR, NOBODY = {"owner"}, {"umpire"}, {"operator"}, set()
+
+
+@dataclass(frozen=True)
+class Policy:
+    readers: set
+    writers: set
+
+
+POLICIES = {}
+# A second click finds nothing to delete and goes back to the list. So does a stranger's first.
+SHRUGS = {
+    "accounts:token_revoke",
+    "one_offs:call_off",
+    "scenarios:delete",
+    "scenarios:delete_battlefield",
+}
+
+
+def allow(names, *, read=NOBODY, write=NOBODY):
+    for name in names.split():
+        for each in (name[1:], f"api:{name[1:]}") if name[0] == "*" else (name,):
+            assert each not in POLICIES, f"{each} has two policies"
+            POLICIES[each] = Policy(read, write)
+
+
+# The site and one's own account.
+allow("home healthz api:schema api:docs", read=ANYONE)
+allow(
+    "accounts:sign_in accounts:sign_out accounts:sign_up accounts:invitation",
+    read=ANYONE,
+    write=ANYONE,
+)
+allow(
+    """accounts:profile accounts:password *accounts:tokens api:accounts:me api:accounts:accept
+    api:war:waiting""",
+    read=USERS,
+    write=USERS,
+)
+allow("accounts:token_revoke api:accounts:token", write=OWNER)
+
+# Libraries: anyone keeps their own, and nobody else's.
+allow(
+    """designs:library designs:create designs:compare *designs:odds designs:cards *designs:export
+    designs:template designs:import api:designs:list api:designs:costing api:designs:imports
+    *scenarios:list scenarios:yours scenarios:shared scenarios:battlefields scenarios:draw
+    scenarios:create api:scenarios:drawings api:scenarios:check api:scenarios:battlefield
+    *forces:list *forces:template forces:import api:forces:imports
+    *one_offs:list one_offs:choose api:battles:list *war:list war:create *setup:create""",
+    read=USERS,
+    write=USERS,
+)
+allow(
+    """designs:import_preview *designs:detail designs:edit designs:share designs:delete
+    api:designs:apply_import api:designs:marks api:designs:copy api:designs:card
+    api:designs:kill_chart scenarios:battlefield scenarios:delete_battlefield *scenarios:detail
+    scenarios:download *scenarios:fight scenarios:edit scenarios:share scenarios:delete
+    api:scenarios:drawing api:scenarios:on_drawing api:scenarios:file
+    forces:import_preview *forces:force forces:rename forces:delete *forces:copy *forces:method
+    *forces:refit forces:add_group *forces:submit *forces:withdraw forces:print *forces:export
+    *forces:group forces:add_unit api:forces:apply api:forces:groups api:forces:units
+    one_offs:create one_offs:muster *one_offs:links one_offs:call_off api:one_offs:choices
+    api:one_offs:detail api:one_offs:force
+    forecasts:outlook *forecasts:cancel api:forecasts:detail""",
+    read=OWNER,
+    write=OWNER,
+)
+
+# A battle.
+allow(
+    """*battles:detail battles:turn battles:progress battles:log api:battles:account
+    api:battles:decisions *replay:watch api:online:battle-kit api:referee:controls""",
+    read=MEMBERS,
+)
+allow(
+    """online:play online:plan api:online:battle-plan tableside:play tableside:consent
+    *forecasts:battle api:forecasts:attack""",
+    read=MEMBERS,
+    write=MEMBERS,
+)
+allow(
+    """*battles:fight *battles:retry api:battles:commands api:battles:retract
+    tableside:dice tableside:sharing tableside:answer tableside:guest_deed api:tableside:phone
+    api:tableside:accept paper:pack *paper:report *paper:start *paper:seen paper:write *paper:draft
+    api:paper:call api:paper:preview api:paper:confirm api:paper:dispute
+    *referee:way *referee:answer referee:take_back referee:ask_undo referee:hands api:referee:undo
+    api:referee:requests api:referee:concede api:referee:computer api:referee:players
+    replay:share api:replay:links club_night:propose api:club_night:plans *club_night:agree
+    doctrine:battle replay:unshare api:replay:link""",
+    read=MEMBERS,
+    write=SIDES,
+)
+allow("*referee:overrule *referee:rulings api:paper:settle", read=MEMBERS, write=UMPIRE)
+allow(
+    "*referee:orders api:doctrine:battle api:paper:pack",
+    read=BLUE,
+    write=BLUE,
+)
+allow("*replay:shared", read=ANYONE)
+
+# A campaign: what every member has, what is one faction's, and what is the umpire's.
+allow(
+    """*war:campaign war:aftermath atlas:backdrop theatre:turns theatre:pulse api:theatre:map
+    api:war:turns api:war:battles api:war:effects api:war:ready_made api:offtable:weather
+    *desk:corrections *story:news story:gazette story:charts story:replay api:story:figures
+    forces:muster api:forces:submissions""",
+    read=MEMBERS,
+)
+allow("*story:dispatches api:story:read *desk:leave", read=MEMBERS, write=MEMBERS)
+allow("*theatre:ready *theatre:leave *war:engage", write=SIDES)
+allow(
+    """*forces:unit *forces:photo forces:edit_unit forces:duplicate_unit forces:delete_unit
+    *forces:roster forces:enlist api:forces:duplicate api:forces:elements api:forces:story
+    api:forces:notes api:forces:honours api:forces:element
+    *logistics:supply *logistics:priorities logistics:purchases *logistics:convoys
+    *logistics:free_depot *logistics:ledger logistics:cancel *logistics:convoy *logistics:resupply
+    *logistics:replace *logistics:upkeep logistics:reorganise *logistics:repair
+    api:logistics:picture api:logistics:by_turn api:logistics:statement api:logistics:designs
+    api:logistics:buy api:logistics:purchase api:logistics:regroup
+    *war:muster *history:rolls api:history:history *forecasts:doctrine story:report forecasts:attack
+    *theatre:group *theatre:order theatre:cancel api:theatre:cost api:theatre:standing_order
+    api:theatre:split api:theatre:merge api:theatre:transfer api:offtable:missions""",
+    read=BLUE,
+    write=BLUE,
+)
+allow(
+    "logistics:correct api:logistics:holders offtable:cancel api:offtable:reinforcement",
+    read=BLUE,
+    write=UMPIRE,
+)
+allow(
+    """*war:rules *war:house_rules api:forces:limits *offtable:reinforcements offtable:events
+    api:offtable:event_table api:offtable:ready_units api:setup:atlas api:setup:picture
+    api:setup:schedule""",
+    read=MEMBERS,
+    write=UMPIRE,
+)
+allow(
+    """*war:ladder *war:start war:desk *war:fight *war:end *war:invitations war:invite war:revoke
+    *war:retry api:war:factions api:war:rollback api:war:invitation api:war:jobs
+    forces:rule api:forces:approve api:forces:return
+    setup:factions setup:remove_faction setup:map setup:victory setup:schedule setup:invite
+    api:setup:faction desk:remedy *desk:preview desk:rollback desk:correct desk:faction
+    *desk:open_secrets *desk:unit *desk:roll *desk:settle *desk:amend *desk:open_battle
+    *desk:players *desk:replace desk:departure api:desk:desk api:desk:control api:desk:place
+    api:desk:loose_ends *strategy:play_out""",
+    read=UMPIRE,
+    write=UMPIRE,
+)
