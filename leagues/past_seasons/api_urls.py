@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from leagues.past_seasons import api
+
+urlpatterns = [
+    path("leagues/<slug:slug>/imports/", api.Imports.as_view(), name="upload"),
+    path("season-imports/<uuid:uuid>/", api.OneImport.as_view(), name="preview"),
+    path("season-imports/<uuid:uuid>/apply/", api.Apply.as_view(), name="apply"),
+]

@@ -81,8 +81,9 @@ def clashes(entries: Sequence[Entry]) -> Iterator[Fault]:
         if (first := games.setdefault((frozenset(players), when), entry.row)) != entry.row:
             advice = "Remove one or, if both are right, give each its own round."
             faults.append(f"Row {first} already has this game. {advice}")
-        for key, name in players.items() if entry.game.stage is Stage.TABLE else ():
-            if entry.round and (first := busy.setdefault((key, when), entry.row)) != entry.row:
+        for key, name in players.items():
+            is_drawn = entry.round and entry.game.stage is not Stage.FRIENDLY
+            if is_drawn and (first := busy.setdefault((key, when), entry.row)) != entry.row:
                 faults.append(f"{name} already has a result in round {entry.round}: row {first}.")
             home = homes.setdefault(key, entry)
             if name_key(home.division) != name_key(entry.division):

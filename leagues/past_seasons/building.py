@@ -1,0 +1,95 @@
+"""Writes a planned season's rows, in bulk. The reader has made every check by now."""
+
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import msgspec
+from django.utils import timezone
+
+from accounts.models import User
+from leagues import models
+from leagues.models import Division, Entry, Fixture, Player, Result, Round, Season, Seat
+from leagues.past_seasons.plans import UNNAMED, DivisionPlan, Plan
+from rules.league.games import Game, Stage
+from rules.league.sheet.layout import Line
+from rules.league.sheet.shapes import seeding
+
+NOON = time(12)
+
+
+def season_fill(season: Season, plan: Plan, by: User | None) -> None:
+    league = season.league
+    Player.objects.bulk_create(Player(league=league, name=name) for name in plan.new_players)
+    players = {player.name: player for player in league.players.all()}
+    divisions: dict[str, Division] = {}
+    entries: dict[str, Entry] = {}
+    rounds: dict[tuple[str, Stage, int | None], Round] = {}
+    for level, part in enumerate(plan.divisions, 1):
+        division = season.divisions.create(name=part.name, level=level, format=part.format)
+        divisions[part.name] = division
+        entries |= _entries(division, part, players)
+        rounds |= _rounds(division, part)
+    fixtures, seats, results = [], [], []
+    for number, line in enumerate(plan.lines):
+        name, game = line.division or UNNAMED, line.game
+        round_ = rounds.get((name, game.stage, line.round))
+        key = f"import:{number}"
+        fixture = Fixture(division=divisions[name], round=round_, stage=game.stage, key=key)
+        fixtures.append(fixture)
+        seats += [
+            Seat(fixture=fixture, entry=entries[score.player], position=position, side=score.side)
+            for position, score in enumerate(game.scores)
+        ]
+        # A second apart, so that the games of one day keep their order.
+        played_at = _noon(season, line) + timedelta(seconds=number)
+        results.append(_result(fixture, game, played_at, by))
+    Fixture.objects.bulk_create(fixtures)
+    Seat.objects.bulk_create(seats)
+    Result.objects.bulk_create(results)
+
+
+def _entries(
+    division: Division, part: DivisionPlan, players: dict[str, Player]
+) -> dict[str, Entry]:
+    seeds = {name: seed for seed, name in enumerate(seeding(part.games), 1)}
+    names = [row.player for row in part.table]
+    entries = Entry.objects.bulk_create(
+        Entry(division=division, player=players[name], seed=seed, bracket_seed=seeds.get(name))
+        for seed, name in enumerate(names, 1)
+    )
+    return dict(zip(names, entries, strict=True))
+
+
+def _rounds(division: Division, part: DivisionPlan) -> dict[tuple[str, Stage, int | None], Round]:
+    """Knockout rounds that are counted from 1 again follow on from the table's."""
+    rounds: dict[tuple[str, Stage, int | None], Round] = {}
+    last = 0
+    for stage in (Stage.TABLE, Stage.KNOCKOUT):
+        lines = [line for line in reversed(part.lines) if line.game.stage is stage]
+        firsts = {line.round: line for line in lines if line.round}
+        for typed in sorted(firsts):
+            last = max(typed, last + 1)
+            start = min(_noon(division.season, firsts[typed]), timezone.now())
+            rounds[part.name, stage, typed] = Round(
+                division=division, number=last, stage=stage, published_at=start
+            )
+    Round.objects.bulk_create(rounds.values())
+    return rounds
+
+
+def _result(fixture: Fixture, game: Game, played_at: datetime, by: User | None) -> Result:
+    lines = [models.Line(s.outcome, s.objectives, s.destroyed, s.lost) for s in game.scores]
+    return Result(
+        fixture=fixture,
+        state=models.State.CONFIRMED,
+        how=game.how,
+        lines_json=msgspec.to_builtins(lines),
+        played_at=played_at,
+        source=models.Source.IMPORT,
+        source_key=fixture.key,
+        entered_by=by,
+    )
+
+
+def _noon(season: Season, line: Line) -> datetime:
+    return datetime.combine(line.day, NOON, ZoneInfo(season.league.time_zone))

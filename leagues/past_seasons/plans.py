@@ -1,0 +1,113 @@
+"""What an import would do, as the league stands now."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from leagues.models import Format, Season
+from leagues.past_seasons.models import SeasonImport
+from leagues.selectors import league_games
+from leagues.standings.downloads import line_of
+from rules.league.games import Game, How, Stage
+from rules.league.sheet.layout import Line
+from rules.league.sheet.questions import Questions, questions, settled
+from rules.league.sheet.shapes import legs
+from rules.league.table import Row, Scoring, league_table
+from rules.sheets.table import Fault, SheetError
+
+UNNAMED = "Main division"
+
+
+@dataclass(frozen=True)
+class DivisionPlan:
+    name: str
+    lines: list[Line]  # in the order played
+    scoring: Scoring
+
+    @cached_property
+    def games(self) -> list[Game]:
+        return [line.game for line in self.lines]
+
+    @cached_property
+    def table(self) -> list[Row]:
+        players = {score.player for game in self.games for score in game.scores}
+        return league_table(players, self.games, self.scoring)
+
+    @cached_property
+    def format(self) -> Format:
+        """Rounds too few for everyone to have met are Swiss."""
+        league = [line for line in self.lines if line.game.stage is Stage.TABLE]
+        if not league and any(game.stage is Stage.KNOCKOUT for game in self.games):
+            return Format.KNOCKOUT
+        if times := legs(self.games):
+            return Format.DOUBLE_ROUND_ROBIN if times == 2 else Format.ROUND_ROBIN
+        rounds = {line.round for line in league} - {None}
+        return Format.SWISS if 0 < len(rounds) < len(self.table) - 1 else Format.ROUND_ROBIN
+
+
+@dataclass
+class Plan:
+    asked: Questions
+    unanswered: Questions
+    faults: list[Fault] = field(default_factory=list)
+    already_in: Season | None = None  # the league has every one of these results
+    lines: list[Line] = field(default_factory=list)  # in the order played
+    divisions: list[DivisionPlan] = field(default_factory=list)
+    new_players: list[str] = field(default_factory=list)
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.unanswered or self.faults or self.already_in)
+
+
+def plan_of(pending: SeasonImport) -> Plan:
+    known = list(pending.league.players.values_list("name", flat=True))
+    asked = questions(pending.sheet, known)
+    plan = Plan(asked, asked.left_by(pending.answers))
+    if plan.unanswered:
+        return plan
+    try:
+        lines = settled(pending.sheet, known, pending.answers)
+    except SheetError as error:
+        plan.faults = list(error.faults)
+        return plan
+    _compare(plan, pending, lines)
+    plan.lines = sorted(lines, key=lambda line: (line.day, line.round or 0))
+    by_division: dict[str, list[Line]] = {line.division or UNNAMED: [] for line in lines}
+    for line in plan.lines:
+        by_division[line.division or UNNAMED].append(line)
+    plan.divisions = [DivisionPlan(*item, pending.scoring) for item in by_division.items()]
+    names = {score.player for line in lines for score in line.game.scores}
+    plan.new_players = sorted(names - set(known), key=str.casefold)
+    return plan
+
+
+def _compare(plan: Plan, pending: SeasonImport, lines: list[Line]) -> None:
+    """A result that the league has already would count twice in its ratings."""
+    held: dict[object, list[tuple[object, Season]]] = defaultdict(list)
+    for each in league_games(pending.league):
+        line = line_of(each)
+        held[_meeting(line)].append((_score(line), each.fixture.division.season))
+    same: list[Season] = []
+    for entry, line in zip(pending.sheet.entries, lines, strict=True):
+        if found := held.get(_meeting(line)):
+            match = next((season for score, season in found if score == _score(line)), None)
+            same += [match] if match else []
+            differs = "" if match else ", with another score. Correct it there"
+            message = f"{match or found[0][1]} already has this game{differs}."
+            plan.faults.append(Fault(message, entry.row))
+    taken = (name.casefold() for name in pending.league.seasons.values_list("name", flat=True))
+    if len(same) == len(lines):
+        plan.faults, plan.already_in = [], same[0]
+    elif pending.name.casefold() in taken:
+        plan.faults.insert(0, Fault(f"There is already a season called {pending.name}."))
+
+
+def _meeting(line: Line) -> object:
+    return line.day, line.game.stage, frozenset(score.player for score in line.game.scores)
+
+
+def _score(line: Line) -> object:
+    if line.game.how is not How.PLAYED:
+        return line.game.how, {(score.player, score.outcome) for score in line.game.scores}
+    return {(s.player, s.outcome, s.objectives, s.destroyed, s.lost) for s in line.game.scores}
