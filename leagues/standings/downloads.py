@@ -8,12 +8,13 @@ from django.utils.text import slugify
 from msgspec.structs import replace
 
 from campaign.designs.views.spreadsheets import download, format_named
-from leagues.models import League, Season
+from leagues.models import Format, League, Season
 from leagues.selectors import Counted, Sheet, counted, fixtures_in_full
 from leagues.standings.careers import Annals, order_played
 from leagues.standings.programme import programme
 from leagues.standings.sheets import day_in
 from leagues.standings.tables import standings
+from rules.league.games import Stage
 from rules.league.sheet.layout import COLUMNS, Line, sheet_rows
 from rules.sheets.table import Column
 from rules.sheets.writer import write_table
@@ -81,7 +82,9 @@ def line_of(each: Counted) -> Line:
     names = {seat.entry.key: seat.entry.player.name for seat in fixture.seats.all()}
     scores = tuple(replace(score, player=names[score.player]) for score in each.game.scores)
     day = day_in(division.season.league, each.result.played_at)
-    number = fixture.round.number if fixture.round else None
+    # A ladder's round holds any number of each player's games, so it is no round of a sheet.
+    is_challenge = division.format == Format.LADDER and each.game.stage is Stage.TABLE
+    number = fixture.round.number if fixture.round and not is_challenge else None
     return Line(replace(each.game, scores=scores), day, number, division.name)
 
 

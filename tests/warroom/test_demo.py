@@ -52,7 +52,8 @@ def test_whatever_the_dice_and_interruptions_something_waits_for_each_role(
     with pytest.raises(ZeroDivisionError):
         install.demo_install()
     accounts = install.demo_install()
-    assert [each.role for each in accounts] == ["umpire", "player", "second player", "spectator"]
+    roles = ["umpire", "player", "second player", "spectator", "league secretary"]
+    assert [each.role for each in accounts] == roles
 
     campaign = Campaign.objects.get()
     turn, ours = current_turn(campaign), campaign.factions.get(key=valley.OURS)

@@ -6,6 +6,7 @@ from where it stopped.
 
 from dataclasses import dataclass
 
+from warroom.demo.league import league_install
 from warroom.demo.people import Cast, demo_password, demo_user
 from warroom.demo.valley import valley_war_install
 
@@ -15,8 +16,9 @@ PEOPLE = {
     "player": ("player", "Demo Player"),
     "rival": ("second player", "Demo Rival"),
     "spectator": ("spectator", "Demo Spectator"),
+    "secretary": ("league secretary", "Demo Secretary"),
 }
-PARTS = (valley_war_install,)  # each takes the cast, and is harmless to repeat
+PARTS = (valley_war_install, league_install)  # each takes the cast, and is harmless to repeat
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Cast(NamedTuple):
     player: User
     rival: User
     spectator: User
+    secretary: User
 
 
 def _secret(name: str) -> bytes:

@@ -1,5 +1,6 @@
 """The sheet's columns and words, and a result written as its rows."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
@@ -11,11 +12,11 @@ from rules.sheets.cells import Vocabulary
 from rules.sheets.table import Column
 
 MOST_PLAYERS = 512
-MOST_ROUNDS = 200
+MOST_ROUNDS = 600
 MOST_IN_A_BATTLE = 32
-MOST_DIVISIONS = 20
+MOST_DIVISIONS = 30
 LONGEST_NAME = 60
-MOST_OBJECTIVES = 999
+MOST_OBJECTIVES = 1000
 MOST_POINTS = 1_000_000
 
 
@@ -72,7 +73,8 @@ COLUMNS = (
     Column("stage", help="Table, knockout or friendly. Only the first counts in the table."),
     Column(
         "battle",
-        help="For three players or more: a row each, with no opponent and the same word here.",
+        help="A word that tells two games of one day apart. For three players or more, give each "
+        "a row with no opponent and the same word.",
     ),
     Column("side", help="In such a battle, allies share a word here."),
 )
@@ -113,14 +115,15 @@ class Line(Struct, frozen=True):
 
 
 def sheet_rows(lines: list[Line]) -> Iterator[dict[str, str | int]]:
-    battles = 0
-    for line in lines:
+    meetings = Counter(map(_meeting, lines))
+    for number, line in enumerate(lines, 1):
         game = line.game
         shared: dict[str, str | int] = {
             "date": line.day.isoformat(),
             "round": line.round or "",
             "division": line.division,
             "stage": STAGES.name(game.stage),
+            "battle": number if meetings[_meeting(line)] > 1 else "",
         }
         if game.how is How.BYE:
             yield {**shared, "player": game.scores[0].player, "result": "bye"}
@@ -130,8 +133,11 @@ def sheet_rows(lines: list[Line]) -> Iterator[dict[str, str | int]]:
             names = {"player": game.scores[0].player, "opponent": game.scores[1].player}
             yield {**shared, **names, "result": VERDICTS.name(verdict), **own, **theirs}
         else:
-            battles += 1
-            yield from ({**shared, "battle": battles, **row} for row in _row_each(game))
+            yield from ({**shared, "battle": number, **row} for row in _row_each(game))
+
+
+def _meeting(line: Line) -> object:
+    return line.round or line.day, frozenset(score.player for score in line.game.scores)
 
 
 def _verdict(game: Game) -> Verdict | None:

@@ -32,6 +32,7 @@ class Entry(Struct, frozen=True):
     dates: dict[Order, date]  # empty if the row has none
     round: int | None
     division: str
+    battle: str
 
 
 class Sheet(Struct, frozen=True):
@@ -53,7 +54,7 @@ def read_results(file: Readable, today: date) -> Sheet:
     by_score = not {"result", "winner"} & set(table.columns)
     if by_score and "objectives" not in table.columns:
         raise SheetError('There is no "result" column, and no "winner" or "score" instead.')
-    entries = [entry for entry in _entries(table, today, by_score) if entry]
+    entries = sorted(filter(None, _entries(table, today, by_score)), key=lambda entry: entry.row)
     rows = {row.number: row for row in table.rows}
     for fault in clashes(entries):
         rows[fault.row or 0].faults.append(fault)
@@ -78,8 +79,9 @@ def clashes(entries: Sequence[Entry]) -> Iterator[Fault]:
         faults = []
         if len(players) < len(entry.game.scores):
             faults.append("One player is named twice in this result.")
-        if (first := games.setdefault((frozenset(players), when), entry.row)) != entry.row:
-            advice = "Remove one or, if both are right, give each its own round."
+        meeting = frozenset(players), when, entry.battle
+        if (first := games.setdefault(meeting, entry.row)) != entry.row:
+            advice = "Remove one or, if both are right, give each its own round or battle."
             faults.append(f"Row {first} already has this game. {advice}")
         for key, name in players.items():
             is_drawn = entry.round and entry.game.stage is not Stage.FRIENDLY
@@ -94,7 +96,8 @@ def clashes(entries: Sequence[Entry]) -> Iterator[Fault]:
 def _entries(table: Table, today: date, by_score: bool) -> Iterator[Entry | None]:
     battles: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     for row in table:
-        if row.has("battle") and not row.has("opponent"):
+        is_bye = VERDICTS.find(row.text("result")) == BYE
+        if row.has("battle") and not (is_bye or _has_opponent(row)):
             battles[tuple(name_key(row.text(c)) for c in ("battle", "date", "round"))].append(row)
         else:
             yield _entry([row], _duel(row, by_score), today)
@@ -114,15 +117,19 @@ def _entry(rows: list[Row], played: tuple[How, tuple[Score, ...]], today: date) 
         row.read("date", partial(_dates, today=today), {}),
         row.read("round", _round, None),
         row.read("division", _name, ""),
+        row.read("battle", _name, ""),
     )
     return None if any(each.faults for each in rows) else entry
 
 
+def _has_opponent(row: Row) -> bool:
+    """Nil is a name, though a dash is not."""
+    return row.text("opponent").strip("-–—").lower() not in ("", "n/a", "none")
+
+
 def _duel(row: Row, by_score: bool) -> tuple[How, tuple[Score, ...]]:
     player = row.require("player", _name, "")
-    # Nil is a name, though a dash is not.
-    named = any(map(str.isalnum, row.text("opponent"))) and row.text("opponent").lower() != "n/a"
-    opponent = row.require("opponent", _name, "") if named else ""
+    opponent = row.require("opponent", _name, "") if _has_opponent(row) else ""
     if name_key(player) == "bye":
         player, opponent = opponent, player
     if name_key(opponent) == "bye":
@@ -162,19 +169,22 @@ def _battle(rows: list[Row]) -> tuple[How, tuple[Score, ...]]:
         for row, (_, outcome, _) in zip(rows, verdicts, strict=True)
     )
     hows = {how for how, _, _ in verdicts}
-    game = Game(scores)
-    allies = ((a, b) for a in scores for b in scores if a.side and a.side == b.side)
-    if any(row.faults for row in rows):
-        pass
-    elif len(rows) > layout.MOST_IN_A_BATTLE:
-        rows[0].fault("battle", f"A battle has {layout.MOST_IN_A_BATTLE} players at most.")
-    elif len(hows) > 1 or How.BYE in hows:
-        rows[0].fault("battle", "This battle mixes played results with byes or forfeits.")
-    elif any(a.outcome is not b.outcome for a, b in allies):
-        rows[0].fault("side", "Allies in this battle have different results.")
-    elif any(a.outcome is WIN and b.outcome is not LOSS for a, b in game.meetings()):
-        rows[0].fault("result", "Only one side can win, and the rest lose. Allies share a side.")
+    if not any(row.faults for row in rows) and (fault := _battle_fault(Game(scores), hows)):
+        rows[0].fault("battle", fault)
     return hows.pop(), scores
+
+
+def _battle_fault(game: Game, hows: set[How]) -> str:
+    scores = game.scores
+    if len(scores) > layout.MOST_IN_A_BATTLE:
+        return f"A battle has {layout.MOST_IN_A_BATTLE} players at most."
+    if not game.opponents(scores[0]):
+        return "This battle has only one side. Its rows need the same battle, date and round."
+    if len(hows) > 1:
+        return "This battle mixes played results with forfeits."
+    if any(a.side and a.side == b.side and a.outcome != b.outcome for a in scores for b in scores):
+        return "Allies in this battle have different results."
+    return "They cannot all have won." if all(score.outcome is WIN for score in scores) else ""
 
 
 def _verdict(row: Row, player: str, opponent: str, score: tuple[int, int] | None) -> Verdict:

@@ -47,8 +47,9 @@ def test_every_kind_of_result_comes_back_as_it_went_out(form):
         beats("Ann", "Bo", 3, stage=Stage.KNOCKOUT),
     ]
     out = [Line(game, DAY, number, "First") for number, game in enumerate(games, 1)]
+    out += [Line(beats("Ann", "Bo"), DAY, None, "First")] * 2  # a rematch on the same evening
     back = lines(write_table(COLUMNS, sheet_rows(out), form, "Results"))
-    assert sorted(back, key=lambda line: line.round) == out
+    assert back == out
 
 
 @pytest.mark.parametrize(
@@ -124,13 +125,27 @@ def test_an_answer_that_sets_a_player_against_themselves_is_refused():
         ("2025-03-14,2,Ann,Cy,bye", "A bye has no opponent"),
         ("2025-03-14,2,Ann,Cy,", "The result is missing"),
         ("2025-03-14,2,Ann,Cy,forfeit", "whose forfeit"),
-        ("2025-03-14,0,Ann,Cy,win", "from 1 to 200"),
+        ("2025-03-14,0,Ann,Cy,win", "from 1 to 600"),
         (f"2025-03-14,2,{'n' * 61},Cy,win", "longer than 60"),
     ],
 )
 def test_a_duplicate_or_impossible_row_is_named(row, words):
     (fault,) = faults(f"{HEAD}2025-03-14,1,Ann,Bo,win\n{row}\n")
     assert fault.startswith("Row 3")
+    assert words in fault
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("Ann,win,ridge,\nBo,win,ridge,", "They cannot all have won."),
+        ("Ann,win,ridge,x\nBo,loss,ridge,x\nCy,loss,ridge,", "Allies in this battle"),
+        ("Ann,win,ridge,", "only one side"),
+    ],
+)
+def test_an_impossible_battle_of_many_sides_is_named(rows, words):
+    (fault,) = faults(f"player,result,battle,side\n{rows}\n")
+    assert fault.startswith("Row 2")
     assert words in fault
 
 

@@ -1,0 +1,20 @@
+from leagues.models import Division, Result
+from leagues.selectors import Sheet
+from leagues.standings.grids import champion
+from leagues.standings.tables import standings
+from warroom.demo.league import league_install
+from warroom.demo.people import Cast
+
+
+def test_the_demo_league_has_something_of_everything_and_is_added_once(make_user):
+    cast = Cast(*map(make_user, Cast._fields))
+    league_install(cast)
+    results = Result.objects.count()
+    league_install(cast)
+    assert Result.objects.count() == results
+
+    now, before = (Sheet(each) for each in Division.objects.order_by("-season__starts_on"))
+    table = standings(now)
+    assert [line.row.points for line in table.lines] == [7, 6, 6, 6, 5, 4, 3]
+    assert (table.waiting, table.disputed, table.lines[0].notes) == (1, 1, ["1 bye"])
+    assert (before.division.season.is_closed, str(champion(before))) == (True, "Player")
