@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
+from io import BytesIO
 
 import msgspec
 from django.db import transaction
@@ -14,12 +15,24 @@ from accounts.models import User
 from campaign.designs.models import DERIVED_FIELDS, Design, DesignImport
 from campaign.designs.services import lock_library, next_mark, workshop_of
 from core.errors import RefusedError
-from rules.engine.design_sheet import NAME_LENGTH, SheetDesign, read_designs, write_designs
+from rules.admission import ruleset_for
+from rules.engine.design_sheet import (
+    NAME_LENGTH,
+    DesignSheet,
+    SheetDesign,
+    read_designs,
+    write_designs,
+)
+from rules.engine.workshop import Workshop
+from rules.registry import rulesets
 from rules.sheets.cells import cleaned
+from rules.sheets.limits import MOST_BYTES
 from rules.sheets.reader import Readable
+from rules.sheets.table import SheetError
 from rules.sheets.writer import Format
 
 KEPT_FOR = timedelta(days=1)
+_WORTH_REREADING = 20_000  # bytes
 
 
 class Effect(StrEnum):
@@ -39,7 +52,7 @@ class Change:
 
 def import_start(owner: User, ruleset: str, file: Readable, file_name: str) -> DesignImport:
     """Reads a file and changes no design. Raises SheetError, with every fault."""
-    sheet = read_designs(file, workshop_of(ruleset), to_keep=True)
+    sheet = _read(file.read(MOST_BYTES + 1), ruleset)
     with transaction.atomic():
         DesignImport.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         return DesignImport.objects.create(
@@ -48,6 +61,26 @@ def import_start(owner: User, ruleset: str, file: Readable, file_name: str) -> D
             file_name=cleaned(file_name)[-255:],
             sheet_json=msgspec.to_builtins(sheet),
         )
+
+
+def _read(data: bytes, ruleset: str) -> DesignSheet:
+    """A file for another game gets one fault that says so, in place of one in every row."""
+    try:
+        return read_designs(BytesIO(data), workshop_of(ruleset), to_keep=True)
+    except SheetError as error:
+        for other in rulesets().values() if len(data) <= _WORTH_REREADING else ():
+            if ruleset_for({other.key, ruleset.lower()}) is None and _reads(data, other.workshop):
+                message = f"These are designs for {other.title}. Choose it as the ruleset."
+                raise SheetError(message) from error
+        raise
+
+
+def _reads(data: bytes, workshop: Workshop) -> bool:
+    try:
+        read_designs(BytesIO(data), workshop)
+    except SheetError:
+        return False
+    return True
 
 
 def import_changes(pending: DesignImport) -> list[Change]:

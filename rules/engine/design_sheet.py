@@ -17,6 +17,7 @@ _NAME = Column(
     ("design", "design name", "vehicle", "vehicle name"),
     required=True,
     help=f"Up to {NAME_LENGTH} characters",
+    stand_in="description",
 )
 _NOTES = Column("notes", ("note", "description"), help="Printed on the record card")
 _POINTS = Column("points", help="Written in an export; never read, since it is worked out")

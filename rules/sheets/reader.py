@@ -69,8 +69,10 @@ class _Headings:
         """Where each known column is, and the headings that are not known."""
         places: dict[int, str] = {}
         unknown, faults = [], []
+        present = set(map(self.key, cells[:MOST_COLUMNS]))
+        stand_ins = {c.stand_in: c.key for c in self.columns if c.stand_in and c.key not in present}
         for place, heading in enumerate(cells[:MOST_COLUMNS]):
-            if (key := self.key(heading)) in places.values():
+            if (key := stand_ins.get(heading.casefold()) or self.key(heading)) in places.values():
                 faults.append(f"Two columns mean {key}. Remove or rename {quoted(heading)}.")
             elif key:
                 places[place] = key

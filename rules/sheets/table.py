@@ -20,6 +20,7 @@ class Column:
     aliases: tuple[str, ...] = ()
     required: bool = False
     help: str = ""
+    stand_in: str = ""  # another column's heading, which means this one in a file that lacks it
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,7 @@ from rules.engine.report import ElementReport, Fate, Report, SideReport, UnitRep
 from rules.engine.setup import Posting, TableKind
 from rules.engine.troops import Confidence, Quality
 from rules.engine.workshop import Appraisal, Kind, Profile, SpecError
+from rules.sheets.table import Column
 from tests.support.toy_clerk import ToyClerk
 from tests.support.toy_gunnery import POT, ToyGunnery
 
@@ -207,6 +208,9 @@ class ToyWorkshop:
         if spec.get("toy") not in PROFILES:
             raise SpecError("That is not a toy.")
         return PROFILES[spec["toy"]]
+
+    def columns(self):
+        return [Column("toy", required=True)]
 
     def library(self):
         return {f"Toy {name}": {"toy": name} for name in PROFILES}

@@ -31,7 +31,7 @@ def record_card(design: Design) -> RecordCard:
     hits = health_of(design).hits_left
     stats = (
         Stat("Type", design.kind.capitalize()),
-        Stat("Movement", f"{design.movement}/{design.reduced_movement} cm + D10"),
+        Stat("Move + D10", f"{design.movement}/{design.reduced_movement} cm"),
         Stat("Damage Capacity", str(design.damage_capacity)),
         Stat("Armour", str(design.armour)),
         *[Stat("Squads carried", str(design.carries))] * bool(design.carries),

@@ -1,11 +1,14 @@
 """Base Seven in a campaign."""
 
+from io import BytesIO
+
 import pytest
 from django.urls import reverse
 
 from battles.log import position_of
 from battles.models import Battle, Mode
 from campaign.designs.models import Design
+from campaign.designs.spreadsheets import import_start
 from campaign.forces.services import force_copy, force_create
 from campaign.logistics.models import Cause, LedgerEntry, PurchaseKind
 from campaign.logistics.needs import repair_cost
@@ -14,6 +17,7 @@ from campaign.logistics.services import element_repair
 from core.errors import RefusedError
 from rules.engine.report import Fate
 from rules.engine.troops import Confidence
+from rules.sheets.table import SheetError
 from tests.support import paper
 from tests.support.forces import imported
 from tests.support.jobs import run_jobs
@@ -71,6 +75,12 @@ def test_a_squad_is_made_good_with_replacements_and_a_vehicle_with_spares(
 def test_a_force_of_another_game_is_refused_with_the_reason(make_war, owner):
     with pytest.raises(RefusedError, match="it is Dirtside II, and Tanner is fought by Base Seven"):
         force_copy(imported(owner), owner=owner, faction=make_war().blue)
+
+
+def test_designs_imported_under_the_wrong_game_are_refused_with_its_name(owner):
+    file = BytesIO(b"name,kind,movement,firefight,armour\nCar,vehicle,20/10,2/1,1")
+    with pytest.raises(SheetError, match=r"^These are designs for Base Seven\. Choose"):
+        import_start(owner, "dirtside", file, "cars.csv")
 
 
 def test_a_force_outside_a_campaign_picks_its_game(client_for, owner):

@@ -39,10 +39,10 @@ def test_worked_example_7_the_books_two_vehicles_ship_at_its_prices():
     assert [WORKSHOP.profile(spec).points for spec in library.values()] == [10, 20, 5, 8, 10, 20]
 
 
-def test_the_seats_in_a_note_written_as_the_book_does_are_read():
-    rows = "name,type,movement,notes\nBus,vehicle,20/10,Capacity (2)\nCar,vehicle,20/10,Fast"
+def test_a_table_headed_as_the_books_is_read_with_the_seats_in_its_notes():
+    rows = "Description,type,movement,notes\nBus,vehicle,20/10,Capacity (2)\nCar,vehicle,20/10,Fast"
     sheet = read_designs(BytesIO(rows.encode()), WORKSHOP)
-    assert [each.spec.get("carries", 0) for each in sheet.designs] == [2, 0]
+    assert [(d.name, d.spec.get("carries", 0)) for d in sheet.designs] == [("Bus", 2), ("Car", 0)]
 
 
 def test_speed_seats_and_traits_are_paid_for():
