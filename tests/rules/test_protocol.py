@@ -3,8 +3,10 @@
 Each is tried on the smallest of its own scenarios that keeps something off the table.
 """
 
+import re
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 from random import Random
 
 import msgspec
@@ -66,6 +68,20 @@ def positions(rules, every):
 
 def test_every_built_in_ruleset_has_a_scenario_to_be_checked_on():
     assert sorted(_built_in()) == KEYS
+
+
+def test_nothing_above_the_engine_names_a_ruleset():
+    """By its key, as a branch on it would. import-linter keeps out the packages themselves."""
+    root, keys = Path(__file__).parents[2], "|".join(map(re.escape, _built_in()))
+    named = re.compile(rf"""["'=](?:{keys})["'&]|[=!]= DEFAULT_RULESET|ruleset\S* [=!]= ["']""")
+    files = [
+        file
+        for folder in ("battles", "campaign", "templates", "static/js")
+        for file in (root / folder).rglob("*")
+        if file.suffix in (".py", ".html", ".txt", ".svg", ".js") and "migrations" not in file.parts
+    ]
+    assert len(files) > 100
+    assert [file.name for file in files if named.search(file.read_text(encoding="utf-8"))] == []
 
 
 def test_replay_equals_play_and_the_report_fits_the_set_up(rules):
@@ -139,7 +155,8 @@ def test_a_viewer_is_told_and_shown_nothing_of_a_unit_that_is_not_in_their_pictu
 
 
 def test_whatever_the_aide_plans_is_accepted(rules):
-    chance, field, accepted = Random(2), setup_for(rules).scenario.battlefield, 0
+    chance, field = Random(2), setup_for(rules).scenario.battlefield
+    tried = accepted = 0
     for battle, _ in positions(rules, every=7):
         due = battle.pending()[0]
         view = battle.view(frozenset({due.side}))
@@ -147,11 +164,12 @@ def test_whatever_the_aide_plans_is_accepted(rules):
         assert due.staff or kit.tools or kit.offers
         for tool in kit.tools[:2] if kit else ():
             at = (chance.uniform(0, field.width), chance.uniform(0, field.depth))
+            tried += 1
             if order := rules.aide.plan(view, due, Sketch(tool.key, (at,))).order:
                 assert isinstance(battle.decide(Command(due.key, due.side, order), "x"), Step)
                 accepted += 1
         assert due.staff or rules.aide.plan(view, due, Sketch("no such tool")).refusal
-    assert accepted
+    assert accepted or not tried  # an aide need have no tools
 
 
 def test_a_battle_can_be_conceded_drawn_and_ruled_on(rules):
@@ -188,6 +206,8 @@ def test_the_clerk_agrees_with_the_engine(rules):
 
 
 def test_luck_is_reckoned_from_what_a_viewer_is_shown(rules):
+    if reckoner_of(rules) is None:
+        pytest.skip("A ruleset need not reckon luck.")
     setup, events = setup_for(rules), events_shown(fought(rules)[1], SPECTATOR)
     wagers = list(reckoner_of(rules).wagers(setup, events))
     assert wagers
@@ -205,6 +225,18 @@ def test_a_battery_can_shell_a_unit_between_battles(rules):
         for hit in rules.gunnery.bombard(salvo, [caught.key], SeededDice(seed, 1)):
             assert hit.element == caught.key
             assert {*hit.damage} <= {*rules.workshop.damages(setup.designs[caught.design].spec)}
+
+
+def test_a_battery_can_answer_another_between_battles(rules):
+    setup = setup_for(rules)
+    troops = (Troop(unit, setup.designs) for unit in setup.units)
+    battery = next(each for each in troops if rules.gunnery.shells(each, at_infantry=False))
+    if first := rules.gunnery.search(battery, 1):
+        assert rules.gunnery.search(battery, 3).needs <= first.needs <= first.die
+    salvo = Salvo(battery, battery, rules.gunnery.shells(battery, at_infantry=False)[0])
+    hits = [h for seed in "123" for h in rules.gunnery.counter_battery(salvo, SeededDice(seed, 1))]
+    assert hits
+    assert {hit.element for hit in hits} <= {each.key for each in battery.unit.elements}
 
 
 def test_every_choice_of_a_house_rule_is_accepted_and_no_other_rule(rules):

@@ -280,6 +280,22 @@ def test_a_gap_made_by_its_own_assault_waits_for_the_next_order():
     assert field.go("a", "Advance", 1).do("end").state.units["a"].suppressed
 
 
+def test_close_combat_ignores_cover():
+    red, town = unit("x", (MBT, 70)), [patch(Terrain.URBAN, 69, 90)]
+    field = Field([unit("a", (RIFLES, 67))], [red], terrain=town).go("a", "Assault", 1)
+    assert field.do("assault", 5, 1, 1, 7, target="x").last("struck").number.needs == 11 - 4
+
+
+@pytest.mark.parametrize(
+    ("gap", "fields", "refusal"),
+    [(100, {"confidence": Confidence.BROKEN}, "suppressed"), (101, {}, "unseen")],
+)
+def test_support_is_called_only_by_the_unsuppressed_onto_what_they_see(gap, fields, refusal):
+    blue = [unit("a", (RIFLES, 20), **fields), unit("g", GUN, munitions={"HE": 1})]
+    field = Field(blue, [unit("x", (APC, 21 + gap))]).go("a", "Engage")
+    assert field.refuses("call", battery="g", target="x") == refusal
+
+
 def test_fog_hides_what_is_beyond_45_cm():
     assert [needs(duel(gap, weather="fog")) for gap in (45, 45.1)] == [7, None]
     question = duel(declared=True, weather="fog").go("a", "Advance", 1).asks("fire", target="x")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.engine.aide import Sketch
 from rules.engine.battlefield import Terrain
 from rules.engine.setup import Posting
 from rules.engine.troops import Confidence
@@ -9,6 +10,7 @@ from tests.rules.base_seven.field import (
     APC,
     MBT,
     RIFLES,
+    RULES,
     Field,
     abreast,
     duel,
@@ -197,6 +199,13 @@ def test_terrain_excuses_those_that_close_by_the_shortest_way(end, suppressed):
     assert field.move(a1=end).do("end").state.units["a"].suppressed is suppressed
 
 
+@pytest.mark.rule("B7-22")
+def test_a_formation_cannot_rally_out_of_coherency():
+    field = broken_chain().do("reveal", 1, unit="a").do("end")
+    field.go("a", "Reform", 1).do("end")
+    assert (field.count("morale_checked"), field.state.units["a"].suppressed) == (0, True)
+
+
 def lorry_and_squad(**terms):
     return Field([unit("a", (RIFLES, 13)), unit("b", (APC, 20))], FAR, **terms)
 
@@ -219,6 +228,24 @@ def test_mounting_needs_half_a_move_and_doing_both_takes_it_all():
     assert field.refuses("mount", carriers="b") == "too_late"
     field = alone((APC, 20), RIFLES).go("a", "Advance", 5).do("dismount").do("mount", carriers="a")
     assert field.refuses("move", routes=routes(a1=21)) == "too_far"
+
+
+@pytest.mark.rule("B7-12")
+@pytest.mark.parametrize(("driven", "mounts"), [(12.5, True), (12.7, False)])
+def test_a_vehicle_that_has_gone_over_half_its_move_takes_nobody_aboard(driven, mounts):
+    field = Field([unit("a", (RIFLES, 35)), unit("b", (APC, 20))], FAR)
+    field.go("b", "Advance", 5, a="Advance").move(b1=20 + driven).do("end")
+    offers = field.do("reveal", 5, unit="a").battle.offers(field.due)
+    assert any(offer.order["action"] == "mount" for offer in offers) is mounts
+
+
+@pytest.mark.rule("B7-7")
+def test_on_fall_back_the_map_offers_the_way_home():
+    field = alone((MBT, 50), objectives=[("Mill", 90)]).go("a", "Fall-Back", 3)
+    plan = RULES.aide.plan(field.state, field.due, Sketch("move"))
+    assert [place.label for place in plan.places] == ["Toward the west edge"]
+    (offer,) = plan.alternatives
+    assert field.do(**offer.order).x("a1") == pytest.approx(50 - 15 - 3 - 10, abs=0.2)
 
 
 @pytest.mark.rule("B7-13")
