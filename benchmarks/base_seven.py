@@ -57,7 +57,7 @@ def clashing(seed: int, side: int) -> str:
 TRIALS: dict[str, tuple[Contest, tuple[int, ...], float, float]] = {
     "against the random commander": (against_random, (0, 1), 0.9, 1),
     "attacking at equal points": (partial(attacking, 1), (0,), 0, 0.5),
-    "attacking with half again the points": (partial(attacking, 1.5), (0,), 0.5, 1),
+    "attacking with half again the points": (partial(attacking, 1.5), (0,), 0.3, 0.7),
     "attacking with twice the points": (partial(attacking, 2), (0,), 0.75, 1),
     f"the first side of {CLASH}": (clashing, (0,), 0.35, 0.65),
 }

@@ -21,7 +21,7 @@ _SPARED_BEHIND = 25
 _CHEAP = 7
 _LATE, _PRESSED, _AT_LEISURE = 1.2, 0.45, 0.2  # points for a centimetre of progress
 # The weights of a task, in turns of travel.
-_BY_VALUE, _BY_NEED, _FIRST_THERE, _TOO_LATE, _DUG_IN = 0.7, 4.0, 5.0, 3.0, 6.0
+_BY_VALUE, _BY_NEED, _FIRST_THERE, _TOO_LATE, _DUG_IN = 0.7, 4.0, 5.0, 6.0, 6.0
 
 
 class Situation:
