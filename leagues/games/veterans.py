@@ -120,7 +120,7 @@ class Adjutant:
             self._suffer(unit, result, f"{occasion}/{number}")
             outcome = outcome_for(side, report.winner)
             lines = battle_lines(result, title, outcome, (old_leader, unit.leader))
-            unit.past += tuple(PastLine(Deed(each.kind), each.text, each.count) for each in lines)
+            unit.past += tuple(PastLine(Deed(each.kind), each.text, each.number) for each in lines)
             if all(element.condition is Condition.LOST for element in unit.elements):
                 _write(unit, Deed.NOTE, f"Wiped out at {in_a_sentence(title)}.")
             if result.fought:
