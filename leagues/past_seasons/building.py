@@ -11,6 +11,7 @@ from leagues import models
 from leagues.models import Division, Entry, Fixture, Player, Result, Round, Season, Seat
 from leagues.past_seasons.plans import UNNAMED, DivisionPlan, Plan
 from rules.league.games import Game, Stage
+from rules.league.knockout import round_name
 from rules.league.sheet.layout import Line
 from rules.league.sheet.shapes import seeding
 
@@ -73,6 +74,9 @@ def _rounds(division: Division, part: DivisionPlan) -> dict[tuple[str, Stage, in
             rounds[part.name, stage, typed] = Round(
                 division=division, number=last, stage=stage, published_at=start
             )
+    knockouts = [each for each in rounds.values() if each.stage == Stage.KNOCKOUT]
+    for depth, round_ in enumerate(reversed(knockouts) if seeding(part.games) else ()):
+        round_.title = round_name(2**depth)
     Round.objects.bulk_create(rounds.values())
     return rounds
 

@@ -46,7 +46,7 @@ class Published(APIView):
 class Paged(Published):
     pagination_class = Pagination
 
-    def page(self, items: list[Any], shape: type[shapes.Shape]) -> Response:
+    def page(self, items: Any, shape: type[shapes.Shape]) -> Response:
         pages = self.pagination_class()
         shown = pages.paginate_queryset(items, self.request, self)
         return pages.get_paginated_response(shape(shown, many=True).data)

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
 from core.charts import LineChart, Series
 from leagues.models import Entry, Fixture, League, Player, Season
-from leagues.selectors import Counted
+from leagues.standings.grids import champion
 from leagues.standings.meetings import Outing, Tally, outings
-from leagues.standings.sheets import league_sheets
+from leagues.standings.sheets import league_sheets, order_played
 from rules.league.games import Stage
 from rules.league.ratings import START, Rating, ratings
 
@@ -48,6 +47,7 @@ class Finish:
     place: int | None  # none for a player who has left the table
     is_shared: bool
     out_of: int
+    won_the_final: bool
     tally: Tally
 
 
@@ -106,7 +106,8 @@ class Annals:
             is_shared = list(sheet.places.values()).count(place or 0) > 1
             tally = _tally([each for each in own if each.fixture.division_id == sheet.division.pk])
             entry = sheet.entries[player.key]
-            finishes.append(Finish(entry, place, is_shared, len(sheet.places), tally))
+            won = champion(sheet) == entry
+            finishes.append(Finish(entry, place, is_shared, len(sheet.places), won, tally))
         to_play = [
             fixture
             for sheet in sheets
@@ -131,13 +132,6 @@ class Annals:
             games.append(Played(outing, rating, None if rating is None else rating - before))
             before = before if rating is None else rating
         return games[::-1]
-
-
-def order_played(each: Counted) -> tuple[datetime, int, list[str]]:
-    """Games of one moment go by round and then by name, never by the order of entry."""
-    fixture = each.fixture
-    names = sorted(seat.entry.player.name for seat in fixture.seats.all())
-    return each.result.played_at, fixture.round.number if fixture.round else 0, names
 
 
 def _tally(own: list[Outing]) -> Tally:

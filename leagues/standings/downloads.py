@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from campaign.designs.views.spreadsheets import download, format_named
 from leagues.models import Format, League, Season
 from leagues.selectors import Counted, Sheet, counted, fixtures_in_full
-from leagues.standings.careers import Annals, order_played
+from leagues.standings.careers import Annals
 from leagues.standings.programme import programme
-from leagues.standings.sheets import day_in
+from leagues.standings.sheets import day_in, moment_of, order_played
 from leagues.standings.tables import standings
 from rules.league.games import Stage
 from rules.league.sheet.layout import COLUMNS, Line, sheet_rows
@@ -50,6 +50,7 @@ def fixtures_file(sheet: Sheet, extension: str) -> HttpResponse:
     for listing in programme(sheet):
         fixture, (first, *others) = listing.fixture, listing.teams
         moment = listing.result.played_at if listing.result else fixture.due_at
+        moment = None if fixture.is_bye else moment
         when = (f"{moment.astimezone(zone):%Y-%m-%d %H:%M}", zone.key) if moment else ("", "")
         opponent = " v ".join(map(str, others))
         rows.append((listing.heading, str(first), opponent, *when, fixture.venue, listing.status))
@@ -81,7 +82,7 @@ def line_of(each: Counted) -> Line:
     fixture, division = each.fixture, each.fixture.division
     names = {seat.entry.key: seat.entry.player.name for seat in fixture.seats.all()}
     scores = tuple(replace(score, player=names[score.player]) for score in each.game.scores)
-    day = day_in(division.season.league, each.result.played_at)
+    day = day_in(division.season.league, moment_of(each))
     # A ladder's round holds any number of each player's games, so it is no round of a sheet.
     is_challenge = division.format == Format.LADDER and each.game.stage is Stage.TABLE
     number = fixture.round.number if fixture.round and not is_challenge else None

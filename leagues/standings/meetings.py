@@ -7,7 +7,7 @@ from datetime import date
 
 from leagues.models import Fixture, Player
 from leagues.selectors import Counted
-from leagues.standings.sheets import day_in
+from leagues.standings.sheets import day_in, moment_of, order_played
 from rules.campaign.ladder import Outcome
 from rules.league.games import How, Score, Stage, outcome_against
 
@@ -53,7 +53,7 @@ class Outing:
 
     @property
     def day(self) -> date:
-        return day_in(self.fixture.division.season.league, self.counted.result.played_at)
+        return day_in(self.fixture.division.season.league, moment_of(self.counted))
 
     @property
     def stage(self) -> Stage:
@@ -79,9 +79,9 @@ class Outing:
 
 
 def outings(games: Iterable[Counted]) -> dict[str, list[Outing]]:
-    """By `Player.key`, in the order given."""
+    """By `Player.key`, in the order played."""
     found: dict[str, list[Outing]] = defaultdict(list)
-    for each in games:
+    for each in sorted(games, key=order_played):
         for score in each.game.scores:
             found[score.player].append(Outing(each, score))
     return found

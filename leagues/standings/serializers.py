@@ -146,6 +146,7 @@ class SeasonFinishSerializer(Shape):
     place = fields.IntegerField(allow_null=True)
     is_shared = fields.BooleanField()
     out_of = fields.IntegerField()
+    won_the_final = fields.BooleanField()
     tally = GameTallySerializer()
 
 

@@ -6,10 +6,11 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.http import Http404
+from django.utils import timezone
 
 from leagues.models import Division, Entry, Fixture, League, Round
-from leagues.selectors import Sheet, fixtures_in_full
-from rules.league.games import Stage
+from leagues.selectors import Counted, Sheet, fixtures_in_full
+from rules.league.games import How, Stage
 
 
 class Extract(Sheet):
@@ -62,6 +63,21 @@ def league_sheets(league: League) -> list[Sheet]:
         fixtures[fixture.division_id].append(fixture)
     divisions = sorted(entries, key=lambda d: (d.season.starts_on, d.season_id, -d.level))
     return [Extract(d, entries[d], rounds[d.pk], fixtures[d.pk]) for d in reversed(divisions)]
+
+
+def order_played(each: Counted) -> tuple[datetime, int, list[str]]:
+    """Games of one moment go by round and then by name, never by the order of entry."""
+    fixture = each.fixture
+    names = sorted(seat.entry.player.name for seat in fixture.seats.all())
+    return moment_of(each), fixture.round.number if fixture.round else 0, names
+
+
+def moment_of(each: Counted) -> datetime:
+    """A bye is entered with the draw, but belongs to the start of its round."""
+    round_ = each.fixture.round
+    if each.game.how is How.BYE and round_ and round_.starts_at:
+        return min(round_.starts_at, timezone.now())
+    return each.result.played_at
 
 
 def day_in(league: League, moment: datetime) -> date:

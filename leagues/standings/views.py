@@ -62,7 +62,7 @@ def table(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "after": None if sheet is now else sheet.rounds[-1],
         "scoring": scoring,
         "methods": [(tie_break, METHODS[tie_break]) for tie_break in scoring.tie_breaks],
-        "has_bracket": bool(grids.heats(now)),
+        "champion": grids.champion(sheet),
     }
     page = "ladder" if division.format == Format.LADDER else "table"
     return _division_page(request, page, division, visit, context)

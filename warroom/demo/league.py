@@ -47,10 +47,10 @@ SWISS_ROUNDS = 3
 def league_install(cast: Cast) -> None:
     if League.objects.filter(uuid=demo_uuid("league")).exists():
         return
-    by, start = cast.secretary, timezone.now().replace(minute=0, second=0) - 3.5 * WEEK
+    by, start = cast.secretary, _evening() - timedelta(days=24)
     league = league_create(
         by=by,
-        name="Tuesday Night League",
+        name="Club Night League",
         description="One game a week, at 2,000 points.",
         is_public=True,
         uuid=demo_uuid("league"),
@@ -71,6 +71,10 @@ def league_install(cast: Cast) -> None:
             assert fixture is fixtures[names[second]]
             result_rule(fixture, by=by, lines=_lines(fixture, names[first], *score), played_at=day)
     _leave_things_waiting(_round(division, by, start + len(PLAYED) * WEEK), cast, names)
+
+
+def _evening() -> datetime:
+    return timezone.now().replace(hour=19, minute=30, second=0, microsecond=0)
 
 
 def _round(division: Division, by: User, start: datetime) -> dict[str, Fixture]:
@@ -97,7 +101,7 @@ def _leave_things_waiting(fixtures: dict[str, Fixture], cast: Cast, names: dict[
     lines = _lines(fixtures[umpire], umpire, 2, 1, 870, 860)
     report = result_report(fixtures[umpire], by=cast.umpire, lines=lines)
     result_dispute(report, by=cast.spectator, reason="I held the bridge at the end: it was 2 all.")
-    later = timezone.now().replace(hour=19, minute=30, second=0, microsecond=0) + WEEK
+    later = _evening() + WEEK
     fixture_schedule(
         fixtures["Anvil"], by=cast.secretary, scheduled_at=later, reason="Anvil is away this week."
     )

@@ -33,7 +33,7 @@ def seeding(games: Sequence[Game]) -> list[str]:
         out.add(loser)
     if len(standing) != 1:
         return []
-    seeds = _seated(*standing.values(), seed=0, width=1, size=len(out) + 1)
+    seeds = _seated(standing.popitem()[1], seed=0, width=1, size=len(out) + 1)
     return [seeds[seed] for seed in sorted(seeds)] if seeds else []
 
 

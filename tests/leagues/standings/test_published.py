@@ -158,7 +158,7 @@ def test_a_ladder_is_in_the_order_of_its_rungs(client, umpire):
     )
     assert [name for name, _, _ in places(client, division)] == ["Ann", "Cy", "Bo"]
     assert (
-        "May challenge Ann, Cy."
+        "Within reach: Ann, Cy."
         in client.get(reverse("standings:table", args=[division.uuid])).text
     )
 
