@@ -232,7 +232,8 @@ class State(Struct):
 
     def standing(self, unit: str) -> list[Element]:
         """Those that are not riding in another."""
-        return [each for each in self.roster(unit) if each.carrier is None and each.present]
+        roster = map(self.elements.__getitem__, self.units[unit].elements)
+        return [e for e in roster if not (e.carrier or e.health.lost or e.departed)]
 
     def riders(self, carrier: str) -> list[Element]:
         return [e for e in self.elements.values() if e.carrier == carrier and e.present]

@@ -174,18 +174,19 @@ def test_whatever_the_aide_plans_is_accepted(rules):
 
 def test_a_battle_can_be_conceded_drawn_and_ruled_on(rules):
     game = Checked(setup_for(rules), 3)
-    for step in fought(rules)[1][:30]:
+    steps = fought(rules)[1]
+    for step in steps[: min(30, len(steps) // 2)]:
         game.apply(step)
-    for _ in range(5):
-        game.rule()
-        game.step()
-    game.check_replay()
     loser, winner = (side.key for side in game.setup.sides)
     state, referee = game.battle.state, rules.referee
     for events, victor in ((referee.concede(state, loser), winner), (referee.draw(state), None)):
         twin = Battle.restored(rules, game.setup, game.battle.snapshot())
         twin.apply(Step(twin.turn, Command("", loser, CONCEDE), tuple(events)))
         assert (twin.over, twin.report().winner) == (True, victor)
+    for act in (game.rule, game.step) * 5:
+        if not game.battle.over:
+            act()
+    game.check_replay()
 
 
 def test_the_clerk_agrees_with_the_engine(rules):

@@ -1,6 +1,7 @@
 """What the commander makes of a view: each formation's task, and the fire between the sides."""
 
 import math
+from functools import lru_cache
 
 from rules.base_seven.design import points_of
 from rules.base_seven.game.play import Scene
@@ -8,6 +9,7 @@ from rules.base_seven.state import FOG_SIGHT, Element, Formation, Objective, Sta
 from rules.base_seven.table.ground import CM, gap, ground_of
 from rules.commander.base_seven.bodies import Body, body_of
 from rules.commander.base_seven.detours import detours_to
+from rules.engine.battlefield import Battlefield
 from rules.engine.caching import cached
 from rules.engine.doctrine import Boldness, Doctrine
 from rules.engine.geometry import Point, offset
@@ -18,7 +20,7 @@ _STAKE = 30  # points that clearing an objective is worth
 _ENDGAME = 2  # turns
 _DRAWN_ANYWAY = 0.8  # how far fire is discounted that would otherwise fall on a friend
 _SPARED_BEHIND = 25
-_CHEAP = 7
+_CHEAP = 7  # the price, in turns, of an objective that is worth taking beyond a majority
 _LATE, _PRESSED, _AT_LEISURE = 1.2, 0.45, 0.2  # points for a centimetre of progress
 # The weights of a task, in turns of travel.
 _BY_VALUE, _BY_NEED, _FIRST_THERE, _TOO_LATE, _DUG_IN = 0.7, 4.0, 5.0, 6.0, 6.0
@@ -112,10 +114,7 @@ class Situation:
 
     def way(self, at: Point, goal: Point) -> float:
         """The centimetres of movement that it takes to be on a goal."""
-        far = math.dist(at, goal) * CM - ON_IT
-        if far > _NEAR / 3 and goal in self._objectives:
-            far += detours_to(self.scene.field, goal).at(at)
-        return max(far, 0)
+        return _way(self.scene.field if goal in self._objectives else None, at, goal)
 
     @cached
     def _objectives(self) -> set[Point]:
@@ -146,34 +145,34 @@ class Situation:
         return {b.key: min(places, key=lambda at: math.dist(at, b.at)) for b in free if places}
 
     def _shared_out(self, free: list[Body]) -> dict[str, Point]:
-        objectives, goals = self._wanted(free), {}
-        opposed = [self._opposition(each) for each in objectives]
-        sent = [0.0] * len(objectives)
-        costs = {body: [self._journey(body, each) for each in objectives] for body in free}
-        while costs:
-            pulls = list(map(self._pull, objectives, opposed, sent))
-            _, _, place, body = min(
-                (cost - pulls[place], body.key, place, body)
-                for body, journeys in costs.items()
-                for place, cost in enumerate(journeys)
+        opposed = {each: self._opposition(each) for each in self.view.objectives}
+        journeys = {each: [self._journey(body, each) for body in free] for each in opposed}
+        sent = dict.fromkeys(self._wanted(opposed, journeys), 0.0)
+        goals: dict[str, Point] = {}
+        while len(goals) < len(free):
+            pulls = {each: self._pull(each, opposed[each], sent[each]) for each in sent}
+            *_, body, objective = min(
+                (cost - pull, body.key, place, body, objective)
+                for place, (objective, pull) in enumerate(pulls.items())
+                for body, cost in zip(free, journeys[objective], strict=True)
+                if body.key not in goals
             )
-            goals[body.key] = objectives[place].at
-            sent[place] += body.worth
-            del costs[body]
+            goals[body.key] = objective.at
+            sent[objective] += body.worth
         return goals
 
-    def _wanted(self, free: list[Body]) -> list[Objective]:
+    def _wanted(
+        self, opposed: dict[Objective, float], journeys: dict[Objective, list[float]]
+    ) -> list[Objective]:
         """The cheapest that make a majority, and any others that are there for the taking."""
 
         def price(objective: Objective) -> float:
-            nearest = min((self._journey(body, objective) for body in free), default=0)
-            held = objective.holder == self.side
-            return (nearest + self._opposition(objective) / _NEAR - held + 1) / objective.value
+            nearest, held = min(journeys[objective], default=0), objective.holder == self.side
+            return (nearest + opposed[objective] / _NEAR - held + 1) / objective.value
 
-        needed, wanted = sum(each.value for each in self.view.objectives) / 2, []
-        prices = {each: price(each) for each in self.view.objectives}
-        for objective in sorted(prices, key=lambda each: prices[each]):
-            if needed >= 0 or prices[objective] < _CHEAP:
+        needed, wanted = sum(each.value for each in opposed) / 2, []
+        for objective in sorted(opposed, key=price):
+            if needed >= 0 or price(objective) < _CHEAP:
                 wanted.append(objective)
                 needed -= objective.value
         return wanted
@@ -207,6 +206,15 @@ class Situation:
         if any(each.at == goal and each.holder != self.side for each in self.view.objectives):
             return False
         return bool(self.best_blow(body)) or all(gap(foe.at, goal) > _NEAR for foe in self.foes)
+
+
+@lru_cache(maxsize=2048)
+def _way(field: Battlefield | None, at: Point, goal: Point) -> float:
+    """With no field, as the crow flies: a goal that moves is not worth mapping."""
+    far = math.dist(at, goal) * CM - ON_IT
+    if field and far > _NEAR / 3:
+        far += detours_to(field, goal).at(at)
+    return max(far, 0)
 
 
 def _share_lost(elements: list[Element]) -> float:
