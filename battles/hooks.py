@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Expression, Q
 
@@ -48,11 +48,21 @@ class Surroundings:
     tabs: Sequence[Tab] = ()
 
 
+class Hearer(NamedTuple):
+    """Someone to tell of a battle, and the side that they command in it, if any."""
+
+    user_id: int
+    side: str
+    is_umpire: bool = False
+
+
+Audience = Callable[[Battle], Iterable[Hearer]]
 Listener = Callable[[Battle, Report], object]
 Surrounder = Callable[[Battle, Standing], Surroundings | None]
 Lister = Callable[[User], Q]
 SideFinder = Callable[[User], Expression]
 
+audiences: list[Audience] = []
 listeners: list[Listener] = []
 surrounders: list[Surrounder] = []
 listers: list[Lister] = []
@@ -91,3 +101,9 @@ def register_umpire_lister(lister: Lister) -> None:
     """Give a filter for the battles that a user umpires, so that their requests become errands."""
     if lister not in umpire_listers:
         umpire_listers.append(lister)
+
+
+def register_audience(audience: Audience) -> None:
+    """Name the players and umpires of your battles who have no seat, so that they are told too."""
+    if audience not in audiences:
+        audiences.append(audience)

@@ -13,9 +13,12 @@ from battles import hooks
 from battles.log import position_of
 from battles.models import Battle, Mode, Proposal, Seat, Status, as_json
 from battles.selectors import computer_seats, job_prefix, jobs_of
+from battles.telling import battle_tell, key_of, nudge_ask
 from core.errors import RefusedError
 from jobs.models import UNFINISHED, Job, State
 from jobs.services import job_cancel, job_enqueue, job_retry
+from notices.models import Kind
+from notices.services import notices_lapse
 from rules.engine import battle as engine
 from rules.engine.decisions import Decision
 from rules.engine.dice import seed_hash
@@ -109,6 +112,8 @@ def battle_create(
     Seat.objects.bulk_create(
         Seat(battle=battle, side=side, user=user) for side, user in dict.fromkeys(places)
     )
+    if seats:
+        battle_tell(battle, seats, kind=Kind.BATTLE, key="call", title="You have a battle to fight")
     jobs_ask_for(battle, game.pending())
     return battle
 
@@ -237,6 +242,7 @@ def battle_finish(battle: Battle, report: Report, *, digest: str = "") -> None:
     battle.report_json, battle.winner, battle.digest = as_json(report), report.winner or "", digest
     battle.save(update_fields=_CHANGING)
     drop_what_waits(battle)
+    notices_lapse(key_of(battle))
     for listener in hooks.listeners:
         listener(battle, report)
 
@@ -254,6 +260,7 @@ def battle_abandon(battle: Battle, reason: str) -> None:
     battle.status, battle.why_abandoned, battle.awaited = Status.ABANDONED, reason, []
     battle.save(update_fields=["status", "why_abandoned", "awaited"])
     drop_what_waits(battle)
+    notices_lapse(key_of(battle))
 
 
 def battle_open(battle: Battle) -> None:
@@ -283,6 +290,7 @@ def jobs_ask_for(battle: Battle, pending: Sequence[Decision]) -> None:
     """In a battle with people, give each off-table request and each computer move its job."""
     if not battle.is_played:
         return
+    nudge_ask(battle)
     computer = computer_seats(battle)
     for due in pending:
         name = f"{battle.era}:{due.key}"

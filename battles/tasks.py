@@ -11,6 +11,7 @@ from battles.log import Position, position_of
 from battles.models import Battle
 from battles.selectors import computer_sides
 from battles.services import COMPUTER_JOB, FIGHT_JOB, STAFF_JOB, battle_lock
+from battles.telling import NUDGE_JOB, nudge_commit, nudge_find
 from core.errors import RefusedError
 from jobs import registry
 from jobs.lease import Run, StaleError
@@ -21,6 +22,9 @@ logger = logging.getLogger(__name__)
 
 
 def register_jobs() -> None:
+    registry.register(
+        NUDGE_JOB, title="Tell a player of their move", compute=nudge_find, commit=nudge_commit
+    )
     registry.register(
         FIGHT_JOB, title="Fight a battle", compute=_fight, commit=_saved, queue=Queue.LONG
     )

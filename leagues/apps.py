@@ -6,11 +6,15 @@ class LeaguesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts import access, invitations
+        from accounts.leaving import register_farewell, register_offices
         from jobs import registry
         from leagues import results, signup
         from leagues.access import league_standing
+        from leagues.leaving import leagues_leave, secretaryships
         from leagues.models import League
 
+        register_offices(secretaryships)
+        register_farewell(leagues_leave)
         access.register(League, league_standing)
         invitations.register_purpose(
             signup.SIGN_UP, describe=signup.signup_describe, accept=signup.signup_accept

@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "campaign.desk",
     "campaign.story",
     "campaign.strategy",
+    "campaign.bulletins",
     "battles",
     "battles.play",
     "battles.online",

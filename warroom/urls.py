@@ -31,6 +31,7 @@ APPS = [
     "campaign.desk",
     "campaign.story",
     "campaign.strategy",
+    "campaign.bulletins",
     "leagues",
     "leagues.games",
     "leagues.standings",

@@ -1,10 +1,12 @@
 """A typed report's way from the form to the battle's end. Each step is harmless to repeat."""
 
 from collections.abc import Collection, Mapping
+from uuid import uuid4
 
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
 from msgspec.structs import replace
@@ -18,7 +20,10 @@ from battles.paper.models import Draft, Response, Stage, Version
 from battles.paper.sheet import OwnPart, Sheet
 from battles.paper.wording import differences
 from battles.services import battle_finish, battle_lock, battle_mark_begun, require_live
+from battles.telling import battle_tell, key_of
 from core.errors import RefusedError
+from notices.models import Kind
+from notices.services import notices_lapse
 from rules.engine.clerk import Claim, Verdict
 
 LONGEST_NOTE = 2000
@@ -115,7 +120,7 @@ def report_confirm(battle: Battle, user: User, number: int, parts: Parts | None 
     left = dossier.unconfirmed(version) - sides
     version.answers.create(user=user, response=Response.CONFIRMED, sides=sorted(sides))
     if not left:
-        _finish(dossier, claim)
+        _finish(dossier, claim, "The result is confirmed")
         return
     paperwork = dossier.paperwork
     paperwork.awaited = sorted({*paperwork.awaited} - sides)
@@ -317,18 +322,41 @@ def _announce(dossier: Dossier, stage: Stage, headline: str, awaited: Collection
     needs_umpire = stage is Stage.DISPUTED or not dossier.computer.isdisjoint(awaited)
     paperwork.awaits_umpire = needs_umpire and not dossier.standing.is_umpire
     paperwork.save()
+    if stage is not Stage.FINAL:
+        title = "A report is disputed" if stage is Stage.DISPUTED else "A report waits for you"
+        _tell(dossier, awaited, title, headline, umpire=paperwork.awaits_umpire)
+
+
+def _tell(
+    dossier: Dossier, sides: Collection[str], title: str, body: str = "", *, umpire: bool = False
+) -> None:
+    """Each word of a report overtakes the one before."""
+    battle = dossier.battle
+    notices_lapse(key_of(battle, "report:"))
+    battle_tell(
+        battle,
+        sides,
+        kind=Kind.REPORT,
+        key=f"report:{uuid4()}",
+        title=title,
+        body=body,
+        url=reverse("paper:report", args=[battle.uuid]),
+        umpire=umpire,
+        but=dossier.user,
+    )
 
 
 def _uphold(dossier: Dossier, version: Version, claim: Claim) -> Version:
     version.answers.create(user=dossier.user, response=Response.UPHELD)
-    _finish(dossier, claim)
+    _finish(dossier, claim, "The umpire has ruled on the result")
     return version
 
 
-def _finish(dossier: Dossier, claim: Claim) -> None:
+def _finish(dossier: Dossier, claim: Claim, news: str) -> None:
     _announce(dossier, Stage.FINAL, "", ())
     dossier.paperwork.drafts.all().delete()
     battle_finish(dossier.battle, dossier.report_of(claim))
+    _tell(dossier, dossier.battle.side_names, news)
 
 
 def _who(dossier: Dossier) -> str:

@@ -1,5 +1,7 @@
 """Changing hands in mid-game, and ending a battle by concession or agreement."""
 
+from uuid import uuid4
+
 from django.db import transaction
 
 from accounts import access
@@ -19,7 +21,9 @@ from battles.services import (
     require_map,
     require_playable,
 )
+from battles.telling import battle_tell
 from core.errors import RefusedError
+from notices.models import Kind
 from rules.engine.decisions import Command
 from rules.engine.referee import CONCEDE, Remark
 
@@ -76,6 +80,8 @@ def side_hand_to_player(
         who, name = signed(user, standing, side), battle.side_names[side]
         deed = f"adds {heir} to {name}" if share else f"hands {name} to {heir}"
         _changed(battle, user, f"{who} {deed}.")
+        key = f"hands:{uuid4()}"
+        battle_tell(battle, [side], kind=Kind.BATTLE, key=key, title=f"{who} {deed}", but=user)
 
 
 @transaction.atomic
@@ -90,6 +96,8 @@ def battle_concede(battle: Battle, side: str, *, user: User, reason: str = "") -
     told = (Remark(with_reason(text, reason), side), *events)
     step = Step(position.game.turn, Command("", side, CONCEDE), told)
     step_intervene(position, step, Sender.RULING, user=user)
+    everyone = battle.side_names
+    battle_tell(battle, everyone, kind=Kind.REPORT, key=f"conceded:{side}", title=text, but=user)
 
 
 def end_in_a_draw(battle: Battle, user: User, text: str) -> None:

@@ -21,7 +21,9 @@ from battles.referee.floor import (
 )
 from battles.selectors import open_proposals
 from battles.services import battle_touch, require_map, require_playable
+from battles.telling import battle_tell
 from core.errors import RefusedError
+from notices import models as notices
 
 Kind = Proposal.Kind
 State = Proposal.State
@@ -69,9 +71,20 @@ def proposal_make(
         _carry_out(battle, kind, user, with_reason(f"{user} {_DONE[kind]}.", reason), back_to)
         return None
     battle_touch(battle, battle.side_names)
-    return battle.proposals.create(
+    proposal = battle.proposals.create(
         kind=kind, side=side, user=user, reason=reason.strip(), asked=asked, back_to=back_to
     )
+    if battle.mode != Mode.TABLE_SIDE:  # where the opponent is across the table
+        battle_tell(
+            battle,
+            asked,
+            kind=notices.Kind.BATTLE,
+            key=f"proposal:{proposal.uuid}",
+            title=f"{battle.side_names[side]} {Kind(kind).label}",
+            umpire=not asked,
+            but=user,
+        )
+    return proposal
 
 
 @transaction.atomic

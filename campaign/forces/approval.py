@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts.access import Standing, standing_of
 from accounts.models import User
+from campaign.bulletins.telling import force_tell
 from campaign.forces.locks import force_lock, force_lock_to_edit
 from campaign.forces.models import Force, Restrictions
 from campaign.forces.rosters import Survey
@@ -207,6 +208,7 @@ def _set_status(force: Force, status: Force.Status, note: str = "") -> None:
         raise RefusedError("long_note", f"A note has {NOTE_LENGTH:,} characters at most.", "note")
     force.status, force.umpire_note = status, cleaned(note)
     force.save(update_fields=["status", "umpire_note", "submissions"])
+    force_tell(force, _faction_of(force))
 
 
 def _faction_of(force: Force) -> Faction:

@@ -1,7 +1,9 @@
 from functools import cached_property
+from typing import Any
 
 import msgspec
 from django.db import models
+from django.dispatch import Signal
 
 from campaign.choices import choices_of
 from campaign.forces.models import Unit
@@ -120,6 +122,21 @@ class Heading(models.TextChoices):
     UMPIRE = "umpire", "From the umpire"
 
 
+bulletins_published = Signal()  # with `bulletins`, all of one turn
+
+
+class BulletinQuerySet(RecordQuerySet["Bulletin"]):
+    """New news is passed on to its readers. Copies of old news go in by `bulk_create`."""
+
+    def create(self, **fields: Any) -> "Bulletin":
+        return self.publish([Bulletin(**fields)])[0]
+
+    def publish(self, bulletins: list["Bulletin"]) -> list["Bulletin"]:
+        if self.bulk_create(bulletins):
+            bulletins_published.send(Bulletin, bulletins=bulletins)
+        return bulletins
+
+
 class Bulletin(Record):
     """A line of a faction's situation report or, with no faction, of the public gazette."""
 
@@ -132,7 +149,7 @@ class Bulletin(Record):
     text = models.TextField()
     urgent = models.BooleanField(default=False, help_text="Its reader may want to act on it.")
 
-    objects = RecordQuerySet.as_manager()
+    objects = BulletinQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]

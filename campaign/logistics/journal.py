@@ -145,7 +145,7 @@ class Journal:
         save_all(list({rider.pk: rider for rider, _ in self._riders}.values()), ["carrier"])
         HistoryEntry.objects.bulk_create(self._history)
         Roll.objects.bulk_create(self._rolls)
-        Bulletin.objects.bulk_create(self._bulletins)
+        Bulletin.objects.publish(self._bulletins)
 
     def _keys_taken(self) -> dict[int, set[str]]:
         if self._keys is None:

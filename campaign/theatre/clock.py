@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
+from campaign.bulletins.telling import reminder_ask, reminders_withdraw, umpires_tell
 from campaign.history.models import Bulletin, Heading
 from campaign.theatre.orders import request_decide, requests_of
 from campaign.theatre.unplayed import battles_close
@@ -34,6 +35,9 @@ def faction_ready(turn: Turn, faction: Faction, *, by: User | None, ready: bool 
     user = by if by and faction.memberships.filter(user=by).exists() else None
     if ready:
         turn.readiness.get_or_create(faction=faction, user=user)
+        reminders_withdraw(
+            turn, [user.pk] if user else faction.memberships.values_list("user", flat=True)
+        )
         _close_if_all_ready(turn)
     else:
         rows = turn.readiness.filter(faction=faction)
@@ -126,6 +130,7 @@ def war_resume(campaign: Campaign) -> None:
         _deadline_move(turn, due)
         text += f" {what} are due {in_words(due, campaign)}." if due else ""
     _announce(turn, text)
+    reminder_ask(turn)
     if turn.phase == Phase.CLOSED and due and due < now:
         _orders_close(turn)
     elif turn.phase == Phase.ORDERS and turn.readiness.exists():
@@ -141,6 +146,9 @@ def deadline_keep(turn: Turn, due: datetime) -> str:
     if timezone.now() - due > OUTAGE and turn.phase != Phase.CLOSED:
         missed = in_words(due, turn.campaign)
         _pause(turn, f"The site was off at the deadline, {missed}. The war waits for the umpire.")
+        title = "The site was off at a deadline, and the war waits for you"
+        advice = "No turn has been skipped. Resume the war, and everyone gets a new deadline."
+        umpires_tell(turn.campaign, f"turn:{turn.uuid}:phase:outage:{due}", title, advice)
     elif turn.is_resolved:
         battles_close(turn)
     else:
@@ -184,6 +192,7 @@ def _deadline_move(turn: Turn, until: datetime | None) -> None:
 
 def _pause(turn: Turn, why: str) -> None:
     Schedule.objects.update_or_create(campaign=turn.campaign, defaults={"paused": why})
+    reminders_withdraw(turn)
     _announce(turn, why)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from accounts.models import User
+from campaign.bulletins.telling import umpires_tell
 from campaign.history.models import Bulletin, Heading
 from campaign.logistics import phases
 from campaign.logistics.outlook import Intention
@@ -19,6 +20,7 @@ from campaign.theatre.works import strongpoint_of
 from campaign.war.models import Faction, Phase, Schedule, Turn
 from campaign.war.schedules import schedule_of
 from core.errors import RefusedError
+from notices.services import notices_withdraw
 from rules.campaign.theatre.board import Board, Group
 from rules.campaign.theatre.orders import (
     HOLD,
@@ -64,6 +66,10 @@ def orders_give(
         groups_on_map(turn.campaign).filter(force__faction=faction).values_list("key", "pk")
     )
     turn.orders.filter(group__in=[rows[key] for key in orders], status=status).delete()
+    if late and orders:
+        notice = f"turn:{turn.uuid}:late:{faction.key}"
+        notices_withdraw(notice)
+        umpires_tell(turn.campaign, notice, "A late order is waiting for your answer")
     return GivenOrder.objects.bulk_create(
         GivenOrder(
             turn=turn,

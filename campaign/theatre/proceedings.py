@@ -135,7 +135,7 @@ class Proceedings:
         return " and ".join(f.name for key, f in self.factions.items() if key in owners)
 
     def flush(self) -> None:
-        Bulletin.objects.bulk_create(self._bulletins)
+        Bulletin.objects.publish(self._bulletins)
         Roll.objects.bulk_create(self._rolls)
         self._bulletins, self._rolls = [], []
 

@@ -13,6 +13,7 @@ from battles.services import (
     battle_lock,
     battle_seat_computer,
 )
+from campaign.bulletins.telling import umpires_tell
 from campaign.history.models import Bulletin, Heading
 from campaign.theatre.fighting import upkeep_ask_if_done
 from campaign.theatre.models import Clash, Situation
@@ -42,6 +43,8 @@ def battles_close(turn: Turn) -> None:
             battle_carry(engagement)
         elif clash.as_one or (battle.begun and battle.mode != Mode.ONLINE):
             _announce(turn, engagement, f"The {engagement} is overdue, and waits for the umpire.")
+            key = f"turn:{turn.uuid}:phase:overdue:{engagement.uuid}:{turn.reports_due}"
+            umpires_tell(turn.campaign, key, f"The {engagement} is overdue, and waits for you")
         elif policy == Unplayed.FORFEIT and not battle.begun:
             battle_forfeit(engagement, set(battle.side_names) - computer_seats(battle))
         else:

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from campaign.bulletins.telling import phase_tell
 from campaign.war.models import Phase, Turn
 from campaign.war.turns import campaign_lock, require_running
 from core.errors import RefusedError
@@ -50,6 +51,7 @@ def phase_enter(turn: Turn, phase: Phase) -> None:
         ask(RESOLVE_JOB, turn, "Movement and off-table events")
     elif phase == Phase.UPKEEP:
         ask(UPKEEP_JOB, turn, "Retreats and upkeep")
+    phase_tell(turn)
 
 
 def deadlines_withdraw(turn: Turn) -> None:

@@ -1,13 +1,28 @@
 """Telling every member that the rules will change."""
 
+from collections.abc import Iterable, Mapping
+
 from campaign.history.models import Bulletin, Heading
 from campaign.war.models import Turn
 from rules.campaign.settings import SETTINGS, Settings
+from rules.engine.ruleset import HouseRule
 
 
 def rules_announce(turn: Turn, old: Settings, new: Settings) -> None:
     if changes := _changes(old, new):
         text = f"The rules change from turn {turn.number + 1}. {' '.join(changes)}"
+        Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text, urgent=True)
+
+
+def house_rules_announce(
+    turn: Turn, offered: Iterable[HouseRule], old: Mapping[str, object], new: Mapping[str, object]
+) -> None:
+    def said(rule: HouseRule) -> str:
+        chosen = (choice.label for choice in rule.choices if choice.value == new.get(rule.name))
+        return f"{rule.label}: {next(chosen, 'left to each scenario').rstrip('.')}."
+
+    if changes := [said(rule) for rule in offered if old.get(rule.name) != new.get(rule.name)]:
+        text = f"The house rules change for battles not yet made. {' '.join(changes)}"
         Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text, urgent=True)
 
 

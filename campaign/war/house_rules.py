@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
+from campaign.war.announcements import house_rules_announce
 from campaign.war.models import Campaign
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
@@ -18,7 +19,7 @@ def house_rules_on_offer(campaign: Campaign) -> dict[str, HouseRule]:
 @transaction.atomic
 def campaign_set_house_rules(campaign: Campaign, changes: Mapping[str, object]) -> None:
     """None leaves a rule to each scenario. A battle that has been made keeps its own."""
-    campaign_lock(campaign)
+    turn, before = campaign_lock(campaign), campaign.house_rules
     require_unfinished(campaign)
     offered, chosen = house_rules_on_offer(campaign), dict(campaign.house_rules)
     for name, value in changes.items():
@@ -28,6 +29,8 @@ def campaign_set_house_rules(campaign: Campaign, changes: Mapping[str, object]) 
         chosen[name] = None if value is None else _choice(offered[name], value)
     campaign.house_rules = {name: value for name, value in chosen.items() if value is not None}
     campaign.save(update_fields=["house_rules"])
+    if not campaign.is_mustering:
+        house_rules_announce(turn, offered.values(), before, campaign.house_rules)
 
 
 def _choice(rule: HouseRule, value: object) -> bool | str:

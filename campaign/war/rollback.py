@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from battles.services import battle_abandon
+from campaign.bulletins.telling import rollback_tell
 from campaign.logistics import ledger
 from campaign.war import hooks
 from campaign.war.announcements import rules_announce
@@ -49,6 +50,7 @@ def campaign_roll_back(to: Turn, *, reason: str, by: User) -> Turn:
     for job in jobs_in_scope(campaign.scope).filter(timeline__in=timelines, state=State.FAILED):
         job_cancel(job, why)
     checkpoint_restore_parts(turn)
+    rollback_tell(turn, undone, why)
     rules_announce(turn, turn.rules, campaign.rules)  # a later change now comes sooner
     if campaign.has_map:
         hooks.map_war().reopen(turn)

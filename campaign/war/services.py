@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from battles.models import Battle, Mode, Status
 from battles.services import battle_create, battle_fight, battle_open
+from campaign.bulletins.telling import ending_tell, rung_tell
 from campaign.forces.models import Unit, UnitStatus
 from campaign.forces.selectors import units_at_war
 from campaign.history.models import Bulletin, Heading
@@ -183,13 +184,14 @@ def _past_walkovers(rung: Rung | None, out: list[Faction]) -> Rung | None:
 
 
 def _turn_open(campaign: Campaign, number: int, rung: Rung) -> None:
-    campaign.turns.create(
+    turn = campaign.turns.create(
         number=number,
         timeline=campaign.timeline,
         rung=rung,
         settings=campaign.settings,
         checkpoint=checkpoint_take(campaign),
     )
+    rung_tell(turn)
 
 
 def _finish(turn: Turn, why: str, out: Sequence[Faction] = ()) -> None:
@@ -215,5 +217,6 @@ def campaign_finish(turn: Turn, winners: Sequence[Faction], why: str) -> None:
     Bulletin.objects.create(
         turn=turn, heading=Heading.EVENT, text=f"The war is over. {verdict} {why}"
     )
+    ending_tell(turn)
     for battle in Battle.objects.filter(engagement__turn__campaign=campaign).only("pk"):
         battle_open(battle)
