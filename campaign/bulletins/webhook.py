@@ -69,9 +69,10 @@ def news_post(turn: Turn, title: str, lines: Iterable[str], due_at: datetime | N
     """`title` is our own words. The lines may be anyone's, and must be no secret."""
     working = Webhook.objects.filter(campaign=turn.campaign_id, is_stopped=False)
     if hook := working.select_for_update().first():
-        hook.posts.filter(created_at__lt=timezone.now() - OLD_NEWS).delete()
+        now = timezone.now()
+        hook.posts.filter(created_at__lt=now - OLD_NEWS).delete()
         Post.objects.bulk_create(
-            Post(webhook=hook, turn=turn, title=title, page=page, due_at=due_at)
+            Post(webhook=hook, turn=turn, title=title, page=page, due_at=due_at, created_at=now)
             for page in discord.pages(lines)
         )
         _ask_for_oldest(hook)

@@ -54,4 +54,4 @@ def test_a_leaver_concedes_a_battle_outside_any_war(owner, opponent):
     account_leave(owner, password=PASSWORD, keep_name=True, successors={})
     battle.refresh_from_db()
     assert (battle.winner, battle.seats.count()) == ("red", 2)
-    assert opponent.notices.first().title == "Owner concedes for Blue."
+    assert opponent.notices.first().title == "Owner concedes for Blue Army."

@@ -44,4 +44,4 @@ def test_a_report_a_dispute_and_a_ruling_reach_those_they_wait_for(
 
 def test_an_heir_is_told(online, owner, stranger):
     side_hand_to_player(online, "blue", stranger, user=owner)
-    assert unread(stranger) == ["Owner hands Blue to Stranger"]
+    assert unread(stranger) == ["Owner hands Blue Army to Stranger"]

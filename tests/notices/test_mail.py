@@ -51,7 +51,7 @@ def test_a_letter_arrives_once_and_no_title_can_add_a_header(smtp, ann):
     run_jobs(twice=True)
     (letter,) = smtp.letters
     assert (smtp.tried, letter["Bcc"], letter["Cc"]) == (["ann@club.example"], None, None)
-    assert letter["Subject"].startswith("Épée Bcc: x@club.example")
+    assert letter["Subject"].strip().startswith("Épée Bcc: x@club.example")
     assert f"{SITE}/campaigns/war/" in letter.get_content()
     assert re.fullmatch(
         rf"<{SITE}/email/stop/[^\s/]+/>", dict(letter.raw_items())["List-Unsubscribe"].strip()

@@ -10,7 +10,6 @@ from accounts.models import User
 from campaign.bulletins.webhook import webhook_set
 from campaign.desk.amendments import report_amend
 from campaign.forces import approval
-from campaign.forces.ready_made import ReadyMade, force_muster
 from campaign.history.models import Bulletin, Heading
 from campaign.theatre.clock import faction_ready, turn_extend, war_pause, war_resume
 from campaign.theatre.orders import request_decide
@@ -22,7 +21,7 @@ from campaign.war.schedules import SchedulePlan
 from notices.models import Kind, Notice
 from rules.engine.troops import Quality
 from tests.support.jobs import run_jobs
-from tests.support.toy import toy_setup, toy_unit
+from tests.support.toy import toy_unit
 from tests.support.war import War
 
 LONDON = SchedulePlan(time_zone="Europe/London")
@@ -184,9 +183,9 @@ def test_a_linked_war_tells_of_battles_rules_amendments_and_rollbacks(
 
 @pytest.mark.parametrize("ruling", ["approved", "returned"])
 def test_a_ruling_on_a_force_reaches_its_owner_alone(umpire, owner, opponent, ruling):
-    war, setup = War(umpire, owner, opponent, start=False), toy_setup()
-    force = force_muster(war.blue, ReadyMade(setup, setup.sides[0]))
-    war.blue.forces.filter(pk=force.pk).update(owner=owner, status="draft")
+    war = War(umpire, owner, opponent, start=False)
+    war.blue.forces.update(owner=owner, status="draft")
+    force = war.blue.forces.get()
     approval.force_submit(force)
     assert umpire.notices.get().title == "A force of Blue waits for your approval"
     if ruling == "approved":
