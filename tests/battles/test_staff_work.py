@@ -89,7 +89,7 @@ def test_it_is_a_job_of_its_own_and_happens_once(
     request = due(battle)
     assert (request.kind, request.staff) == (kind, True)
     assert play(battle, {"action": "resolve"}).code == "staff_work"
-    job = Job.objects.get(state=State.WAITING)
+    job = Job.objects.exclude(scope="").get(state=State.WAITING)
     assert (job.kind, job.payload["decision"]) == (STAFF_JOB, request.key)
 
     assert {each.state for each in run_jobs(twice=True)} == {State.DONE}

@@ -50,7 +50,7 @@ def test_an_undo_that_races_the_computer_leaves_none_of_its_move(make_battle, ow
     request = ask_undo(battle, owner)
 
     race(
-        partial(job_run, Job.objects.get().pk),
+        partial(job_run, Job.objects.get(kind="battle.computer").pk),
         trying(proposals.proposal_answer, battle, request.uuid, agree=True, user=umpire),
     )
 
@@ -76,7 +76,8 @@ def test_a_change_of_way_that_races_the_computer_starts_clean(make_battle, oppon
     battle = make_battle(mode=Mode.ONLINE, seats={"red": [opponent]}, computer=["blue"])
 
     race(
-        partial(job_run, Job.objects.get().pk), trying(battle_choose_way, battle, Mode.REPORT_ONLY)
+        partial(job_run, Job.objects.get(kind="battle.computer").pk),
+        trying(battle_choose_way, battle, Mode.REPORT_ONLY),
     )
 
     assert battle.log.count() == 0

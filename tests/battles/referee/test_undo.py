@@ -184,7 +184,10 @@ def test_a_job_from_before_an_undo_does_nothing_and_the_next_has_its_own(online,
 
     run_jobs()
 
-    assert [job.state for job in Job.objects.order_by("pk")][:2] == [State.STALE, State.DONE]
+    assert [job.state for job in Job.objects.exclude(scope="").order_by("pk")][:2] == [
+        State.STALE,
+        State.DONE,
+    ]
     assert sum("search for" in line for line in told(online, RED)) == 1
 
 
