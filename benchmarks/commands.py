@@ -75,7 +75,7 @@ class Match:
             game = position_of(self.battle).game
             due = game.pending()[0]
             if due.staff:
-                job_run(Job.objects.filter(state=State.WAITING).latest("pk").pk)
+                job_run(Job.objects.exclude(scope="").filter(state=State.WAITING).latest("pk").pk)
             elif self.way == "table":
                 self._tap(game, due)
             else:

@@ -15,7 +15,7 @@ PATIENCE = 60_000
 
 
 def fight_a_batch():
-    job_run(Job.objects.filter(state=State.WAITING).earliest("pk").pk)
+    job_run(Job.objects.exclude(scope="").filter(state=State.WAITING).earliest("pk").pk)
 
 
 def test_a_forecast_sharpens_on_a_phone_and_is_cancelled(live_server, open_page, owner, opponent):
@@ -41,7 +41,7 @@ def test_a_forecast_sharpens_on_a_phone_and_is_cancelled(live_server, open_page,
     page.get_by_role("button", name="Cancel").click()
     expect(outlook).to_contain_text("Cancelled after 10 of 100 runs", timeout=PATIENCE)
     expect(outlook).to_contain_text("with 95% confidence")
-    assert not Job.objects.filter(state__in=UNFINISHED).exists()
+    assert not Job.objects.exclude(scope="").filter(state__in=UNFINISHED).exists()
     assert not any(unit.name in page.content() for unit in enemy.units)
 
 

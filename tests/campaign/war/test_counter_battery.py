@@ -65,7 +65,9 @@ def trap(monkeypatch, tmp_path):
 
 
 def all_work_is_done():
-    return not Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).exists()
+    return (
+        not Job.objects.exclude(scope="").filter(state__in=[State.WAITING, State.RUNNING]).exists()
+    )
 
 
 def game_of(battle):
