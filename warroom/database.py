@@ -1,11 +1,14 @@
 """Making the database ready for use."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from filelock import FileLock
 
 from core.errors import RefusedError
@@ -23,12 +26,51 @@ def database_require() -> None:
 def database_prepare() -> None:
     """Create the data folder, and apply any migrations that are missing."""
     data_folder_prepare(settings.DATA_DIR)
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        try:
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        except DatabaseError as error:
-            name, cause = connection.settings_dict["NAME"], str(error).partition("\n")[0]
-            message = f"Cannot use the database {name}: {cause}"
-            raise RefusedError("database_unusable", message) from error
+    with migration_lock():
+        database_migrate()
+
+
+def migration_lock() -> FileLock:
+    return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+def database_migrate() -> None:
+    """Under the `migration_lock`. An embedded database that holds anything is copied first."""
+    try:
+        executor = MigrationExecutor(connection)
+        applied = executor.loader.applied_migrations
+        if unknown := sorted(applied.keys() - executor.loader.disk_migrations.keys()):
+            message = (
+                f"The database {connection.settings_dict['NAME']} was last used by a newer Warroom "
+                f"(it has the migration {'.'.join(unknown[0])}). Upgrade this one."
+            )
+            raise RefusedError("database_too_new", message)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if applied and connection.vendor == "sqlite":
+                _copy_embedded(keepsake("before-migrating", ".sqlite3"))
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        if any(settings.DATA_DIR.glob("restoring-*")):
+            from archives.backups import restoration_finish
+
+            restoration_finish()
+    except (DatabaseError, sqlite3.Error) as error:
+        name, cause = connection.settings_dict["NAME"], str(error).partition("\n")[0]
+        message = f"Cannot use the database {name}: {cause}"
+        raise RefusedError("database_unusable", message) from error
+
+
+def keepsake(occasion: str, suffix: str) -> Path:
+    """A new name in the data folder's `backups`."""
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
+
+
+def _copy_embedded(path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    try:
+        with closing(sqlite3.connect(partial)) as copy:
+            connection.connection.backup(copy)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

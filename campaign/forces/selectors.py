@@ -10,6 +10,7 @@ from campaign.designs.models import Design
 from campaign.designs.selectors import designs_visible
 from campaign.forces.models import Force, Restrictions, Unit, UnitStatus
 from campaign.war.models import Campaign, Faction
+from rules.admission import admitted
 from rules.forces.audit import Terms
 
 
@@ -37,6 +38,19 @@ def next_key(prefix: str, taken: Iterable[str]) -> str:
 def units_of(force: Force) -> list[Unit]:
     """Those that have not been destroyed or undone."""
     return list(units_in_full().filter(force=force, status=UnitStatus.ACTIVE))
+
+
+def veterans_of(user: User, campaign: Campaign) -> QuerySet[Unit]:
+    """The surviving units of the user's factions in other wars, that could join this one."""
+    theirs = user.memberships.exclude(campaign=campaign).exclude(
+        campaign__status=Campaign.Status.MUSTERING
+    )
+    return units_in_full().filter(
+        force__faction__in=theirs.values("faction"),
+        force__status=Force.Status.APPROVED,
+        force__ruleset__in=admitted(campaign.ruleset),
+        status=UnitStatus.ACTIVE,
+    )
 
 
 def later_marks(units: Iterable[Unit], user: User) -> dict[Design, Design]:

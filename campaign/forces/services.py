@@ -1,7 +1,8 @@
 """Making, copying and deleting forces and their combat groups."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
+from uuid import UUID
 
 import msgspec
 from django.db import transaction
@@ -64,24 +65,35 @@ def force_create(
 
 @transaction.atomic
 def force_copy(
-    source: Force, *, owner: User, faction: Faction | None = None, request_key: str = ""
+    source: Force,
+    *,
+    owner: User,
+    faction: Faction | None = None,
+    units: Collection[UUID] | None = None,
+    request_key: str = "",
 ) -> Force:
-    """A draft of the units as they now stand, for a faction or for its new owner to keep."""
+    """A draft of all its units or the chosen `units`, as they stand, for a faction or to keep."""
     lock_library(owner)
     if made := Force.objects.filter(uuid=uuid_for(owner.uuid, request_key)).first():
         return made
-    units = units_of(source)
+    taken = [unit for unit in units_of(source) if units is None or unit.uuid in units]
+    roster = roster_as_it_stands(source, taken)
+    if units is not None:
+        if not taken or len(taken) < len(set(units)):
+            message = f"Choose one or more of the units that still serve in {source}."
+            raise RefusedError("no_units", message, "units")
+        roster.groups = list(dict.fromkeys(unit.group.name for unit in taken))
     is_twin = source.faction == faction
     force = force_create(
         owner=owner,
         name=f"{source.name[: NAME_LENGTH - 7]} (copy)" if is_twin else source.name,
         ruleset=source.ruleset,
         faction=faction,
-        roster=roster_as_it_stands(source, units),
+        roster=roster,
         request_key=request_key,
     )
-    copies = dict(zip((unit.pk for unit in units), force.units.order_by("pk"), strict=True))
-    for photo in UnitPhoto.objects.filter(unit__in=units).iterator(10):
+    copies = dict(zip((unit.pk for unit in taken), force.units.order_by("pk"), strict=True))
+    for photo in UnitPhoto.objects.filter(unit__in=taken).iterator(10):
         UnitPhoto.objects.create(
             unit=copies[photo.unit_id], jpeg=photo.jpeg, width=photo.width, height=photo.height
         )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaign.forces.views import builder, muster, paper, units
+from campaign.forces.views import builder, muster, paper, units, veterans
 
 one_force = [
     path("", builder.force, name="force"),
@@ -29,6 +29,7 @@ one_campaign = [
     path("forces/<uuid:uuid>/ruling/", muster.rule, name="rule"),
     path("factions/<slug:key>/", units.roster, name="roster"),
     path("factions/<slug:key>/forces/", muster.enlist, name="enlist"),
+    path("factions/<slug:key>/forces/veterans/", veterans.veterans, name="veterans"),
     path("factions/<slug:key>/forces/import/", paper.import_file, name="import"),
 ]
 

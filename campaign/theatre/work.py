@@ -23,7 +23,7 @@ def ask(kind: str, turn: Turn, title: str, due_at: datetime | None = None, **pay
     """The turn's phase is what stops work being done twice, so each request is a new job."""
     job_enqueue(
         kind,
-        key=f"{kind}:{uuid4()}",
+        key=f"{kind}:{turn.uuid}:{uuid4().hex}",
         payload={"turn": str(turn.uuid), **payload},
         scope=turn.campaign.scope,
         timeline=str(turn.uuid),

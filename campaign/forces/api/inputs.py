@@ -38,10 +38,12 @@ class ForFactionSerializer(Plain):
 
 
 class ForceCopySerializer(OnceSerializer, ForFactionSerializer):
-    pass
+    units = serializers.ListField(
+        child=serializers.UUIDField(), required=False, max_length=1000, help_text="Only these."
+    )
 
 
-class NewForceSerializer(ForceCopySerializer):
+class NewForceSerializer(OnceSerializer, ForFactionSerializer):
     name = _name()
     ruleset = serializers.CharField(default=DEFAULT_RULESET, help_text="Outside a campaign.")
 

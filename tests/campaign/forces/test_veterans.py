@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from campaign.forces.chronicle import unit_describe, unit_honour
 from campaign.forces.models import Force, Unit
@@ -26,3 +27,26 @@ def test_a_unit_takes_its_history_into_a_new_war_and_to_another_player(make_war,
     tally = tallies_of(Unit.objects.filter(pk=after.pk))[after.pk]
     assert (tally.battles, tally.kills, tally.losses, tally.honours) == (1, 2, 1, 1)
     assert "Renamed from Lancers to Old Guard." in [entry.text for entry in after.history.all()]
+
+
+def test_a_player_brings_only_the_veterans_that_they_choose(make_war, owner, client_for, api_for):
+    old = make_war()
+    old.play(**HARD_FIGHT)
+    campaign_end(old.campaign)
+    new, client = make_war(start=False), client_for(owner)
+    page, lancers = reverse("forces:veterans", args=[new.slug, "blue"]), old.unit("Lancers")
+    shown = client.get(page).text
+    assert "1 battle · 2 kills" in shown
+    assert "Hussars" not in shown
+
+    asked = {"source": lancers.force.uuid, "once": "1"}
+    client.post(page, asked)
+    assert not owner.forces.filter(faction=new.blue, status=Force.Status.DRAFT)
+    for _ in range(2):
+        client.post(page, asked | {"units": [lancers.uuid]})
+    veteran = Unit.objects.get(force__faction=new.blue, force__status=Force.Status.DRAFT)
+    assert (veteran.name, veteran.mettle) == ("Lancers", lancers.mettle)
+    assert sum(line.count for line in veteran.past if line.kind == "kill") == 2
+
+    copy = reverse("api:forces:copy", args=[lancers.force.uuid])
+    assert api_for(owner).post(copy, {"units": [old.unit("Hussars").uuid]}).status_code == 400
