@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rules.base_seven.numbers import COVERS, Weapon, dice_of, ranges_of
+from rules.base_seven.numbers import COVERS, Weapon, can_harm, dice_of, ranges_of
 from rules.base_seven.state import Element, State
 from rules.base_seven.table.protocol import CONTACT, Elements
 from rules.engine.decisions import Answers, Control, Field, Option, Question, Unanswered
@@ -27,25 +27,24 @@ class DeclaredTable:
         soft = len(targets) < len(self._state.standing(unit))
         what = self._name(unit) + "’s squads and soft skins" * soft
         words = "How far is it from {} to the nearest of " + _literal(what) + " in its sight?"
-        options = (*self._bands(firer), Option(OUT_OF_SIGHT, "Out of sight or range"))
+        options = (*self._bands(firer, unit), Option(OUT_OF_SIGHT, "Out of sight or range"))
         far = self._each(f"range:{unit}{':soft' * soft}", firer, words, options, options[0].value)
         return None if far == OUT_OF_SIGHT else float(far)
 
-    def _bands(self, firer: Element) -> list[Option]:
-        """Those that matter to any weapon of the formation, each standing for its far limit."""
+    def _bands(self, firer: Element, target: str) -> list[Option]:
+        """Those of the formation's weapons that can harm the target, each as its far limit."""
+        marks = self._state.standing(target)
+        useful = [w for w in Weapon if any(can_harm(w, mark.design) for mark in marks)]
         limits: set[float] = set()
         for each in self._state.standing(firer.unit):
-            for weapon in Weapon:
+            for weapon in useful:
                 if dice_of(each.design, weapon, reduced=False):
                     short, normal, long, _ = ranges_of(each.design, weapon)
                     sight = self._state.sight(each.design)
                     limits |= {
                         min(far, sight) for far in (round(short - _MILLIMETRE, 1), normal, long)
                     }
-        return [
-            Option(far, f"Up to {far:g} cm" if far == round(far) else f"Under {round(far)} cm")
-            for far in sorted(limits)
-        ]
+        return [Option(far, _band_name(far, limits)) for far in sorted(limits)]
 
     def seen(self, firer: Element, targets: Elements) -> list[Element]:
         if len(targets) == 1:
@@ -123,6 +122,12 @@ class DeclaredTable:
 
     def _name(self, unit: str) -> str:
         return self._state.units[unit].name
+
+
+def _band_name(far: float, limits: set[float]) -> str:
+    if far != round(far):
+        return f"Under {round(far)} cm"
+    return f"{'Exactly' if round(far - _MILLIMETRE, 1) in limits else 'Up to'} {far:g} cm"
 
 
 def _literal(name: str) -> str:

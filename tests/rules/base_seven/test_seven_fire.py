@@ -321,6 +321,16 @@ def test_a_real_table_is_asked_for_range_and_cover():
     assert (field.last("struck").number.needs, field.health("x1")) == (2, 1)
 
 
+@pytest.mark.parametrize(
+    ("target", "near"),
+    [(APC, ["Under 20"]), (RIFLES, ["Under 5", "Up to 10", "Under 20", "Exactly 20"])],
+)
+def test_a_real_table_is_asked_only_for_the_ranges_that_matter(target, near):
+    question = duel(target=target, declared=True).go("a", "Advance", 1).asks("fire", target="x")
+    bands = [each.label.removesuffix(" cm") for each in question.field.options[:-1]]
+    assert bands == [*near, "Up to 80", "Up to 200"]
+
+
 def test_the_odds_shown_are_those_of_counting_every_roll():
     """Three dice at 7+ on an APC that saves on 8+: 28 of the 100 pairs of dice harm it."""
     harms = [to_hit >= 7 and save < 8 for to_hit, save in product(range(1, 11), repeat=2)]
