@@ -10,7 +10,17 @@ from django.http import Http404, HttpRequest
 
 from accounts.access import STRANGER, Role, Standing, Viewer
 from accounts.models import User
-from leagues.models import Division, Entry, Fixture, League, Player, Round, Season, Secretary
+from leagues.models import (
+    Division,
+    Entry,
+    Fixture,
+    League,
+    Player,
+    Result,
+    Round,
+    Season,
+    Secretary,
+)
 from leagues.selectors import fixtures_in_full
 
 M = TypeVar("M", bound=Model)
@@ -27,6 +37,16 @@ class Visit:
     @property
     def is_member(self) -> bool:
         return self.is_secretary or self.player_id is not None
+
+    def require_for(self, *entries: Entry) -> None:
+        """A player acts for themselves, and a secretary for anyone."""
+        if not (self.is_secretary or any(entry.player_id == self.player_id for entry in entries)):
+            raise PermissionDenied("Only that player or a secretary may do that.")
+
+    def require_member(self) -> None:
+        """The record, comments and photos stay within the league, though it be public."""
+        if not self.is_member:
+            raise Http404
 
 
 def visit_of(viewer: Viewer, league: League) -> Visit:
@@ -106,6 +126,13 @@ def find_fixture(
 ) -> tuple[Fixture, Visit]:
     fixture = one(fixtures_in_full(), uuid=uuid)
     return fixture, admit(request, fixture.division.season.league, secretary=secretary)
+
+
+def find_result(request: HttpRequest, uuid: UUID) -> tuple[Result, Visit]:
+    result = one(Result.objects.select_related("fixture__division__season__league"), uuid=uuid)
+    visit = admit(request, result.fixture.division.season.league)
+    visit.require_member()
+    return result, visit
 
 
 def find_player(

@@ -1,3 +1,48 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from leagues.api import divisions, games, rounds, seasons
+
+urlpatterns = [
+    path("leagues/", seasons.Leagues.as_view(), name="list"),
+    path("leagues/<slug:slug>/", seasons.OneLeague.as_view(), name="league"),
+    path("leagues/<slug:slug>/secretaries/", seasons.Secretaries.as_view(), name="secretaries"),
+    path(
+        "leagues/<slug:slug>/secretaries/<uuid:uuid>/",
+        seasons.OneSecretary.as_view(),
+        name="secretary",
+    ),
+    path("leagues/<slug:slug>/record/", seasons.Record.as_view(), name="record"),
+    path("leagues/<slug:slug>/seasons/", seasons.Seasons.as_view(), name="seasons"),
+    path("seasons/<uuid:uuid>/", seasons.OneSeason.as_view(), name="season"),
+    path("seasons/<uuid:uuid>/desk/", seasons.SeasonDesk.as_view(), name="desk"),
+    path("seasons/<uuid:uuid>/close/", seasons.Close.as_view(), name="close"),
+    path("seasons/<uuid:uuid>/reopen/", seasons.Reopen.as_view(), name="reopen"),
+    path("seasons/<uuid:uuid>/next/", seasons.NextSeason.as_view(), name="next"),
+    path("seasons/<uuid:uuid>/divisions/", divisions.Divisions.as_view(), name="divisions"),
+    path("divisions/<uuid:uuid>/", divisions.OneDivision.as_view(), name="division"),
+    path("divisions/<uuid:uuid>/entries/", divisions.Entries.as_view(), name="entries"),
+    path("divisions/<uuid:uuid>/seeding/", divisions.Seeding.as_view(), name="seeding"),
+    path("divisions/<uuid:uuid>/sign-up/", divisions.SignUp.as_view(), name="sign_up"),
+    path("divisions/<uuid:uuid>/rounds/", rounds.Rounds.as_view(), name="rounds"),
+    path("divisions/<uuid:uuid>/draft/", rounds.Draft.as_view(), name="draft"),
+    path("divisions/<uuid:uuid>/fixtures/", games.Fixtures.as_view(), name="fixtures"),
+    path("entries/<uuid:uuid>/", divisions.OneEntry.as_view(), name="entry"),
+    path("entries/<uuid:uuid>/drop/", divisions.Drop.as_view(), name="drop"),
+    path("entries/<uuid:uuid>/claim/", divisions.Claim.as_view(), name="claim"),
+    path("entries/<uuid:uuid>/challenge/", games.Challenge.as_view(), name="challenge"),
+    path("rounds/<uuid:uuid>/", rounds.OneRound.as_view(), name="round"),
+    path("rounds/<uuid:uuid>/swap/", rounds.Swap.as_view(), name="swap"),
+    path("rounds/<uuid:uuid>/publish/", rounds.Publish.as_view(), name="publish"),
+    path("rounds/<uuid:uuid>/lists/", rounds.Lists.as_view(), name="lists"),
+    path("force-lists/<uuid:uuid>/", rounds.OneList.as_view(), name="force_list"),
+    path("fixtures/<uuid:uuid>/", games.OneFixture.as_view(), name="fixture"),
+    path("fixtures/<uuid:uuid>/date/", games.Date.as_view(), name="date"),
+    path("fixtures/<uuid:uuid>/results/", games.Results.as_view(), name="results"),
+    path("fixtures/<uuid:uuid>/ruling/", games.Ruling.as_view(), name="ruling"),
+    path("fixtures/<uuid:uuid>/take-back/", games.TakeBack.as_view(), name="take_back"),
+    path("fixtures/<uuid:uuid>/call-off/", games.CallOff.as_view(), name="call_off"),
+    path("results/<uuid:uuid>/confirm/", games.Confirm.as_view(), name="confirm"),
+    path("results/<uuid:uuid>/dispute/", games.Dispute.as_view(), name="dispute"),
+    path("results/<uuid:uuid>/withdraw/", games.Withdraw.as_view(), name="withdraw"),
+    path("results/<uuid:uuid>/photo/", games.Photo.as_view(), name="photo"),
+]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import RefusedError
 from leagues import signals
+from leagues.limits import MOST_ENTRIES
 from leagues.models import (
     NAME_LENGTH,
     Division,
@@ -24,8 +25,6 @@ from leagues.record import checked_name, division_locked, league_lock, note
 from leagues.selectors import fixtures_in_full
 from leagues.versions import DROPPED, bracket_mend, retire, settle_unplayable
 from rules.league.games import Stage
-
-MOST_ENTRIES = 512
 
 
 @transaction.atomic

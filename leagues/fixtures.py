@@ -7,6 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import RefusedError
+from leagues.limits import MOST_SEATS
 from leagues.models import Division, Entry, Fixture, Format, Round, Seat
 from leagues.record import division_locked, fixture_locked, note
 from leagues.selectors import Sheet, fixtures_in_full
@@ -16,8 +17,6 @@ from notices.models import Kind
 from notices.services import notify
 from rules.league.challenge_ladder import within_reach
 from rules.league.games import Stage
-
-MOST_SEATS = 12
 
 
 @transaction.atomic

@@ -7,8 +7,6 @@ from core.errors import RefusedError
 from leagues.models import NAME_LENGTH, Change, Division, Fixture, League, Season
 from leagues.selectors import fixtures_in_full
 
-LONGEST_REASON = 1000
-
 
 def league_lock(league_id: int) -> None:
     """One writer at a time in a league, until the transaction ends."""

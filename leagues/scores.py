@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from core.errors import RefusedError
+from leagues.limits import MOST_OBJECTIVES, MOST_POINTS
 from leagues.models import Fixture, Line, Source
 from rules.campaign.ladder import Outcome
 from rules.league.games import How, Stage
 
-MOST_OBJECTIVES = 1000
-MOST_POINTS = 1_000_000
 CLOCK_SLACK = timedelta(minutes=10)
 
 

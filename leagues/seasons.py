@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from accounts.models import User
 from campaign.scenarios.selectors import entry_seen
 from core.errors import RefusedError
+from leagues.limits import MOST_DIVISIONS, MOST_ROUNDS
 from leagues.models import Division, Entry, Format, League, Round, Season, Secretary, Terms
 from leagues.record import checked_name, division_locked, league_lock, note, season_lock
 from leagues.words import division_in_words, season_in_words, time_in_words
@@ -24,8 +25,6 @@ from rules.league.games import Stage
 from rules.league.table import Scoring
 from rules.registry import UnknownRulesetError, ruleset_named
 
-MOST_DIVISIONS = 30
-MOST_ROUNDS = 600
 TERMS = ("points_limit", "ruleset", "scenario", "scenario_title")
 
 
@@ -42,6 +41,14 @@ def league_create(*, by: User, name: str, **fields: Any) -> League:
     Secretary.objects.create(league=league, user=by)
     note(league, by, "Founded the league")
     return league
+
+
+@transaction.atomic
+def league_found(*, by: User, name: str, season: str, is_public: bool, **fields: Any) -> Division:
+    """A league with its first season and one division, whose `fields` these are."""
+    league = league_create(by=by, name=name, is_public=is_public)
+    first = season_create(league, by=by, name=season)
+    return division_create(first, by=by, name="Division 1", **fields)
 
 
 @transaction.atomic

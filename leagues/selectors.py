@@ -9,6 +9,7 @@ from django.db.models import Prefetch, QuerySet
 
 from leagues.models import (
     LIVE,
+    Change,
     Division,
     Entry,
     Fixture,
@@ -202,3 +203,17 @@ def sheets_filled(sheets: list[S]) -> list[S]:
 def sheets_of(season: Season) -> list[Sheet]:
     """From the top division down."""
     return sheets_filled([Sheet(division) for division in season.divisions.all()])
+
+
+def record_of(league: League) -> QuerySet[Change]:
+    """The latest first."""
+    seats = Prefetch("fixture__seats", Seat.objects.select_related("entry__player"))
+    return league.changes.select_related("by", "season", "fixture").prefetch_related(seats)
+
+
+def own_games(season: Season, player_id: int | None) -> list[Fixture]:
+    """A player's fixtures that have no confirmed result yet."""
+    if player_id is None:
+        return []
+    own = fixtures_in_full().filter(division__season=season, seats__entry__player=player_id)
+    return [fixture for fixture in own if not fixture.is_settled]

@@ -9,7 +9,8 @@ from django.db import transaction
 from accounts.invitations import invitation_create, invitation_revoke, invitations_open
 from accounts.models import Invitation, User
 from core.errors import RefusedError
-from leagues.entries import MOST_ENTRIES, entry_add, player_claim
+from leagues.entries import entry_add, player_claim
+from leagues.limits import MOST_ENTRIES
 from leagues.models import Division, Entry, Player
 from leagues.record import division_locked, league_lock
 from leagues.seasons import user_named
@@ -69,12 +70,14 @@ def signup_accept(invitation: Invitation, user: User) -> str:
 
 
 def claim_describe(invitation: Invitation) -> str:
-    player = Player.objects.get(uuid=invitation.target)
-    return f"claim the place of {player} in {player.league}"
+    if player := Player.objects.filter(uuid=invitation.target).first():
+        return f"claim the place of {player} in {player.league}"
+    return "claim the place of a player who has since been removed"
 
 
 def claim_accept(invitation: Invitation, user: User) -> str:
-    player = Player.objects.get(uuid=invitation.target)
+    if (player := Player.objects.filter(uuid=invitation.target).first()) is None:
+        raise RefusedError("gone", "That player has been removed.", status=410)
     player_claim(player, user=user, by=user)
     return player.league.get_absolute_url()
 

@@ -1,13 +1,15 @@
 """Results and settings as the record, the pages and notices tell them."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 
-from leagues.models import Division, Fixture, Format, League, Result, Season
+from leagues.models import Division, Fixture, Format, League, Result, Season, State
 from rules.campaign.ladder import Outcome
-from rules.league.games import How
+from rules.league.games import How, Stage
+
+GRACE = timedelta(hours=12)  # to play the game and report it
 
 
 def verdict(fixture: Fixture, result: Result) -> str:
@@ -41,6 +43,21 @@ def result_in_words(fixture: Fixture, result: Result) -> str:
         zone = ZoneInfo(fixture.division.season.league.time_zone)
         parts.append("Played " + dateformat.format(result.played_at.astimezone(zone), "j M Y"))
     return ". ".join(parts) + "."
+
+
+def status(fixture: Fixture) -> tuple[str, str]:
+    """Where it has got to, and the tone to show that in."""
+    if fixture.is_void:
+        return "Called off", ""
+    if result := fixture.result:
+        if not result.is_confirmed:
+            return ("Disputed", "bad") if result.state == State.DISPUTED else ("Reported", "warn")
+        if fixture.stage == Stage.TABLE and any(s.entry.is_voided for s in fixture.seats.all()):
+            return "Void" if len(fixture.sides) <= 2 else "Partly void", ""
+        return result.how.capitalize(), "good" if result.how == How.PLAYED else ""
+    if fixture.due_at and fixture.due_at + GRACE < timezone.now():
+        return "Overdue", "bad"
+    return ("Postponed", "warn") if fixture.is_postponed else ("To play", "info")
 
 
 def time_in_words(league: League, moment: datetime | None) -> str:

@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from core.errors import RefusedError
 from leagues.draws import draft_mark, draw_preview, draw_publish, draw_swap, playoff_preview
 from leagues.entries import entry_drop, entry_reinstate
 from leagues.fixtures import challenge_make, fixture_arrange
@@ -26,6 +25,7 @@ from tests.support.league import (
     entry_of,
     league_of,
     points_in,
+    refused,
     settle,
 )
 
@@ -39,10 +39,6 @@ def names(fixtures):
 def placed(division):
     sheet = Sheet(division)
     return {str(sheet.entries[key]): place for key, place in sheet.places.items()}
-
-
-def refused(code):
-    return pytest.raises(RefusedError, check=lambda refusal: refusal.code == code)
 
 
 def attackers_win(fixtures):

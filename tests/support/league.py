@@ -1,5 +1,8 @@
 """A league, built quickly through its real services."""
 
+import pytest
+
+from core.errors import RefusedError
 from leagues.draws import draw_preview, draw_publish
 from leagues.entries import entry_add
 from leagues.models import Division, Format, Line
@@ -65,6 +68,10 @@ def settle(fixture, winner, **ruling):
     """The secretary enters the result, or corrects it."""
     ruling = {"lines": lines_for(fixture, winner), "reason": "As the score sheet says.", **ruling}
     return result_rule(fixture, by=secretary_of(fixture.division), **ruling)
+
+
+def refused(code):
+    return pytest.raises(RefusedError, check=lambda refusal: refusal.code == code)
 
 
 def points_in(division):
