@@ -110,7 +110,12 @@ def test_a_season_from_founding_to_the_next_by_the_api(umpire, owner, opponent, 
     result = f"results/{sent.data['result']['uuid']}"
     assert call(owner, f"{result}/confirm", status=[403])["code"] == "self_confirmed"
     call(opponent, f"{result}/dispute", {"reason": "I won."})
-    assert len(call(umpire, f"{season}/desk", method="get")["errands"]) == 1
+    assert [
+        errand["text"] for errand in call(umpire, f"{season}/desk", method="get")["errands"]
+    ] == [
+        "Ann v Bob is disputed. Bob: I won.",
+        "Round 2 has no list from Bob, Cy.",
+    ]
     ruling = {"lines": [{"outcome": "loss"}, {"outcome": "win"}], "reason": "So he did."}
     call(umpire, f"{game}/ruling", ruling)
     versions = call(owner, f"{game}/results", method="get")
@@ -156,8 +161,8 @@ def paths(umpire, owner, opponent, spectator):
 def test_a_private_league_is_hidden_from_strangers_at_every_address(paths, stranger, client_for):
     client = client_for(stranger)
     for path in paths[1]:
-        method = client.post if (answer := client.get(path)).status_code == 405 else None
-        assert (method(path) if method else answer).status_code in (404, 405), path
+        answers = (method(path) for method in (client.get, client.post, client.put, client.delete))
+        assert next(each.status_code for each in answers if each.status_code != 405) == 404, path
 
 
 @pytest.mark.full
@@ -212,6 +217,7 @@ def test_pages_take_the_same_few_queries_however_large_the_league(umpire, owner,
             url("fixture", game),
             url("entry", entry_of(division, owner)),
             f"/api/v1/divisions/{division.uuid}/fixtures/",
+            "/",
         ):
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(path).status_code == 200
