@@ -1,7 +1,11 @@
-from leagues.models import Division, Result
+import pytest
+
+from leagues.games.honours import most_decorated
+from leagues.models import Division, Result, Season
 from leagues.selectors import Sheet
 from leagues.standings.grids import champion
 from leagues.standings.tables import standings
+from tests.support.jobs import run_jobs
 from warroom.demo.league import league_install
 from warroom.demo.people import Cast
 
@@ -18,3 +22,10 @@ def test_the_demo_league_has_something_of_everything_and_is_added_once(make_user
     assert [line.row.points for line in table.lines] == [7, 6, 6, 6, 5, 4, 3]
     assert (table.waiting, table.disputed, table.lines[0].notes) == (1, 1, ["1 bye"])
     assert (before.division.season.is_closed, str(champion(before))) == (True, "Player")
+
+
+@pytest.mark.full
+def test_the_demo_league_has_honours_once_its_friendly_is_fought(make_user):
+    league_install(Cast(*map(make_user, Cast._fields)))
+    run_jobs()
+    assert most_decorated(Season.objects.first())

@@ -7,10 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from battles.referee.ways import WAYS
 from leagues.draws import draw_preview, draw_publish
 from leagues.entries import entry_add
-from leagues.fixtures import fixture_schedule
-from leagues.models import Division, Fixture, Format, League, Line
+from leagues.fixtures import fixture_arrange, fixture_schedule
+from leagues.games.bouts import bout_open
+from leagues.models import Division, Fixture, League, Line
 from leagues.past_seasons.services import import_apply, import_start
 from leagues.results import result_dispute, result_report
 from leagues.rulings import result_rule
@@ -51,14 +53,12 @@ def league_install(cast: Cast) -> None:
     league = league_create(
         by=by,
         name="Club Night League",
-        description="One game a week, at 2,000 points.",
+        description="One game a week, and everyone meets everyone.",
         is_public=True,
         uuid=demo_uuid("league"),
     )
     season = season_create(league, by=by, name="Second season", starts_on=start.date())
-    division = division_create(
-        season, by=by, name="Open division", format=Format.ROUND_ROBIN, points_limit=2000
-    )
+    division = division_create(season, by=by, name="Open division", scenario="border-raid")
     users, names = cast._asdict(), {}
     for key in FIELD:
         entry = entry_add(division, by=by, user=users.get(key), name="" if key in users else key)
@@ -71,6 +71,9 @@ def league_install(cast: Cast) -> None:
             assert fixture is fixtures[names[second]]
             result_rule(fixture, by=by, lines=_lines(fixture, names[first], *score), played_at=day)
     _leave_things_waiting(_round(division, by, start + len(PLAYED) * WEEK), cast, names)
+    # The worker fights it in its own time, and its units take the season's honours.
+    sides = [[division.entries.get(player__name=name)] for name in ("Kestrel", "Longbow")]
+    bout_open(fixture_arrange(division, by=by, sides=sides), by=by, way=WAYS["computer"])
 
 
 def _evening() -> datetime:

@@ -16,7 +16,7 @@ from leagues.models import Entry, Fixture, Format, Line, Player, Result, Seat, S
 from leagues.recording import Part, game_record
 from leagues.results import result_dispute, result_report
 from leagues.rulings import fixture_call_off
-from leagues.seasons import division_create, season_create
+from leagues.seasons import division_create, division_update, season_create
 from rules.campaign.ladder import Outcome
 from tests.support.league import (
     LOSS,
@@ -161,6 +161,22 @@ def test_a_ladder_is_in_the_order_of_its_rungs(client, umpire):
         "Within reach: Ann, Cy."
         in client.get(reverse("standings:table", args=[division.uuid])).text
     )
+
+
+def test_the_most_decorated_units_are_listed_with_their_commanders(client, circle):
+    deeds = {"unit": "1", "name": "<Lancers>", "kills": 4, "points_destroyed": 1200}
+    between(circle, "Ann", "Bo").citations.create(entry=entry_of(circle, "Ann"), **deeds)
+    (unit,) = api(client, "honours", circle.season.uuid)["results"]
+    assert (unit["name"], unit["player"]["name"], unit["kills"]) == ("<Lancers>", "Ann", 4)
+    page = client.get(reverse("standings:honours", args=[circle.season.uuid])).text
+    assert "&lt;Lancers&gt;" in page
+
+
+def test_those_who_would_go_down_are_marked(client, circle, umpire):
+    division_create(circle.season, by=umpire, name="Second")
+    division_update(circle, by=umpire, relegated=1)
+    lines = client.get(reverse("standings:table", args=[circle.uuid])).context["table"].lines
+    assert [line.move for line in lines] == ["", "", "Relegated"]
 
 
 def test_a_private_league_is_a_404_to_outsiders(client, client_for, umpire, owner, stranger):
