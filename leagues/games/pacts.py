@@ -122,14 +122,14 @@ def _publish(pact: Pact, by: User, text: str) -> None:
 def _ask(pact: Pact, by: User) -> None:
     league = pact.division.season.league
     if pact.umpire_id:
-        asked = league.secretaries.values_list("user", flat=True)
+        asked = list(league.secretaries.values_list("user", flat=True))
         url = f"{pact.division.get_absolute_url()}#campaigns"
     else:
         umpires = pact.campaign.memberships.filter(role=Membership.Role.UMPIRE)
-        asked = umpires.values_list("user", flat=True)
+        asked = list(umpires.values_list("user", flat=True))
         url = reverse("games:pacts", args=[pact.campaign.slug])
     notify(
-        list(asked),
+        asked,
         kind=Kind.LEAGUE,
         key=f"pact:{pact.uuid}:proposed",
         title=f"{by} asks that {pact.campaign} count toward {league}",
