@@ -13,9 +13,9 @@ View = Callable[[HttpRequest], HttpResponseBase]
 SLOW_SECONDS = 5
 HIDDEN = "[hidden]"
 PASSWORD_IN_ADDRESS = re.compile(r"(://[^/\s:@]*:)[^/\s]+@")
-LONG_PART_OF_ADDRESS = re.compile(r"(?<=[/=])[\w:-]{20,}", re.ASCII)
+LONG_PART_OF_ADDRESS = re.compile(r"(?<=[/=])[\w.:-]{20,}", re.ASCII)
 # A slug, a UUID or a file's name. A token has capitals, or a long unbroken run.
-WORDS = re.compile(r"[a-z0-9]{0,15}([-_:]+[a-z0-9]{1,15})*[-_:]*")
+WORDS = re.compile(r"[a-z0-9]{0,15}([-_.:]+[a-z0-9]{1,15})*[-_.:]*")
 
 logger = logging.getLogger("warroom.request")
 

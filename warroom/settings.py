@@ -37,8 +37,8 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socke
 DEBUG = _flag("WARROOM_DEBUG")
 # Lazy, so that a command that signs nothing creates no data folder.
 SECRET_KEY = os.environ.get("WARROOM_SECRET_KEY") or lazy(secret_key, str)(DATA_DIR)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += os.environ.get("WARROOM_HOSTS", "").replace(",", " ").split()
+HOSTS = os.environ.get("WARROOM_HOSTS", "").replace(",", " ").split()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *HOSTS]
 LAN_URL = ""  # `serve --lan` sets it to the address by which phones reach this machine
 
 HTTPS = _flag("WARROOM_HTTPS")

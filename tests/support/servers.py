@@ -79,7 +79,9 @@ def postgres_running():
         subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
 
     run("initdb", "--auth=trust", "--no-sync", "--username=warroom", "-E", "UTF8", "--no-locale")
-    run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+    # Tests roll back, so autovacuum would teach the planner that every table is empty.
+    options = f"-h 127.0.0.1 -p {port} -k {folder} -F -c autovacuum=off"
+    run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
     try:
         yield f"postgres://warroom@127.0.0.1:{port}"
     finally:

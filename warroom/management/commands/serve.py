@@ -59,7 +59,8 @@ class Command(DatabaseCommand):
             if not (options["no_worker"] and connection.vendor == "postgresql"):
                 stack.enter_context(_sole_server())  # A large site's web processes share a folder.
             listener = stack.enter_context(listen(host, options["port"]))
-            settings.ALLOWED_HOSTS += lan or host_names(host)
+            names = [name for name in host_names(host) if name != "*" or not settings.HOSTS]
+            settings.ALLOWED_HOSTS += lan or names
             lan_urls = [f"http://{address}:{listener.getsockname()[1]}/" for address in lan]
             settings.LAN_URL = next(iter(lan_urls), "")
             if not options["no_worker"]:

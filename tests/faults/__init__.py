@@ -1,0 +1,1 @@
+"""The fault script: see `python -m tests.faults --help`."""
