@@ -86,7 +86,8 @@ def _seat(user: User, faction: Faction, umpire: User) -> Seat:
     units = list(Unit.objects.filter(force__faction=faction).select_related("group"))
     thirsty = next(each for each in holders_of(faction) if each.unit_id == units[0].pk)
     store_set(thirsty, "fuel", 0, reason="A long march.", by=umpire)
-    moves = {unit.group.key: list(war.war_map.atlas.exits(unit.group.sector)) for unit in units}
+    fuelled = {unit.group for unit in units} - {units[0].group}
+    moves = {g.key: list(war.war_map.atlas.exits(g.sector)) for g in sorted(fuelled, key=str)}
     return Seat(_session(user), war.slug, faction.key, moves, [str(unit.uuid) for unit in units])
 
 
