@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
+from typing import Any
 
-from django.db.models import CharField, Exists, OuterRef, Q, Subquery, Value
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 
@@ -17,6 +18,7 @@ from battles.hooks import Panel, Surroundings, Tab
 from battles.models import LIVE, Battle, Mode, Seat
 from battles.paper.dossier import is_reported
 from battles.paper.models import Paperwork, Stage
+from core.prepared import Prepared
 
 
 def surround(battle: Battle, standing: Standing) -> Surroundings:
@@ -48,7 +50,8 @@ def _waits_on(paperwork: Paperwork, sides: frozenset[str], is_umpire: bool) -> b
     return not sides.isdisjoint(paperwork.awaited) or (is_umpire and paperwork.awaits_umpire)
 
 
-def report_errands(user: User) -> Iterator[Errand]:
+@Prepared
+def _reports_open_to(user: User) -> QuerySet[Any]:
     seat = Subquery(Seat.objects.filter(battle=OuterRef("pk"), user=user).values("side")[:1])
     sides = [seat, *(find(user) for find in hooks.side_finders), Value("")]
     umpired = Battle.objects.filter(
@@ -63,7 +66,11 @@ def report_errands(user: User) -> Iterator[Errand]:
         .select_related("paperwork")
         .defer("setup_json", "report_json")
     )
-    for battle in battles.order_by("pk"):
+    return battles.order_by("pk")
+
+
+def report_errands(user: User) -> Iterator[Errand]:
+    for battle in _reports_open_to.all(user=user.pk):
         paperwork = battle.paperwork
         if _waits_on(paperwork, frozenset({battle.side}), battle.umpires):
             tone = "warn" if paperwork.stage == Stage.DISPUTED else "signal"

@@ -5,7 +5,16 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import CharField, Exists, ExpressionWrapper, OuterRef, Q, Subquery, Value
+from django.db.models import (
+    CharField,
+    Exists,
+    ExpressionWrapper,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+)
 from django.db.models.fields import BooleanField
 from django.db.models.functions import Coalesce
 
@@ -15,10 +24,11 @@ from battles import hooks
 from battles.models import LIVE, Battle, Proposal, Seat
 from battles.referee.ways import page_of
 from battles.selectors import battles_seen_by
+from core.prepared import Prepared
 
 
 def battle_errands(user: User) -> Iterator[Errand]:
-    for battle in _live_battles(user):
+    for battle in _live_battles.all(user=user.pk):
         if battle.asks and (battle.own_side or battle.umpires):
             text = f"{battle.side_names[battle.asker]} {Proposal.Kind(battle.asks).label}."
             yield Errand(battle, "warn", text, "Answer", battle.get_absolute_url())
@@ -29,7 +39,8 @@ def battle_errands(user: User) -> Iterator[Errand]:
             yield Errand(battle, "signal", text, "Choose", battle.get_absolute_url())
 
 
-def _live_battles(user: User) -> Any:
+@Prepared
+def _live_battles(user: User) -> QuerySet[Any]:
     seat = Seat.objects.filter(battle=OuterRef("pk"), user=user).values("side")[:1]
     sides = [Subquery(seat), *(find(user) for find in hooks.side_finders)]
     umpired = reduce(or_, (lister(user) for lister in hooks.umpire_listers), Q(umpire=user))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import dateformat, timezone
 
 from accounts.errands import Errand
@@ -12,9 +12,11 @@ from accounts.models import User
 from battles.models import Mode, Status
 from campaign.theatre.models import GivenOrder, Readiness
 from campaign.war.models import Campaign, Membership, Participant, Phase, Tally, Turn
+from core.prepared import Prepared
 
 
-def map_errands(user: User) -> Iterator[Errand]:
+@Prepared
+def _map_wars_of(user: User) -> QuerySet[Any]:
     turns = Turn.objects.filter(campaign=OuterRef("campaign"), abandoned=False).order_by("-number")
     tallies = Tally.objects.filter(faction=OuterRef("faction"), turn__abandoned=False)
     ready = Readiness.objects.filter(turn=OuterRef("turn"), faction=OuterRef("faction"))
@@ -27,8 +29,8 @@ def map_errands(user: User) -> Iterator[Errand]:
         engagement__battle__mode=Mode.AUTOMATIC,
         engagement__battle__status=Status.READY,
     )
-    memberships = user.memberships.filter(
-        campaign__kind=Campaign.Kind.MAP, campaign__status=Campaign.Status.RUNNING
+    memberships = Membership.objects.filter(
+        user=user, campaign__kind=Campaign.Kind.MAP, campaign__status=Campaign.Status.RUNNING
     ).annotate(
         turn=Subquery(turns.values("pk")[:1]),
         number=Subquery(turns.values("number")[:1]),
@@ -42,7 +44,11 @@ def map_errands(user: User) -> Iterator[Errand]:
         is_ready=Exists(ready.filter(Q(user=user) | Q(user=None))),
         has_requests=Exists(requests),
     )
-    for membership in memberships.select_related("campaign__schedule"):
+    return memberships.select_related("campaign__schedule")
+
+
+def map_errands(user: User) -> Iterator[Errand]:
+    for membership in _map_wars_of.all(user=user.pk):
         campaign = membership.campaign
         for tone, text, action in _wants(membership):
             yield Errand(campaign, tone, text, action, campaign.get_absolute_url())

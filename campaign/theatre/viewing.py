@@ -23,6 +23,9 @@ from campaign.theatre.models import GivenOrder, Readiness
 from campaign.theatre.orders import is_late
 from campaign.war.access import one_or_404
 from campaign.war.models import Campaign, Faction, Membership, Schedule, Turn
+from core.prepared import Prepared
+
+NEWS = ("bulletins_told", "players_ready", "orders_given", "last_order_at")  # from `_news`
 
 
 @dataclass
@@ -89,7 +92,7 @@ class Viewing:
     @property
     def cursor(self) -> str:
         """It changes with anything new for this reader, and with nothing that is kept from them."""
-        news = (vars(self.now)[name] for name in _news(self.user))
+        news = (vars(self.now)[name] for name in NEWS)
         clock = self.now.orders_due, self.now.reports_due, self.schedule.paused
         return f"{self.stage}.{_digest(*clock, *news)}"
 
@@ -137,9 +140,9 @@ def address_of(turn: Turn) -> dict[str, object]:
 def viewing_of(request: HttpRequest, slug: str) -> Viewing:
     """Of any campaign of which the user is a member."""
     user = signed_in(request)
-    turns = _turns().select_related("campaign__war_map", "campaign__schedule")
-    turns = turns.annotate(**_news(user)).order_by("-number")
-    now = one_or_404(turns, campaign__slug=slug, abandoned=False)
+    now = _present_turn.first(user=user.pk, slug=slug)
+    if now is None:
+        raise Http404
     return Viewing(user, access.require(user, now.campaign), now, request.GET)
 
 
@@ -148,6 +151,13 @@ def find_map_war(request: HttpRequest, slug: str) -> Viewing:
     if not viewing.campaign.has_map or viewing.campaign.is_mustering:
         raise Http404
     return viewing
+
+
+@Prepared
+def _present_turn(user: User, slug: str) -> QuerySet[Turn]:
+    turns = _turns().select_related("campaign__war_map", "campaign__schedule")
+    turns = turns.filter(campaign__slug=slug, abandoned=False)
+    return turns.annotate(**_news(user)).order_by("-number")[:1]
 
 
 def _turns() -> QuerySet[Turn]:

@@ -1,6 +1,6 @@
 """Who someone is to a campaign and its battles. In a battle, allies share one side."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -15,22 +15,31 @@ from battles.models import Battle
 from battles.selectors import reliefs_of
 from campaign.war.models import Campaign, Faction, Membership, Participant, Rung
 from campaign.war.turns import current_turn
+from core.prepared import Prepared
 
 M = TypeVar("M", bound=Model)
 
 
 def campaign_standing(user: User, campaign: Campaign) -> Standing:
-    return _standing(
-        Membership.objects.filter(campaign=campaign, user=user).select_related("faction").first()
-    )
+    return _standing(_membership.first(user=user.pk, campaign=campaign.pk))
 
 
-def battle_standing(user: User, battle: Battle) -> Standing:
+@Prepared
+def _membership(user: User, campaign: Campaign) -> QuerySet[Membership]:
+    return Membership.objects.filter(campaign=campaign, user=user).select_related("faction")
+
+
+@Prepared
+def _membership_with_side(user: User, battle: Battle) -> QuerySet[Any]:
     memberships = Membership.objects.filter(campaign__turns__engagements__battle=battle, user=user)
     part = Participant.objects.filter(engagement__battle=battle, faction=OuterRef("faction"))
     reliefs = reliefs_of(user).filter(battle=battle, side=OuterRef("side"))
     sided = memberships.annotate(side=Subquery(part.values("side")))
-    membership = sided.annotate(relieved=Exists(reliefs)).first()
+    return sided.annotate(relieved=Exists(reliefs))
+
+
+def battle_standing(user: User, battle: Battle) -> Standing:
+    membership = _membership_with_side.first(user=user.pk, battle=battle.pk)
     if membership is None:
         return STRANGER
     role = Role(membership.role)

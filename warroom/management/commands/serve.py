@@ -1,5 +1,6 @@
 """Start the site and its background worker."""
 
+import gc
 import signal
 import socket
 from collections.abc import Iterator
@@ -77,6 +78,7 @@ class Command(DatabaseCommand):
                 clear_untrusted_proxy_headers=not (settings.HTTPS or settings.PROXIES),
             )
             import_module(settings.ROOT_URLCONF)  # So that the first page is as quick as the rest.
+            _collect_less()
             self._announce(listener, lan_urls, accounts)
             server.run()
 
@@ -111,6 +113,12 @@ class Command(DatabaseCommand):
         data |= {"lan": lan_urls} if lan_urls else {}
         self.report(data, *lines, "Press Ctrl-C to stop.")
         self.stdout.flush()
+
+
+def _collect_less() -> None:
+    """Looking for cycles among all that is loaded would take a tenth of each page's time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @contextmanager
