@@ -182,8 +182,9 @@ def battle_touch(battle: Battle, sides: Collection[str] | None = None) -> None:
 def battle_fight(battle: Battle) -> Job:
     """Hand every side to the computer, from where the battle stands. Asking twice is harmless."""
     battle_lock(battle)
-    already = battle.mode == Mode.AUTOMATIC and battle.status == Status.FINISHED and battle.digest
-    if not already:
+    is_fighting = battle.status == Status.UNDER_WAY and battle.begun
+    is_fought = battle.status == Status.FINISHED and battle.digest
+    if not (battle.mode == Mode.AUTOMATIC and (is_fighting or is_fought)):
         require_live(battle)
         require_playable(battle)
         battle.mode = Mode.AUTOMATIC

@@ -42,7 +42,9 @@ def test_a_battle_that_cannot_be_fought_is_not_made(make_battle, setup, options,
 def test_fight_pressed_many_times_is_one_long_job(ready):
     copies = [reloaded(ready) for _ in range(3)]
     battle_fight(copies[0])
+    cursors = reloaded(ready).news
     battle_fight(copies[1])
+    assert reloaded(ready).news == cursors
     run_jobs()
     battle_fight(copies[2])
 

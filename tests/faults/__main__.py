@@ -39,8 +39,14 @@ def war_played(folder, server, options, plan):
 
 
 def differences(calm, shaken):
+    """The rows that differ in themselves or, if none does, in what they refer to."""
+    in_themselves = _unlike(calm, shaken, lambda row: row.rpartition(" #")[0])
+    return list(in_themselves) or list(_unlike(calm, shaken, str))
+
+
+def _unlike(calm, shaken, shown):
     for table in sorted(calm.keys() | shaken.keys()):
-        ours, theirs = Counter(calm.get(table, ())), Counter(shaken.get(table, ()))
+        ours, theirs = (Counter(map(shown, state.get(table, ()))) for state in (calm, shaken))
         for sign, rows in (("only undisturbed", ours - theirs), ("only disturbed", theirs - ours)):
             if rows:
                 yield f"{table}, {rows.total()} {sign}, such as {min(rows)[:600]}"
@@ -52,7 +58,7 @@ def survives(name, folder, options):
         calm = war_played(folder / "undisturbed", server, options, [])
         plan, began = kills_planned(calm["work"], options.kills, options.seed), time.monotonic()
         shaken = war_played(folder / "disturbed", server, options, plan)
-    kills, faults = shaken["kills"], list(differences(calm["state"], shaken["state"]))
+    kills, faults = shaken["kills"], differences(calm["state"], shaken["state"])
     if len(kills) < options.kills:
         faults.append(f"Only {len(kills)} of the {options.kills} kills were made.")
     faults += [run["verdict"] for run in (calm, shaken) if not run["verified"]]

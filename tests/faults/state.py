@@ -13,7 +13,7 @@ from django.db import models
 APPS_LEFT_OUT = {"jobs", "gateway", "sessions", "auth", "contenttypes"}
 TABLES_LEFT_OUT = {"accounts.ApiToken", "battles.Snapshot"}
 COLUMNS_LEFT_OUT = {"id", "password"}
-UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}(?![0-9a-f])")
+UUID = re.compile(r"\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b")
 DEPTH = 4  # how many references are followed in telling one row from another
 
 
@@ -34,7 +34,7 @@ def state_of_site():
         }
     state = {}
     for key, text in own.items():
-        state.setdefault(key[0]._meta.label, []).append(f"{text} {digests[key]}")
+        state.setdefault(key[0]._meta.label, []).append(f"{text} #{digests[key]}")
     return state
 
 
