@@ -1,7 +1,8 @@
 """Making the database ready for use."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -37,26 +38,46 @@ def migration_lock() -> FileLock:
 def database_migrate() -> None:
     """Under the `migration_lock`. An embedded database that holds anything is copied first."""
     try:
-        executor = MigrationExecutor(connection)
-        applied = executor.loader.applied_migrations
-        if unknown := sorted(applied.keys() - executor.loader.disk_migrations.keys()):
-            message = (
-                f"The database {connection.settings_dict['NAME']} was last used by a newer Warroom "
-                f"(it has the migration {'.'.join(unknown[0])}). Upgrade this one."
-            )
-            raise RefusedError("database_too_new", message)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if applied and connection.vendor == "sqlite":
-                _copy_embedded(keepsake("before-migrating", ".sqlite3"))
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        if any(settings.DATA_DIR.glob("restoring-*")):
-            from archives.backups import restoration_finish
-
-            restoration_finish()
+        with _sole_migrator():
+            _migrate()
     except (DatabaseError, sqlite3.Error) as error:
         name, cause = connection.settings_dict["NAME"], str(error).partition("\n")[0]
         message = f"Cannot use the database {name}: {cause}"
         raise RefusedError("database_unusable", message) from error
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    applied = executor.loader.applied_migrations
+    if unknown := sorted(applied.keys() - executor.loader.disk_migrations.keys()):
+        message = (
+            f"The database {connection.settings_dict['NAME']} was last used by a newer Warroom "
+            f"(it has the migration {'.'.join(unknown[0])}). Upgrade this one."
+        )
+        raise RefusedError("database_too_new", message)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if applied and connection.vendor == "sqlite":
+            _copy_embedded(keepsake("before-migrating", ".sqlite3"))
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if any(settings.DATA_DIR.glob("restoring-*")):
+        from archives.backups import restoration_finish
+
+        restoration_finish()
+
+
+@contextmanager
+def _sole_migrator() -> Iterator[None]:
+    """Web processes on several machines share no lock file, so PostgreSQL holds a lock too."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('warroom.migrate'))")
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(hashtext('warroom.migrate'))")
 
 
 def keepsake(occasion: str, suffix: str) -> Path:
