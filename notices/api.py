@@ -79,8 +79,10 @@ class Read(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Mark a notice as read."""
         notices = signed_in(request).notices.filter(uuid=uuid)
+        notice = get_object_or_404(notices)
         notices_read(notices)
-        return Response(InboxNoticeSerializer(get_object_or_404(notices)).data)
+        notice.refresh_from_db()
+        return Response(InboxNoticeSerializer(notice).data)
 
 
 class Email(APIView):

@@ -29,17 +29,20 @@ def inbox(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def open_notice(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    notices = signed_in(request).notices.filter(uuid=uuid)
-    notices_read(notices)
-    url = notices.values_list("url", flat=True).first()
-    return redirect(url or "notices:inbox")
+    notices = signed_in(request).notices
+    notice = notices.filter(uuid=uuid).first()
+    if notice is None:  # It may have been withdrawn since the page was drawn.
+        return redirect("notices:inbox")
+    notices_read(notices.filter(pk=notice.pk))
+    return redirect(notice.url or "notices:inbox")
 
 
 @require_POST
 def read_up_to(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """What has come since the page was drawn stays unread."""
     notices = signed_in(request).notices
-    notices_read(notices.filter(pk__lte=notices.filter(uuid=uuid).values("pk")[:1]))
+    if newest := notices.filter(uuid=uuid).first():
+        notices_read(notices.filter(pk__lte=newest.pk))
     return redirect("notices:inbox")
 
 

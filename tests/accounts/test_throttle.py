@@ -53,6 +53,7 @@ def test_the_sign_up_forms_are_no_way_round(owner, invite):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.full
 def test_tries_sent_together_are_all_counted(owner):
     outcomes = race(*[partial(authenticate, username="owner", password="wrong")] * 8)
     assert sum(isinstance(outcome, RefusedError) for outcome in outcomes) == 3

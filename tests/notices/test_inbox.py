@@ -31,6 +31,7 @@ def test_telling_forty_takes_as_many_queries_as_telling_one(make_user, settings)
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.full
 def test_racing_tellers_tell_once(owner):
     race(*[lambda: tell([owner])] * 4)
     assert owner.notices.count() == 1

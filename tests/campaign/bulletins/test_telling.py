@@ -80,6 +80,7 @@ def test_only_those_who_still_owe_orders_are_reminded(clock, make_war, owner, op
     assert "orders for turn 1 are due soon" in mailed(opponent)[-1]
 
 
+@pytest.mark.full
 def test_those_with_a_battle_to_fight_are_reminded(clock, make_attack):
     war = make_attack(schedule=LONDON)
     clock.run_to(war.turn.reports_due, hours=-24)
@@ -97,6 +98,7 @@ def test_a_moved_deadline_moves_its_reminder(clock, make_war, owner):
     assert reminded() == ["opponent", "owner"]
 
 
+@pytest.mark.full
 def test_a_pause_holds_the_reminder_until_the_war_goes_on(clock, make_war):
     war = make_war(schedule=LONDON)
     war_pause(war.campaign)
@@ -126,6 +128,7 @@ def test_after_an_outage_the_umpire_is_told_and_nobody_is_hurried(clock, make_wa
     assert "open for orders" not in "".join(mailed(owner))
 
 
+@pytest.mark.full
 def test_a_late_order_is_told_both_ways_and_a_preview_tells_nothing(
     make_war, umpire, owner, opponent
 ):
@@ -166,6 +169,7 @@ def test_no_secret_reaches_an_enemy_a_spectator_or_the_channel(
     assert "onvoy" not in public
 
 
+@pytest.mark.full
 def test_a_linked_war_tells_of_battles_rules_amendments_and_rollbacks(
     umpire, owner, opponent, spectator
 ):

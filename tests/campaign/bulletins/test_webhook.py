@@ -60,6 +60,7 @@ def test_a_deleted_webhook_is_never_called_again(war, channel, client_for, umpir
     assert "has been deleted" in client_for(umpire).get(f"/campaigns/{war.slug}/webhook/").text
 
 
+@pytest.mark.full
 def test_a_message_that_keeps_failing_backs_off_and_gives_way(war, channel, clock):
     channel.answers = [(503, {}, "")] * MOST_ATTEMPTS
     say(war, "One", "Two")
@@ -71,6 +72,7 @@ def test_a_message_that_keeps_failing_backs_off_and_gives_way(war, channel, cloc
     assert channel.shown == ["Two"]
 
 
+@pytest.mark.full
 def test_news_of_a_turn_that_was_rolled_back_is_not_posted(war, channel, umpire):
     news_post(war.turn, "Turn 1", ["Undone"])
     campaign_roll_back(war.turn, reason="Ask @everyone", by=umpire)

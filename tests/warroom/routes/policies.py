@@ -26,6 +26,8 @@ POLICIES = {}
 # A second click finds nothing to delete and goes back to the list. So does a stranger's first.
 SHRUGS = {
     "accounts:token_revoke",
+    "notices:open",
+    "notices:read",
     "one_offs:call_off",
     "scenarios:delete",
     "scenarios:delete_battlefield",
@@ -53,6 +55,26 @@ allow(
     write=USERS,
 )
 allow("accounts:token_revoke api:accounts:token", write=OWNER)
+allow(
+    """*accounts:leave api:accounts:password *notices:inbox api:notices:read_all *notices:email
+    notices:kinds api:notices:address *notices:trial""",
+    read=USERS,
+    write=USERS,
+)
+allow("*accounts:invitations", read=USERS, write=USERS)
+allow("accounts:invitation_revoke api:accounts:invitation", write=UMPIRE)
+allow("notices:open *notices:read", write=OWNER)
+allow(
+    "*accounts:people *accounts:person accounts:role *accounts:door api:accounts:password_link",
+    read=OPERATOR,
+    write=OPERATOR,
+)
+# The link is the key to these.
+allow(
+    "accounts:password_link notices:confirm notices:unsubscribe *notices:forgotten",
+    read=ANYONE,
+    write=ANYONE,
+)
 
 # Libraries: anyone keeps their own, and nobody else's.
 allow(
@@ -158,7 +180,8 @@ allow(
     api:setup:faction desk:remedy *desk:preview desk:rollback desk:correct desk:faction
     *desk:open_secrets *desk:unit *desk:roll *desk:settle *desk:amend *desk:open_battle
     *desk:players *desk:replace desk:departure api:desk:desk api:desk:control api:desk:place
-    api:desk:loose_ends *strategy:play_out""",
+    api:desk:loose_ends *strategy:play_out *bulletins:webhook *bulletins:trial
+    bulletins:remove""",
     read=UMPIRE,
     write=UMPIRE,
 )

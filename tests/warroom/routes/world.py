@@ -9,6 +9,8 @@ import re
 from datetime import timedelta
 from pathlib import Path
 
+from django.contrib.auth.tokens import default_token_generator
+from django.core import signing
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from PIL import Image
@@ -21,6 +23,7 @@ from battles.referee.proposals import proposal_make
 from battles.replay.sharing import replay_share
 from battles.services import battle_choose_way, battle_fight
 from campaign.atlas.services import backdrop_set
+from campaign.bulletins.models import Webhook
 from campaign.designs import spreadsheets as design_sheets
 from campaign.designs.selectors import design_shipped
 from campaign.designs.services import design_create
@@ -47,6 +50,9 @@ from campaign.story.dispatches import dispatch_send
 from campaign.theatre.start import war_start
 from campaign.war.members import campaign_invite, campaign_join
 from jobs.selectors import jobs_in_scope
+from notices.letters import ADDRESS_SALT, UNSUBSCRIBE_SALT
+from notices.models import Kind, Postbox
+from notices.services import notify
 from rules import scenarios
 from tests.support.jobs import run_jobs
 from tests.support.theatre import MapWar
@@ -89,7 +95,14 @@ class World:
         self.told_to_the_umpire = {"Rosebud"}
         self.bodies, self.queries = dict(BODIES), {"designs:cards": "?ruleset=dirtside"}
         self.names = {".{extension}": "csv"}
-        for part in (self._war, self._supply, self._battles, self._desk, self._own_things):
+        for part in (
+            self._war,
+            self._supply,
+            self._battles,
+            self._desk,
+            self._own_things,
+            self._post,
+        ):
             part()
 
     def ready_for(self, route):
@@ -228,6 +241,23 @@ class World:
             "loose-ends/{uuid}": loose.uuid,
             "departures/{uuid}": departure.uuid,
             "players/{uuid}": war.campaign.memberships.get(user=self.owner).uuid,
+        }
+
+    def _post(self):
+        owner, stranger = self.owner, self.users["stranger"]
+        notify([owner], kind=Kind.FORCE, key="word", title=self.plant("Pigeon", {"owner"}))
+        hook = f"https://hooks.example/{self.plant('Semaphore', ())}"
+        Webhook.objects.create(campaign=self.war.campaign, url=hook, is_stopped=True)
+        postbox = Postbox.objects.create(user=stranger, new_address="new@example.org")
+        whose = str(stranger.uuid)
+        self.names |= {
+            "inbox/{uuid}": owner.notices.first().uuid,
+            "notices/{uuid}": owner.notices.first().uuid,
+            "people/{uuid}": whose,
+            "password/{uidb64}": whose,
+            "{uidb64}/{token}": default_token_generator.make_token(stranger),
+            "confirm/{token}": signing.dumps([whose, postbox.new_address], salt=ADDRESS_SALT),
+            "stop/{token}": signing.dumps([whose, Kind.TURN], salt=UNSUBSCRIBE_SALT),
         }
 
     def _own_things(self):
