@@ -57,6 +57,7 @@ def test_the_page_and_the_api_set_the_same_rules(war, umpire, owner, client_for,
     wanted = {"weather": "heavy rain", "fires": False, "abandoned_vehicles": True}
     client_for(umpire).post(page_url(war), typed)
     assert chosen(war) == wanted
+    assert "Weather: Heavy rain. " in owner.notices.first().body
     assert '<option value="False" selected>' in client_for(umpire).get(page_url(war)).text
     assert "Woods and towns do not burn." in client_for(owner).get(page_url(war)).text
 
