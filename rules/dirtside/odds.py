@@ -132,8 +132,10 @@ def attack_odds(die: Die | None, opposing: tuple[Die, ...], draw: Draw) -> Odds:
 
 @cache
 def hit_chance(die: Die, opposing: tuple[Die, ...]) -> Fraction:
-    scores = product(*(range(1, sides + 1) for sides in (die, *opposing)))
-    return Fraction(sum(beats(score, rest) for score, *rest in scores), die * prod(opposing))
+    if not opposing:
+        return Fraction(sum(beats(score, ()) for score in range(1, die + 1)), die)
+    beaten = (prod(min(score, sides) for sides in opposing) for score in range(die))
+    return Fraction(sum(beaten), die * prod(opposing))
 
 
 @cache

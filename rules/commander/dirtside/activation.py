@@ -40,20 +40,31 @@ def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
         yield from air.passes(sit, unit)
         yield from flights.orders(sit, unit)
     if body:
-        done = _is_done(sit, body) and not body.unit.noncombatant
-        yield from stances.settling(sit, body) if done else _on_the_table(sit, body)
+        if not _has_only_to_fire(sit, body):
+            yield from _on_the_table(sit, body)
+        elif _is_done(sit, body):
+            yield from stances.settling(sit, body)
+        elif body.sappers or any(artillery.calls(sit, body)):
+            yield from _on_the_table(sit, body)
+        else:
+            yield from stances.rising(sit, body)
+            yield from stances.sensors(sit, body)
+            yield from _firing(sit, body)
     elif unit.missions_from_spot:
         yield Relocate()
     yield End()
 
 
-def _is_done(sit: Situation, body: Body) -> bool:
-    """Plain fighting vehicles that have all moved and fought, which needs no plan to tell."""
+def _has_only_to_fire(sit: Situation, body: Body) -> bool:
+    """Plain fighting vehicles that have moved. What is left for them needs no plan of battle."""
     plain = not (body.teams or body.riders or body.flies or body.unit.detached_from)
     whole = 3 * len(body.members) > len(body.unit.elements)
     moved = sit.state.activations[body.key].in_formation is not None
-    efforts = map(sit.effort, body.standing)
-    return plain and whole and moved and all(each.acted or each.travelled for each in efforts)
+    return plain and whole and moved and not body.unit.noncombatant
+
+
+def _is_done(sit: Situation, body: Body) -> bool:
+    return all(each.acted or each.travelled for each in map(sit.effort, body.standing))
 
 
 def _on_the_table(sit: Situation, body: Body) -> Iterator[Order]:
@@ -86,6 +97,10 @@ def _on_the_table(sit: Situation, body: Body) -> Iterator[Order]:
     at_work = task.duty is Duty.WORK and any(sit.effort(each).acted for each in body.standing)
     if may_move and not at_work and (movers := ways.movers_of(sit, body)):
         yield from Manoeuvre(sit, body, task, movers).orders()
+    yield from _firing(sit, body)
+
+
+def _firing(sit: Situation, body: Body) -> Iterator[Order]:
     yield from salvo_of(sit, body).orders()
     yield from howitzers.shelling(sit, body)
     yield from screens.shots_at_terrain(sit, body)

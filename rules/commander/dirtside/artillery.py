@@ -67,10 +67,9 @@ def calls(sit: Situation, body: Body) -> Iterator[Order]:
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
     if sit.side in sit.state.missions or not (ready := _ready_batteries(sit)):
         return
+    on_foot = not any(_is_loaded(sit, each) for each in ready)
     for observer, _ in observers_of(sit, body):
-        for at in _aims(
-            sit, sit.standpoint(observer), on_foot=not any(_is_loaded(sit, each) for each in ready)
-        ):
+        for at in _aims(sit, sit.standpoint(observer), on_foot=on_foot):
             for battery in ready:
                 if found := _best_mission(sit, battery.key, at):
                     promise, munition, sheaf = found
@@ -192,6 +191,8 @@ def _best_mission(
                 promise = munitions.special_worth(sit, munition, zone, 2 * drift)
                 missions += [(promise, munition, sheaf)] if promise > price / 2 else []
         if drift and _endangers_friends(sit, zone):
+            if pieces and sheaf is Sheaf.CONVERGED:
+                break  # an open sheaf covers all that ground, and more
             continue
         caught = munitions.caught(sit, zone)
         for munition in shells:

@@ -1,8 +1,9 @@
 """Placing objectives, and setting a force out on the table."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
 
@@ -151,7 +152,7 @@ def _start_line(sit: Situation, members: Sequence[Element]) -> list[Point]:
     return sorted(places, key=drawback)
 
 
-def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]:
+def _defensive_places(sit: Situation, members: Sequence[Element]) -> Iterator[Point]:
     """Infantry stand on an objective, guns cover one, and the rest lie out of sight behind."""
     post = _post(sit, members) if sit.objectives else max(_post(sit, members), Post.COVERING)
     siting, inward = _SITING[post], sit.role.baseline.inward
@@ -166,17 +167,24 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> list[Point]
     # In view of the whole start line, a unit would take the whole of the first turn's fire.
     start_line = tuple(sit.field.point_from(sit.enemy_role.baseline, 5, n / 8) for n in range(1, 8))
 
-    def merit(at: Point) -> float:
-        return (
-            siting.view * sit.atlas.seen_from(at, approaches)
-            - siting.exposure * sit.atlas.seen_from(at, start_line)
-            - siting.detour * math.dist(at, middle)
-            - 2 * _crowding(sit, at)
-        )
-
+    if on_foot and _crowding(sit, prize) <= 3:
+        yield prize
+    # Sight lines are dear, so a place's are traced only while it could still be the best.
+    drawbacks: tuple[Callable[[Point], float], ...] = (
+        lambda at: siting.exposure * sit.atlas.seen_from(at, start_line),
+        lambda at: siting.view * (len(approaches) - sit.atlas.seen_from(at, approaches)),
+    )
     places = _suitable(sit, members, (prize, *sheltered, *map(rounded, around)))
-    ranked = sorted(places, key=merit, reverse=True)
-    return [prize, *ranked] if on_foot and _crowding(sit, prize) <= 3 else ranked
+    queue = sorted(
+        (siting.detour * math.dist(at, middle) + 2 * _crowding(sit, at), order, 0, at)
+        for order, at in enumerate(places)
+    )
+    while queue:
+        total, order, counted, at = heappop(queue)
+        if counted == len(drawbacks):
+            yield at
+        else:
+            heappush(queue, (total + drawbacks[counted](at), order, counted + 1, at))
 
 
 def _suitable(sit: Situation, members: Sequence[Element], places: Sequence[Point]) -> list[Point]:

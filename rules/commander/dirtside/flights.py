@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
 
 from msgspec.structs import replace
 
@@ -24,7 +23,7 @@ from rules.ww2.airmanship import role_of
 from rules.ww2.laying import ACCURACY_DIE
 from rules.ww2.spec import Role
 
-TARGETS_WEIGHED = 4
+TARGETS_WEIGHED = 3
 BOMB_WORTH = 1  # what a bomb must promise while there is time to find it a better target
 SHAKEN_WORTH = 0.1  # of a team that is bombed, for the test that its unit must take
 # The share of a craft's worth that each gun under its course is taken to cost.
@@ -110,32 +109,34 @@ def _runs(sit: Situation, craft: Sequence[Element]) -> Iterator[tuple[float, Fly
     quarries = [(foe.at, foe.standing) for foe in grounded[:TARGETS_WEIGHED]]
     prey = _enemy_aircraft(sit) if role_of(craft[0]) is Role.FIGHTER else []
     quarries += {e.unit: (spot(e), [p for p in prey if p.unit == e.unit]) for e in prey}.values()
-    for (at, targets), heading in product(quarries, headings):
-        # The sooner it is off the table, the sooner it has come about.
-        order = Fly(at, heading, speed, _HEIGHTS.get(targets[0].height, "low"))
-        with suppress(Refused):
-            course = flight.plot(sit, craft, order)
-            overhead = flight.overhead(craft, course, order.height)
-            salvo = best_salvo(sit, overhead, targets)
-            yield salvo.worth, replace(order, shots=salvo.shots)
-            if may_spend(sit) and not targets[0].airborne:
-                yield from _bombing(sit, overhead, order, at)
+    for at, targets in quarries:
+        height = _HEIGHTS.get(targets[0].height, "low")
+        bombs = None if targets[0].airborne or not may_spend(sit) else _bombing(sit, craft, at)
+        for heading in headings:
+            # The sooner it is off the table, the sooner it has come about.
+            order = Fly(at, heading, speed, height)
+            with suppress(Refused):
+                course = flight.plot(sit, craft, order)
+                salvo = best_salvo(sit, flight.overhead(craft, course, height), targets)
+                yield salvo.worth, replace(order, shots=salvo.shots)
+                if bombs:
+                    yield bombs[0], replace(bombs[1], heading=heading, inches=speed)
 
 
 def _armour(element: Element) -> int:
     return element.vehicle.armour if element.vehicle else 0
 
 
-def _bombing(
-    sit: Situation, craft: Sequence[Element], order: Fly, at: Point
-) -> Iterator[tuple[float, Fly]]:
+def _bombing(sit: Situation, craft: Sequence[Element], at: Point) -> tuple[float, Fly] | None:
     """Every bomb at once, since their chits are totalled. Only a dive is worth coming down for."""
     bombers = bombing.armed(sit.state, craft)
     if not bombers:
-        return
+        return None
     loads = {each.key: bombing.aboard(sit.state, each) for each in bombers}
     bombs = [bomb for load in loads.values() for bomb in load]
-    laid = bombing.laying(bombers[0], BombAim("", 0, at, True, True), heard=False)
+    laid = bombing.laying(
+        replace(bombers[0], height=tables.Height.LOW), BombAim("", 0, at, True, True), heard=False
+    )
     on_aim = max(laid.needs, 0) / ACCURACY_DIE[sit.state.units[craft[0].unit].quality]
     radius = tables.BOMB_BLAST[bombs[-1]] / 2
     promise = -price_of(sit, BOMB_WORTH) * len(bombs)
@@ -147,7 +148,7 @@ def _bombing(
         promise += worth(target) * harm * (-3 if target.side == sit.side else 1)
     sticks = tuple(Stick(key, len(load)) for key, load in loads.items())
     diving = role_of(craft[0]) is Role.DIVE_BOMBER
-    yield promise, replace(order, bombs=sticks, height="low" if diving else "high")
+    return promise, Fly(at, bombs=sticks, height="low" if diving else "high")
 
 
 def _harm(target: Element, bombs: int, each: float) -> float:

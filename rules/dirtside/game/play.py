@@ -47,6 +47,9 @@ class Scene:
     def enemies(self, side: str) -> list[Element]:
         return self.state.in_view(self.state.enemy_of(side))
 
+    def passengers(self, carrier: str) -> list[Element]:
+        return self.state.passengers(carrier)
+
     # An order's keys are looked up here. A refusal never says whether a secret key exists.
 
     def own_unit(self, side: str, key: str) -> Unit:
@@ -101,6 +104,13 @@ class Still(Scene):
         if side not in self._in_view:
             self._in_view[side] = super().enemies(side)
         return self._in_view[side]
+
+    @cached
+    def _aboard(self) -> list[Element]:
+        return [each for each in self.state.elements.values() if each.carrier and each.present]
+
+    def passengers(self, carrier: str) -> list[Element]:
+        return [each for each in self._aboard if each.carrier == carrier]
 
 
 class Play(Scene):

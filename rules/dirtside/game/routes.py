@@ -23,12 +23,11 @@ from rules.ww2.carriage import laden_move
 
 def full_move(scene: Scene, element: Element) -> float:
     """Its movement factor, as damage, load and fuel leave it."""
-    burns_fuel = element.vehicle is not None and element.vehicle.power is not Power.FGP
+    move, vehicle = element.movement, element.vehicle
+    burns_fuel = vehicle is not None and vehicle.power is not Power.FGP
     dry = burns_fuel and scene.state.secrets[element.unit].out_of_fuel
-    move = element.movement
-    if (vehicle := element.vehicle) and vehicle.period and move:
-        load = [each.design for each in scene.state.passengers(element.key)]
-        move = laden_move(vehicle, move, load)
+    if vehicle and vehicle.period and move and (load := scene.passengers(element.key)):
+        move = laden_move(vehicle, move, [each.design for each in load])
     return move / (2 if dry else 1)
 
 

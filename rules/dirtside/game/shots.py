@@ -443,6 +443,11 @@ def _reach_of(firer: Design, weapon: str, target: Design) -> int:
     return arms.reach if arms.system in SMALL_ARMS else -1
 
 
+@lru_cache(1024)
+def _fires_after_moving(design: Design) -> bool:
+    return not all(map(must_halt, armoury(design).values()))
+
+
 def possible_shots(
     scene: Scene,
     firers: Sequence[Element],
@@ -455,7 +460,10 @@ def possible_shots(
     table = scene.table
     for firer in firers:
         origin, design = scene.standpoint(firer), firer.design
-        if scene.effort(firer).acted:
+        effort = scene.effort(firer)
+        if effort.acted or effort.travelled or firer.systems_down:
+            continue
+        if design.period and effort.moved and not _fires_after_moving(design):
             continue
         seen = [
             target

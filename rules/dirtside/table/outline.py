@@ -40,7 +40,8 @@ class Outline:
         bounds: tuple[float, ...] = shape.bounds if self.edges else (1, 1, -1, -1)
         self.west, self.north, self.east, self.south = bounds
         middle = (self.west + self.east) / 2, (self.north + self.south) / 2
-        self.circle = *middle, max((math.dist(middle, edge[:2]) for edge in self.edges), default=0)
+        radius = max((math.dist(middle, edge[:2]) for edge in self.edges), default=0)
+        self.extent = *middle, radius, self.east - middle[0], self.south - middle[1]
 
     def holds(self, point: Point) -> bool:
         x, y = point
@@ -83,37 +84,43 @@ class Outline:
         return parts
 
 
-_Circled = tuple[float, float, float, tuple[Outline, EntryT]]
+_Bounded = tuple[float, float, float, float, float, tuple[Outline, EntryT]]
 
 
 class Index(Generic[EntryT]):
     """Outlines, each with its meaning, looked up by the squares of the table that they touch."""
 
     def __init__(self, entries: Iterable[tuple[Outline, EntryT]]) -> None:
-        self._entries = [(*entry[0].circle, entry) for entry in entries if entry[0].edges]
+        self._entries = [(*entry[0].extent, entry) for entry in entries if entry[0].edges]
         self._between = lru_cache(1 << 14)(self._touching)
         self._rows = lru_cache(1 << 12)(self._reaching)
 
     def at(self, point: Point) -> list[EntryT]:
         column, row = point[0] // SQUARE, point[1] // SQUARE
         near = self._between(column, row, column, row)
-        return [meaning for _, _, _, (outline, meaning) in near if outline.holds(point)]
+        return [meaning for _, _, _, _, _, (outline, meaning) in near if outline.holds(point)]
 
     def along(self, start: Point, end: Point) -> list[tuple[Outline, EntryT]]:
-        """All that a line might cross: those near it whose circles it cuts."""
+        """All that a line might cross: those near it whose circles and boxes it cuts."""
         (x, y), (ex, ey) = start, end
         length = math.dist(start, end) or 1.0
         dx, dy = (ex - x) / length, (ey - y) / length
         level = dx * y - dy * x
         near = self._between(x // SQUARE, y // SQUARE, ex // SQUARE, ey // SQUARE)
-        return [entry for cx, cy, r, entry in near if -r <= dx * cy - dy * cx - level <= r]
+        across, down = abs(dy), abs(dx)
+        return [
+            entry
+            for cx, cy, r, wide, deep, entry in near
+            if -r <= (aside := dx * cy - dy * cx - level) <= r
+            and abs(aside) <= wide * across + deep * down
+        ]
 
-    def _touching(self, *squares: float) -> list[_Circled[EntryT]]:
+    def _touching(self, *squares: float) -> list[_Bounded[EntryT]]:
         west, east = min(squares[::2]) * SQUARE, (max(squares[::2]) + 1) * SQUARE
         rows = self._rows(min(squares[1::2]) * SQUARE, (max(squares[1::2]) + 1) * SQUARE)
         return [each for each in rows if each[-1][0].west <= east and each[-1][0].east >= west]
 
-    def _reaching(self, north: float, south: float) -> list[_Circled[EntryT]]:
+    def _reaching(self, north: float, south: float) -> list[_Bounded[EntryT]]:
         return [e for e in self._entries if e[-1][0].north <= south and e[-1][0].south >= north]
 
 
