@@ -27,6 +27,7 @@ from rules.ww2.spec import Role
 
 ENTERING = "Choose the point to attack or fly over. Drag the arrow to change the line of flight."
 ALOFT = "Choose the point to attack or fly over, outside the turning circles."
+LABEL = "Make the flight"
 NEAR_THE_AIM = 3
 SECOND_AIMS = (2, 4, 6, 8, 12, 16, 24)
 
@@ -50,23 +51,23 @@ def _fly(draft: Draft, craft: Sequence[Element]) -> Plan:
     height = draft.choose("height", "Height", {name.capitalize(): name for name in heights})
     draft.remark(note="Guns, rockets and dives need low height, where most flak can reach.")
     paces = {"No further than it must": None, f'Its whole {speed}"': speed}
-    order = o.Fly(draft.point, draft.sketch.facing, draft.choose("pace", "Fly", paces), height)
+    order = o.Fly(draft.point, draft.sketch.facing, draft.choose("pace", "Distance", paces), height)
     if lead.at:
         for turn in (-90, 90):
             draft.ring(Ink.BARRED, offset(lead.at, lead.facing + turn, radius), radius)
     elif draft.point is None:
-        return Plan("Fly")
+        return Plan(LABEL)
     try:
         course = flight.plot(draft.scene, craft, order)
     except Refused as stop:
-        return Plan("Fly", refusal=stop.refusal)
+        return Plan(LABEL, refusal=stop.refusal)
     _show_course(draft, craft, course)
     if draft.point and (strikes := _strikes(draft, flight.overhead(craft, course, height))):
         order = replace(order, shots=strikes[0], bombs=strikes[1])
     run = draft.check(order)
     if not isinstance(run, Refusal):
         _show_run(draft, run)
-    return verdict("Fly" if draft.point else "Fly straight on", order, run)
+    return verdict(LABEL if draft.point else "Fly straight on", order, run)
 
 
 def _show_course(draft: Draft, craft: Sequence[Element], course: flight.Course) -> None:

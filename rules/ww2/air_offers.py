@@ -18,6 +18,7 @@ from rules.ww2.airmanship import role_of
 from rules.ww2.spec import Role
 from rules.ww2.tables import FLYING_HEIGHTS, Height
 
+HEIGHTS = "A dive needs low height. Light flak reaches low, an MVC/3 medium, and heavier guns all."
 SECOND_AIM = 4  # inches beyond the first
 
 
@@ -29,8 +30,9 @@ def flying(menu: Menu[p.Acting]) -> Iterator[Offer]:
     speed, radius, _ = flight.limits(craft)
     start = "" if craft[0].airborne else " from any edge"
     crib = f'Fly {speed / 2:g}" to {speed}"{start}, in turns no tighter than {radius}" in radius.'
-    offers = (*_strafing(menu, craft), *_bombing(menu, craft), *_patrolling(menu, craft))
-    yield from (replace(each, note=crib) for each in offers)
+    offers = [*_strafing(menu, craft), *_bombing(menu, craft), *_patrolling(menu, craft)]
+    yield from (replace(first, note=f"{crib} {HEIGHTS}") for first in offers[:1])
+    yield from offers[1:]
 
 
 def _enemy_units(menu: Menu[p.Acting]) -> dict[str, list[Element]]:
@@ -50,11 +52,7 @@ def _aims(menu: Menu[p.Acting]) -> dict[str, Point | None]:
 
 def _at_each_height(menu: Menu[p.Acting], label: str, order: o.Fly) -> Iterator[Offer]:
     orders = ((name.capitalize(), replace(order, height=name)) for name in FLYING_HEIGHTS)
-    for each in menu.pick(label, Control.CHOICE, "height", "Height", orders):
-        yield replace(each, fields=(replace(each.fields[0], help=_HEIGHTS),))
-
-
-_HEIGHTS = "A dive needs low height. Light flak reaches low, an MVC/3 medium, and heavier guns all."
+    return menu.pick(label, Control.CHOICE, "height", "Height", orders)
 
 
 def _patrolling(menu: Menu[p.Acting], craft: Sequence[Element]) -> Iterator[Offer]:

@@ -21,6 +21,7 @@ from rules.engine.troops import Quality
 from rules.engine.workshop import Entries
 from rules.ww2.shells import draw_on
 from rules.ww2.sights import hasty_share
+from rules.ww2.spec import CannonType
 
 CONVERGED_GUNS = (1, 2, 3, 4, 6)
 _REASONS = {
@@ -53,8 +54,12 @@ def odds_sheet(entries: Entries, firer: Design | None, target: Design | None) ->
         damaged=guns and ask.whether("damaged", "Firer is", "Intact", "Damaged"),
     )
     tables = [_direct(pair, arms) for arms in carried]
-    if isinstance(firer, Vehicle) and firer.artillery and firer.period:
-        tables.append(_totalled_barrage(pair))
+    if isinstance(firer, Vehicle) and firer.period:
+        lvc = any(gun.type is CannonType.LVC for gun in firer.period.guns)
+        if firer.dfo_loads:
+            tables.append(_totalled_barrage(pair, "Bombs", "bomb"))
+        elif firer.artillery or (lvc and firer.mobility is not Mobility.AEROSPACE):
+            tables.append(_totalled_barrage(pair, "HE" + " as artillery" * bool(firer.artillery)))
     elif isinstance(firer, Vehicle) and firer.artillery:
         tables[:0] = _barrages(pair, firer.artillery)
     tables.sort(key=lambda table: not table.rows)
@@ -137,16 +142,16 @@ def _barrages(pair: Butts, artillery: Artillery) -> Iterator[OddsTable]:
         yield OddsTable(name, "Converged sheaf", columns, rows, note)
 
 
-def _totalled_barrage(pair: Butts) -> OddsTable:
+def _totalled_barrage(pair: Butts, name: str, each: str = "tube") -> OddsTable:
     def cell(tubes: int, situation: Situation) -> OddsCell:
         draw = draw_on(pair.target, tubes, dug_in=situation.dug_in)
         return _sheaf(draw_odds(draw) if draw else Odds(), 1, "Kill")
 
-    columns = tuple(OddsColumn(f"{tubes} tube{'s' * (tubes > 1)}") for tubes in CONVERGED_GUNS)
+    columns = tuple(OddsColumn(f"{tubes} {each}{'s' * (tubes > 1)}") for tubes in CONVERGED_GUNS)
     situations = butts.OPEN, butts.DUG_IN
     rows = _rows((s, tuple(cell(tubes, s) for tubes in CONVERGED_GUNS)) for s in situations)
-    note = "For one element under the template, once the shells have landed on it."
-    return OddsTable("HE as artillery", "Tubes on the template", columns, rows, note)
+    note = "For one element under the template, once they have landed on it."
+    return OddsTable(name, f"{capital(each)}s on the template", columns, rows, note)
 
 
 def _burst(pair: Butts, artillery: Artillery, munition: Munition, situation: Situation) -> Odds:

@@ -80,7 +80,8 @@ def resume(play: Play, firing: Firing) -> None:
         return
     state, volley = play.state, firing.volley
     aborted = state.activations[volley.unit].aborted
-    left = (a for a in volley.attacks if a.firer not in aborted and state.elements[a.firer].exposed)
+    still_here = {each.key for each in state.members(volley.unit) if each.placed} - set(aborted)
+    left = (attack for attack in volley.attacks if attack.firer in still_here)
     open_fire(play, Volley(volley.unit, tuple(left)))
 
 

@@ -1,6 +1,7 @@
 """The record card, read off the same tables that resolve a battle."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rules.dirtside import weapons
 from rules.dirtside.arms import ALL_ROUND, Arms, System, armoury
@@ -57,6 +58,7 @@ def record_card(blueprint: Blueprint) -> RecordCard:
             ("Weapon", "On armour"), tuple(_rocket(e) for e in carried if e.system is System.IAVR)
         ),
         CardTable(_HE_HEADINGS, (_high_explosive(piece),) if piece else ()),
+        CardTable(("HE in sight", *_HE_HEADINGS[1:]), tuple(_aimed_he(blueprint))),
         CardTable(("Small arms", *COVER_HEADINGS, "Vehicles"), tuple(rows)),
         *(aircraft_card.card_tables(blueprint) if isinstance(blueprint, Aircraft) else ()),
     )
@@ -85,6 +87,16 @@ def _high_explosive(piece: Cannon) -> CardRow:
         coloured("", shells.HALVED_RED),
         *(coloured("", validity) for validity in on_foot if validity),
     )
+
+
+def _aimed_he(blueprint: Blueprint) -> Iterator[CardRow]:
+    if isinstance(blueprint, Squad | Aircraft):
+        return
+    cannon = (gun for gun in blueprint.guns if gun.type is CannonType.LVC and not gun.mortar)
+    for gun in islice(cannon, 1):
+        note = f'{tables.ranges(gun)[-1]}", {shells.blast(gun):g}" across, on soft targets'
+        aim = f'on its aim on {tables.ON_TABLE_NEEDS} or less, or scatters D4"'
+        yield CardCell(gun.name, note=f"{note}; {aim}"), *_high_explosive(gun)[1:]
 
 
 def _rocket(arms: Arms) -> CardRow:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from battles.models import Mode, Status
-from battles.services import battle_choose_way
+from battles.services import battle_choose_way, battle_finish
 from battles.verify import battle_faults
 from campaign.designs.models import Design
 from campaign.designs.shipped import library_sync
@@ -28,7 +28,7 @@ from tests.battles.playing import reloaded
 from tests.battles.tableside.tabletop import TANK, set_out, tabletop, unit
 from tests.battles.tableside.test_in_browser import Thumb
 from tests.support.jobs import run_jobs
-from tests.support.war import ENDLESS
+from tests.support.war import ENDLESS, report_of
 
 
 def armies(blue, red):
@@ -69,6 +69,35 @@ def test_a_future_force_joins_a_war_of_the_period_but_not_the_other_way(umpire, 
     troop = force_copy(future, owner=owner, faction=red).units.get()
     elements_add(troop, design=sherman)
     assert {each.design.ruleset for each in troop.elements.all()} == {"dirtside", "ww2"}
+
+
+def test_a_flights_bombs_and_damage_carry_over_to_its_next_battle(umpire, owner):
+    setup = armies("P-38", "Truck")
+    hawks = unit("Hawk", "P-38", "P-38", munitions={"HEF": 2})
+    blue = replace(setup.sides[0], units=(unit("Able", "Truck"), hawks))
+    setup = replace(setup, sides=(blue, setup.sides[1]))
+    campaign = campaign_of(umpire, setup)
+    campaign_join(campaign, owner, campaign.factions.first())  # the computer always resupplies
+    for faction, side in zip(campaign.factions.all(), setup.sides, strict=True):
+        force_muster(faction, ReadyMade(setup, side))
+    campaign_start(campaign)
+    Unit.objects.update(auto_resupply=False, auto_repair=False)
+
+    def next_battle():
+        campaign.refresh_from_db()
+        with transaction.atomic():
+            battle = engagement_create(campaign_lock(campaign)).battle
+        return battle, next(each for each in battle.setup.units if each.name == "Hawk")
+
+    battle, flight = next_battle()
+    assert flight.munitions == {"HEF": 2}
+    spent, hit = {"Hawk": {"munitions_spent": {"HEF": 1}}}, {"Hawk 1": {"damage": ("damaged",)}}
+    battle_finish(battle, report_of(battle.setup, "blue", units=spent, elements=hit))
+    run_jobs()
+
+    _, flight = next_battle()
+    assert flight.munitions == {"HEF": 1}
+    assert [each.name for each in flight.elements if not each.damage] == ["Hawk 2"]
 
 
 @pytest.mark.browser

@@ -1,5 +1,7 @@
 """Aircraft in the workshop: the text's examples, their prices, and the limits on a design."""
 
+from fractions import Fraction
+
 import pytest
 from msgspec.structs import replace
 
@@ -128,3 +130,11 @@ def test_the_card_gives_flight_bombs_and_air_combat():
         ("4 light", "5 or less"),
     ]
     assert tables["At aircraft"][0][1].text == '5", D6'
+
+
+@pytest.mark.parametrize(("name", "table"), [("B-25", "Bombs"), ("PzKw III (LVC)", "HE")])
+def test_the_odds_page_has_bombs_and_a_tanks_he(name, table):
+    sheet = WORKSHOP.odds({}, write_blueprint(SHIPPED[name]), write_blueprint(SHIPPED["Truck"]))
+    (found,) = (each for each in sheet.tables if each.weapon == table)
+    # One chit kills a truck if it is a red 1, 2 or 3, or a BOOM: 50 of the 119.
+    assert found.rows[0].cells[0].outcomes[0].chance == Fraction(50, 119)
