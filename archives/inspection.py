@@ -95,7 +95,7 @@ def _rename(package: Package, arrival: Arrival) -> None:
     """A new UUID for each row, wherever it is written. They sort as the old ones did."""
     tables = {label: rows for label, rows in arrival.tables.items() if label != DESIGNS.label}
     old = sorted({row["uuid"] for rows in tables.values() for row in rows if "uuid" in row})
-    names = {}
+    names: dict[bytes, bytes] = {}
     for was, now in zip(old, sorted(uuid4() for _ in old), strict=True):
         names |= {str(was).encode(): str(now).encode(), was.hex.encode(): now.hex.encode()}
     for label, rows in tables.items():

@@ -20,10 +20,13 @@ from campaign.history.models import Bulletin, Roll
 from campaign.logistics.models import LedgerEntry
 from campaign.theatre.clock import turn_publish
 from campaign.war.members import campaign_invite
+from campaign.war.models import Tally
 from campaign.war.rollback import campaign_roll_back
+from campaign.war.schedules import SchedulePlan
 from campaign.war.turns import current_turn
 from campaign.war.verify import campaign_faults
 from core.errors import RefusedError
+from jobs.models import Job
 from tests.support.archives import (
     census,
     edited,
@@ -35,6 +38,7 @@ from tests.support.archives import (
     undone,
 )
 from tests.support.jobs import run_jobs
+from tests.support.theatre import MapWar
 from tests.support.war import War
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -81,6 +85,30 @@ def test_a_war_moved_in_mid_turn_goes_on_as_it_would_have_and_so_does_a_copy(mak
     assert (copy.slug, copy.name) == ("map-war-2", "Map War (copy)")
     assert future_of(moved) == expected
     assert future_of(copy) == expected
+
+
+@pytest.mark.full
+def test_week_eight_keeps_its_standings_and_pending_events_and_a_damaged_file_changes_nothing(
+    umpire, owner, opponent
+):
+    def facts():
+        tallies = Tally.objects.values_list("turn__number", "faction__key", "victory_points")
+        waiting = Job.objects.filter(state="waiting", scope__startswith="campaign:")
+        return list(tallies), list(waiting.order_by("pk").values_list("kind", "payload", "due_at"))
+
+    with undone():
+        war = MapWar(umpire, players={"blue": owner, "red": opponent}, schedule=SchedulePlan())
+        run_jobs()
+        for _ in range(7):
+            war.publish()
+        content, (tallies, pending) = exported(war.campaign), facts()
+    campaign = imported(content)
+    assert (current_turn(campaign).number, tallies[-1][0], len(pending)) == (8, 7, 1)
+    assert facts() == (tallies, pending)
+    before = census()
+    with pytest.raises(RefusedError, match="damaged"):
+        imported(content[:100] + b"smudge" + content[106:], as_copy=True)
+    assert census() == before
 
 
 def test_nothing_that_lets_anyone_in_leaves(umpire, owner):

@@ -45,7 +45,7 @@ def _named(slug: str, is_league: bool) -> Subject[Any]:
     kinds: list[type[Subject[Any]]] = [LeagueSubject]
     if not is_league:
         kinds.insert(0, CampaignSubject)
-    slugs = []
+    slugs: list[str] = []
     for kind in kinds:
         if subject := kind.find(slug__iexact=slug):
             return subject
