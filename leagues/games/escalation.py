@@ -15,6 +15,7 @@ from leagues.games.veterans import Adjutant, Veterans
 from leagues.models import Entry, Fixture, ForceList, State
 from leagues.record import season_lock
 from rules.forces.roster import MOST_UNITS
+from rules.league.games import Stage
 
 
 def founding_list(entry: Entry) -> ForceList | None:
@@ -109,6 +110,8 @@ def unit_change(entry: Entry, deed: Deed, unit: int, element: int = 0) -> None:
 
 def forces_commit(bout: Bout, fixture: Fixture) -> None:
     """Enter a finished battle among each force's steps. It tells once it has a result."""
+    if fixture.stage == Stage.FRIENDLY:
+        return
     for seat in fixture.seats.all():
         if force := EscalationForce.objects.filter(entry=seat.entry).first():
             force.steps.create(deed=Deed.FIGHT, bout=bout, side=bout.side_at(seat.position))

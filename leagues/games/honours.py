@@ -10,6 +10,7 @@ from rules.campaign.settings import Settings
 from rules.engine.dice import SeededDice
 from rules.engine.report import Report
 from rules.engine.setup import Setup
+from rules.league.games import Stage
 from rules.registry import ruleset_named
 
 
@@ -31,7 +32,7 @@ def most_decorated(season: Season, limit: int = 10) -> list[Decorated]:
         fixture__is_void=False,
         fixture__results__state=State.CONFIRMED,
         entry__is_voided=False,
-    )
+    ).exclude(fixture__stage=Stage.FRIENDLY)
     units: dict[tuple[int, str, str], list[Citation]] = {}
     for each in citations.select_related("entry__player"):
         units.setdefault((each.entry_id, each.source, each.unit), []).append(each)

@@ -15,6 +15,7 @@ from leagues.lists import list_in_force
 from leagues.models import Entry, Fixture, Terms
 from rules.engine.setup import Setup
 from rules.forces.names import NAME_LENGTH
+from rules.registry import DEFAULT_RULESET, ruleset_named
 from rules.scenarios import ScenarioError
 
 
@@ -40,11 +41,11 @@ def setup_for(fixture: Fixture) -> Setup:
 
 
 def _army(entry: Entry, fixture: Fixture) -> Army | None:
+    if (listed := list_in_force(entry, fixture.round)) is None:
+        return None
     if fixture.division.escalates:
         return _veterans(entry, fixture.terms)
-    if listed := list_in_force(entry, fixture.round):
-        return army_listed(f"The force of {entry}", listed.roster, listed.points)
-    return None
+    return army_listed(f"The force of {entry}", listed.roster, listed.points)
 
 
 def _veterans(entry: Entry, terms: Terms) -> Army | None:
@@ -62,7 +63,8 @@ def _ground(terms: Terms) -> Setup:
     """With no scenario named, the library's first even fight for the round's rules."""
     if not terms.scenario:
         setups = [entry.setup for entry in built_in_entries() if _is_even(entry.setup)]
-        return next((each for each in setups if each.ruleset == terms.ruleset), setups[0])
+        games = (terms.ruleset, DEFAULT_RULESET)
+        return next(setup for game in games for setup in setups if setup.ruleset == game)
     try:
         setup = _entry(terms.scenario).setup
     except (ScenarioError, WrittenScenario.DoesNotExist):
@@ -83,8 +85,11 @@ def _entry(key: str) -> ScenarioEntry:
 
 
 def _is_even(setup: Setup) -> bool:
+    """A meeting with no special rules, and no guests from another game."""
     roles = setup.scenario.roles
     is_plain = not any(role.defends or role.must_withdraw or role.frenzy for role in roles)
+    library = ruleset_named(setup.ruleset).workshop.library()
+    is_plain &= all(design.name in library for design in setup.designs.values())
     return len(setup.sides) == 2 and is_plain and lends_its_ground(setup.scenario)
 
 

@@ -178,7 +178,10 @@ class Adjutant:
         for unit in recruits.units:
             unit.group, unit.past, unit.remaining = roster.units[0].group, (), Remaining()
             unit.name = _unlike(unit.name, (each.name for each in roster.units))
+            taken = [element.name for each in roster.units for element in each.elements]
             for element in unit.elements:
+                element.name = _unlike(element.name, taken)
+                element.carrier = element.carrier and _unlike(element.carrier, taken)
                 element.design = self._place_of(recruits.designs[element.design])
                 element.condition, element.damage = Condition.FIT, ()
             unit.command &= not any(roster.units[n - 1].command for n in self.force.numbers)

@@ -10,17 +10,23 @@ from battles.models import Battle, Mode, Status
 from battles.referee.proposals import proposal_answer
 from battles.referee.ways import WAYS
 from battles.services import battle_fight, battle_finish
+from campaign.forces.ready_made import ready_made_forces
+from campaign.forces.services import force_create
 from core.errors import RefusedError
 from leagues.closing import season_close
+from leagues.draws import draw_preview
 from leagues.games.bouts import bout_call_off, bout_count, bout_open
 from leagues.games.honours import most_decorated
+from leagues.lists import list_submit
 from leagues.models import Line, Source
 from leagues.results import result_confirm, result_report
 from leagues.rulings import result_take_back
 from rules.campaign.ladder import Outcome
 from rules.engine.report import Fate, ObjectiveReport
+from rules.forces.audit import Terms, audit
+from rules.registry import ruleset_named
 from tests.support.jobs import run_jobs
-from tests.support.league import drawn, league_of, lines_for, points_in, settle
+from tests.support.league import drawn, entry_of, league_of, lines_for, points_in, settle
 from tests.support.league_games import Duel, finish
 from tests.support.paper import answer, send
 from tests.support.war import report_of
@@ -80,6 +86,7 @@ def test_a_secretary_is_only_a_player_in_their_own_game(owner, opponent):
         bout_call_off(duel.fixture(), by=owner, reason="I am losing.")
 
 
+@pytest.mark.full
 def test_a_secretary_who_plays_umpires_other_games_without_their_secrets(
     umpire, owner, opponent, stranger
 ):
@@ -91,6 +98,7 @@ def test_a_secretary_who_plays_umpires_other_games_without_their_secrets(
     assert standing_of(stranger, battle).role is Role.STRANGER
 
 
+@pytest.mark.full
 def test_a_player_without_an_account_plays_on_paper_and_may_sit_down_later(umpire, owner, opponent):
     duel = Duel(umpire, owner, "Zed")
     with pytest.raises(RefusedError, match="Without an account, Zed cannot"):
@@ -112,6 +120,7 @@ def test_a_confirmed_score_ends_an_open_battle(duel, owner, opponent):
     assert duel.fixture().result.source == Source.REPORT
 
 
+@pytest.mark.full
 def test_a_battle_replaces_an_unconfirmed_score_but_not_one_confirmed_first(duel, owner, opponent):
     battle, fixture = duel.open(), duel.fixture()
     result_report(fixture, by=owner, lines=lines_for(fixture, owner))
@@ -124,6 +133,7 @@ def test_a_battle_replaces_an_unconfirmed_score_but_not_one_confirmed_first(duel
     assert points_in(duel.division) == {"Opponent": 4, "Owner": 1}
 
 
+@pytest.mark.full
 def test_a_battle_that_is_called_off_or_taken_back_can_be_fought_afresh(duel, umpire, owner):
     first = duel.open("online")
     with pytest.raises(PermissionDenied):
@@ -135,6 +145,7 @@ def test_a_battle_that_is_called_off_or_taken_back_can_be_fought_afresh(duel, um
     assert points_in(duel.division) == {"Owner": 0, "Opponent": 0}
 
 
+@pytest.mark.full
 def test_no_battle_opens_before_its_round_and_none_outlives_its_season(duel, umpire, owner):
     with pytest.raises(RefusedError, match="Round 2 has not started"):
         bout_open(duel.fixture(2), by=owner, way=WAYS["online"])
@@ -144,6 +155,7 @@ def test_no_battle_opens_before_its_round_and_none_outlives_its_season(duel, ump
         battle_fight(battle)
 
 
+@pytest.mark.full
 def test_a_drawn_knockout_battle_is_set_aside_with_the_reason(umpire, owner, opponent):
     duel = Duel(umpire, owner, opponent, format="knockout")
     battle = duel.fight(None)
@@ -183,12 +195,13 @@ def test_pages_open_each_way_and_lead_back(umpire, owner, opponent, client_for, 
     battle = Battle.objects.get()
     assert battle.mode == mode
     if mode == Mode.REPORT_ONLY:
-        send(ours, battle, {})
+        send(ours, battle, {"ending": "draw", "turns": "3"})
         answer(client_for(opponent), battle, "confirm")
         run_jobs()
-        assert fixture.result.source == Source.BATTLE
+        assert fixture.results.get().source == Source.BATTLE
 
 
+@pytest.mark.full
 def test_the_api_opens_and_calls_off_a_battle(duel, api_for, umpire, owner, stranger):
     url = reverse("api:games:battle", args=[duel.fixture().uuid])
     assert api_for(stranger).post(url, {"way": "online"}).status_code == 404
@@ -198,3 +211,21 @@ def test_the_api_opens_and_calls_off_a_battle(duel, api_for, umpire, owner, stra
     assert made["battle"] == str(Battle.objects.get().uuid)
     after = api_for(umpire).post(f"{url}call-off/", {"reason": "Wrong table."}).json()
     assert after["battles"][0]["state"] == "set aside"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("ruleset", ["ww2", "base-seven"])
+def test_another_games_lists_fight_on_the_usual_table(umpire, owner, opponent, ruleset):
+    division = league_of(umpire, [owner, opponent], ruleset=ruleset)
+    first = draw_preview(division, by=umpire)
+    ready = (r for r in ready_made_forces(ruleset).values() if r.setup.ruleset == ruleset)
+    workshop = ruleset_named(ruleset).workshop
+    legal = (r.roster for r in ready if not audit(r.roster, workshop, Terms()).findings)
+    roster = min(legal, key=lambda each: len(each.units))
+    for user in (owner, opponent):
+        force = force_create(owner=user, name="Theirs", ruleset=ruleset, roster=roster)
+        list_submit(entry_of(division, user), first, by=user, force=force)
+    (fixture,) = drawn(division)
+    battle = bout_open(fixture, by=umpire, way=WAYS["computer"]).battle
+    run_jobs()
+    assert (battle.ruleset, fixture.results.get().source) == (ruleset, Source.BATTLE)

@@ -65,6 +65,7 @@ def points(division):
     return table["Owner"], table["Opponent"], table["Spectator"]
 
 
+@pytest.mark.full
 def test_it_counts_once_both_agree_and_only_what_people_fought(
     war, division, umpire, secretary, owner
 ):
@@ -85,6 +86,7 @@ def test_it_counts_once_both_agree_and_only_what_people_fought(
     assert points(division) == (0, 0, 0)
 
 
+@pytest.mark.full
 def test_the_computers_battles_count_if_that_is_agreed(war, division, agree):
     agree(war, counts_computer=True)
     war.fight()
@@ -111,6 +113,7 @@ def test_amending_voiding_and_rolling_back_all_reach_the_table(war, division, ag
     assert league_games(division.season.league) == []  # from which ratings are worked out
 
 
+@pytest.mark.full
 def test_a_closed_season_stays_locked_and_says_so(
     war, division, agree, umpire, secretary, client_for
 ):
@@ -127,6 +130,7 @@ def test_a_closed_season_stays_locked_and_says_so(
         pact_end(pact, by=umpire)
 
 
+@pytest.mark.full
 def test_a_secretarys_ruling_outlasts_later_battles_and_hidden_units_stay_out(
     war, division, agree, umpire, opponent
 ):
@@ -175,6 +179,7 @@ def test_three_sides_and_a_rematch_count_each_opponent_once_a_meeting(
     assert strengths == {"Owner": 1, "Opponent": 1, "Spectator": Fraction(3, 2)}
 
 
+@pytest.mark.full
 def test_allies_share_a_win_and_are_not_each_others_opponents(three_at_the_ford, division, agree):
     war = three_at_the_ford(allies=("blue", "green"))
     agree(war)
@@ -183,6 +188,7 @@ def test_allies_share_a_win_and_are_not_each_others_opponents(three_at_the_ford,
     assert len(list(Sheet(division).games[0].meetings())) == 4
 
 
+@pytest.mark.full
 def test_a_player_counts_one_battle_a_turn_and_the_next_if_it_is_voided(
     three_at_the_ford, division, agree, umpire
 ):
@@ -195,6 +201,7 @@ def test_a_player_counts_one_battle_a_turn_and_the_next_if_it_is_voided(
     assert points(division) == (0, 0, 3)
 
 
+@pytest.mark.full
 def test_pages_and_the_api_make_the_same_agreement(
     war, division, umpire, secretary, owner, stranger, client_for, api_for
 ):

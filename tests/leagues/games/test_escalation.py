@@ -11,6 +11,7 @@ from leagues.games.models import Deed
 from leagues.rulings import result_take_back
 from rules.engine.report import Fate
 from rules.engine.troops import Quality
+from rules.league.games import Stage
 from tests.support.league import settle
 from tests.support.league_games import Duel, force_of_toys
 from tests.support.toy import toy_unit
@@ -76,6 +77,13 @@ def test_units_replacements_and_repairs_come_out_of_the_new_limit(duel, owner):
     ]
 
 
+def test_a_copy_of_a_unit_is_told_apart_from_it(duel, owner):
+    unit_enlist(duel.ours, by=owner, unit=model(owner, "Lancers", 1))
+    copy = force_of(duel.ours).veterans.roster.units[1]
+    assert (copy.name, copy.elements[0].name) == ("Lancers (2)", "Lancers 1 (2)")
+
+
+@pytest.mark.full
 def test_a_bare_score_leaves_a_force_as_it_was(duel, owner):
     settle(duel.fixture(), owner)
     assert (lancers(duel).experience, lancers(duel).past) == (0, ())
@@ -97,6 +105,7 @@ def test_a_corrected_winner_changes_experience_and_a_withdrawn_game_everything(
     assert "Dragoons" not in duel.open().setup.names().values()
 
 
+@pytest.mark.full
 def test_opponents_see_a_force_only_as_its_last_battle_left_it(
     duel, owner, opponent, stranger, client_for, api_for
 ):
@@ -117,3 +126,10 @@ def test_opponents_see_a_force_only_as_its_last_battle_left_it(
     assert api_for(stranger).get(api).status_code == 404
     assert api_for(owner).post(f"{api}changes/", change | {"unit": 9}).json()["field"] == "unit"
     assert api_for(owner).post(f"{api}changes/", change).json()["points"] == 310
+
+
+@pytest.mark.full
+def test_a_friendly_neither_trains_nor_wears_a_force(duel, owner):
+    duel.division.fixtures.update(stage=Stage.FRIENDLY)
+    duel.fight(owner, elements=MAULED)
+    assert (lancers(duel).experience, conditions(lancers(duel))) == (0, ["fit"] * 4)
