@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import RefusedError
 from leagues import signals
+from leagues.entries import drafts_clear
 from leagues.models import Division, Entry, Fixture, Line, Round, Season, Source
 from leagues.record import checked_reason, league_lock, note
 from leagues.seasons import division_create, season_create, terms_of
@@ -64,12 +65,10 @@ def season_close(season: Season, *, by: User | None, unplayed: str = "") -> None
         message = f"Say what becomes of the games not yet played ({len(left)})."
         raise RefusedError("games_unplayed", message, "unplayed", status=409)
     for fixture in left:
-        if unplayed == Unplayed.FORFEIT and fixture.stage == Stage.TABLE:
-            lines = [Line(Outcome.LOSS) for _ in fixture.seats.all()]
-            source = Source.SECRETARY
-            put_in_force(fixture, lines, by=by, reason=CLOSED, how=How.FORFEIT, source=source)
-        else:
-            call_off(fixture, by, CLOSED)
+        _end_unplayed(fixture, by, unplayed)
+    for round_ in Round.objects.filter(division__season=season, published_at=None):
+        if round_.draft_json:  # so that a bracket that was only a draft is never shown
+            drafts_clear(round_.division)
     signals.season_closing.send(Season, season=season)
     Round.objects.filter(division__season=season, published_at=None, fixtures=None).delete()
     season.closed_at = timezone.now()
@@ -139,6 +138,22 @@ def season_follow(
         told = (str(e) if e.division_id == old.pk else f"{e} (from {e.division})" for e in coming)
         note(following, by, f"Carried players into {new}", after=", ".join(told))
     return following
+
+
+def _end_unplayed(fixture: Fixture, by: User | None, unplayed: str) -> None:
+    is_own_game = by is not None and fixture.seat_of(by) is not None
+    if unplayed != Unplayed.FORFEIT or fixture.stage != Stage.TABLE:
+        call_off(fixture, by, CLOSED, is_own_game=is_own_game)
+        return
+    put_in_force(
+        fixture,
+        [Line(Outcome.LOSS) for _ in fixture.seats.all()],
+        by=by,
+        reason=CLOSED,
+        is_own_game=is_own_game,
+        how=How.FORFEIT,
+        source=Source.SECRETARY,
+    )
 
 
 def _moves(sheet: Sheet, above: Division | None, below: Division | None) -> list[Move]:

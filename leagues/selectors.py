@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import Prefetch, QuerySet
 
@@ -29,10 +29,12 @@ from rules.league.table import Row, league_table
 
 def fixtures_in_full() -> QuerySet[Fixture]:
     """With their league, round, seats, players and `result`, in three queries."""
-    return Fixture.objects.select_related("division__season__league", "round").prefetch_related(
+    parts: list[Any] = [
         Prefetch("seats", Seat.objects.select_related("entry__player")),
         Prefetch("results", Result.objects.filter(state__in=LIVE), to_attr="live_results"),
-    )
+    ]
+    fixtures = Fixture.objects.select_related("division__season__league", "round")
+    return fixtures.prefetch_related(*parts)
 
 
 def current_season(league: League) -> Season | None:

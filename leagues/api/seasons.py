@@ -18,7 +18,7 @@ from leagues.access import find_league, find_season, leagues_of, one
 from leagues.agenda import Desk
 from leagues.api import serializers as shapes
 from leagues.api.common import LeagueView, given
-from leagues.models import Change, Entry, League, Season
+from leagues.models import Change, Division, Entry, League, Season
 from leagues.selectors import record_of
 from rules.league.table import Scoring
 
@@ -160,7 +160,8 @@ class NextSeason(LeagueView):
         season, _ = find_season(request, uuid, secretary=True)
         data = given(shapes.NextSeasonSerializer, request)
         entries = {entry.uuid: entry for entry in Entry.objects.filter(division__season=season)}
-        divisions = {None: None, **{each.uuid: each for each in season.divisions.all()}}
+        divisions: dict[UUID | None, Division | None] = {None: None}
+        divisions.update((each.uuid, each) for each in season.divisions.all())
         try:
             choices = {entries[c["entry"]]: divisions[c["to"]] for c in data.pop("choices", ())}
         except KeyError as error:

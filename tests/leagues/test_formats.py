@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from leagues.closing import season_close
 from leagues.draws import draft_mark, draw_preview, draw_publish, draw_swap, playoff_preview
 from leagues.entries import entry_drop, entry_reinstate
 from leagues.fixtures import challenge_make, fixture_arrange
@@ -227,6 +228,14 @@ def test_a_final_and_a_friendly_leave_the_table_as_it_was(umpire):
     settle(final := drawn(division)[0], "Bob")
     assert str(final.round) == "Final"
     assert (points_in(division), placed(division)) == ({"Ann": 1, "Bob": 1}, {"Ann": 1, "Bob": 1})
+
+
+def test_a_play_off_that_was_only_drafted_ends_with_the_season(umpire):
+    division = league_of(umpire, ["Ann", "Bob"])
+    attackers_win(drawn(division))
+    playoff_preview(division, by=umpire, size=2)
+    season_close(division.season, by=umpire)
+    assert Sheet(division).bracket == []
 
 
 def fields(quick):

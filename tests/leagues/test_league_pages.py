@@ -158,6 +158,7 @@ def paths(umpire, owner, opponent, spectator):
     return league, [*of(urls, "leagues"), *of(api_urls, "api:leagues")]
 
 
+@pytest.mark.full
 def test_a_private_league_is_hidden_from_strangers_at_every_address(paths, stranger, client_for):
     client = client_for(stranger)
     for path in paths[1]:
