@@ -131,7 +131,7 @@ def _unit(needs: Needs, elements: tuple[ElementSetup, ...]) -> UnitSetup:
         quality=Quality(unit.quality),
         leadership=unit.leadership,
         confidence=entering_battle(
-            Confidence(unit.confidence), wants_for_stores=no_ammunition or no_fuel
+            Confidence(unit.confidence), needs.settings, wants_for_stores=no_ammunition or no_fuel
         ),
         munitions=appetite.markers(needs.held),
         out_of_ammunition=no_ammunition,

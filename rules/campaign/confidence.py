@@ -32,8 +32,17 @@ def starves(hungry_turns: int, settings: Settings, roller: Roller) -> bool:
     return not roller.passes("surviving hunger", settings.hunger_needs)
 
 
-def entering_battle(confidence: Confidence, *, wants_for_stores: bool) -> Confidence:
-    """A unit with no fuel or no ammunition starts at best Steady."""
+def entering_battle(
+    confidence: Confidence, settings: Settings, *, wants_for_stores: bool
+) -> Confidence:
+    """A unit with no fuel or no ammunition starts at best Steady.
+
+    A second battle in one turn has no upkeep before it, so the routed rally here too.
+    """
+    if not settings.carried_confidence:
+        confidence = Confidence.CONFIDENT
+    if confidence is Confidence.ROUTED:
+        return Confidence.BROKEN
     if wants_for_stores and confidence is Confidence.CONFIDENT:
         return Confidence.STEADY
     return confidence

@@ -127,8 +127,23 @@ def test_confidence_recovers_a_level_and_the_routed_come_back_broken():
     assert after == ["broken", "shaken", "steady", "confident", "confident"]
     assert recovered(Confidence.ROUTED, Settings(recovery_levels=2)) is Confidence.BROKEN
     assert recovered(Confidence.ROUTED, Settings(carried_confidence=False)) is Confidence.CONFIDENT
-    assert entering_battle(Confidence.CONFIDENT, wants_for_stores=True) is Confidence.STEADY
-    assert entering_battle(Confidence.SHAKEN, wants_for_stores=True) is Confidence.SHAKEN
+
+
+@pytest.mark.rule("CA-30")
+@pytest.mark.parametrize(
+    ("carried", "wanting", "levels"),
+    [
+        (True, False, ["broken", "broken", "shaken", "steady", "confident"]),
+        (True, True, ["broken", "broken", "shaken", "steady", "steady"]),
+        (False, False, ["confident"] * 5),
+        (False, True, ["steady"] * 5),
+    ],
+)
+def test_the_level_at_which_a_unit_starts_even_with_no_upkeep_since_its_last_battle(
+    carried, wanting, levels
+):
+    rules = Settings(carried_confidence=carried)
+    assert [entering_battle(each, rules, wants_for_stores=wanting) for each in Confidence] == levels
 
 
 @pytest.mark.rule("CA-27")
