@@ -109,12 +109,22 @@ def holding(menu: Menu[p.Opportunity]) -> Iterator[Offer]:
 
 
 def intercepting(menu: Menu[p.Intercepting]) -> Iterator[Offer]:
-    missiles = tuple(menu.pending.missiles)
-    counts = range(len(missiles), -1, -1)
-    candidates = (
-        (_engaging(menu, missiles[:n]) if n else "None", o.Intercept(missiles[:n])) for n in counts
-    )
-    name = menu.state.elements[menu.pending.ads].name
+    """How many to engage, and if they fly at several targets, whose."""
+    elements, missiles = menu.state.elements, menu.pending.missiles
+    choices = {"": tuple(missiles)}
+    if len(targets := dict.fromkeys(each.target for each in missiles.values())) > 1:
+        choices |= {
+            f"At {elements[key].name}: ": tuple(n for n in missiles if missiles[n].target == key)
+            for key in targets
+        }
+    # Each set of missiles is offered once, under the name of its target if it has only one.
+    labels = {
+        some[:count]: whose + _engaging(menu, some[:count])
+        for whose, some in choices.items()
+        for count in range(len(some), 0, -1)
+    }
+    candidates = ((text, o.Intercept(some)) for some, text in (labels | {(): "None"}).items())
+    name = elements[menu.pending.ads].name
     yield from menu.pick(f"Engage with {name}", Control.CHOICE, "missiles", "Missiles", candidates)
 
 

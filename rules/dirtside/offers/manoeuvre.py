@@ -9,6 +9,7 @@ from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
 from rules.dirtside.conditions import weatherbound
 from rules.dirtside.equipment import Mobility
+from rules.dirtside.events.base import listed
 from rules.dirtside.game import routes
 from rules.dirtside.game.escorts import exit_of
 from rules.dirtside.game.moves import EVADERS
@@ -16,6 +17,7 @@ from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.destinations import destinations
 from rules.dirtside.offers.menu import Menu, any_of, offer, option
 from rules.dirtside.pieces import Element, Mode, Posture
+from rules.dirtside.state import State
 from rules.dirtside.table.ground import CONTACT
 from rules.engine.decisions import Control, Offer
 from rules.engine.geometry import Point, angle_between, bearing, centre, offset, rounded
@@ -191,14 +193,34 @@ def transport(menu: Menu[p.Acting]) -> Iterator[Offer]:
         e for e in state.elements.values() if e.side == menu.pending.side and e.present and e.placed
     ]
     riding = [e for e in own if e.carrier and unit in (e.unit, state.elements[e.carrier].unit)]
-    groups = {"Everyone": tuple(e.key for e in riding)} | {e.name: (e.key,) for e in riding}
-    unloads = ((label, o.Unload(keys)) for label, keys in groups.items())
+    unloads = ((label, o.Unload(keys)) for label, keys in _parties(state, riding).items())
     yield from menu.pick("Unload", Control.CHOICE, "passengers", "Who", unloads)
     for carrier in (e for e in own if e.vehicle and e.exposed):
         near = [e for e in own if e.exposed and unit in (e.unit, carrier.unit) and e is not carrier]
-        loads = (
-            (e.name, o.Load(carrier.key, (e.key,)))
-            for e in near
-            if menu.scene.table.within(carrier, e, 1)
-        )
+        loads = _loads(menu, carrier, [e for e in near if menu.scene.table.within(carrier, e, 1)])
         yield from menu.pick(f"Load {carrier.name}", Control.CHOICE, "passengers", "Who", loads)
+
+
+def _parties(state: State, riding: Sequence[Element]) -> dict[str, tuple[str, ...]]:
+    """Everyone, all in one carrier, or one alone. Each order costs its carriers half a move."""
+    parties = {"Everyone": tuple(each.key for each in riding)}
+    for carrier in dict.fromkeys(each.carrier or "" for each in riding):
+        aboard = tuple(each.key for each in riding if each.carrier == carrier)
+        if 1 < len(aboard) < len(riding):
+            parties[f"All in {state.elements[carrier].name}"] = aboard
+    return parties | {each.name: (each.key,) for each in riding}
+
+
+def _loads(
+    menu: Menu[p.Acting], carrier: Element, near: Sequence[Element]
+) -> Iterator[tuple[str, o.Load]]:
+    """As many as fit, who all board in the same half move, or one alone."""
+    party: list[Element] = []
+    for passenger in near:
+        if menu.legal(o.Load(carrier.key, tuple(each.key for each in (*party, passenger)))):
+            party.append(passenger)
+    for load in [party] * (len(party) > 1) + [[each] for each in near]:
+        yield (
+            listed([each.name for each in load]),
+            o.Load(carrier.key, tuple(each.key for each in load)),
+        )

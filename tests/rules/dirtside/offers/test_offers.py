@@ -2,11 +2,14 @@
 
 import math
 
+import pytest
+
 from rules.dirtside import orders
 from rules.dirtside.design.workshop import shipped_designs
 from rules.dirtside.game.dispatch import read_order
 from rules.dirtside.pieces import Posture
 from rules.engine.battlefield import Terrain
+from tests.rules.dirtside.drill import APC, RIFLES
 from tests.support.skirmish import BLUE, Skirmish, box, unit
 
 DESIGNS = shipped_designs()
@@ -65,3 +68,23 @@ def test_each_fire_control_is_given_its_own_weapon_and_target():
     assert isinstance(order, orders.Fire)
     assert len({shot.weapon for shot in order.shots}) == 3
     assert len({shot.target for shot in order.shots}) == 3
+
+
+@pytest.mark.rule("DS-8.15")
+def test_all_the_teams_that_fit_board_in_one_half_move():
+    teams = ((RIFLES, at) for at in ((10, 11), (11, 10), (10, 9)))
+    game = Skirmish([unit("b", (APC, (10, 10)), *teams)], FAR_OFF)
+    game.activate("b")
+    take(game, "Load B1", "B2 and B3")
+    assert [each.key for each in game.state.passengers("b1")] == ["b2", "b3"]
+    assert game.state.activations["b"].effort("b1").spent == 6  # of its 12
+
+
+@pytest.mark.rule("DS-8.15")
+def test_one_carrier_of_two_can_put_all_its_teams_out_in_one_half_move():
+    platoon = unit("b", (APC, (10, 10)), (APC, (10, 12)), *[(RIFLES, None)] * 4)
+    game = Skirmish([platoon], FAR_OFF)
+    game.activate("b")
+    take(game, "Unload", "All in B2")
+    assert [len(game.state.passengers(key)) for key in ("b1", "b2")] == [2, 0]
+    assert game.state.activations["b"].effort("b2").spent == 6
