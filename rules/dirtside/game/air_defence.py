@@ -8,7 +8,7 @@ from rules.dirtside.equipment import Grade, Mobility, Speciality
 from rules.dirtside.events import air as events
 from rules.dirtside.events.morale import ConfidenceChanged
 from rules.dirtside.game import morale
-from rules.dirtside.game.area_defence import ads_grade
+from rules.dirtside.game.area_defence import ads_grade, is_active, is_manned
 from rules.dirtside.game.damage import Blow, armour_rating, strike
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.game.toll import Toll
@@ -32,14 +32,18 @@ def flying_high(state: State, unit: str) -> list[Element]:
     return [element for element in state.exposed(unit) if element.mode is Mode.HIGH]
 
 
-def _manned(scene: Scene, side: str) -> list[Element]:
-    """The enemies of `side` that are fit to shoot."""
-    units = scene.state.units
-    return [e for e in scene.enemies(side) if not e.systems_down and not units[e.unit].panicked]
+def _able_to_answer(scene: Scene, side: str) -> list[Element]:
+    """The enemies of `side` that can return fire, as Routed infantry cannot."""
+    state = scene.state
+    return [
+        element
+        for element in scene.enemies(side)
+        if is_manned(state, element) and not morale.will_not_fire(state, element.unit)
+    ]
 
 
 def active_ads(scene: Scene, side: str) -> list[Element]:
-    return [element for element in _manned(scene, side) if element.sensors]
+    return [each for each in scene.enemies(side) if is_active(scene.state, each)]
 
 
 def zone_guns(scene: Scene, craft: Elements) -> list[Element]:
@@ -55,7 +59,7 @@ def local_weapons(scene: Scene, side: str) -> list[Element]:
     """Those of the enemies of `side`."""
     return [
         gun
-        for gun in _manned(scene, side)
+        for gun in _able_to_answer(scene, side)
         if (gun.vehicle and gun.vehicle.lad)
         or (gun.team and gun.team.speciality is Speciality.LAD)
         or flak.has_flak(gun)

@@ -9,9 +9,26 @@ from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Intercept
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack, Firing, Intercepting
+from rules.dirtside.state import State
 from rules.dirtside.weapons import ADS_RADIUS
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
+from rules.engine.troops import Confidence
+
+
+def is_manned(state: State, element: Element) -> bool:
+    """Fit to fire in the enemy's activation."""
+    unit = state.units[element.unit]
+    return not (element.systems_down or element.wading or unit.panicked or unit.evading)
+
+
+def is_active(state: State, ads: Element) -> bool:
+    """A Routed crew keeps no watch for others."""
+    return (
+        ads.sensors
+        and is_manned(state, ads)
+        and state.units[ads.unit].confidence is not Confidence.ROUTED
+    )
 
 
 def interceptions(
@@ -21,7 +38,7 @@ def interceptions(
     state = scene.state
     found = []
     for ads in scene.enemies(state.units[firing_unit].side) if missiles else ():
-        if ads.sensors and not ads.systems_down and not state.units[ads.unit].panicked:
+        if is_active(state, ads):
             covered = {
                 index: attack
                 for index, attack in missiles.items()

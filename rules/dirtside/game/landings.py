@@ -10,7 +10,7 @@ from rules.dirtside.events import air as events
 from rules.dirtside.events.fire import FateRolled, Killed
 from rules.dirtside.events.preparation import Deployed, Stand
 from rules.dirtside.events.sequence import DescentBegan
-from rules.dirtside.game import activation, deployment, hidden, morale
+from rules.dirtside.game import activation, deployment, hazards, hidden, morale
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.mobility import WOODS
 from rules.dirtside.options import Defences
@@ -172,6 +172,12 @@ def _disembark(play: Play, unit: str, stands: tuple[Stand, ...]) -> None:
     hidden.reveal(play, unit)
     activation.begin(play, unit, "comes out of its landing craft")
     play.emit(Deployed(unit, stands, facing))
+    _touch_ground(play, unit)
+
+
+def _touch_ground(play: Play, unit: str) -> None:
+    """To come down in a minefield is to enter it."""
+    hazards.endanger(play, unit, play.state.exposed(unit), {})
     hidden.spot(play, play.state.exposed(unit))
 
 
@@ -233,7 +239,7 @@ def drop(play: Play, pending: Choosing, order: Drop) -> None:
         _come_down(play, element, terrain)
     if state.members(unit) and state.leader(unit) != leader:
         morale.replace_leader(play, unit)
-    hidden.spot(play, state.exposed(unit))
+    _touch_ground(play, unit)
 
 
 def _parachute(play: Play, unit: str, aim: Point | None) -> None:
@@ -255,7 +261,7 @@ def _parachute(play: Play, unit: str, aim: Point | None) -> None:
         _come_down(play, squad, table.terrain_at(jumps[squad.key][0], squad.at, worst_first))
     if state.members(unit) and state.leader(unit) != leader:
         morale.replace_leader(play, unit)
-    hidden.spot(play, state.exposed(unit))
+    _touch_ground(play, unit)
 
 
 def _come_down(play: Play, element: Element, terrain: Terrain | None) -> None:

@@ -24,6 +24,11 @@ def is_infantry(state: State, unit: str) -> bool:
     return False
 
 
+def will_not_fire(state: State, unit: str) -> bool:
+    """Routed armour may still return fire."""
+    return state.units[unit].confidence is Confidence.ROUTED and is_infantry(state, unit)
+
+
 def at_worst(unit: Unit, level: Confidence) -> bool:
     """The unit has sunk to this level, or lower."""
     return unit.confidence.rank <= level.rank

@@ -92,7 +92,7 @@ def check_can_fire(scene: Scene, firer: Element) -> None:
     if firer.posture is Posture.TURRET_DOWN:
         message = f"{firer.name} is turret down. Bring it up to hull down before it fires."
         raise Refused("turret_down", "DS-7.3", message)
-    if unit.confidence is Confidence.ROUTED and morale.is_infantry(scene.state, unit.key):
+    if morale.will_not_fire(scene.state, unit.key):
         raise Refused("routed", "DS-5.2", f"{unit.name} is Routed and will not fire. Rally it.")
     if firer.carrier:
         carrier = scene.state.elements[firer.carrier]

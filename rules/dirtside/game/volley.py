@@ -136,7 +136,7 @@ def effectiveness_die(state: State, unit: Unit) -> Die:
 
 
 def _wild_fire(play: Play, volley: Volley) -> dict[int, tuple[str, str]]:
-    """Rolls for fire effectiveness. When only half the teams aim, it is those listed first."""
+    """Rolls for fire effectiveness. When only half aim, it is APSWs and then the first listed."""
     state = play.state
     teams = [
         index
@@ -158,6 +158,7 @@ def _wild_fire(play: Play, volley: Volley) -> dict[int, tuple[str, str]]:
     aiming = 0 if result is Effectiveness.INEFFECTIVE else len(teams)
     if result is Effectiveness.PARTIAL:
         aiming = math.ceil((len(teams) + _idle_teams(play, volley)) / 2)
+        teams.sort(key=lambda index: _arms(state, volley.attacks[index]).system is not System.APSW)
     return dict.fromkeys(teams[aiming:], ("it is not aimed", "DS-8.2"))
 
 

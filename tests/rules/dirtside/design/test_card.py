@@ -47,6 +47,24 @@ def test_the_books_deimos_card():
     assert card_of("Heavy Hover Tank").notes == ("APFC",)
 
 
+@pytest.mark.rule("DS-13.6")
+@pytest.mark.parametrize(
+    ("name", "limits", "colours"),
+    [
+        ("RFAC/2", (12, 18, 24), ("RY", "R", "G")),
+        ("HVC/4", (18, 27, 36), ("RY", "R", "G")),
+        ("HKP/3", (18, 30, 42), ("RYG", "RY", "R")),
+        ("MDC/5", (36, 48, 60), ("RYG", "RY", "R")),
+        ("DFFG/2", (6, 12, 18), ("RYG", "RYG", "RYG")),
+        ("SLAM/3", (12, 24, 36), ("RY", "RY", "RY")),
+    ],
+)
+def test_each_kind_of_gun_shows_its_bands_and_colours(name, limits, colours):
+    cells = rows(armed(5, gun(name)))[name][1:4]
+    assert tuple(int(cell.text.partition('"')[0]) for cell in cells) == limits
+    assert tuple(shown(cell)[1] for cell in cells) == colours
+
+
 @pytest.mark.rule("DS-3.4", "DS-13.6")
 def test_other_faces_have_one_less_armour_but_never_below_none():
     assert stats("Colonial Tank")["Side, rear, top"] == "2R"

@@ -102,6 +102,53 @@ def test_zone_defence_reaches_thirty_six_inches_from_any_point_of_a_path_in_sigh
     assert guns_offered(alert(flight(), ads(at=at), terrain=wood).fly(run(at=(2, 2)))) == guns
 
 
+@pytest.mark.rule("DS-5.2", "DS-10.9")
+@pytest.mark.parametrize(
+    ("design", "confidence", "guns"),
+    [
+        (Team(Troops.LINE, Speciality.LAD), Confidence.BROKEN, ("x1",)),
+        (Team(Troops.LINE, Speciality.LAD), Confidence.ROUTED, ()),
+        (LAD, Confidence.ROUTED, ("x1",)),
+    ],
+)
+def test_routed_armour_returns_an_aircrafts_fire_but_routed_infantry_do_not(
+    design, confidence, guns
+):
+    game = Shoot([flight()], [unit("x", (design, AIM), confidence=confidence)])
+    game.fly(BOMB, *([] if guns else [blank(2), STEADY]))
+    assert guns_offered(game) == guns
+
+
+@pytest.mark.rule("DS-5.2", "DS-10.6")
+@pytest.mark.parametrize(("confidence", "guns"), [("broken", ("z1",)), ("routed", ())])
+def test_a_routed_ads_keeps_no_watch(confidence, guns):
+    game = alert(flight(), ads())
+    game.state.amend_unit("z", confidence=Confidence(confidence))
+    assert guns_offered(game.fly(run())) == guns
+
+
+@pytest.mark.rule("DS-6.4", "DS-10.5")
+@pytest.mark.parametrize(("evade", "guns"), [(False, ("z1",)), (True, ())])
+def test_an_evading_unit_has_no_air_defence(evade, guns):
+    skimmer = vehicle(Mobility.GRAV, ads=Grade.BASIC, lad=True)
+    game = alert(flight(), unit("z", (skimmer, (55, 20))))
+    game.next_turn(RED)
+    game.begin("z").do(to("z1", AIM, evade=evade))
+    game.end()
+    game.fly(BOMB, *[blank(2)] * evade)
+    assert guns_offered(game) == guns
+
+
+@pytest.mark.rule("DS-6.6", "DS-10.9")
+def test_a_wading_walker_has_no_air_defence():
+    walker = vehicle(Mobility.COMBAT_WALKER, size=4, lad=True)
+    lake = box(Terrain.OPEN_WATER, 38, 18, 42, 22)
+    game = Shoot([flight()], [unit("x", (walker, (43, 20)))], terrain=[lake]).idle("west")
+    game.begin("x").do(to("x1", AIM))
+    game.end()
+    assert game.fly(BOMB, blank(2)).struck == ["x1"]
+
+
 @pytest.mark.rule("DS-10.6")
 def test_each_ads_takes_one_craft():
     game = alert(flight(2), ads()).fly(run())

@@ -304,6 +304,19 @@ def test_guns_that_have_moved_do_not_reload_nor_do_transports_that_have_been_act
 
 
 @pytest.mark.rule("DS-9.11")
+def test_a_transport_has_one_action_so_serves_one_battery_a_turn():
+    stock, wanted = {"HEF": 3, "MAK": 3}, orders.Reload((MAK, MAK, HEF))
+    guns = [battery(key, at=(4, y), munitions=stock) for key, y in (("g", 19), ("h", 21))]
+    game = Shoot([*guns, unit("t", (vehicle(cargo=3), (2, 20)))]).begin("g")
+    game.do(wanted)
+    game.end()
+    assert game.idle("east").begin("h").refuses(wanted)[0] == "cannot_reload"
+    game.next_turn()
+    game.begin("h").do(wanted)
+    assert game.ready("h") == {"MAK": 2, "HEF": 1}
+
+
+@pytest.mark.rule("DS-9.11")
 def test_the_transports_must_be_a_separate_unit():
     guns = unit(
         "g", *abreast(gun(), 1, 4), (vehicle(cargo=3), (4, 21)), munitions={"HEF": 3, "MAK": 3}

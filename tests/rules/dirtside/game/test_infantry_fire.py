@@ -147,11 +147,11 @@ class TestEffectiveness:
         assert scores(line) == {"Effectiveness": [(under_fire, 1)]}
         assert "Under Fire: down 1 die type" in line.reasons
 
-    def test_half_is_rounded_up_and_the_apsw_may_be_among_them(self):
+    def test_half_is_rounded_up_and_the_apsw_is_among_them_though_it_is_listed_last(self):
         battle = Battle([rank("a", 0, RIFLES, RIFLES, team("APSW"))], [rank("x", 4, RIFLES)])
-        order = volley(("a3", "APSW", "x1"), ("a1", "rifles", "x1"), ("a2", "rifles", "x1"))
-        battle.do(order, 2, blanks(3), blanks(2))
-        assert who_drew(battle) == ["a3", "a1"]
+        order = volley(("a2", "rifles", "x1"), ("a1", "rifles", "x1"), ("a3", "APSW", "x1"))
+        battle.do(order, 2, blanks(2), blanks(3))
+        assert who_drew(battle) == ["a2", "a3"]
 
     def test_those_unable_to_fire_are_not_the_half_that_holds_back(self):
         placed = [(RIFLES, at(0)), (RIFLES, at(0, 1)), (RIFLES, at(-2)), (team("LAD"), at(0, 2))]

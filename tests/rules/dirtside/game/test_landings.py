@@ -8,8 +8,10 @@ import pytest
 from rules.dirtside import orders
 from rules.dirtside.design.spec import Delivery, Team
 from rules.dirtside.equipment import Artillery, Mobility, Troops
+from rules.dirtside.events.terrain import HazardPlaced
 from rules.dirtside.orders import Drop, KeepAloft, Land, Landing, UnloadDropship
 from rules.dirtside.pieces import Place
+from rules.dirtside.scars import Danger, Hazard
 from rules.engine.battlefield import Terrain
 from rules.engine.dice import Die
 from rules.engine.report import Fate
@@ -185,6 +187,19 @@ def test_dropped_mortars_answer_no_call_until_they_have_closed_up():
     game.begin("b").do(to("b2", (29, 30)))
     assert game.refuses(orders.CallFire("b1", "a", (60, 20))) == ("scattered", "DS-10.12")
     assert game.refused(orders.CallFire("b1", "a", (60, 20))).message.startswith("A is scattered")
+
+
+@pytest.mark.rule("DS-11.6")
+@pytest.mark.parametrize(
+    ("design", "order", "scatter"),
+    [(LANDED, Land((Landing(("a",), SITE),)), ()), (JEEP, DROP, ONTO_SITE)],
+    ids=["landing", "drop"],
+)
+def test_to_come_down_in_a_minefield_is_to_enter_it(design, order, scatter):
+    game = aloft(design)
+    game._apply([HazardPlaced(Hazard("Minefield 1", SITE, Danger.MINES, RED))])
+    game.do(order, *scatter, ("mobility", "green 3"))
+    assert game.elements["a1"].immobilised
 
 
 def dropped_into(terrain, *designs):

@@ -7,6 +7,7 @@ from rules.dirtside.equipment import Coating, Grade
 from rules.dirtside.events.fire import ChitsDrawn, ShotRolled
 from rules.engine.battlefield import Terrain
 from rules.engine.dice import Die
+from rules.engine.troops import Confidence
 from tests.rules.dirtside.game.firing_range import (
     FIRER_DOWN,
     GREEN_ONLY,
@@ -209,6 +210,25 @@ class TestAreaDefence:
     )
     def test_otherwise_a_friend_is_not_covered(self, terms):
         assert umbrella(**terms).dice_for(LAUNCH) == [D6, D4]
+
+    def test_a_routed_crew_covers_nobody(self):
+        battle = umbrella()
+        battle.state.amend_unit("y", confidence=Confidence.ROUTED)
+        assert battle.dice_for(LAUNCH) == [D6, D4]
+
+    def test_its_player_is_offered_the_missiles_that_fly_at_any_one_target(self):
+        blue = [rank("a", 0, launcher(count=2), launcher())]
+        battle = defended(blue, rank("x", 20, TANK, TANK), unit("y", (ADS, at(22))))
+        battle.do(volley(("a1", "GMS/L", "x1"), ("a2", "GMS/L", "x2")))
+        (offer,) = (o for o in battle.ruleset.offers(battle.view(RED), battle.pending) if o.fields)
+        choices = {each.label.split(" · ")[0]: each.value for each in offer.fields[0].options}
+        assert choices == {
+            "3 of 3": [0, 1, 2],
+            "At X1: 2 of 3": [0, 1],
+            "At X1: 1 of 3": [0],
+            "At X2: 1 of 3": [2],
+            "None": [],
+        }
 
     def test_guns_are_not_intercepted(self):
         assert umbrella(firer=tank(gun("SLAM/3"))).dice_for(shot("SLAM/3")) == [D8, D8]
