@@ -58,7 +58,7 @@ def _dice(event: Event, owners: dict[str, str]) -> list[tuple[str, Roll]]:
             rolled = {event.firer: (event.roll,), event.craft: event.opposing}
         case (
             fire.EffectivenessRolled()
-            | fire.RepairRolled()
+            | fire.SystemsRepairRolled()
             | morale.ConfidenceTested()
             | morale.ReactionTested()
             | morale.RallyRolled()

@@ -26,7 +26,7 @@ DOERS = {
     # A salvo's missiles leave together, so they fly on if the first one's mishap ends the firer.
     fire.ShotRolled: lambda event: [] if event.rule == MISSILE_RULE else [event.firer],
     fire.InterceptionRolled: lambda event: [event.ads],
-    fire.RepairRolled: lambda event: [event.element],
+    fire.SystemsRepairRolled: lambda event: [event.element],
     fire.SensorsSwitched: lambda event: [event.element],
     fire.Killed: lambda event: [event.element],
     movement.Moved: lambda event: [leg.element for leg in event.legs],

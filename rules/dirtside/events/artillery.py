@@ -124,7 +124,7 @@ class ShotFell(UnitEvent, frozen=True, tag="shot_fell"):
         return Line(text, Tone.OFF_TABLE, self.side, "DS-9.4")
 
 
-class TerrorUsed(Public, frozen=True, tag="terror_used"):
+class MassDestructionUsed(Public, frozen=True, tag="mass_destruction_used"):
     munition: Munition
 
     def apply(self, state: State) -> None:

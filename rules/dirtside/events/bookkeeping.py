@@ -32,7 +32,7 @@ class Noted(DirtsideEvent, frozen=True, tag="noted"):
         state.activations[self.activation.unit] = self.activation
 
 
-class NextSide(DirtsideEvent, frozen=True, tag="next_side"):
+class HandedOver(DirtsideEvent, frozen=True, tag="handed_over"):
     side: str
 
     def apply(self, state: State) -> None:
@@ -62,7 +62,7 @@ class Attacked(DirtsideEvent, frozen=True, tag="attacked"):
         state.amend_unit(self.unit, attacked_by=attacked_by, can_panic=False)
 
 
-class Numbered(DirtsideEvent, frozen=True, tag="numbered"):
+class MarkerNumbered(DirtsideEvent, frozen=True, tag="marker_numbered"):
     kind: str
 
     def apply(self, state: State) -> None:

@@ -217,7 +217,7 @@ class SystemsFailed(UnitEvent, frozen=True, tag="systems_failed"):
         state.amend_element(self.element, systems_down=True)
 
 
-class RepairRolled(UnitEvent, frozen=True, tag="repair_rolled"):
+class SystemsRepairRolled(UnitEvent, frozen=True, tag="systems_repair_rolled"):
     element: str
     roll: Roll
     needs: int

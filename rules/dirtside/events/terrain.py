@@ -100,7 +100,7 @@ class MinesPrimed(Confided, frozen=True, tag="mines_primed"):
         return Line(f"{self.name} is marked: {self.danger}.", side=self.side, rule="DS-11.5")
 
 
-class MinesLive(Public, frozen=True, tag="mines_live"):
+class MinesWentLive(Public, frozen=True, tag="mines_went_live"):
     """Found by walking into it, or armed as its layer draws clear."""
 
     name: str
@@ -157,7 +157,7 @@ class WorkRolled(UnitEvent, frozen=True, tag="work_rolled"):
         return Line(text, side=self.side, rule=self.rule, dice=dice, reasons=self.reasons)
 
 
-class Mended(UnitEvent, frozen=True, tag="mended"):
+class VehicleRepaired(UnitEvent, frozen=True, tag="vehicle_repaired"):
     element: str
 
     def apply(self, state: State) -> None:

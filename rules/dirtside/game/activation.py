@@ -3,7 +3,7 @@
 from rules.dirtside.events.air import FormedUp
 from rules.dirtside.events.artillery import Relocated
 from rules.dirtside.events.bookkeeping import Noted
-from rules.dirtside.events.fire import RepairRolled
+from rules.dirtside.events.fire import SystemsRepairRolled
 from rules.dirtside.events.sequence import Activated, ActivationEnded
 from rules.dirtside.game import casevac, escorts, hazards, hidden, morale, objectives
 from rules.dirtside.game.batteries import calibre, working_guns
@@ -43,7 +43,7 @@ def repair_systems(play: Play, unit: str) -> None:
         if element.systems_down and element.vehicle:
             needs = REPAIR_NEEDS_WITH_BACKUPS if element.vehicle.backup_systems else REPAIR_NEEDS
             roll = play.dice.roll(Die.D6, element.key, "systems repair")
-            play.emit(RepairRolled(unit, element.key, roll, needs, roll.score >= needs))
+            play.emit(SystemsRepairRolled(unit, element.key, roll, needs, roll.score >= needs))
 
 
 def stop_if_helpless(play: Play, acting: Acting) -> bool:

@@ -157,7 +157,7 @@ def repair(play: Play, acting: Acting, order: Repair) -> None:
         events.WorkRolled(acting.unit, f"repair {target.name}", roll, done, reasons, "DS-11.13")
     )
     if done:
-        play.emit(events.Mended(target.unit, target.key))
+        play.emit(events.VehicleRepaired(target.unit, target.key))
 
 
 def check_dig(scene: Scene, acting: Acting, _order: DigIn) -> list[Element]:

@@ -91,7 +91,7 @@ def endanger(play: Play, unit: str, elements: Elements, paths: Paths) -> None:
             play.emit(events.MinesRemoved(hazard.name, "was a dummy", "DS-11.5"))
         elif victims and hazard.danger:
             if not hazard.face_up:
-                play.emit(events.MinesLive(hazard.name, hazard.danger))
+                play.emit(events.MinesWentLive(hazard.name, hazard.danger))
             for victim in victims:
                 _attack(toll, hazard, play.state.elements[victim.key])
     if unit in play.state.activations:
@@ -132,7 +132,7 @@ def arm_mines(play: Play, unit: str) -> None:
                 or play.table.around(hazard.name, hazard.at, [layer], MINEFIELD_RADIUS)
             )
             if not there:
-                play.emit(events.MinesLive(hazard.name, Danger.MINES))
+                play.emit(events.MinesWentLive(hazard.name, Danger.MINES))
 
 
 def roam(play: Play) -> None:

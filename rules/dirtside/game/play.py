@@ -7,7 +7,7 @@ from msgspec import structs
 
 from rules.dirtside.chits import filled_pot
 from rules.dirtside.events.base import DirtsideEvent, UnitEvent
-from rules.dirtside.events.bookkeeping import Noted, Numbered, Popped, Pushed, Revised
+from rules.dirtside.events.bookkeeping import MarkerNumbered, Noted, Popped, Pushed, Revised
 from rules.dirtside.pieces import Element, Unit
 from rules.dirtside.procedures import NO_EFFORT, AnyProcedure, Effort, Procedure
 from rules.dirtside.state import State
@@ -141,7 +141,7 @@ class Play(Scene):
 
     def next_name(self, kind: str) -> str:
         """For a new marker, such as "Minefield 3"."""
-        self.emit(Numbered(kind))
+        self.emit(MarkerNumbered(kind))
         return f"{kind} {self.state.numbered[kind]}"
 
     def push(self, procedure: AnyProcedure) -> None:

@@ -5,7 +5,7 @@ from msgspec import structs
 from rules.dirtside.chits import ALL, KILL_NUMBER, RED, RED_YELLOW, Against, Draw
 from rules.dirtside.conditions import sealed
 from rules.dirtside.equipment import Munition, Troops
-from rules.dirtside.events.artillery import TerrorUsed
+from rules.dirtside.events.artillery import MassDestructionUsed
 from rules.dirtside.events.terrain import GroundScarred
 from rules.dirtside.game import shells, structures
 from rules.dirtside.game.damage import Blow, kill, strike
@@ -45,7 +45,7 @@ def poison(
 def biochem(toll: Toll, firer: Element, caught: Elements) -> None:
     play = toll.play
     first_use = Munition.BIOCHEM not in play.state.terror_used
-    play.emit(TerrorUsed(Munition.BIOCHEM))
+    play.emit(MassDestructionUsed(Munition.BIOCHEM))
     for victim in caught:
         toll.frighten(victim.unit, 0, "a biochemical attack")
         poison(toll, firer, victim, "Biochem", first_use=first_use)
@@ -57,7 +57,7 @@ def biochem(toll: Toll, firer: Element, caught: Elements) -> None:
 def nuke(toll: Toll, firer: Element, at: Point | None) -> None:
     play = toll.play
     first_use = Munition.NUKE not in play.state.terror_used
-    play.emit(TerrorUsed(Munition.NUKE))
+    play.emit(MassDestructionUsed(Munition.NUKE))
     outside = [
         element
         for element in play.state.in_view()

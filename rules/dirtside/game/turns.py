@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rules.dirtside.events import sequence as events
-from rules.dirtside.events.bookkeeping import NextSide
+from rules.dirtside.events.bookkeeping import HandedOver
 from rules.dirtside.events.morale import PanicEnded
 from rules.dirtside.game import (
     activation,
@@ -151,7 +151,7 @@ def _check_fresh(scene: Scene, side: str, key: str) -> Unit:
 
 def _hand_over(play: Play, side: str) -> None:
     play.pop()
-    play.emit(NextSide(play.state.enemy_of(side)))
+    play.emit(HandedOver(play.state.enemy_of(side)))
 
 
 def check_activate(scene: Scene, pending: Choosing, order: Activate) -> Unit:

@@ -18,7 +18,7 @@ from rules.engine.events import Event
 
 _HARMLESS = (
     *(bookkeeping.Pushed, bookkeeping.Popped, bookkeeping.Revised, bookkeeping.Noted),
-    *(bookkeeping.NextSide, bookkeeping.Advanced, bookkeeping.Numbered),
+    *(bookkeeping.HandedOver, bookkeeping.Advanced, bookkeeping.MarkerNumbered),
     *(preparation.Deployed, preparation.HeldBack, preparation.DummyPlaced),
     *(preparation.LeadersNamed, preparation.MarkersShown, air.KeptAloft),
     *(preparation.ObjectivePlaced, preparation.ObjectiveTaken),

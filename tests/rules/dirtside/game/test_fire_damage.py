@@ -6,7 +6,7 @@ import pytest
 
 from rules.dirtside import orders
 from rules.dirtside.equipment import Coating, Grade, Mount
-from rules.dirtside.events.fire import RepairRolled
+from rules.dirtside.events.fire import SystemsRepairRolled
 from rules.engine.dice import Die
 from rules.engine.setup import SetupError
 from tests.rules.dirtside.game.firing_range import (
@@ -339,7 +339,7 @@ class TestRepairs:
     def test_a_firer_tries_in_each_later_activation_and_then_fights_at_once(self):
         battle = crippled(FIRER_DOWN)
         battle.do(orders.End())
-        assert not [event for event in battle.log if isinstance(event, RepairRolled)]
+        assert not [event for event in battle.log if isinstance(event, SystemsRepairRolled)]
         battle.next_turn("a", 5)
         assert battle.refused(shot("HKP/3")).code == "systems_down"
         battle.next_turn("a", 6)
