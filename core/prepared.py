@@ -52,4 +52,5 @@ class Prepared(Generic[M]):
     def _compiled(self) -> tuple[Any, Any, str, Any]:
         rows = self._build(*map(Parameter, signature(self._build).parameters))
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        return rows, compiler, *compiler.as_sql()
+        sql, params = compiler.as_sql()
+        return rows, compiler, sql, params
