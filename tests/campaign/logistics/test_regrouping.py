@@ -131,6 +131,13 @@ def test_guns_take_their_rounds_and_carriers_their_passengers(camp):
 
 
 @pytest.mark.rule("CA-29")
+def test_elements_of_the_same_quality_are_no_replacements(camp):
+    Unit.objects.filter(name="New").update(quality=VETERAN)
+    old = elements_transfer(camp.unit("New"), uuids("New 1", "New 2"), camp.unit("Old"))
+    assert (old.quality, old.replacements) == (VETERAN, 0)
+
+
+@pytest.mark.rule("CA-29")
 def test_an_impossible_transfer_is_refused(camp):
     old, one = camp.unit("Old"), uuids("Old 1")
     for to, chosen, message in (

@@ -7,6 +7,7 @@ from accounts import access
 from accounts.access import Role
 from battles.models import Battle, Mode, Status
 from battles.services import battle_finish
+from campaign.forces.models import Element, Unit
 from campaign.history.models import Roll
 from campaign.logistics.models import LedgerEntry
 from campaign.theatre.clock import turn_advance
@@ -63,6 +64,25 @@ def test_an_attack_waits_for_its_players_and_the_loser_falls_back(make_war):
     assert (war.control()["ford"], war.turn.number) == ("blue", 2)
     assert results(engagement) == {"blue": ("win", 2), "red": ("loss", 0)}
     assert (war.unit("Hussars").points, war.faults()) == (300, [])
+
+
+@pytest.mark.rule("CA-27", "CA-30")
+@pytest.mark.parametrize(
+    ("goal", "wreck", "confidence"), [("west", "fit", "steady"), ("ford", "wreck", "shaken")]
+)
+def test_a_refit_rebuilds_and_rests_a_group_unless_it_is_attacked(
+    make_war, goal, wreck, confidence
+):
+    war = make_war({"Lancers": ("blue", "mill", 4), "Hussars": ("red", "ford", 4)})
+    Element.objects.filter(name="Hussars 4").update(status="wreck")
+    Unit.objects.filter(name="Hussars").update(confidence=Confidence.BROKEN)
+    war.order("Lancers", "move", goal)
+    war.order("Hussars", "refit")
+    for engagement in war.publish().battles():
+        war.play("red", engagement)
+    assert war.turn.number == 2
+    assert Element.objects.get(name="Hussars 4").status == wreck
+    assert war.unit("Hussars").confidence == confidence
 
 
 @pytest.mark.rule("CA-10")

@@ -239,6 +239,12 @@ class TestApfc:
             battle.next_turn()
         assert len(battle.lines("DS-8.11")) == 3
 
+    def test_it_is_off_while_the_vehicles_systems_are_down(self):
+        battle = duel(BELTED, UNARMED, 4)
+        battle.state.amend_element("a1", systems_down=True)
+        battle.do(go("a1", at(3)))
+        assert not battle.happened(ChitsDrawn)
+
     def test_it_leaves_the_vehicle_its_action(self):
         battle = duel(BELTED, UNARMED, 4)
         battle.do(go("a1", at(3)), blanks(2))

@@ -211,6 +211,13 @@ class TestAreaDefence:
     def test_otherwise_a_friend_is_not_covered(self, terms):
         assert umbrella(**terms).dice_for(LAUNCH) == [D6, D4]
 
+    def test_it_covers_itself_with_nothing_to_measure(self):
+        battle = umbrella(declared=True)
+        at_a_friend = umbrella(declared=True).declare(LAUNCH)
+        at_the_ads = battle.declare(shot("GMS/L", target="y1"))
+        assert battle.pending.kind == "area defence"
+        assert len(at_a_friend) - len(at_the_ads) == 2  # the ADS's range and sight of its friend
+
     def test_a_routed_crew_covers_nobody(self):
         battle = umbrella()
         battle.state.amend_unit("y", confidence=Confidence.ROUTED)

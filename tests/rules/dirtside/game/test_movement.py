@@ -339,6 +339,9 @@ class TestOutOfFuel:
         assert goes_just(mover(thirsty, out_of_fuel=True), 16)
         assert goes_just(mover(thirsty, ROAD, out_of_fuel=True), 22, travel=True)
 
+    def test_a_fusion_plant_needs_none(self):
+        assert goes_just(mover(replace(APC, power=Power.FGP), out_of_fuel=True), 22)
+
     def test_their_infantry_walk_as_usual(self):
         assert goes_just(mover(RIFLES, out_of_fuel=True), 12)
 

@@ -3,14 +3,14 @@
 import pytest
 
 from rules.dirtside import orders
-from rules.dirtside.equipment import Munition
+from rules.dirtside.equipment import Mobility, Munition
 from rules.dirtside.events.fire import ShotRolled
 from rules.dirtside.events.terrain import WindSet
 from rules.dirtside.pieces import Mode
 from rules.engine.battlefield import Terrain
 from rules.engine.dice import Die
 from rules.engine.picture import MarkerKind
-from tests.rules.dirtside.drill import HULL, MISS, RIFLES, TANK, VTOL, fire, over, to
+from tests.rules.dirtside.drill import HULL, MISS, RIFLES, TANK, VTOL, armed, fire, over, to
 from tests.rules.dirtside.game.field_works import (
     AEV,
     CANNON,
@@ -273,7 +273,16 @@ def test_a_long_shot_into_the_smoke_is_no_shot():
 
 @pytest.mark.rule("DS-11.4")
 def test_the_cloud_covers_only_the_front():
-    puffed(TANK, (10, 40)).do(fire("x1", "a1"), *MISS)
+    field = puffed(TANK, (10, 40))
+    field.do(fire("x1", "a1"), *MISS)
+    assert field.rolled[0] == Die.D8
+
+
+@pytest.mark.rule("DS-11.4")
+def test_the_cloud_is_no_screen_against_the_air():
+    field = puffed(armed(Mobility.VTOL, armour=2), (30, 20))
+    field.do(fire("x1", "a1"), *MISS)
+    assert field.rolled[0] == Die.D8
 
 
 @pytest.mark.rule("DS-11.4")

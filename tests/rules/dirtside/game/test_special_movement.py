@@ -223,6 +223,17 @@ class TestBoats:
         game.do(Unload(("a2",)))
         assert game.elements["a2"].at[0] > 20
 
+    @pytest.mark.parametrize("duty", [Duty.LANDING_CRAFT, Duty.MONITOR])
+    def test_only_a_boat_that_can_beach_puts_a_vehicle_ashore(self, duty):
+        boat = vehicle(Mobility.BOAT, 4, 1, duty=duty, carried_vehicles=(1,))
+        game = active((boat, (19.9, 20)), (vehicle(size=1, armour=1), (20.5, 20)), terrain=[LAKE])
+        game.do(Load("a1", ("a2",)))
+        if duty is Duty.MONITOR:
+            assert game.refuses(Unload(("a2",))) == ("cannot_beach", "DS-6.7")
+        else:
+            game.do(Unload(("a2",)))
+            assert game.elements["a2"].at[0] > 20
+
     def test_a_hydrofoil_that_means_to_fight_goes_at_the_normal_rate(self):
         game = active((vehicle(Mobility.HYDROFOIL), (1, 20)), terrain=[LAKE])
         assert game.refuses(to("a1", (13.1, 20))) == TOO_FAR
