@@ -82,13 +82,14 @@ def from_cold(copies: int, battles: int) -> tuple[float, float]:
     return median(seconds), max(peaks)
 
 
-def each_element(scenario: str, seed: int) -> float:
-    """Milliseconds of processor time for one battle, over the elements that fight it."""
+def each_element(scenario: str, seed: int) -> tuple[float, float]:
+    """Milliseconds of processor time for each element: in the whole battle, and in a turn."""
     setup = scenario_named(scenario)
     ruleset_named(setup.ruleset)
     started = time.thread_time()
-    trial(setup, str(seed))
-    return 1000 * (time.thread_time() - started) / sum(len(unit.elements) for unit in setup.units)
+    battle, _ = trial(setup, str(seed))
+    each = 1000 * (time.thread_time() - started) / sum(len(unit.elements) for unit in setup.units)
+    return each, each / battle.turn
 
 
 def rulesets_keep_pace(battles: int) -> bool:
@@ -96,8 +97,10 @@ def rulesets_keep_pace(battles: int) -> bool:
     paces = []
     for scenario in PACED:
         with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            paces.append(median(pool.map(each_element, [scenario] * battles, range(battles))))
-        print(f"{scenario}: {paces[-1]:.1f} ms an element ({paces[0]:.1f} ms)")
+            timed = pool.map(each_element, [scenario] * battles, range(battles))
+            whole, turn = map(median, zip(*timed, strict=True))
+        paces.append(whole)
+        print(f"{scenario}: {whole:.1f} ms an element ({paces[0]:.1f} ms), {turn:.2f} ms a turn")
     return max(paces) == paces[0]
 
 
