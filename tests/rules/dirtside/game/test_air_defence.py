@@ -398,3 +398,18 @@ def test_local_defence_meets_a_high_gunship_before_it_fires(dice, mode):
     game.do(fire("v1", "x1"))
     game.do(engage(x1="v1"), *dice)
     assert game.elements["v1"].mode is mode
+
+
+@pytest.mark.rule("DS-10.10")
+def test_two_aborts_in_one_activation_cost_one_level():
+    climb = orders.ChangeMode(("v1",), Mode.HIGH)
+    game = alert(unit("v", (GUNSHIP, (20, 20))), ads(at=(60, 20)), unit("x", (LAD, (20, 25))))
+    game.begin("v").do(climb)
+    game.next_turn()
+    game.begin("v").do(fire("v1", "x1", then_move=True))
+    game.do(engage(x1="v1"), 2, 2)
+    game.do(climb)
+    game.do(to("v1", (30, 20)))
+    game.do(engage(z1="v1"), 3)
+    assert game.told().count("V1 is driven down to low mode.") == 2
+    assert game.units["v"].confidence is Confidence.STEADY

@@ -56,7 +56,7 @@ def test_a_fort_fires_like_a_vehicle_and_never_moves():
     assert field.rolled == [Die.D8, Die.D8]
 
 
-@pytest.mark.rule("DS-11.15")
+@pytest.mark.rule("DS-11.15", "DS-11.16")
 @pytest.mark.parametrize(
     ("chits", "fate"),
     [

@@ -251,6 +251,12 @@ def test_only_an_aev_in_contact_with_damage_repairs(how, code):
 
 
 @pytest.mark.rule("DS-11.13")
+def test_an_aev_does_not_repair_itself():
+    field = Field([unit("e", (AEV, (20, 20)), damage=("damaged",))]).begin("e")
+    assert field.refuses(orders.Repair("e1", "e1")) == ("not_in_contact", "DS-11.13")
+
+
+@pytest.mark.rule("DS-11.13")
 def test_a_repair_takes_the_whole_activation():
     field = workshop(x=22)
     field.do(to("e1", (21.5, 20)))
@@ -298,7 +304,7 @@ def dug(**terms):
     return field
 
 
-@pytest.mark.rule("DS-11.14")
+@pytest.mark.rule("DS-11.14", "DS-4.12")
 def test_a_dug_position_lies_where_the_diggers_stand_and_holds_one_unit():
     field = dug()
     assert [m.at for m in field.markers(MarkerKind.DUG_IN)] == [(20, 20)]

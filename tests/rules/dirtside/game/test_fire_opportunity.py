@@ -54,6 +54,13 @@ class TestOpportunityFire:
             battle.do(orders.HoldFire(whole_move=inch == 3))
         assert (waiting_for(battle), battle["a1"].at) == ((BLUE, "orders"), at(12))
 
+    @pytest.mark.rule("DS-5.6")
+    def test_a_unit_in_a_panic_is_not_offered_it(self):
+        battle = duel(TANK, TANK, 18)
+        battle.state.amend_unit("x", panicked=True)
+        battle.do(go("a1", at(12)))
+        assert (waiting_for(battle), battle["a1"].at) == ((BLUE, "orders"), at(12))
+
     def test_it_is_first_offered_where_the_mover_comes_into_range(self):
         assert advancing(rank("x", 47, TANK))["a1"].at == at(5)
 

@@ -148,7 +148,7 @@ def test_mines_strike_the_belly_even_of_skimmers(mobility, front, belly):
     assert field.draws() == [("a1", 2, "red and yellow", belly)]
 
 
-@pytest.mark.rule("DS-11.5")
+@pytest.mark.rule("DS-11.5", "DS-11.6")
 def test_jumping_mines_strike_a_low_vtol_on_its_full_armour():
     field = mined(unit("a", (VTOL, (15, 20))), danger=JUMPING).begin("a")
     field.do(to("a1", (25, 20)), blank(2))

@@ -82,6 +82,7 @@ def test_smoke_is_one_level_high():
     hills = [box(Terrain.HILL, 5, 15, 12, 25), box(Terrain.HILL, 28, 15, 35, 25)]
     field = screened([unit("a", (TANK, (8, 20)))], [unit("x", (HULL, (32, 20)))], terrain=hills)
     field.begin("a").do(fire("a1", "x1"), *MISS)
+    assert [event.target for event in field.happened(ShotRolled)] == ["x1"]
 
 
 @pytest.mark.rule("DS-11.1")
@@ -183,6 +184,13 @@ def arson(*blue, **terms):
     field.asked = field.answer(orders.FireAtTerrain("a1", "HEL/3", 0))
     field.end()
     return field
+
+
+@pytest.mark.rule("DS-11.2")
+def test_a_shot_at_a_craft_over_a_wood_lights_nothing():
+    field = Field([unit("a", (TANK, (25, 20)))], [unit("x", (VTOL, (30.5, 20)))], terrain=[WOOD])
+    field.begin("a").do(fire("a1", "x1"), *MISS)
+    assert field.markers(MarkerKind.FIRE) == []
 
 
 @pytest.mark.rule("DS-11.2")
