@@ -122,6 +122,7 @@ MIDDLEWARE = [
     "accounts.middleware.KnownBrowserMiddleware",
     "core.pages.RefusalMiddleware",
     "warroom.gateway.idempotency.IdempotencyMiddleware",
+    "warroom.gateway.secret_links.no_store_middleware",
 ]
 
 ROOT_URLCONF = "warroom.urls"
