@@ -6,11 +6,10 @@ These are upper bounds, written from the manual. A page is `label:name`, and an 
 
 from dataclasses import dataclass
 
-from tests.warroom.routes.world import BLUE, ROLES
+from tests.warroom.routes.parts.props import BLUE, MEMBERS, ROLES
 
 USERS = set(ROLES)
 ANYONE = USERS | {"visitor"}
-MEMBERS = {"owner", "opponent", "umpire", "spectator"}
 SIDES = {"owner", "opponent", "umpire"}
 PLAYERS = {"owner", "opponent"}
 OWNER, UMPIRE, OPERATOR, NOBODY = {"owner"}, {"umpire"}, {"operator"}, set()
@@ -147,7 +146,8 @@ allow("*story:dispatches api:story:read *desk:leave", read=MEMBERS, write=MEMBER
 allow("*theatre:ready *theatre:leave *war:engage", write=SIDES)
 allow(
     """*forces:unit *forces:photo forces:edit_unit forces:duplicate_unit forces:delete_unit
-    *forces:roster forces:enlist api:forces:duplicate api:forces:elements api:forces:story
+    *forces:roster forces:enlist forces:veterans
+    api:forces:duplicate api:forces:elements api:forces:story
     api:forces:notes api:forces:honours api:forces:element
     *logistics:supply *logistics:priorities logistics:purchases *logistics:convoys
     *logistics:free_depot *logistics:ledger logistics:cancel *logistics:convoy *logistics:resupply
@@ -184,4 +184,66 @@ allow(
     bulletins:remove""",
     read=UMPIRE,
     write=UMPIRE,
+)
+
+# A private league. Its secretary is the umpire, and the fixture is the owner's and the opponent's.
+allow(
+    "*leagues:list leagues:create *standings:calendar past_seasons:sample", read=USERS, write=USERS
+)
+allow("standings:feed", read=ANYONE)
+allow(
+    """leagues:league *leagues:record leagues:season leagues:division leagues:print leagues:round
+    *leagues:fixture *leagues:photo api:games:campaigns
+    *standings:table *standings:cross_table *standings:bracket *standings:results
+    *standings:honours *standings:ratings *standings:player *standings:table_file
+    *standings:fixtures_file *standings:results_file *standings:ratings_file""",
+    read=MEMBERS,
+)
+allow(
+    """api:leagues:league api:leagues:season api:leagues:division api:leagues:round
+    api:leagues:rounds leagues:players *games:pacts""",
+    read=MEMBERS,
+    write=UMPIRE,
+)
+allow(
+    """leagues:arrange leagues:join leagues:hand_in api:leagues:entries api:leagues:fixtures
+    api:leagues:lists""",
+    read=MEMBERS,
+    write=MEMBERS,
+)
+allow(
+    """leagues:report api:leagues:results *leagues:date *leagues:confirm *leagues:dispute
+    *leagues:withdraw *leagues:call_off games:open api:games:battle""",
+    read=MEMBERS,
+    write=SIDES,
+)
+allow("*leagues:force_list", read=BLUE)
+allow("*leagues:entry api:leagues:drop *leagues:challenge", read=BLUE, write=BLUE)
+allow("*games:force", read=MEMBERS)
+allow("*games:enlist *games:change", read=BLUE, write=OWNER)
+allow(
+    """leagues:present_desk *leagues:desk leagues:settings leagues:new_season api:leagues:seasons
+    leagues:remove_secretary api:leagues:secretaries api:leagues:secretary leagues:edit_season
+    *leagues:close *leagues:reopen leagues:follow api:leagues:next leagues:new_division
+    api:leagues:divisions leagues:edit_division leagues:delete_division leagues:paste
+    *leagues:sign_up *leagues:seeding leagues:plan leagues:draw leagues:playoff leagues:reinstate
+    leagues:account api:leagues:claim leagues:edit_round *leagues:draft api:leagues:swap
+    api:leagues:publish leagues:rule api:leagues:ruling *leagues:take_back *games:call_off
+    *games:pact *past_seasons:upload *past_seasons:preview *past_seasons:apply past_seasons:undo""",
+    read=UMPIRE,
+    write=UMPIRE,
+)
+
+# Archives, and the operator's pages.
+allow("*archives:import api:archives:transfers", read=USERS, write=USERS)
+allow(
+    """*archives:campaign *archives:campaign_seats *archives:league *archives:league_seats
+    *archives:transfer *archives:download""",
+    read=UMPIRE,
+    write=UMPIRE,
+)
+allow(
+    "*operations:status *operations:retry *operations:retry_all api:operations:failed",
+    read=OPERATOR,
+    write=OPERATOR,
 )

@@ -10,6 +10,7 @@ from django.test import Client
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "(\w+)"')
 SAVEPOINT = re.compile(r'(ROLLBACK TO )?SAVEPOINT "(\w+)"')
+HANDLER = Client().handler  # shared, or every visit would set the middleware up again
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,18 @@ class Visit:
     text: str  # the headers, the body and any message left for the next page
     written: set  # the tables
     is_refused: bool
+    queries: list
 
 
 class Writes:
-    """The tables written to, less what a transaction rolled back."""
+    """The tables written to, less what a transaction rolled back, and every query."""
 
     def __init__(self):
-        self.tables, self.marks = [], {}
+        self.tables, self.marks, self.queries = [], {}, []
 
     def __call__(self, execute, sql, *arguments):
+        if "SAVEPOINT" not in sql:
+            self.queries.append(sql)
         if savepoint := SAVEPOINT.match(sql):
             if savepoint[1]:
                 del self.tables[self.marks[savepoint[2]] :]
@@ -39,6 +43,7 @@ class Writes:
 
 def visit(cookies, method, address, body, *, as_json, headers=None):
     client, writes = Client(headers=headers), Writes()
+    client.handler = HANDLER
     client.cookies.load(cookies)
     with transaction.atomic():
         with connection.execute_wrapper(writes):
@@ -53,4 +58,4 @@ def visit(cookies, method, address, body, *, as_json, headers=None):
     text = "\n".join([str(answer.headers), content.decode(errors="replace"), *messages])
     to_sign_in = answer.get("Location", "").startswith("/sign-in/")
     is_refused = to_sign_in or answer.status_code in {401, 403, 404, 405}
-    return Visit(answer.status_code, text, set(writes.tables), is_refused)
+    return Visit(answer.status_code, text, set(writes.tables), is_refused, writes.queries)
