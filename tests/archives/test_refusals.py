@@ -60,6 +60,7 @@ def content(umpire, owner):
         return exported(war.campaign)
 
 
+@pytest.mark.fault("Lossy archive")
 def test_a_damaged_or_edited_archive_changes_nothing(content):
     members, table = members_of(content), "tables/war.faction.jsonl"
     files = [

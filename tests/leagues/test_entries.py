@@ -148,6 +148,7 @@ def test_a_list_is_checked_frozen_and_carried_while_it_fits(umpire, owner):
     assert list_in_force(entry, second) == listed
 
 
+@pytest.mark.fault("The organiser knows too much")
 def test_a_list_is_secret_until_its_round_starts_from_a_secretary_who_plays_too(
     umpire, owner, opponent, stranger, client_for, api_for
 ):

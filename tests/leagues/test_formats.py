@@ -216,6 +216,7 @@ def test_a_ladder_moves_a_winning_challenger_up(umpire):
 
 
 @pytest.mark.rule("LG-4")
+@pytest.mark.fault("Wrong games in a tie-break")
 def test_a_final_and_a_friendly_leave_the_table_as_it_was(umpire):
     division = league_of(umpire, ["Ann", "Bob"])
     (game,) = drawn(division)

@@ -185,6 +185,7 @@ def test_a_faulty_report_is_refused_by_name_and_kept(battle, blue, result, chang
     assert not Version.objects.exists()
 
 
+@pytest.mark.fault("Missing data read as loss")
 def test_a_report_cut_short_kills_nobody(battle, blue, result):
     fields = open_form(blue, battle) | named(battle.setup, result)
     names = list(fields)

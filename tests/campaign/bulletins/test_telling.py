@@ -45,6 +45,7 @@ def reminded():
     )
 
 
+@pytest.mark.fault("Time zones")
 def test_page_mail_webhook_and_clock_agree_across_a_clock_change(
     clock, make_war, owner, opponent, client_for, channel
 ):

@@ -61,6 +61,7 @@ def test_a_turn_is_previewed_and_then_published_once(war, at_desk, owner):
 
 @pytest.mark.rule("CA-1")
 @pytest.mark.full
+@pytest.mark.fault("Scheduler outage")
 def test_the_clock_is_extended_paused_and_resumed_after_an_outage(clock, make_war, at_desk):
     war = make_war(schedule=SchedulePlan())
     desk, due = at_desk(war), war.turn.orders_due
@@ -115,6 +116,7 @@ def test_three_sides_are_reported_as_one(make_war, at_desk):
 
 
 @pytest.mark.rule("CA-33")
+@pytest.mark.fault("The organiser knows too much")
 def test_an_umpire_who_plays_sees_no_enemy_order_without_everyone_hearing(
     clock, make_war, at_desk, umpire, opponent
 ):

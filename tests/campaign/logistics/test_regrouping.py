@@ -156,6 +156,7 @@ def test_an_impossible_transfer_is_refused(camp):
 
 
 @pytest.mark.rule("CA-16", "CA-25")
+@pytest.mark.fault("Duplication on transfer")
 def test_capturing_loaded_vehicles_conserves_vehicles_troops_and_rounds(war):
     rider = war.element("Lancers 2")
     Element.objects.filter(pk=rider.pk).update(carrier=war.element("Lancers 1"))

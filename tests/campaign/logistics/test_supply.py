@@ -18,6 +18,7 @@ def worn(war):
 
 
 @pytest.mark.rule("CA-16")
+@pytest.mark.fault("Debit without credit")
 def test_the_depot_loses_what_the_battery_gains_and_nothing_once_it_is_full(worn):
     stores_buy(worn.blue, store=SHELLS, quantity=10)
     issued = [unit_resupply(worn.unit("Thunder")) for _ in range(3)]

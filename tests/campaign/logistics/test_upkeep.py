@@ -126,6 +126,7 @@ def test_stores_cost_their_price_and_arrive_at_a_depot_or_spaceport_next_turn(ma
 
 
 @pytest.mark.rule("CA-16", "CA-17", "CA-29")
+@pytest.mark.fault("A batch skips the checks")
 def test_seven_units_ordered_with_points_for_three_bring_three_green_ones(make_front):
     front = make_front(starting_requisition=650)
     lines = [Wanted(PurchaseKind.UNIT, 2, design=tank().uuid)] * 7

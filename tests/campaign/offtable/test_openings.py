@@ -81,6 +81,7 @@ def test_a_unit_that_is_through_waits_for_room_and_rolls_no_more(make_war, dice)
 
 
 @pytest.mark.full
+@pytest.mark.fault("Stale work")
 def test_a_rollback_sends_it_home_and_the_abandoned_turns_roll_does_nothing(make_war, dice, umpire):
     war = make_war()
     coming, first = schedule(war), war.turn
@@ -97,6 +98,7 @@ def test_a_rollback_sends_it_home_and_the_abandoned_turns_roll_does_nothing(make
     campaign_roll_back(first, reason="And again", by=umpire)
     stale = [job for job in run_jobs() if job.title == "Reinforcements, turn 2"]
     assert [job.state != State.DONE for job in stale] == [True]
+    assert stale[0].reason == "The umpire rolled turn 2 back."
     assert not reliefs()
 
     war.publish()

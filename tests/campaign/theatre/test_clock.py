@@ -36,6 +36,7 @@ def test_a_deadline_is_kept_in_the_campaigns_time_zone_across_a_clock_change(clo
     assert war.places()["Lancers"] == "mill"
 
 
+@pytest.mark.fault("Scheduler outage")
 def test_an_outage_across_two_deadlines_skips_and_rushes_nothing(clock, make_war, umpire):
     war = make_war(schedule=LONDON)
     clock.run_to(utc(4, 1, 9))

@@ -81,6 +81,7 @@ def events_in(battle, tag):
 
 @pytest.mark.rule("CA-23", "DS-9.12")
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.fault("Delayed event lost")
 def test_a_counter_battery_strike_lands_once_and_the_next_battle_feels_it(
     trap, umpire, owner, opponent
 ):

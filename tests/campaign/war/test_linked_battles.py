@@ -73,6 +73,7 @@ def test_the_next_battle_starts_from_what_the_last_one_left(war):
 
 
 @pytest.mark.rule("CA-23")
+@pytest.mark.fault("Ammunition lost on the way back")
 def test_a_battery_that_fires_two_of_three_mixed_markers_keeps_the_third(make_war):
     guns = toy_unit(
         "g", "Thunder", "gun", 3, posting=Posting.OFF_TABLE, munitions={"shell": 2, "flare": 1}
@@ -178,6 +179,7 @@ def test_a_returning_team_misses_one_battle(make_war):
 
 
 @pytest.mark.rule("CA-24")
+@pytest.mark.fault("Half-applied result")
 def test_a_report_that_fails_half_way_changes_nothing_and_a_retry_applies_it_once(war, monkeypatch):
     war.by_hand().play(apply=False, **HARD_FIGHT)
     before, records = war.state(), war.records()
@@ -194,6 +196,7 @@ def test_a_report_that_fails_half_way_changes_nothing_and_a_retry_applies_it_onc
 
 
 @pytest.mark.rule("CA-24")
+@pytest.mark.fault("Applied again and again")
 def test_a_report_saved_five_times_and_delivered_twice_counts_once(war):
     engagement = war.play(apply=False, **HARD_FIGHT)
     for _ in range(4):
@@ -207,6 +210,7 @@ def test_a_report_saved_five_times_and_delivered_twice_counts_once(war):
 
 
 @pytest.mark.rule("CA-24")
+@pytest.mark.fault("Missing data read as loss")
 def test_a_report_that_leaves_out_a_platoon_is_refused_by_name(war):
     battle, before = war.engage().battle, war.state()
     report = report_of(battle.setup, "blue")

@@ -110,6 +110,7 @@ def public_fields(report):
 @pytest.mark.parametrize(
     "seed", ["sealing-wax", *(pytest.param(f"wax-{n}", marks=pytest.mark.full) for n in range(8))]
 )
+@pytest.mark.fault("Two ways in disagree")
 def test_the_engine_the_form_and_the_api_leave_the_same_campaign(
     umpire, owner, opponent, client_for, api_for, seed
 ):

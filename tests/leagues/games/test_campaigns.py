@@ -163,6 +163,7 @@ def three_at_the_ford(umpire, owner, opponent, spectator):
 
 
 @pytest.mark.rule("LG-4")
+@pytest.mark.fault("Always two sides")
 def test_three_sides_and_a_rematch_count_each_opponent_once_a_meeting(
     three_at_the_ford, division, agree
 ):

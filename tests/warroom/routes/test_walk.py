@@ -18,7 +18,7 @@ from tests.warroom.routes.world import World
 
 # Any long, random part of a path that is not a UUID.
 SECRET_LINK = re.compile(r"/(?![0-9a-f-]{36}/)[\w-]{20,}/")
-FRESH = re.compile(r"[A-Za-z0-9]{32,}|[0-9a-f-]{36,}")  # such as a form's tokens
+FRESH = re.compile(r"[A-Za-z0-9]{32,}|[0-9a-f-]{36}|[\d:]{8} GMT")  # tokens, and a header's time
 
 
 def test_every_route_has_a_policy_and_every_policy_a_route():

@@ -320,3 +320,19 @@ def test_a_vehicle_deployed_in_the_edge_of_a_wood_finds_its_way_out(at):
     game = battle([unit("a", (TANK, at))], goal=(40, 40), terrain=[wood])
     play(game, turns=5)
     assert holder(game) == BLUE
+
+
+@pytest.mark.fault("The computer knows too much")
+def test_a_battery_that_is_silent_all_battle_is_never_known_or_answered():
+    def blues_orders(*silent):
+        blue = [unit("a", (RIFLES, (5, 24))), battery("g", GUN, GUN, RADAR, HEF=1, MAK=1)]
+        game, given = battle(blue, silent), []
+        while game.pending:
+            assert "x" not in game.view(BLUE).units
+            given += play(game)
+        return given
+
+    given = blues_orders(battery("x", GUN, GUN, HEF=2))
+    assert given
+    assert not of_kind(given, o.CounterBattery)
+    assert given == blues_orders()

@@ -98,6 +98,7 @@ def test_the_radar_must_be_the_batterys_own():
 
 
 @pytest.mark.rule("DS-9.12")
+@pytest.mark.fault("The computer knows too much")
 def test_a_silent_battery_is_in_nobodys_view_and_is_refused_like_one_that_does_not_exist():
     game = duel().begin("g")
     game.do(orders.Relocate())
