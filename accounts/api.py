@@ -15,6 +15,7 @@ from accounts import invitations, leaving, passwords, services
 from accounts.access import signed_in
 from accounts.forms import time_zone_choices
 from accounts.models import ApiToken, Invitation, User
+from core.endpoints import validated
 
 
 class MeSerializer(serializers.ModelSerializer[User]):
@@ -96,9 +97,8 @@ class Tokens(generics.ListAPIView[ApiToken]):
     @extend_schema(responses={201: NewApiTokenSerializer})
     def post(self, request: Request) -> Response:
         """Make a personal API token."""
-        wanted = ApiTokenSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        token, secret = services.token_create(signed_in(request), **wanted.validated_data)
+        wanted = validated(ApiTokenSerializer, request)
+        token, secret = services.token_create(signed_in(request), **wanted)
         made = NewApiTokenSerializer({"token": token, "secret": secret})
         return Response(made.data, status.HTTP_201_CREATED, headers={"Cache-Control": "no-store"})
 
@@ -123,9 +123,8 @@ class Password(APIView):
     @extend_schema(request=PasswordChangeSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Change your password. Every browser is signed out."""
-        asked = PasswordChangeSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        old, new = asked.validated_data["old_password"], asked.validated_data["new_password"]
+        asked = validated(PasswordChangeSerializer, request)
+        old, new = asked["old_password"], asked["new_password"]
         passwords.password_change(signed_in(request), old=old, new=new)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -139,7 +138,6 @@ class Leave(APIView):
     @extend_schema(request=LeaveSiteSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Close your account for good."""
-        asked = LeaveSiteSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        leaving.account_leave(signed_in(request), **asked.validated_data)
+        asked = validated(LeaveSiteSerializer, request)
+        leaving.account_leave(signed_in(request), **asked)
         return Response(status=status.HTTP_204_NO_CONTENT)

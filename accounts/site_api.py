@@ -15,6 +15,7 @@ from accounts import invitations, passwords, services
 from accounts.access import require_administrator, signed_in
 from accounts.models import Invitation, User
 from accounts.site_views import link_to
+from core.endpoints import validated, validated_query
 
 
 class KeptInvitationSerializer(serializers.ModelSerializer[Invitation]):
@@ -64,12 +65,6 @@ class PasswordLinkSerializer(serializers.Serializer[Any]):
     url = serializers.CharField(help_text="It works once, for a day.")
 
 
-def valid(shape: type[serializers.Serializer[Any]], data: Any) -> Any:
-    asked = shape(data=data)
-    asked.is_valid(raise_exception=True)
-    return asked.validated_data
-
-
 class Invitations(generics.ListAPIView[Invitation]):
     """The invitations that you have made, newest first."""
 
@@ -83,7 +78,7 @@ class Invitations(generics.ListAPIView[Invitation]):
     def post(self, request: Request) -> Response:
         """Invite someone to the site. For administrators."""
         user = require_administrator(signed_in(request))
-        made = invitations.site_invite(user, **valid(SiteInvitationSerializer, request.data))
+        made = invitations.site_invite(user, **validated(SiteInvitationSerializer, request))
         shown = self.get_serializer(self.get_queryset().get(pk=made.pk))
         return Response(shown.data, status.HTTP_201_CREATED)
 
@@ -108,7 +103,7 @@ class SignUp(APIView):
     def put(self, request: Request) -> Response:
         """Open or close sign-up. For administrators."""
         require_administrator(signed_in(request))
-        services.door_set(**valid(SignUpPolicySerializer, request.data))
+        services.door_set(**validated(SignUpPolicySerializer, request))
         return self.get(request)
 
 
@@ -121,7 +116,7 @@ class People(generics.ListAPIView[User]):
 
     def get_queryset(self) -> QuerySet[User]:
         require_administrator(signed_in(self.request))
-        return services.people(**valid(PeopleFilterSerializer, self.request.query_params))
+        return services.people(**validated_query(PeopleFilterSerializer, self.request))
 
 
 class Person(APIView):
@@ -130,7 +125,7 @@ class Person(APIView):
         """Make or unmake an administrator. For administrators."""
         require_administrator(signed_in(request))
         user = get_object_or_404(services.people(), uuid=uuid)
-        services.administrator_set(user, **valid(SiteRoleSerializer, request.data))
+        services.administrator_set(user, **validated(SiteRoleSerializer, request))
         return Response(SitePersonSerializer(user).data)
 
 

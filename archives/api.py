@@ -19,7 +19,7 @@ from archives.models import Transfer
 from archives.people import Vacancy, seats_offer, vacancies_in
 from archives.subjects import subject_of
 from archives.views import file_response
-from campaign.inputs import validated
+from core.endpoints import validated
 from jobs.models import State
 
 

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
-from accounts.site_api import valid
 from accounts.throttle import address_of
+from core.endpoints import validated, validated_query
 from notices import postbox
 from notices.models import Kind, Notice
 from notices.services import notices_read
@@ -60,7 +60,7 @@ class Inbox(generics.ListAPIView[Notice]):
     serializer_class = InboxNoticeSerializer
 
     def get_queryset(self) -> QuerySet[Notice]:
-        wanted = valid(InboxFilterSerializer, self.request.query_params)
+        wanted = validated_query(InboxFilterSerializer, self.request)
         notices = signed_in(self.request).notices.all()
         notices = notices.filter(read_at=None) if wanted["unread"] else notices
         return notices.filter(kind=wanted["kind"]) if wanted.get("kind") else notices
@@ -94,7 +94,7 @@ class Email(APIView):
     @extend_schema(request=EmailKindsSerializer, responses=EmailSettingsSerializer)
     def put(self, request: Request) -> Response:
         """Choose the kinds of notice that are e-mailed."""
-        postbox.kinds_choose(signed_in(request), valid(EmailKindsSerializer, request.data)["kinds"])
+        postbox.kinds_choose(signed_in(request), validated(EmailKindsSerializer, request)["kinds"])
         return _email_settings(request)
 
 
@@ -102,7 +102,7 @@ class Address(APIView):
     @extend_schema(request=EmailAddressSerializer, responses=EmailSettingsSerializer)
     def put(self, request: Request) -> Response:
         """Change your address. It is used once you open the link that is sent to it."""
-        postbox.address_set(signed_in(request), **valid(EmailAddressSerializer, request.data))
+        postbox.address_set(signed_in(request), **validated(EmailAddressSerializer, request))
         return _email_settings(request)
 
 
@@ -120,7 +120,7 @@ class Forgotten(APIView):
     @extend_schema(request=ForgottenPasswordSerializer, responses={202: None})
     def post(self, request: Request) -> Response:
         """Ask for a password link by e-mail. The answer is the same for an unknown name."""
-        name = valid(ForgottenPasswordSerializer, request.data)["name"]
+        name = validated(ForgottenPasswordSerializer, request)["name"]
         postbox.password_link_ask(name, address=address_of(request))
         return Response(status=status.HTTP_202_ACCEPTED)
 

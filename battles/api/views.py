@@ -26,6 +26,7 @@ from battles.selectors import battles_seen_by
 from battles.services import battle_fight, battle_retry
 from battles.summary import known_sides, result_of
 from core.api import error_body
+from core.endpoints import validated, validated_query
 from core.filters import containing
 from rules.engine.battle import account
 from rules.engine.decisions import Command, Question, Refusal
@@ -86,10 +87,9 @@ class Account(APIView):
     def get(self, request: Request, uuid: UUID) -> Response:
         """What you saw happen since your last cursor, with every die and chit."""
         battle, standing = _find(request, uuid)
-        query = documents.AccountQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
+        query = validated_query(documents.AccountQuerySerializer, request)
         viewer = viewer_of(battle, standing)
-        return _send(account_after(battle, viewer, query.validated_data["after"]))
+        return _send(account_after(battle, viewer, query["after"]))
 
 
 class PendingDecisions(APIView):
@@ -116,9 +116,7 @@ class Commands(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Answer a decision. After a question, send the same order again with the answer."""
         battle, standing = _find(request, uuid)
-        sent = documents.BattleCommandSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        fields = dict(sent.validated_data)
+        fields = validated(documents.BattleCommandSerializer, request)
         key = fields.pop("key")
         answer = battle_submit(battle, Command(**fields), key=key, user=signed_in(request))
         if isinstance(answer, Refusal):
@@ -135,9 +133,8 @@ class Retract(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Go back on a command that waits for an answer. Asking twice is harmless."""
         battle, _ = _find(request, uuid)
-        asked = documents.RetractionSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        question_retract(battle, user=signed_in(request), **asked.validated_data)
+        asked = validated(documents.RetractionSerializer, request)
+        question_retract(battle, user=signed_in(request), **asked)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

@@ -12,6 +12,7 @@ from battles.access import takes_part
 from battles.club_night.models import Plan
 from battles.club_night.services import plan_agree, plan_propose, standing_plans
 from battles.models import Battle
+from core.endpoints import validated
 
 
 class ClubNightPlanSerializer(serializers.ModelSerializer[Plan]):
@@ -44,9 +45,8 @@ class ClubNight(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Propose a time, a place and a table, which is 72 by 48 inches unless you say."""
         battle, _ = access.find(request.user, Battle.objects.all(), uuid=uuid)
-        sent = ClubNightPlanSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        plan = plan_propose(battle, access.signed_in(request), **sent.validated_data)
+        sent = validated(ClubNightPlanSerializer, request)
+        plan = plan_propose(battle, access.signed_in(request), **sent)
         return Response(ClubNightPlanSerializer(plan).data)
 
 

@@ -12,6 +12,7 @@ from accounts import access
 from battles.doctrine.selectors import doctrines_in_force, require_instructs
 from battles.doctrine.services import doctrine_leave, doctrine_withdraw
 from battles.models import Battle
+from core.endpoints import validated
 from rules.engine.doctrine import TO_THE_LAST, USUAL_DOCTRINE, Boldness, Doctrine, Spending
 
 
@@ -32,9 +33,8 @@ class DoctrineSerializer(serializers.Serializer[Any]):
 
 
 def doctrine_sent(request: Request) -> Doctrine:
-    sent = DoctrineSerializer(data=request.data)
-    sent.is_valid(raise_exception=True)
-    return msgspec.convert(sent.validated_data, Doctrine)
+    sent = validated(DoctrineSerializer, request)
+    return msgspec.convert(sent, Doctrine)
 
 
 class SideDoctrine(APIView):

@@ -27,6 +27,7 @@ from battles.referee.rulings import ruling_make, rulings_open_to
 from battles.referee.ways import WAYS, way_choose
 from battles.selectors import computer_seats
 from battles.standing_orders import orders_of
+from core.endpoints import validated
 from rules.engine.referee import ASK, Interrupt, Orders, Ruling
 
 
@@ -134,12 +135,6 @@ def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
     return battle, standing
 
 
-def _read(request: Request, kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-    sent = kind(data=request.data)
-    sent.is_valid(raise_exception=True)
-    return dict(sent.validated_data)
-
-
 def _controls(battle: Battle, standing: Standing) -> Response:
     def listed(moves: list[undo.Move]) -> list[Undoable]:
         viewer = viewer_of(battle, standing)
@@ -169,7 +164,7 @@ class Way(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Choose how the battle is fought. A player's choice of the computer may need agreement."""
         battle, standing = _find(request, uuid)
-        way = WAYS[_read(request, BattleWaySerializer)["way"]]
+        way = WAYS[validated(BattleWaySerializer, request)["way"]]
         way_choose(battle, way, user=signed_in(request))
         return _controls(battle, standing)
 
@@ -179,7 +174,7 @@ class Undo(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Take back your last move. On the code `needs_agreement`, make a request instead."""
         battle, standing = _find(request, uuid)
-        token = _read(request, BattleUndoSerializer)["move"]
+        token = validated(BattleUndoSerializer, request)["move"]
         undo.move_take_back(battle, token, user=signed_in(request))
         return _controls(battle, standing)
 
@@ -189,7 +184,7 @@ class Overrule(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """As the umpire, take back an order or a ruling, and all that has followed it."""
         battle, standing = _find(request, uuid)
-        sent = _read(request, BattleOverruleSerializer)
+        sent = validated(BattleOverruleSerializer, request)
         undo.move_overrule(battle, sent["move"], user=signed_in(request), reason=sent["reason"])
         return _controls(battle, standing)
 
@@ -199,7 +194,7 @@ class Requests(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Propose an undo, a draw, a typed report, or that the computer finishes the battle."""
         battle, standing = _find(request, uuid)
-        sent, user = _read(request, BattleProposalSerializer), signed_in(request)
+        sent, user = validated(BattleProposalSerializer, request), signed_in(request)
         kind, reason = Proposal.Kind(sent["proposal"]), sent["reason"]
         if sent["as_umpire"]:
             proposals.umpire_decide(battle, kind, user=user, reason=reason)
@@ -213,7 +208,7 @@ class Answer(APIView):
     def post(self, request: Request, uuid: UUID, proposal: UUID) -> Response:
         """Agree to a request, decline it or withdraw it."""
         battle, standing = _find(request, uuid)
-        agree = _read(request, BattleAnswerSerializer)["agree"]
+        agree = validated(BattleAnswerSerializer, request)["agree"]
         proposals.proposal_answer(battle, proposal, agree=agree, user=signed_in(request))
         return _controls(battle, standing)
 
@@ -223,7 +218,7 @@ class Concede(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Give up the battle, whoever has the next decision."""
         battle, standing = _find(request, uuid)
-        sent = _read(request, BattleConcessionSerializer)
+        sent = validated(BattleConcessionSerializer, request)
         hands.battle_concede(battle, user=signed_in(request), **sent)
         return _controls(battle, standing)
 
@@ -233,7 +228,7 @@ class Computer(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to the computer, or take it back."""
         battle, standing = _find(request, uuid)
-        sent = _read(request, BattleDeputySerializer)
+        sent = validated(BattleDeputySerializer, request)
         hand = hands.side_hand_to_computer if sent["computer"] else hands.side_take_from_computer
         hand(battle, sent["side"], user=signed_in(request))
         return _controls(battle, standing)
@@ -244,7 +239,7 @@ class Players(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to another player, or share it."""
         battle, standing = _find(request, uuid)
-        sent, user = _read(request, BattleHeirSerializer), signed_in(request)
+        sent, user = validated(BattleHeirSerializer, request), signed_in(request)
         side, heir = sent["side"], sent["player"]
         hands.side_hand_to_player(battle, side, heir, user=user, share=sent["share"])
         return _controls(battle, standing)
@@ -262,7 +257,7 @@ class StandingOrdersView(APIView):
     def put(self, request: Request, uuid: UUID, side: str) -> Response:
         """Replace them. A kind that is left out is yours to answer."""
         battle = self._own(request, uuid, side)
-        sent = _read(request, BattleStandingOrdersSerializer)["orders"]
+        sent = validated(BattleStandingOrdersSerializer, request)["orders"]
         orders = {kind: Orders(**given) for kind, given in sent.items()}
         standing_orders_set(battle, side, orders, user=signed_in(request))
         return self._orders(battle, side)
@@ -293,5 +288,5 @@ class RulingsView(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Set markers or a position, with a reason."""
         battle, standing = _find(request, uuid)
-        ruling_make(battle, user=signed_in(request), **_read(request, BattleRulingSerializer))
+        ruling_make(battle, user=signed_in(request), **validated(BattleRulingSerializer, request))
         return _controls(battle, standing)

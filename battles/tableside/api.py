@@ -14,6 +14,7 @@ from accounts import access
 from battles.access import takes_part
 from battles.models import Battle
 from battles.tableside import services
+from core.endpoints import validated
 
 
 class SharedPhoneSerializer(serializers.Serializer[Any]):
@@ -62,7 +63,7 @@ class PhoneAcceptance(APIView):
     @extend_schema(request=PhoneAcceptanceSerializer, responses=SharedPhoneSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Let the other side's phone show and command your side."""
-        battle, asked = _find(request, uuid), PhoneAcceptanceSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        services.phone_accept(battle, access.signed_in(request), **asked.validated_data)
+        battle = _find(request, uuid)
+        asked = validated(PhoneAcceptanceSerializer, request)
+        services.phone_accept(battle, access.signed_in(request), **asked)
         return _sharing(battle)

@@ -11,6 +11,7 @@ from accounts.access import Role
 from campaign.bulletins import webhook
 from campaign.bulletins.models import Webhook
 from campaign.war.access import find_campaign
+from core.endpoints import validated
 
 
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
@@ -34,9 +35,8 @@ class WebhookView(APIView):
     def put(self, request: Request, slug: str) -> Response:
         """Post the campaign's public news to this webhook, beginning with a greeting."""
         campaign, _ = find_campaign(request, slug, Role.UMPIRE)
-        asked = WebhookSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        webhook.webhook_set(campaign, asked.validated_data["url"])
+        asked = validated(WebhookSerializer, request)
+        webhook.webhook_set(campaign, asked["url"])
         return self.get(request, slug)
 
     def delete(self, request: Request, slug: str) -> Response:

@@ -1,6 +1,5 @@
 """The API of the design library."""
 
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -8,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
-from rest_framework import generics, serializers, status
+from rest_framework import generics, status
 from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -22,6 +21,7 @@ from campaign.designs.models import Design, DesignImport
 from campaign.designs.selectors import designs_found, marks_of
 from campaign.designs.views.lookups import owned, seen
 from campaign.designs.views.spreadsheets import download, format_named
+from core.endpoints import FileEndpoint, validated, validated_query
 from core.errors import RefusedError
 from rules.admission import admitted
 from rules.engine.workshop import SpecError
@@ -29,14 +29,8 @@ from rules.sheets.table import SheetError
 from rules.sheets.writer import Format
 
 
-def _valid(shape: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
-    serializer = shape(data=data, **options)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 def _found(request: Request) -> QuerySet[Design]:
-    wanted = _valid(shapes.DesignSearchSerializer, request.query_params)
+    wanted = validated_query(shapes.DesignSearchSerializer, request)
     return designs_found(signed_in(request), **wanted)
 
 
@@ -53,7 +47,7 @@ class Designs(generics.ListAPIView[Design]):
     @extend_schema(request=shapes.NewDesignSerializer, responses={201: shapes.DesignSerializer})
     def post(self, request: Request) -> Response:
         """Add a design to your library. An illegal one is kept, and flagged."""
-        wanted = _valid(shapes.NewDesignSerializer, request.data)
+        wanted = validated(shapes.NewDesignSerializer, request)
         design = services.design_create(owner=signed_in(request), **wanted)
         return Response(shapes.DesignSerializer(design).data, status.HTTP_201_CREATED)
 
@@ -70,7 +64,7 @@ class OneDesign(APIView):
         """Change your design. A new spec for one in use makes its next mark, which is returned."""
         design = owned(request, uuid)
         fields = {name: getattr(design, name) for name in ("name", "spec", "notes", "shared")}
-        fields |= _valid(shapes.DesignChangeSerializer, request.data, partial=True)
+        fields |= validated(shapes.DesignChangeSerializer, request, partial=True)
         return Response(shapes.DesignSerializer(services.design_update(design, **fields)).data)
 
     def delete(self, request: Request, uuid: UUID) -> Response:
@@ -99,7 +93,7 @@ class Copy(APIView):
             ruleset=source.ruleset,
             spec=source.spec,
             notes=source.notes,
-            **_valid(shapes.DesignCopySerializer, request.data),
+            **validated(shapes.DesignCopySerializer, request),
         )
         return Response(shapes.DesignSerializer(design).data, status.HTTP_201_CREATED)
 
@@ -108,7 +102,7 @@ class Costing(APIView):
     @extend_schema(request=shapes.DraftDesignSerializer, responses=shapes.AppraisalSerializer)
     def post(self, request: Request) -> Response:
         """Cost and check a spec, line by line, without keeping it."""
-        draft = _valid(shapes.DraftDesignSerializer, request.data)
+        draft = validated(shapes.DraftDesignSerializer, request)
         try:
             appraisal = services.workshop_of(draft["ruleset"]).appraise(draft["spec"])
         except SpecError as error:
@@ -129,14 +123,14 @@ class Kills(APIView):
     def get(self, request: Request, uuid: UUID) -> Response:
         """The chance that each of a design's weapons kills a target, by range."""
         design = seen(request, uuid)
-        target = seen(request, _valid(shapes.KillTargetSerializer, request.query_params)["target"])
+        target = seen(request, validated_query(shapes.KillTargetSerializer, request)["target"])
         if target.ruleset not in admitted(design.ruleset):
             raise RefusedError("mixed_rulesets", f"{target} is of another ruleset.", "target")
         chart = design.workshop.kill_chart(design.spec, target.spec)
         return Response(shapes.KillChartSerializer(chart).data)
 
 
-class Export(APIView):
+class Export(FileEndpoint):
     @extend_schema(
         operation_id="designs_export",
         parameters=[
@@ -151,10 +145,6 @@ class Export(APIView):
         content = spreadsheets.designs_export(signed_in(request), _found(request), form)
         return download(content, "designs", form)
 
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address names the format, whatever the client says it accepts."""
-        return super().perform_content_negotiation(request, force=True)
-
 
 class Imports(APIView):
     parser_classes = [MultiPartParser]
@@ -164,7 +154,7 @@ class Imports(APIView):
     )
     def post(self, request: Request) -> Response:
         """Read a spreadsheet and preview what it would change. Nothing changes until applied."""
-        upload = _valid(shapes.DesignUploadSerializer, request.data)
+        upload = validated(shapes.DesignUploadSerializer, request)
         file = upload["file"]
         try:
             pending = spreadsheets.import_start(

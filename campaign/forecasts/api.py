@@ -21,6 +21,7 @@ from campaign.forecasts.selectors import forecast_found, outlook_so_far, why_sto
 from campaign.forecasts.services import MOST_RUNS, USUAL_RUNS, forecast_ask, forecast_cancel
 from campaign.forecasts.showing import assumed
 from campaign.war.access import find_campaign, find_faction
+from core.endpoints import validated
 from rules.engine.troops import Quality
 from rules.forecast.outlook import Outlook
 from rules.forecast.premise import MOST_POINTS, MOST_SPREAD, Assumption, MakeUp
@@ -60,9 +61,8 @@ class OfBattle(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Start a forecast from what you know. It cancels any other that you have running."""
         battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
-        sent = ForecastAskSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        return _asked(request, battle_question(battle, standing), **sent.validated_data)
+        sent = validated(ForecastAskSerializer, request)
+        return _asked(request, battle_question(battle, standing), **sent)
 
 
 class OfAttack(APIView):
@@ -70,9 +70,7 @@ class OfAttack(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Start a forecast of an attack on the war's map. No order is given."""
         campaign, standing = find_campaign(request, slug)
-        sent = ForecastAttackSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        given = dict(sent.validated_data)
+        given = validated(ForecastAttackSerializer, request)
         question = attack_question(campaign, standing, given.pop("group"), given.pop("sector"))
         return _asked(request, question, **given)
 

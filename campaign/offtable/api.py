@@ -14,7 +14,6 @@ from rest_framework.views import APIView
 from accounts.access import Role, signed_in
 from accounts.models import User
 from campaign.designs.models import Design
-from campaign.inputs import validated
 from campaign.offtable import selectors
 from campaign.offtable import serializers as shapes
 from campaign.offtable.access import find_map_war, find_reinforcement
@@ -25,6 +24,7 @@ from campaign.offtable.reinforcements import reinforcement_cancel, reinforcement
 from campaign.war.access import find_faction
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import current_turn
+from core.endpoints import validated
 from core.errors import RefusedError
 from core.filters import ByTurn
 from rules.campaign.offtable.events import Entry

@@ -17,6 +17,7 @@ from campaign.one_offs.armies import BROUGHT, SCENARIOS_OWN, armies_on_offer
 from campaign.one_offs.models import WATCHING, OneOff
 from campaign.one_offs.services import Player, SidePlan
 from campaign.scenarios.battlefields.selectors import ground_seen
+from core.endpoints import validated, validated_query
 from rules.scenarios.sides import MOST_POINTS_A_SIDE
 
 _FORCE = f'"{SCENARIOS_OWN}", or a force\'s key from /one-offs/choices/'
@@ -85,12 +86,6 @@ class OneOffLinkSerializer(serializers.Serializer[Any]):
     side = serializers.CharField(default=WATCHING, help_text="Leave it out for spectators.")
 
 
-def _valid(shape: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    serializer = shape(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 def _find(request: Request, uuid: UUID, *roles: Role) -> OneOff:
     return access.find(request.user, OneOff.objects.all(), *roles, uuid=uuid)[0]
 
@@ -114,7 +109,7 @@ class OneOffs(generics.ListAPIView[OneOff]):
     @extend_schema(request=NewOneOffSerializer, responses={201: OneOffDetailSerializer})
     def post(self, request: Request) -> Response:
         """Make a battle outside any campaign, with you as its umpire."""
-        user, wanted = signed_in(request), _valid(NewOneOffSerializer, request.data)
+        user, wanted = signed_in(request), validated(NewOneOffSerializer, request)
         entry = ground_seen(user, wanted.pop("scenario"))
         wanted["sides"] = {side: SidePlan(**plan) for side, plan in wanted["sides"].items()}
         one_off = services.one_off_create(entry, umpire=user, **wanted)
@@ -149,7 +144,7 @@ class BroughtForce(APIView):
     @extend_schema(request=BroughtForceSerializer, responses=OneOffDetailSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Bring your side's force."""
-        one_off, wanted = _find(request, uuid), _valid(BroughtForceSerializer, request.data)
+        one_off, wanted = _find(request, uuid), validated(BroughtForceSerializer, request)
         return _in_full(request, services.one_off_bring(one_off, by=signed_in(request), **wanted))
 
 
@@ -157,13 +152,13 @@ class Links(APIView):
     @extend_schema(request=OneOffLinkSerializer, responses=OneOffDetailSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Make a link that seats one more player, or admits any number of spectators."""
-        one_off, wanted = _find(request, uuid), _valid(OneOffLinkSerializer, request.data)
+        one_off, wanted = _find(request, uuid), validated(OneOffLinkSerializer, request)
         services.one_off_invite(one_off, by=signed_in(request), **wanted)
         return _in_full(request, one_off)
 
     @extend_schema(parameters=[OneOffLinkSerializer], responses={204: None})
     def delete(self, request: Request, uuid: UUID) -> Response:
         """Withdraw a link."""
-        one_off, wanted = _find(request, uuid), _valid(OneOffLinkSerializer, request.query_params)
+        one_off, wanted = _find(request, uuid), validated_query(OneOffLinkSerializer, request)
         services.one_off_withdraw_link(one_off, by=signed_in(request), **wanted)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -17,14 +17,9 @@ from campaign.scenarios import serializers as shapes
 from campaign.scenarios.entries import Entry
 from campaign.scenarios.models import WrittenScenario
 from campaign.scenarios.views import file_response
+from core.endpoints import validated, validated_query
 from rules.scenarios import ScenarioError
 from rules.scenarios.landscapes import Landscape, generate_battlefield
-
-
-def _valid(shape: type[serializers.Serializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
-    serializer = shape(data=data, **options)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 def _owned(request: Request, key: str) -> WrittenScenario:
@@ -70,7 +65,7 @@ class Scenarios(ReadsFiles, generics.GenericAPIView[Any]):
     )
     def post(self, request: Request) -> Response:
         """Save a scenario of your own. Each fault in it is listed, with its place."""
-        wanted = _valid(shapes.NewScenarioSerializer, request.data)
+        wanted = validated(shapes.NewScenarioSerializer, request)
         written = services.scenario_create(owner=signed_in(request), **wanted)
         return Response(shapes.in_full(Entry.of(written)), status.HTTP_201_CREATED)
 
@@ -79,7 +74,7 @@ class Check(ReadsFiles):
     @extend_schema(request=shapes.ScenarioTextSerializer, responses=shapes.ScenarioDetailSerializer)
     def post(self, request: Request) -> Response:
         """Read a scenario without keeping it."""
-        text = _valid(shapes.ScenarioTextSerializer, request.data)["text"]
+        text = validated(shapes.ScenarioTextSerializer, request)["text"]
         return Response(shapes.in_full(services.scenario_check(text)))
 
 
@@ -94,7 +89,7 @@ class OneScenario(ReadsFiles):
     def patch(self, request: Request, key: str) -> Response:
         """Rewrite, share or unshare your scenario. Campaigns keep the copy that they took."""
         own = _owned(request, key)
-        changes = _valid(shapes.ScenarioChangeSerializer, request.data, partial=True)
+        changes = validated(shapes.ScenarioChangeSerializer, request, partial=True)
         return Response(shapes.in_full(Entry.of(services.scenario_update(own, **changes))))
 
     def delete(self, request: Request, key: str) -> Response:
@@ -114,7 +109,7 @@ class Fight(APIView):
     @extend_schema(request=shapes.OneOffWantedSerializer, responses={202: shapes.OneOffSerializer})
     def post(self, request: Request, key: str) -> Response:
         """Have the computer fight both sides, as a one-off battle."""
-        user, wanted = signed_in(request), _valid(shapes.OneOffWantedSerializer, request.data)
+        user, wanted = signed_in(request), validated(shapes.OneOffWantedSerializer, request)
         battle = services.scenario_fight(selectors.entry_seen(user, key), umpire=user, **wanted)
         return Response(shapes.OneOffSerializer(battle).data, status.HTTP_202_ACCEPTED)
 
@@ -125,7 +120,7 @@ class GeneratedBattlefield(APIView):
     )
     def get(self, request: Request) -> Response:
         """The battlefield that a scenario gets by naming this landscape and seed."""
-        wanted = _valid(shapes.GroundWantedSerializer, request.query_params)
+        wanted = validated_query(shapes.GroundWantedSerializer, request)
         field = generate_battlefield(
             Landscape(wanted["landscape"]), str(wanted["seed"]), wanted["width"], wanted["depth"]
         )

@@ -17,7 +17,6 @@ from battles.api.schema import schema_of
 from campaign.atlas import services as maps
 from campaign.atlas.models import Backdrop
 from campaign.atlas.selectors import atlas_of, map_faults
-from campaign.inputs import validated
 from campaign.setup import services
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.api import inputs, outputs
@@ -25,6 +24,7 @@ from campaign.war.api.campaigns import situation
 from campaign.war.founding import FactionPlan
 from campaign.war.models import MOST_FACTIONS, Campaign, Schedule
 from campaign.war.schedules import SchedulePlan, schedule_of, schedule_set
+from core.endpoints import validated
 from core.pictures import picture_response
 from rules.campaign.atlas import Atlas
 from rules.campaign.maps.generator import SIZES

@@ -11,12 +11,12 @@ from rest_framework.views import APIView
 
 from accounts.access import signed_in
 from campaign.history.models import Bulletin
-from campaign.inputs import validated
 from campaign.story.charts import readings_of
 from campaign.story.dispatches import dispatch_send, dispatches_mark_read, dispatches_seen
 from campaign.story.editions import readable
 from campaign.story.models import LONGEST_DISPATCH, Dispatch
 from campaign.war.access import find_campaign
+from core.endpoints import validated, validated_query
 from core.filters import ByTurn
 
 
@@ -74,12 +74,11 @@ class NewsView(generics.ListAPIView[Bulletin]):
 
     def get_queryset(self) -> QuerySet[Bulletin]:
         campaign, standing = find_campaign(self.request, **self.kwargs)
-        query = NewsQuerySerializer(data=self.request.query_params)
-        query.is_valid(raise_exception=True)
+        query = validated_query(NewsQuerySerializer, self.request)
         told = Q(faction=None) | Q(faction__in=readable(campaign, standing))
         rows = Bulletin.objects.filter(told, turn__campaign=campaign)
-        if "turn" in query.validated_data:
-            rows = rows.filter(turn__number=query.validated_data["turn"])
+        if "turn" in query:
+            rows = rows.filter(turn__number=query["turn"])
         light = rows.select_related("turn", "faction").defer("turn__checkpoint", "turn__settings")
         return light.order_by("-id")
 

@@ -13,7 +13,6 @@ from rest_framework.views import APIView
 
 from battles.api.schema import schema_of
 from campaign.forces.models import Unit
-from campaign.inputs import validated
 from campaign.theatre import documents, groups, orders
 from campaign.theatre.clock import faction_ready
 from campaign.theatre.drafting import Options
@@ -21,6 +20,7 @@ from campaign.theatre.unplayed import battle_leave_to_computer
 from campaign.theatre.viewing import find_map_war
 from campaign.war.access import one_or_404
 from campaign.war.models import Engagement
+from core.endpoints import validated
 from core.errors import RefusedError
 from rules.campaign.theatre.orders import Order, OrderKind
 

@@ -1,12 +1,9 @@
 """What the league's endpoints share."""
 
 from collections.abc import Sequence
-from typing import Any
 from uuid import UUID
 
-from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
-from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from core.errors import RefusedError
@@ -17,14 +14,6 @@ class LeagueView(APIView):
     """A public league can be read with no token. `leagues.access` decides the rest."""
 
     permission_classes = [IsAuthenticatedOrReadOnly]
-
-
-def given(
-    serializer: type[serializers.Serializer[Any]], request: Request, *, partial: bool = False
-) -> dict[str, Any]:
-    data = serializer(data=request.data, partial=partial)
-    data.is_valid(raise_exception=True)
-    return dict(data.validated_data)
 
 
 def entries_named(division: Division, uuids: Sequence[UUID], field: str) -> list[Entry]:

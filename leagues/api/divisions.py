@@ -7,10 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in
+from core.endpoints import validated
 from leagues import entries, seasons, signup
 from leagues.access import find_division, find_entry, find_season
 from leagues.api import serializers as shapes
-from leagues.api.common import LeagueView, entries_named, given
+from leagues.api.common import LeagueView, entries_named
 from leagues.api.serializers import DivisionSerializer, LeagueEntrySerializer
 from leagues.models import Division
 
@@ -26,7 +27,7 @@ class Divisions(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Add a division below the others."""
         season, _ = find_season(request, uuid, secretary=True)
-        data = given(DivisionSerializer, request)
+        data = validated(DivisionSerializer, request)
         made = seasons.division_create(season, by=signed_in(request), **data)
         return Response(DivisionSerializer(made).data, 201)
 
@@ -39,7 +40,7 @@ class OneDivision(LeagueView):
     @extend_schema(request=DivisionSerializer, responses=DivisionSerializer)
     def patch(self, request: Request, uuid: UUID) -> Response:
         division, _ = find_division(request, uuid, secretary=True)
-        data = given(DivisionSerializer, request, partial=True)
+        data = validated(DivisionSerializer, request, partial=True)
         division = seasons.division_update(division, by=signed_in(request), **data)
         return Response(DivisionSerializer(division).data)
 
@@ -60,7 +61,7 @@ class Entries(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Enter all these players, or none."""
         division, _ = find_division(request, uuid, secretary=True)
-        data = given(shapes.LeagueNamesSerializer, request)
+        data = validated(shapes.LeagueNamesSerializer, request)
         signup.entries_paste(division, by=signed_in(request), **data)
         return _entries(division)
 
@@ -72,7 +73,7 @@ class Seeding(LeagueView):
     def put(self, request: Request, uuid: UUID) -> Response:
         """Name every entry, the best first."""
         division, _ = find_division(request, uuid, secretary=True)
-        uuids = given(shapes.LeagueSeedingSerializer, request)["order"]
+        uuids = validated(shapes.LeagueSeedingSerializer, request)["order"]
         order = entries_named(division, uuids, "order")
         entries.entries_seed(division, by=signed_in(request), order=order)
         return _entries(division)
@@ -98,7 +99,7 @@ class OneEntry(LeagueView):
         """Rename the player, in every season."""
         entry, visit = find_entry(request, uuid)
         visit.require_for(entry)
-        data = given(LeagueEntrySerializer, request)["player"]
+        data = validated(LeagueEntrySerializer, request)["player"]
         entries.player_rename(entry.player, by=signed_in(request), **data)
         return Response(LeagueEntrySerializer(entry).data)
 
@@ -107,7 +108,7 @@ class Drop(LeagueView):
     @extend_schema(request=shapes.LeagueDropSerializer, responses={204: None})
     def post(self, request: Request, uuid: UUID) -> Response:
         """Drop out of the division."""
-        data = given(shapes.LeagueDropSerializer, request)
+        data = validated(shapes.LeagueDropSerializer, request)
         entry, visit = find_entry(request, uuid, secretary=data["void"])
         visit.require_for(entry)
         if visit.is_secretary or not entry.has_dropped:

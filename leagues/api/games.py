@@ -11,11 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in
+from core.endpoints import validated
 from core.pictures import picture_response
 from leagues import fixtures, results, rulings
 from leagues.access import Visit, find_division, find_entry, find_fixture, find_result, one
 from leagues.api import game_serializers as shapes
-from leagues.api.common import LeagueView, entries_named, given
+from leagues.api.common import LeagueView, entries_named
 from leagues.api.game_serializers import FixtureSerializer
 from leagues.api.serializers import LeagueReasonSerializer
 from leagues.models import Fixture, ResultPhoto
@@ -44,7 +45,7 @@ class Fixtures(LeagueView, generics.ListAPIView[Fixture]):
     @extend_schema(request=shapes.LeagueArrangingSerializer, responses={201: FixtureSerializer})
     def post(self, request: Request, uuid: UUID) -> Response:
         """Arrange a friendly of your own, or as a secretary any extra game."""
-        data = given(shapes.LeagueArrangingSerializer, request)
+        data = validated(shapes.LeagueArrangingSerializer, request)
         division, visit = find_division(request, uuid, secretary=data["counts"])
         sides = [entries_named(division, side, "sides") for side in data.pop("sides")]
         visit.require_for(*(entry for side in sides for entry in side))
@@ -58,7 +59,7 @@ class Challenge(LeagueView):
         """Challenge an entry higher up the ladder."""
         entry, visit = find_entry(request, uuid)
         visit.require_for(entry)
-        data = given(shapes.LeagueChallengeSerializer, request)
+        data = validated(shapes.LeagueChallengeSerializer, request)
         (defender,) = entries_named(entry.division, [data["defender"]], "defender")
         made = fixtures.challenge_make(entry, by=signed_in(request), defender=defender)
         return _fixture(made, visit, 201)
@@ -76,7 +77,7 @@ class Date(LeagueView):
         """Set its date, or postpone it."""
         fixture, visit = find_fixture(request, uuid)
         visit.require_for(*(seat.entry for seat in fixture.seats.all()))
-        data = given(shapes.FixtureDateSerializer, request)
+        data = validated(shapes.FixtureDateSerializer, request)
         fixtures.fixture_schedule(fixture, by=signed_in(request), **data)
         return _fixture(fixture, visit)
 
@@ -94,7 +95,7 @@ class Results(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Report your game, for your opponent to confirm."""
         fixture, visit = find_fixture(request, uuid)
-        data = given(shapes.LeagueReportSerializer, request)
+        data = validated(shapes.LeagueReportSerializer, request)
         results.result_report(fixture, by=signed_in(request), **data)
         return _fixture(fixture, visit, 201)
 
@@ -104,7 +105,7 @@ class Ruling(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """As a secretary, enter, settle or correct the result."""
         fixture, visit = find_fixture(request, uuid, secretary=True)
-        data = given(shapes.LeagueRulingSerializer, request)
+        data = validated(shapes.LeagueRulingSerializer, request)
         rulings.result_rule(fixture, by=signed_in(request), **data)
         return _fixture(fixture, visit)
 
@@ -114,7 +115,7 @@ class TakeBack(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """As a secretary, take back the result so that the game is open again."""
         fixture, visit = find_fixture(request, uuid, secretary=True)
-        data = given(shapes.LeagueTakeBackSerializer, request)
+        data = validated(shapes.LeagueTakeBackSerializer, request)
         rulings.result_take_back(fixture, by=signed_in(request), **data)
         return _fixture(fixture, visit)
 
@@ -124,7 +125,7 @@ class CallOff(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """The game then scores nothing for anyone."""
         fixture, visit = find_fixture(request, uuid)
-        data = given(LeagueReasonSerializer, request)
+        data = validated(LeagueReasonSerializer, request)
         rulings.fixture_call_off(fixture, by=signed_in(request), **data)
         return _fixture(fixture, visit)
 
@@ -143,7 +144,7 @@ class Dispute(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Send your opponent's report to the secretary."""
         result, visit = find_result(request, uuid)
-        data = given(LeagueReasonSerializer, request)
+        data = validated(LeagueReasonSerializer, request)
         results.result_dispute(result, by=signed_in(request), **data)
         return _fixture(result.fixture, visit)
 

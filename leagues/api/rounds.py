@@ -7,10 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in
+from core.endpoints import validated
 from leagues import draws, lists, seasons
 from leagues.access import find_division, find_round, one
 from leagues.api import game_serializers as shapes
-from leagues.api.common import LeagueView, entries_named, given
+from leagues.api.common import LeagueView, entries_named
 from leagues.api.serializers import LeagueRoundSerializer
 from leagues.models import Round
 from leagues.pairing import Drawer
@@ -32,7 +33,7 @@ class Rounds(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Plan a round ahead of its draw."""
         division, _ = find_division(request, uuid, secretary=True)
-        round_ = seasons.round_plan(division, **given(shapes.LeaguePlanSerializer, request))
+        round_ = seasons.round_plan(division, **validated(shapes.LeaguePlanSerializer, request))
         return Response(LeagueRoundSerializer(round_).data, 201)
 
 
@@ -44,7 +45,7 @@ class OneRound(LeagueView):
     @extend_schema(request=LeagueRoundSerializer, responses=LeagueRoundSerializer)
     def patch(self, request: Request, uuid: UUID) -> Response:
         round_, _ = find_round(request, uuid, secretary=True)
-        data = given(LeagueRoundSerializer, request, partial=True)
+        data = validated(LeagueRoundSerializer, request, partial=True)
         seasons.round_update(round_, by=signed_in(request), **data)
         return Response(LeagueRoundSerializer(round_).data)
 
@@ -54,7 +55,7 @@ class Draft(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Draft the next round, or return the draft that there is."""
         division, _ = find_division(request, uuid, secretary=True)
-        data, user = given(shapes.LeaguePreviewSerializer, request), signed_in(request)
+        data, user = validated(shapes.LeaguePreviewSerializer, request), signed_in(request)
         if "playoff" in data:
             return _draft(draws.playoff_preview(division, by=user, size=data["playoff"]))
         return _draft(draws.draw_preview(division, by=user, **data))
@@ -70,7 +71,7 @@ class Swap(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Two entries change places in the draft."""
         round_, _ = find_round(request, uuid, secretary=True)
-        data = given(shapes.LeagueSwapSerializer, request)
+        data = validated(shapes.LeagueSwapSerializer, request)
         for name in ("one", "other"):
             (data[name],) = entries_named(round_.division, [data[name]], name)
         return _draft(draws.draw_swap(round_, by=signed_in(request), **data))
@@ -81,7 +82,7 @@ class Publish(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Publishing twice changes nothing."""
         round_, _ = find_round(request, uuid, secretary=True)
-        data = given(shapes.LeaguePublishingSerializer, request)
+        data = validated(shapes.LeaguePublishingSerializer, request)
         draws.draw_publish(round_, by=signed_in(request), **data)
         return Response(LeagueRoundSerializer(round_).data)
 
@@ -102,7 +103,7 @@ class Lists(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand in one of your forces, as it stands now."""
         round_, visit = find_round(request, uuid)
-        data, user = given(shapes.LeagueHandInSerializer, request), signed_in(request)
+        data, user = validated(shapes.LeagueHandInSerializer, request), signed_in(request)
         (entry,) = entries_named(round_.division, [data["entry"]], "entry")
         visit.require_for(entry)
         force = one(user.forces.all(), uuid=data["force"])

@@ -12,12 +12,13 @@ from rest_framework.response import Response
 
 from accounts.access import signed_in
 from accounts.models import User
+from core.endpoints import validated
 from core.errors import RefusedError
 from leagues import closing, seasons
 from leagues.access import find_league, find_season, leagues_of, one
 from leagues.agenda import Desk
 from leagues.api import serializers as shapes
-from leagues.api.common import LeagueView, given
+from leagues.api.common import LeagueView
 from leagues.models import Change, Division, Entry, League, Season
 from leagues.selectors import record_of
 from rules.league.table import Scoring
@@ -50,7 +51,7 @@ class Leagues(LeagueView, generics.ListAPIView[League]):
     @extend_schema(responses={201: shapes.LeagueDetailSerializer})
     def post(self, request: Request) -> Response:
         """Found a league, with you as its secretary."""
-        data = given(shapes.LeagueSerializer, request)
+        data = validated(shapes.LeagueSerializer, request)
         return _league(seasons.league_create(by=signed_in(request), **data), 201)
 
 
@@ -62,7 +63,7 @@ class OneLeague(LeagueView):
     @extend_schema(request=shapes.LeagueSerializer, responses=shapes.LeagueDetailSerializer)
     def patch(self, request: Request, slug: str) -> Response:
         league, _ = find_league(request, slug, secretary=True)
-        data = given(shapes.LeagueSerializer, request, partial=True)
+        data = validated(shapes.LeagueSerializer, request, partial=True)
         return _league(seasons.league_update(league, by=signed_in(request), **data))
 
 
@@ -72,7 +73,7 @@ class Secretaries(LeagueView):
     )
     def post(self, request: Request, slug: str) -> Response:
         league, _ = find_league(request, slug, secretary=True)
-        data = given(shapes.LeagueSecretarySerializer, request)
+        data = validated(shapes.LeagueSecretarySerializer, request)
         seasons.secretary_add(league, by=signed_in(request), **data)
         return _league(league)
 
@@ -102,7 +103,7 @@ class Seasons(LeagueView):
     @extend_schema(request=shapes.SeasonSerializer, responses={201: shapes.SeasonDetailSerializer})
     def post(self, request: Request, slug: str) -> Response:
         league, _ = find_league(request, slug, secretary=True)
-        data = _with_scoring(given(shapes.SeasonSerializer, request), Scoring())
+        data = _with_scoring(validated(shapes.SeasonSerializer, request), Scoring())
         return _season(seasons.season_create(league, by=signed_in(request), **data), 201)
 
 
@@ -114,7 +115,9 @@ class OneSeason(LeagueView):
     @extend_schema(request=shapes.SeasonSerializer, responses=shapes.SeasonDetailSerializer)
     def patch(self, request: Request, uuid: UUID) -> Response:
         season, _ = find_season(request, uuid, secretary=True)
-        data = _with_scoring(given(shapes.SeasonSerializer, request, partial=True), season.scoring)
+        data = _with_scoring(
+            validated(shapes.SeasonSerializer, request, partial=True), season.scoring
+        )
         return _season(seasons.season_update(season, by=signed_in(request), **data))
 
 
@@ -131,7 +134,7 @@ class Close(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Lock the season."""
         season, _ = find_season(request, uuid, secretary=True)
-        data = given(shapes.SeasonClosingSerializer, request)
+        data = validated(shapes.SeasonClosingSerializer, request)
         closing.season_close(season, by=signed_in(request), **data)
         return _season(season)
 
@@ -140,7 +143,7 @@ class Reopen(LeagueView):
     @extend_schema(request=shapes.LeagueReasonSerializer, responses=shapes.SeasonDetailSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         season, _ = find_season(request, uuid, secretary=True)
-        data = given(shapes.LeagueReasonSerializer, request)
+        data = validated(shapes.LeagueReasonSerializer, request)
         closing.season_reopen(season, by=signed_in(request), **data)
         return _season(season)
 
@@ -158,7 +161,7 @@ class NextSeason(LeagueView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Open the season that follows a closed one."""
         season, _ = find_season(request, uuid, secretary=True)
-        data = given(shapes.NextSeasonSerializer, request)
+        data = validated(shapes.NextSeasonSerializer, request)
         entries = {entry.uuid: entry for entry in Entry.objects.filter(division__season=season)}
         divisions: dict[UUID | None, Division | None] = {None: None}
         divisions.update((each.uuid, each) for each in season.divisions.all())

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
+from core.endpoints import validated
 from leagues.access import find_league
 from leagues.models import NAME_LENGTH
 from leagues.past_seasons import services
@@ -97,10 +98,9 @@ class Imports(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Read a sheet of a past season's results. Nothing changes until it is applied."""
         league = find_league(request, slug, secretary=True)[0]
-        upload = SeasonUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
+        upload = validated(SeasonUploadSerializer, request)
         try:
-            pending = services.import_start(league, **upload.validated_data)
+            pending = services.import_start(league, **upload)
         except SheetError as error:
             raise ValidationError({"file": [*map(str, error.faults)]}, "bad_sheet") from error
         return _preview(pending, status.HTTP_201_CREATED)
@@ -117,9 +117,8 @@ class OneImport(APIView):
     def put(self, request: Request, uuid: UUID) -> Response:
         """Answer an import's questions, in place of any earlier answers."""
         pending = find_import(request, uuid)[0]
-        answers = ImportAnswersSerializer(data=request.data)
-        answers.is_valid(raise_exception=True)
-        services.import_answer(pending, Answers(**answers.validated_data))
+        answers = validated(ImportAnswersSerializer, request)
+        services.import_answer(pending, Answers(**answers))
         return _preview(pending)
 
     def delete(self, request: Request, uuid: UUID) -> Response:

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
+from core.endpoints import FileEndpoint
 from core.pagination import Pagination
 from leagues.access import find_division, find_league, find_player, find_season
 from leagues.games.honours import most_decorated
@@ -52,10 +53,8 @@ class Paged(Published):
         return pages.get_paginated_response(shape(shown, many=True).data)
 
 
-class File(Published):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address names the format, whatever the client says it accepts."""
-        return super().perform_content_negotiation(request, force=True)
+class File(FileEndpoint):
+    permission_classes = [AllowAny]
 
 
 class Table(Published):

@@ -14,8 +14,8 @@ from campaign.forces.access import find_force, find_submission
 from campaign.forces.api import inputs, outputs
 from campaign.forces.api.forces import surveyed
 from campaign.forces.selectors import restrictions_of
-from campaign.inputs import validated
 from campaign.war.access import find_campaign
+from core.endpoints import validated
 from rules.engine.workshop import Limits
 
 

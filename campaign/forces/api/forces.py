@@ -23,9 +23,9 @@ from campaign.forces.models import Force
 from campaign.forces.rosters import Survey
 from campaign.forces.selectors import forces_of
 from campaign.forces.views.paper import force_download, template_download
-from campaign.inputs import validated
 from campaign.war.access import find_faction
 from campaign.war.models import Faction
+from core.endpoints import FileEndpoint, validated
 from core.filters import containing
 from rules.forces.command_markers import Method
 from rules.registry import DEFAULT_RULESET
@@ -46,12 +46,6 @@ def _faction(request: Request, wanted: dict[str, Any]) -> Faction | None:
     if bool(slug) != bool(key):
         raise ValidationError({"faction": "Name both the campaign and the faction, or neither."})
     return find_faction(request, slug, key)[0] if slug else None
-
-
-class FileView(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address names the format, whatever the client says it accepts."""
-        return super().perform_content_negotiation(request, force=True)
 
 
 class ForceFilter(FilterSet):
@@ -159,14 +153,14 @@ class GroupView(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class ExportView(FileView):
+class ExportView(FileEndpoint):
     @extend_schema(operation_id="forces_export", parameters=[_EXTENSION], responses=_SPREADSHEET)
     def get(self, request: Request, uuid: UUID, extension: str) -> HttpResponse:
         """A force as it now stands, with its designs, as a spreadsheet."""
         return force_download(find_force(request, uuid)[0], extension)
 
 
-class TemplateView(FileView):
+class TemplateView(FileEndpoint):
     @extend_schema(
         operation_id="forces_template",
         parameters=[_EXTENSION, OpenApiParameter("ruleset", str)],

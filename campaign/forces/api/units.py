@@ -21,14 +21,13 @@ from campaign.designs.selectors import designs_visible
 from campaign.forces import building, chronicle, elements, photos
 from campaign.forces.access import find_element, find_group, find_unit, find_unit_to_read
 from campaign.forces.api import inputs, outputs
-from campaign.forces.api.forces import FileView
 from campaign.forces.locks import unit_afresh
 from campaign.forces.models import Unit
 from campaign.forces.selectors import units_at_war
 from campaign.forces.story import story_of
 from campaign.forces.views.units import photo_response
-from campaign.inputs import validated
 from campaign.war.access import find_faction_to_read
+from core.endpoints import FileEndpoint, validated
 from core.errors import RefusedError
 from core.filters import containing
 from rules.forces.cells import one_line
@@ -180,7 +179,7 @@ class HonoursView(APIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class PhotoView(FileView):
+class PhotoView(FileEndpoint):
     parser_classes = [MultiPartParser]
 
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})

@@ -10,7 +10,6 @@ from rest_framework.views import APIView
 from accounts.access import signed_in
 from campaign.forces.access import find_unit_only
 from campaign.forces.models import Unit
-from campaign.inputs import validated
 from campaign.logistics import haulage, purchases, regrouping
 from campaign.logistics.access import find_convoy, find_purchase
 from campaign.logistics.api import inputs, shapes
@@ -18,6 +17,7 @@ from campaign.logistics.catalogue import designs_on_sale
 from campaign.logistics.counter import faction_of
 from campaign.logistics.selectors import staff_to_read
 from campaign.war.access import find_faction
+from core.endpoints import validated
 from core.errors import RefusedError
 
 

@@ -12,7 +12,6 @@ from rest_framework.views import APIView
 
 from accounts.access import signed_in
 from campaign.forces.access import find_element, find_unit
-from campaign.inputs import validated
 from campaign.logistics import selectors, services
 from campaign.logistics.access import find_faction_to_correct
 from campaign.logistics.api import inputs, shapes
@@ -21,6 +20,7 @@ from campaign.logistics.picture import supply_by_turn, supply_picture
 from campaign.war.access import find_faction, find_faction_to_read
 from campaign.war.models import Faction
 from campaign.war.turns import current_turn
+from core.endpoints import validated
 from core.errors import RefusedError
 from core.filters import ByTurn
 

@@ -17,6 +17,7 @@ from campaign.scenarios.battlefields import services
 from campaign.scenarios.battlefields.drawing import DrawingError, scenario_on
 from campaign.scenarios.battlefields.selectors import battlefield_owned
 from campaign.scenarios.models import DrawnBattlefield
+from core.endpoints import validated
 
 
 class BattlefieldListingSerializer(serializers.Serializer[Any]):
@@ -35,9 +36,8 @@ class DrawnBattlefieldSerializer(BattlefieldListingSerializer):
 
 
 def _wanted(request: Request, without: str) -> dict[str, Any]:
-    serializer = DrawnBattlefieldSerializer(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return {name: value for name, value in serializer.validated_data.items() if name != without}
+    sent = validated(DrawnBattlefieldSerializer, request)
+    return {name: value for name, value in sent.items() if name != without}
 
 
 class ReadsDrawings(APIView):

@@ -15,7 +15,6 @@ from accounts.access import Role, signed_in, standing_of
 from accounts.errands import errands_of
 from campaign.forces.ready_made import ready_made_forces
 from campaign.history.models import Effect
-from campaign.inputs import validated
 from campaign.war import selectors
 from campaign.war.access import find_campaign, find_faction_to_muster, one_or_404
 from campaign.war.api import inputs, outputs
@@ -24,6 +23,7 @@ from campaign.war.models import Campaign, Engagement, Turn
 from campaign.war.muster import force_muster, ready_made_named
 from campaign.war.panels import effects_seen
 from campaign.war.turns import current_turn
+from core.endpoints import validated
 from core.filters import ByTurn, containing
 from rules.campaign.ladder import LADDERS, RungPlan
 from rules.campaign.settings import PRESETS

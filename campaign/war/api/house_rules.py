@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import Role
-from campaign.inputs import validated
 from campaign.war.access import find_campaign
 from campaign.war.house_rules import campaign_set_house_rules, house_rules_on_offer
 from campaign.war.models import Campaign
+from core.endpoints import validated
 
 
 class HouseRuleChoiceSerializer(serializers.Serializer[Any]):

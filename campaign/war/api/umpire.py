@@ -13,7 +13,6 @@ from rest_framework.views import APIView
 from accounts.access import Role, signed_in
 from accounts.invitations import invitation_revoke
 from accounts.models import Invitation
-from campaign.inputs import validated
 from campaign.war.access import find_campaign, one_or_404, require_may_engage
 from campaign.war.api import inputs, outputs
 from campaign.war.api.campaigns import situation
@@ -23,6 +22,7 @@ from campaign.war.models import Campaign
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.selectors import engagements_of
 from campaign.war.services import campaign_end, campaign_engage, campaign_fight, campaign_start
+from core.endpoints import validated
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 from jobs.services import job_retry
