@@ -8,11 +8,11 @@ from drf_spectacular.utils import extend_schema_field
 from msgspec import Struct
 from rest_framework import serializers
 
-from battles.api.schema import schema_of
 from battles.house_rules import InForce
 from battles.models import Battle
 from battles.progress import Progress
 from battles.summary import KnownSide, Result
+from core.documents import schema_of
 from core.schema import ErrorSerializer
 from rules.engine.decisions import Command, Decision, Offer, Question
 from rules.engine.picture import Line, Picture

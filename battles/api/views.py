@@ -1,6 +1,5 @@
 from uuid import UUID
 
-import msgspec
 from django.db.models import QuerySet
 from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
@@ -15,7 +14,6 @@ from battles.access import require_may_fight, require_may_retry, viewer_of
 from battles.account import AccountPage, account_after
 from battles.api import documents
 from battles.api.documents import Decisions, Due, Known, Outcome, Reply
-from battles.api.schema import schema_of
 from battles.door import battle_submit, sides_played
 from battles.house_rules import in_force
 from battles.log import position_of
@@ -26,6 +24,7 @@ from battles.selectors import battles_seen_by
 from battles.services import battle_fight, battle_retry
 from battles.summary import known_sides, result_of
 from core.api import error_body
+from core.documents import document_response, schema_of
 from core.endpoints import validated, validated_query
 from core.filters import containing
 from rules.engine.battle import account
@@ -34,10 +33,6 @@ from rules.engine.decisions import Command, Question, Refusal
 
 def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
     return access.find(request.user, Battle.objects.all(), uuid=uuid)
-
-
-def _send(document: object, code: int = status.HTTP_200_OK) -> Response:
-    return Response(msgspec.to_builtins(document), code)
 
 
 class BattleFilter(FilterSet):
@@ -89,7 +84,7 @@ class Account(APIView):
         battle, standing = _find(request, uuid)
         query = validated_query(documents.AccountQuerySerializer, request)
         viewer = viewer_of(battle, standing)
-        return _send(account_after(battle, viewer, query["after"]))
+        return document_response(account_after(battle, viewer, query["after"]))
 
 
 class PendingDecisions(APIView):
@@ -105,7 +100,7 @@ class PendingDecisions(APIView):
                 begun = waiting.get(due.key)
                 command, question = (begun.command, begun.question) if begun else (None, None)
                 decisions.append(Due(due, list(game.offers(due)), command, question))
-        return _send(Decisions(decisions))
+        return document_response(Decisions(decisions))
 
 
 class Commands(APIView):
@@ -123,9 +118,11 @@ class Commands(APIView):
             body = error_body(answer.code, answer.message) | {"rule": answer.rule}
             return Response(body, 403 if answer.code == "not_your_side" else 409)
         if isinstance(answer, Question):
-            return _send(Reply(Outcome.QUESTION, [], answer))
+            return document_response(Reply(Outcome.QUESTION, [], answer))
         lines = account(battle.setup, [answer.step, *answer.following], viewer_of(battle, standing))
-        return _send(Reply(Outcome.REPEATED if answer.repeated else Outcome.ACCEPTED, lines))
+        return document_response(
+            Reply(Outcome.REPEATED if answer.repeated else Outcome.ACCEPTED, lines)
+        )
 
 
 class Retract(APIView):
@@ -145,7 +142,7 @@ class Fight(APIView):
         battle, standing = _find(request, uuid)
         require_may_fight(battle, standing)
         battle_fight(battle)
-        return _send(progress_of(battle), status.HTTP_202_ACCEPTED)
+        return document_response(progress_of(battle), status.HTTP_202_ACCEPTED)
 
 
 class Retry(APIView):
@@ -155,4 +152,4 @@ class Retry(APIView):
         battle, standing = _find(request, uuid)
         require_may_retry(standing)
         battle_retry(battle)
-        return _send(progress_of(battle), status.HTTP_202_ACCEPTED)
+        return document_response(progress_of(battle), status.HTTP_202_ACCEPTED)

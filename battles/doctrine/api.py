@@ -12,6 +12,7 @@ from accounts import access
 from battles.doctrine.selectors import doctrines_in_force, require_instructs
 from battles.doctrine.services import doctrine_leave, doctrine_withdraw
 from battles.models import Battle
+from core.documents import document_response
 from core.endpoints import validated
 from rules.engine.doctrine import TO_THE_LAST, USUAL_DOCTRINE, Boldness, Doctrine, Spending
 
@@ -65,4 +66,4 @@ def _battle(request: Request, uuid: UUID, side: str) -> Battle:
 
 
 def _in_force(battle: Battle, side: str) -> Response:
-    return Response(msgspec.to_builtins(doctrines_in_force(battle, [side])[side]))
+    return document_response(doctrines_in_force(battle, [side])[side])

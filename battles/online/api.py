@@ -12,11 +12,11 @@ from rest_framework.views import APIView
 
 from accounts import access
 from battles.api.documents import BattleRefusalSerializer
-from battles.api.schema import schema_of
 from battles.models import Battle
 from battles.online.selectors import kit_of, plan_of
 from battles.play.situation import Situation
 from core.api import error_body
+from core.documents import document_response, schema_of
 from rules.engine.aide import Kit, Plan, Sketch
 from rules.engine.decisions import Decision
 
@@ -41,7 +41,7 @@ class BattleKit(APIView):
     def get(self, request: Request, uuid: UUID) -> Response:
         """Your decision, if you have one, with its tools and the offers that need no map."""
         now = _situation(request, uuid)
-        return Response(msgspec.to_builtins(KitInHand(now.decision, kit_of(now))))
+        return document_response(KitInHand(now.decision, kit_of(now)))
 
 
 class BattlePlan(APIView):
@@ -59,4 +59,4 @@ class BattlePlan(APIView):
         if now.decision is None or now.decision.key != enquiry.decision:
             message = "That decision is not yours to make now. Look at the battle as it stands."
             return Response(error_body("stale", message) | {"rule": ""}, 409)
-        return Response(msgspec.to_builtins(plan_of(now, enquiry.sketch)))
+        return document_response(plan_of(now, enquiry.sketch))

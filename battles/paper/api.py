@@ -15,7 +15,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from battles.access import viewer_of
-from battles.api.schema import schema_of
 from battles.paper import services
 from battles.paper.dossier import Dossier
 from battles.paper.models import Stage
@@ -23,11 +22,11 @@ from battles.paper.pack import Pack, pack_for
 from battles.paper.reading import Outlook, Reading, latest_outlook, outlook_of, readings
 from battles.paper.sheet import OwnPart
 from battles.paper.views import find_dossier
+from core.documents import decoded, document_response, schema_of
 from core.errors import RefusedError
 from rules.engine.clerk import Blank, Claim, Verdict
 from rules.engine.setup import Document
 
-D = TypeVar("D", bound=Document)
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -80,13 +79,6 @@ class Settlement(Confirmation, frozen=True, kw_only=True):
     ruling: Verdict | None = None
 
 
-def _read(request: Request, shape: type[D]) -> D:
-    try:
-        return msgspec.json.decode(msgspec.json.encode(request.data), type=shape)
-    except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise RefusedError("invalid", f"{error}.") from None
-
-
 def _takes(shape: type | None, gives: type = ReportState) -> Callable[[F], F]:
     body = {"application/json": schema_of(shape)} if shape else None
     return extend_schema(request=body, responses={200: schema_of(gives)})
@@ -106,7 +98,7 @@ def _state(request: Request, uuid: UUID) -> Response:
         versions=readings(dossier),
         outlook=latest_outlook(dossier),
     )
-    return Response(msgspec.to_builtins(state))
+    return document_response(state)
 
 
 def _form(dossier: Dossier) -> Form:
@@ -123,7 +115,7 @@ class BattlePack(APIView):
         dossier = find_dossier(request, uuid)
         if side not in viewer_of(dossier.battle, dossier.standing):
             raise Http404
-        return Response(msgspec.to_builtins(pack_for(dossier.battle, side)))
+        return document_response(pack_for(dossier.battle, side))
 
 
 class TypedReport(APIView):
@@ -135,7 +127,7 @@ class TypedReport(APIView):
     @_takes(Sending)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand in a report, or correct version `after`. A neutral umpire's is final."""
-        dossier, sent = find_dossier(request, uuid), _read(request, Sending)
+        dossier, sent = find_dossier(request, uuid), decoded(Sending, request)
         _require_opened(dossier)
         services.report_send(
             dossier.battle, dossier.user, sent.claim, after=sent.after, note=sent.note
@@ -157,7 +149,7 @@ class Seen(APIView):
     def put(self, request: Request, uuid: UUID) -> Response:
         """Say which of your units the enemy has seen."""
         dossier = find_dossier(request, uuid)
-        services.units_show(dossier.battle, dossier.user, _read(request, Sighted).seen)
+        services.units_show(dossier.battle, dossier.user, decoded(Sighted, request).seen)
         return _state(request, uuid)
 
 
@@ -166,7 +158,7 @@ class CallUp(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Put an enemy unit on the form, by the call sign that its owner gave you."""
         dossier = find_dossier(request, uuid)
-        services.unit_call_up(dossier.battle, dossier.user, _read(request, Call).call_sign)
+        services.unit_call_up(dossier.battle, dossier.user, decoded(Call, request).call_sign)
         return _state(request, uuid)
 
 
@@ -183,28 +175,28 @@ class SavedDraft(APIView):
     @_takes(Typed, Typed)
     def put(self, request: Request, uuid: UUID) -> Response:
         """Keep an unsent form. It is not checked, and nobody else sees it."""
-        dossier, typed = find_dossier(request, uuid), _read(request, Typed)
+        dossier, typed = find_dossier(request, uuid), decoded(Typed, request)
         services.draft_save(dossier.battle, dossier.user, typed.entries, typed.after)
-        return Response(msgspec.to_builtins(typed))
+        return document_response(typed)
 
 
 class Preview(APIView):
     @_takes(Sending, Outlook)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Check a claim, and see its victor and what it would do to your units."""
-        dossier, sent = find_dossier(request, uuid), _read(request, Sending)
+        dossier, sent = find_dossier(request, uuid), decoded(Sending, request)
         _require_opened(dossier)
         if not dossier.may_write:
             raise PermissionDenied("Only those who may report this battle may preview a report.")
         report = dossier.report_of(dossier.sheet.merged(sent.claim))
-        return Response(msgspec.to_builtins(outlook_of(dossier.sheet, report)))
+        return document_response(outlook_of(dossier.sheet, report))
 
 
 class Confirm(APIView):
     @_takes(Confirmation)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Agree to the version that you saw, and give your units' ammunition and leaders."""
-        dossier, sent = find_dossier(request, uuid), _read(request, Confirmation)
+        dossier, sent = find_dossier(request, uuid), decoded(Confirmation, request)
         services.report_confirm(dossier.battle, dossier.user, sent.version, sent.own_parts)
         return _state(request, uuid)
 
@@ -213,7 +205,7 @@ class Dispute(APIView):
     @_takes(Objection)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Dispute a version with a note. To offer a correction, send a report after it instead."""
-        dossier, sent = find_dossier(request, uuid), _read(request, Objection)
+        dossier, sent = find_dossier(request, uuid), decoded(Objection, request)
         services.report_dispute(
             dossier.battle, dossier.user, sent.version, sent.note, sent.own_parts
         )
@@ -224,7 +216,7 @@ class Settle(APIView):
     @_takes(Settlement)
     def post(self, request: Request, uuid: UUID) -> Response:
         """As umpire, having seen version `after`, uphold any version or override its victor."""
-        dossier, sent = find_dossier(request, uuid), _read(request, Settlement)
+        dossier, sent = find_dossier(request, uuid), decoded(Settlement, request)
         services.report_settle(
             dossier.battle,
             dossier.user,

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework import serializers
@@ -16,7 +15,6 @@ from accounts import access
 from accounts.access import Standing, signed_in
 from accounts.models import User
 from battles.access import viewer_of
-from battles.api.schema import schema_of
 from battles.log import position_of
 from battles.models import Battle, Proposal
 from battles.referee import hands, proposals, undo
@@ -27,6 +25,7 @@ from battles.referee.rulings import ruling_make, rulings_open_to
 from battles.referee.ways import WAYS, way_choose
 from battles.selectors import computer_seats
 from battles.standing_orders import orders_of
+from core.documents import document_response, schema_of
 from core.endpoints import validated
 from rules.engine.referee import ASK, Interrupt, Orders, Ruling
 
@@ -149,7 +148,7 @@ def _controls(battle: Battle, standing: Standing) -> Response:
         own_moves=listed(undo.own_moves(battle, standing)),
         all_moves=listed(undo.moves_known(battle, standing) if standing.is_umpire else []),
     )
-    return Response(msgspec.to_builtins(controls))
+    return document_response(controls)
 
 
 class ControlsView(APIView):
@@ -271,7 +270,7 @@ class StandingOrdersView(APIView):
 
     def _orders(self, battle: Battle, side: str) -> Response:
         interrupts = list(interrupts_of(position_of(battle), side))
-        return Response(msgspec.to_builtins(StandingOrders(interrupts, orders_of(battle, side))))
+        return document_response(StandingOrders(interrupts, orders_of(battle, side)))
 
 
 class RulingsView(APIView):
@@ -282,7 +281,7 @@ class RulingsView(APIView):
         require_umpire(standing)
         require_played(battle)
         rulings = list(rulings_open_to(position_of(battle), standing))
-        return Response(msgspec.to_builtins(Rulings(rulings)))
+        return document_response(Rulings(rulings))
 
     @extend_schema(request=BattleRulingSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:

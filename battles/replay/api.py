@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-import msgspec
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import Struct
 from rest_framework import serializers, status
@@ -15,10 +14,10 @@ from rest_framework.views import APIView
 from accounts import access
 from accounts.access import Standing, signed_in
 from battles.access import viewer_of
-from battles.api.schema import schema_of
 from battles.models import Battle
 from battles.replay import sharing
 from battles.replay.selectors import Replay, Vantage, replay_of, vantage_named, vantages
+from core.documents import document_response, schema_of
 
 
 class Showing(Struct):
@@ -48,7 +47,7 @@ def _show(request: Request, battle: Battle, offered: list[Vantage]) -> Response:
     vantage = vantage_named(offered, request.query_params.get("as"))
     keys = [each.key for each in offered]
     showing = Showing(vantage.key, keys, replay_of(battle, vantage.viewer))
-    return Response(msgspec.to_builtins(showing))
+    return document_response(showing)
 
 
 class ReplayView(APIView):

@@ -10,7 +10,6 @@ from rest_framework.views import APIView
 
 from accounts import access
 from accounts.access import signed_in
-from battles.api.schema import schema_of
 from battles.doctrine.api import DoctrineSerializer, doctrine_sent
 from battles.models import Battle
 from campaign.forecasts.attacks import attack_question
@@ -21,6 +20,7 @@ from campaign.forecasts.selectors import forecast_found, outlook_so_far, why_sto
 from campaign.forecasts.services import MOST_RUNS, USUAL_RUNS, forecast_ask, forecast_cancel
 from campaign.forecasts.showing import assumed
 from campaign.war.access import find_campaign, find_faction
+from core.documents import document_response, schema_of
 from core.endpoints import validated
 from rules.engine.troops import Quality
 from rules.forecast.outlook import Outlook
@@ -95,14 +95,14 @@ class OfFaction(APIView):
     @extend_schema(responses=DoctrineSerializer)
     def get(self, request: Request, slug: str, key: str) -> Response:
         """The faction's standing doctrine."""
-        return Response(msgspec.to_builtins(doctrine_of(find_faction(request, slug, key)[0])))
+        return document_response(doctrine_of(find_faction(request, slug, key)[0]))
 
     @extend_schema(request=DoctrineSerializer, responses=DoctrineSerializer)
     def put(self, request: Request, slug: str, key: str) -> Response:
         """Leave instructions for every battle that has none of its own."""
         faction, _ = find_faction(request, slug, key)
         faction_doctrine_leave(faction, doctrine_sent(request), by=signed_in(request))
-        return Response(msgspec.to_builtins(doctrine_of(faction)))
+        return document_response(doctrine_of(faction))
 
 
 def _asked(request: Request, question: Question, runs: int, **given: Any) -> Response:
@@ -122,4 +122,4 @@ def _shown(forecast: Forecast) -> Response:
         assumed(forecast.premise),
         outlook_so_far(forecast),
     )
-    return Response(msgspec.to_builtins(document))
+    return document_response(document)

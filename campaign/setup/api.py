@@ -13,7 +13,6 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import Role, signed_in
-from battles.api.schema import schema_of
 from campaign.atlas import services as maps
 from campaign.atlas.models import Backdrop
 from campaign.atlas.selectors import atlas_of, map_faults
@@ -24,6 +23,7 @@ from campaign.war.api.campaigns import situation
 from campaign.war.founding import FactionPlan
 from campaign.war.models import MOST_FACTIONS, Campaign, Schedule
 from campaign.war.schedules import SchedulePlan, schedule_of, schedule_set
+from core.documents import schema_of
 from core.endpoints import validated
 from core.pictures import picture_response
 from rules.campaign.atlas import Atlas

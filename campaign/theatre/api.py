@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from battles.api.schema import schema_of
 from campaign.forces.models import Unit
 from campaign.theatre import documents, groups, orders
 from campaign.theatre.clock import faction_ready
@@ -20,6 +19,7 @@ from campaign.theatre.unplayed import battle_leave_to_computer
 from campaign.theatre.viewing import find_map_war
 from campaign.war.access import one_or_404
 from campaign.war.models import Engagement
+from core.documents import document_response, schema_of
 from core.endpoints import validated
 from core.errors import RefusedError
 from rules.campaign.theatre.orders import Order, OrderKind
@@ -88,10 +88,6 @@ class UnitTransferSerializer(InTurnSerializer):
     units = serializers.ListField(child=serializers.UUIDField(), max_length=500)
 
 
-def _document(document: msgspec.Struct) -> Response:
-    return Response(msgspec.to_builtins(document))
-
-
 class MapView(APIView):
     @extend_schema(
         parameters=[
@@ -107,7 +103,7 @@ class MapView(APIView):
         viewing = find_map_war(request, slug)
         if request.GET.get("cursor") == viewing.cursor:
             return Response(status=DONE)
-        return _document(documents.known_map(viewing))
+        return document_response(documents.known_map(viewing))
 
 
 class GroupView(APIView):
@@ -118,7 +114,7 @@ class GroupView(APIView):
         group = viewing.war.board.groups.get(key)
         if group is None or group.faction != viewing.commands:
             raise Http404
-        return _document(documents.group_options(Options(viewing.war, key)))
+        return document_response(documents.group_options(Options(viewing.war, key)))
 
     @extend_schema(request=MapGroupSerializer, responses=MapGroupSerializer)
     def patch(self, request: Request, slug: str, key: str) -> Response:
@@ -172,7 +168,7 @@ class CostView(APIView):
         """What an order would cost, without giving it."""
         it = _Command(request, slug, key, MapOrderSerializer)
         cost = orders.order_cost(it.viewing.now, it.faction, key, it.order)
-        return _document(documents.order_cost(cost))
+        return document_response(documents.order_cost(cost))
 
 
 class StandingOrderView(APIView):

@@ -12,8 +12,8 @@ from rest_framework.views import APIView
 
 from accounts.access import signed_in
 from battles.referee.ways import WAYS
-from campaign.desk.api.shapes import done, give, read, takes
 from campaign.war.access import find_campaign
+from core.documents import decoded, no_content, shaped_response, takes
 from core.errors import RefusedError
 from leagues.access import Visit, find_division, find_fixture
 from leagues.games import bouts, escalation, pacts
@@ -95,13 +95,15 @@ def _opening(request: Request, uuid: UUID) -> Response:
         for each in opening.bouts
     ]
     ways = [] if opening.bout else [way.key for way in opening.ways]
-    return give({"ways": ways, "obstacle": opening.obstacle, "battles": battles}, OpeningOut)
+    return shaped_response(
+        {"ways": ways, "obstacle": opening.obstacle, "battles": battles}, OpeningOut
+    )
 
 
 def _muster(entry: Entry, visit: Visit) -> Response:
     if (muster := muster_of(entry, visit)) is None:
         raise Http404
-    return give(muster, Muster)
+    return shaped_response(muster, Muster)
 
 
 def _pact(pact: Pact) -> PactOut:
@@ -127,7 +129,7 @@ class BoutView(APIView):
     @takes(BoutIn, OpeningOut)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Open its battle in one of its `ways`. From a player, "computer" is only a proposal."""
-        (fixture, _), said = find_fixture(request, uuid), read(request, BoutIn)
+        (fixture, _), said = find_fixture(request, uuid), decoded(BoutIn, request)
         if said.way not in WAYS:
             raise RefusedError("no_such_way", f"Choose from: {', '.join(WAYS)}.", "way")
         bouts.bout_open(fixture, by=signed_in(request), way=WAYS[said.way])
@@ -139,7 +141,9 @@ class CallOffView(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """As a secretary, abandon the open battle, so that the fixture can be played afresh."""
         fixture, _ = find_fixture(request, uuid)
-        bouts.bout_call_off(fixture, by=signed_in(request), reason=read(request, CallOffIn).reason)
+        bouts.bout_call_off(
+            fixture, by=signed_in(request), reason=decoded(CallOffIn, request).reason
+        )
         return _opening(request, uuid)
 
 
@@ -155,13 +159,15 @@ class RecruitsView(APIView):
     def get(self, request: Request, uuid: UUID) -> Response:
         """The units that you could add: those of your own forces, and the ready-made ones."""
         entry, _ = find_escalating(request, uuid, to_change=True)
-        return give(recruits_on_offer(signed_in(request), entry.division.ruleset), list[RecruitOut])
+        return shaped_response(
+            recruits_on_offer(signed_in(request), entry.division.ruleset), list[RecruitOut]
+        )
 
     @takes(EnlistIn, Muster)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Add a green unit by its key. The same `token` adds it once."""
         entry, visit = find_escalating(request, uuid, to_change=True)
-        said = read(request, EnlistIn)
+        said = decoded(EnlistIn, request)
         escalation.unit_enlist(entry, by=signed_in(request), unit=said.unit, token=said.token)
         return _muster(entry, visit)
 
@@ -171,7 +177,7 @@ class ChangeView(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Replace or repair an element, or disband a unit. Each is named by its number."""
         entry, visit = find_escalating(request, uuid, to_change=True)
-        said = read(request, ForceChangeIn)
+        said = decoded(ForceChangeIn, request)
         escalation.unit_change(entry, Deed(said.deed), said.unit, said.element)
         return _muster(entry, visit)
 
@@ -181,23 +187,23 @@ class CampaignPactsView(APIView):
     def get(self, request: Request, slug: str) -> Response:
         """The divisions that this campaign counts toward, or is proposed for."""
         found = pacts.pacts_in_full().filter(campaign=find_campaign(request, slug)[0])
-        return give([_pact(each) for each in found], list[PactOut])
+        return shaped_response([_pact(each) for each in found], list[PactOut])
 
     @takes(PactIn, PactOut)
     def post(self, request: Request, slug: str) -> Response:
         """As its umpire or a league's secretary, propose that it count toward a division."""
-        (campaign, _), said = find_campaign(request, slug), read(request, PactIn)
+        (campaign, _), said = find_campaign(request, slug), decoded(PactIn, request)
         division, _ = find_division(request, said.division)
         terms = pacts.PactTerms(said.first_turn, said.counts_computer, said.counts_all)
         pact = pacts.pact_propose(campaign, division, terms, by=signed_in(request))
-        return give(_pact(pact), PactOut)
+        return shaped_response(_pact(pact), PactOut)
 
 
 class DivisionPactsView(APIView):
     @takes(None, list[PactOut])
     def get(self, request: Request, uuid: UUID) -> Response:
         """The campaigns that count toward it. A secretary also sees those that are proposed."""
-        return give(
+        return shaped_response(
             [_pact(p) for p in pacts.pacts_seen(*find_division(request, uuid))], list[PactOut]
         )
 
@@ -207,10 +213,10 @@ class PactView(APIView):
     def post(self, request: Request, uuid: UUID) -> Response:
         """Agree to a proposal."""
         pact = pacts.pact_agree(find_pact(request, uuid), by=signed_in(request))
-        return give(_pact(pact), PactOut)
+        return shaped_response(_pact(pact), PactOut)
 
     @takes(None)
     def delete(self, request: Request, uuid: UUID) -> Response:
         """Decline or end it. The campaign's results leave the table."""
         pacts.pact_end(find_pact(request, uuid), by=signed_in(request))
-        return done()
+        return no_content()

@@ -5,8 +5,8 @@ from jsonschema import Draft4Validator
 
 from battles import account, hooks
 from battles.api.documents import Decisions, Known, Reply
-from battles.api.schema import schema_of
 from battles.models import Mode
+from core.documents import schema_of
 from rules.engine.setup import TableKind
 from tests.battles.playing import FIRE, HOLD, due, everything_stored, play
 from tests.support.jobs import run_jobs

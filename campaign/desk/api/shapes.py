@@ -1,27 +1,17 @@
 """What the desk's endpoints take and give."""
 
-from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 from uuid import UUID
 
-import msgspec
-from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from battles.api.schema import schema_of
 from campaign.desk.models import Departure
 from campaign.desk.remedies import Action
 from campaign.desk.units import STATES
-from core.errors import RefusedError
 from rules.engine.clerk import Claim
 from rules.engine.setup import Document
 from rules.engine.troops import Confidence, Quality
-
-S = TypeVar("S")
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Reasoned(Document, frozen=True, kw_only=True, omit_defaults=True):
@@ -171,23 +161,3 @@ class PersonOut(Struct):
 class PlayersOut(Struct):
     members: list[PersonOut]
     departures: list[PersonOut]
-
-
-def takes(shape: type | None, gives: Any = None) -> Callable[[F], F]:
-    body = {"application/json": schema_of(shape)} if shape else None
-    return extend_schema(request=body, responses={200: schema_of(gives)} if gives else {204: None})
-
-
-def read(request: Request, shape: type[S]) -> S:
-    try:
-        return msgspec.json.decode(msgspec.json.encode(request.data), type=shape)
-    except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise RefusedError("invalid", f"{error}.") from None
-
-
-def give(value: object, shape: Any) -> Response:
-    return Response(msgspec.to_builtins(msgspec.convert(value, shape, from_attributes=True)))
-
-
-def done() -> Response:
-    return Response(status=204)

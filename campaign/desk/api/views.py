@@ -10,7 +10,6 @@ from rest_framework.views import APIView
 from accounts.access import Standing, signed_in
 from campaign.desk import amendments, players, positions, secrets, selectors
 from campaign.desk.api import shapes
-from campaign.desk.api.shapes import done, give, read, takes
 from campaign.desk.blockers import Desk
 from campaign.desk.models import Departure, LooseEnd
 from campaign.desk.remedies import Deed, remedy_apply
@@ -19,13 +18,16 @@ from campaign.desk.secrets import find_desk, find_reported
 from campaign.desk.units import TRAITS, Condition, unit_correct
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.models import Campaign, Membership
+from core.documents import decoded, no_content, shaped_response, takes
 from rules.engine.clerk import Claim
 
 
 def _desk(campaign: Campaign, standing: Standing) -> Response:
     desk = Desk(campaign, standing)
     turn = {"turn": desk.turn.uuid, "number": desk.turn.number, "phase": desk.turn.phase}
-    return give(turn | {"deadline": desk.deadline, "blockers": desk.blockers}, shapes.DeskOut)
+    return shaped_response(
+        turn | {"deadline": desk.deadline, "blockers": desk.blockers}, shapes.DeskOut
+    )
 
 
 def _person(row: Membership | Departure) -> shapes.PersonOut:
@@ -42,7 +44,7 @@ class DeskView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Apply a remedy: publish, extend, pause, answer a late order or settle a battle."""
         campaign, standing, _ = find_desk(request, slug)
-        deed = asdict(read(request, shapes.DeedIn))
+        deed = asdict(decoded(shapes.DeedIn, request))
         turn = one_or_404(campaign.turns.all(), uuid=deed.pop("turn"))
         remedy_apply(Deed(turn, standing, **deed))
         return _desk(campaign, standing)
@@ -53,13 +55,15 @@ class PreviewView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """What publishing would do. It closes the orders."""
         campaign, _, _ = find_desk(request, slug)
-        turn = one_or_404(campaign.turns.all(), uuid=read(request, shapes.TurnIn).turn)
+        turn = one_or_404(campaign.turns.all(), uuid=decoded(shapes.TurnIn, request).turn)
         seen = secrets.turn_look_ahead(turn, by=signed_in(request))
         news = [
             shapes.NewsOut(n.faction.key if n.faction else None, n.text) for n in seen.bulletins
         ]
         sectors = {key: group.sector for key, group in seen.war.board.groups.items()}
-        return give({"sectors": sectors, "news": news, "rolls": seen.rolls}, shapes.PreviewOut)
+        return shaped_response(
+            {"sectors": sectors, "news": news, "rolls": seen.rolls}, shapes.PreviewOut
+        )
 
 
 class CorrectionsView(APIView):
@@ -68,7 +72,7 @@ class CorrectionsView(APIView):
         """Every correction that you may know of, newest first. For any member."""
         campaign, standing = find_campaign(request, slug)
         sight = secrets.sight_of(campaign, standing, signed_in(request))
-        return give(selectors.corrections_of(campaign, sight), list[shapes.EntryOut])
+        return shaped_response(selectors.corrections_of(campaign, sight), list[shapes.EntryOut])
 
 
 class OpenSecretsView(APIView):
@@ -77,7 +81,7 @@ class OpenSecretsView(APIView):
         """Let an umpire who plays correct this faction, for the rest of the turn. All are told."""
         faction = one_or_404(find_desk(request, slug)[0].factions.all(), key=key)
         secrets.secrets_open(faction, reason=_reason(request), by=signed_in(request))
-        return done()
+        return no_content()
 
 
 class UnitView(APIView):
@@ -85,11 +89,11 @@ class UnitView(APIView):
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
         """Correct a unit. Whatever is left out stays as it is."""
         campaign, _, sight = find_desk(request, slug)
-        unit, said = secrets.unit_in_sight(campaign, sight, uuid), read(request, shapes.UnitIn)
+        unit, said = secrets.unit_in_sight(campaign, sight, uuid), decoded(shapes.UnitIn, request)
         traits = {name: value for name in TRAITS if (value := getattr(said, name)) is not None}
         elements = {each.key: Condition(each.status, each.damage) for each in said.elements}
         changes = unit_correct(unit, traits, elements, reason=said.reason, by=signed_in(request))
-        return give(changes, list[shapes.ChangeOut])
+        return shaped_response(changes, list[shapes.ChangeOut])
 
 
 class PlaceView(APIView):
@@ -98,9 +102,9 @@ class PlaceView(APIView):
         """Put a group in another sector."""
         campaign, _, sight = find_desk(request, slug)
         faction = one_or_404(campaign.factions.filter(key__in=sight), key=key)
-        said, by = read(request, shapes.PlaceIn), signed_in(request)
+        said, by = decoded(shapes.PlaceIn, request), signed_in(request)
         positions.group_place(faction, said.group, said.sector, reason=said.reason, by=by)
-        return done()
+        return no_content()
 
 
 class ControlView(APIView):
@@ -108,9 +112,9 @@ class ControlView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """Give a sector to a faction, or to nobody."""
         campaign, _, _ = find_desk(request, slug)
-        said = asdict(read(request, shapes.ControlIn))
+        said = asdict(decoded(shapes.ControlIn, request))
         positions.control_set(campaign, **said, by=signed_in(request))
-        return done()
+        return no_content()
 
 
 class RollView(APIView):
@@ -119,8 +123,8 @@ class RollView(APIView):
         """Enter another score for a roll."""
         campaign, _, sight = find_desk(request, slug)
         roll = secrets.roll_in_sight(campaign, sight, uuid)
-        roll_correct(roll, **asdict(read(request, shapes.RollIn)), by=signed_in(request))
-        return done()
+        roll_correct(roll, **asdict(decoded(shapes.RollIn, request)), by=signed_in(request))
+        return no_content()
 
 
 class AmendmentView(APIView):
@@ -129,19 +133,19 @@ class AmendmentView(APIView):
         """The report in force, as a claim to edit and send."""
         campaign, _, sight = find_desk(request, slug)
         sheet = selectors.sheet_to_amend(find_reported(campaign, uuid), sight)
-        return give(sheet.masked(sheet.base), Claim)
+        return shaped_response(sheet.masked(sheet.base), Claim)
 
     @takes(shapes.AmendmentIn, shapes.OutcomeOut)
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
         """The difference that a claim makes, or with null a void battle. `post` applies it."""
         campaign, _, sight = find_desk(request, slug)
-        engagement, said = find_reported(campaign, uuid), read(request, shapes.AmendmentIn)
+        engagement, said = find_reported(campaign, uuid), decoded(shapes.AmendmentIn, request)
         sheet, by = selectors.sheet_to_amend(engagement, sight), signed_in(request)
         report = sheet.report(sheet.merged(said.claim)) if said.claim else None
         found = amendments.report_amend(
             engagement, report, reason=said.reason, by=by, preview=not said.post
         )
-        return give(found.known_to(sight) if found else {}, shapes.OutcomeOut)
+        return shaped_response(found.known_to(sight) if found else {}, shapes.OutcomeOut)
 
 
 class OpenBattleView(APIView):
@@ -150,7 +154,7 @@ class OpenBattleView(APIView):
         """Open a battle's seed and all-seeing replay to every member."""
         engagement = find_reported(find_desk(request, slug)[0], uuid)
         secrets.battle_open_early(engagement, reason=_reason(request), by=signed_in(request))
-        return done()
+        return no_content()
 
 
 class LooseEndsView(APIView):
@@ -159,7 +163,7 @@ class LooseEndsView(APIView):
         """What corrections could not apply."""
         campaign, _, sight = find_desk(request, slug)
         rows = selectors.loose_ends_of(campaign).filter(faction__key__in=sight)
-        return give(list(rows), list[shapes.LooseEndOut])
+        return shaped_response(list(rows), list[shapes.LooseEndOut])
 
 
 class SettleView(APIView):
@@ -170,7 +174,7 @@ class SettleView(APIView):
         rows = LooseEnd.objects.filter(faction__campaign=campaign, faction__key__in=sight)
         loose_end = one_or_404(rows, uuid=uuid)
         amendments.loose_end_settle(loose_end, reason=_reason(request), by=signed_in(request))
-        return done()
+        return no_content()
 
 
 class PlayersView(APIView):
@@ -180,7 +184,7 @@ class PlayersView(APIView):
         campaign, _, _ = find_desk(request, slug)
         members = map(_person, campaign.memberships.select_related("user", "faction"))
         departures = map(_person, selectors.departures_of(campaign))
-        return give(shapes.PlayersOut([*members], [*departures]), shapes.PlayersOut)
+        return shaped_response(shapes.PlayersOut([*members], [*departures]), shapes.PlayersOut)
 
 
 class ReplaceView(APIView):
@@ -188,12 +192,12 @@ class ReplaceView(APIView):
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
         """Remove a member, or settle a departure, and say what becomes of the force."""
         campaign, _, _ = find_desk(request, slug)
-        said, by = asdict(read(request, shapes.DepartureIn)), signed_in(request)
+        said, by = asdict(decoded(shapes.DepartureIn, request)), signed_in(request)
         if left := Departure.objects.filter(faction__campaign=campaign, uuid=uuid).first():
             players.departure_settle(left, **said, by=by)
         else:
             players.player_replace(one_or_404(campaign.memberships.all(), uuid=uuid), **said, by=by)
-        return done()
+        return no_content()
 
 
 class LeaveView(APIView):
@@ -202,8 +206,8 @@ class LeaveView(APIView):
         """Leave the campaign. For any member."""
         campaign, user = find_campaign(request, slug)[0], signed_in(request)
         players.member_leave(campaign, user, reason=_reason(request), by=user)
-        return done()
+        return no_content()
 
 
 def _reason(request: Request) -> str:
-    return read(request, shapes.Reasoned).reason
+    return decoded(shapes.Reasoned, request).reason

@@ -1,9 +1,18 @@
-"""OpenAPI schemas read from msgspec types, so that the engine's documents are described once."""
+"""Endpoints that take and give msgspec documents, which are so described only once."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
+import msgspec
+from drf_spectacular.utils import extend_schema
 from msgspec import inspect
+from rest_framework.request import Request
+from rest_framework.response import Response
 
+from core.errors import RefusedError
+
+D = TypeVar("D")
+F = TypeVar("F", bound=Callable[..., Any])
 Schema = dict[str, Any]
 
 _SCALARS = {
@@ -13,6 +22,33 @@ _SCALARS = {
     inspect.BoolType: "boolean",
     inspect.DictType: "object",
 }
+
+
+def decoded(shape: type[D], request: Request) -> D:
+    """The request's body, or a refusal that names the place at fault."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(request.data), type=shape)
+    except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise RefusedError("invalid", f"{error}.") from None
+
+
+def document_response(document: object, status: int = 200) -> Response:
+    return Response(msgspec.to_builtins(document), status)
+
+
+def shaped_response(value: object, shape: Any) -> Response:
+    """Only those attributes of `value` that `shape` names."""
+    return document_response(msgspec.convert(value, shape, from_attributes=True))
+
+
+def no_content() -> Response:
+    return Response(status=204)
+
+
+def takes(shape: type | None, gives: Any = None) -> Callable[[F], F]:
+    """Describe an endpoint's body and its answer. With no answer, it gives a 204."""
+    body = {"application/json": schema_of(shape)} if shape else None
+    return extend_schema(request=body, responses={200: schema_of(gives)} if gives else {204: None})
 
 
 def schema_of(document: type) -> Schema:
