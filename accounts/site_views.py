@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts import invitations, passwords, services
 from accounts.access import require_administrator, signed_in
 from accounts.forms import SiteInvitationForm
+from core.pages import page_of, posted
 
 PAGE_SIZE = 50
 
@@ -27,7 +27,7 @@ def people(request: HttpRequest) -> HttpResponse:
     require_administrator(signed_in(request))
     search = request.GET.get("search", "").replace("\0", "").strip()
     context = {
-        "page": Paginator(services.people(search), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, services.people(search), PAGE_SIZE),
         "search": search,
         "invitation_only": services.is_invitation_only(),
         "sends_mail": settings.SENDS_MAIL,
@@ -66,13 +66,13 @@ def door(request: HttpRequest) -> HttpResponse:
 @never_cache
 def invitation_list(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = SiteInvitationForm(request.POST if request.method == "POST" else None)
+    form = SiteInvitationForm(posted(request))
     if form.is_valid():
         invitations.site_invite(user, **form.cleaned_data)
         messages.success(request, "Your new link is at the top of the list. Copy it, and send it.")
         return redirect("accounts:invitations")
     kept = invitations.invitations_kept_by(user)
-    page = Paginator(kept, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, kept, PAGE_SIZE)
     rows = [
         (each, invitations.invitation_state(each), link_to(request, each.get_absolute_url()))
         for each in page

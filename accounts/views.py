@@ -21,7 +21,7 @@ from accounts import forms, founding, invitations, leaving, passwords, services
 from accounts.access import signed_in
 from accounts.models import Invitation, User
 from core.errors import RefusedError
-from core.pages import refusals_on
+from core.pages import posted, refusals_on
 
 
 class SignIn(auth_views.LoginView):
@@ -59,7 +59,7 @@ class PasswordLink(auth_views.PasswordResetConfirmView):
 @sensitive_post_parameters()
 def password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = forms.PasswordChangeForm(user, _posted(request))
+    form = forms.PasswordChangeForm(user, posted(request))
     if form.is_valid():
         with refusals_on(form):
             typed = form.cleaned_data
@@ -75,7 +75,7 @@ def password(request: HttpRequest) -> HttpResponse:
 def leave(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     offices = leaving.offices_of(user)
-    form = forms.LeaveForm(offices, _posted(request))
+    form = forms.LeaveForm(offices, posted(request))
     if form.is_valid():
         with refusals_on(form):
             leaving.account_leave(
@@ -105,7 +105,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             return redirect(onward)
         message = "This site is by invitation only. Ask an umpire for a link."
         raise RefusedError("invitation_only", message, status=403)
-    form = forms.SignUpForm(_posted(request))
+    form = forms.SignUpForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             login(request, _signed_up(request, partial(services.user_create, **form.cleaned_data)))
@@ -130,7 +130,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             return redirect(invitations.invitation_accept(invitation, user))
         context = {"obstacle": obstacle}
         return render(request, "accounts/invitation_closed.html", context, status=obstacle.status)
-    form = forms.SignUpForm(_posted(request))
+    form = forms.SignUpForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             founding.require_founder(request)
@@ -149,7 +149,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 def profile(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     initial = {"display_name": user.display_name, "time_zone": user.time_zone}
-    form = forms.ProfileForm(_posted(request), initial=initial)
+    form = forms.ProfileForm(posted(request), initial=initial)
     if form.is_valid():
         services.profile_update(user, **form.cleaned_data)
         messages.success(request, "Your profile has been saved.")
@@ -160,7 +160,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form, secret = forms.TokenForm(_posted(request)), None
+    form, secret = forms.TokenForm(posted(request)), None
     if form.is_valid():
         with refusals_on(form):
             _, secret = services.token_create(user, **form.cleaned_data)
@@ -206,7 +206,3 @@ def _already_signed_up(request: HttpRequest) -> User | None:
         return None
     user = authenticate(request, username=username.strip(), password=password)
     return user if isinstance(user, User) else None
-
-
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None

@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -22,6 +21,7 @@ from battles.models import Battle, Mode, Status
 from battles.progress import Progress, failed_job, progress_of
 from battles.services import battle_fight, battle_retry
 from battles.summary import as_reported, known_objectives, known_sides, result_of
+from core.pages import attachment
 from rules.engine.log import BattleLog, log_bytes
 from rules.engine.picture import Line, Tone
 
@@ -112,8 +112,7 @@ def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
         raise Http404
     log = BattleLog(battle.setup, battle.seed, steps_of(battle), battle.digest)
     name = f"{slugify(battle.title) or 'battle'}.json"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(log_bytes(log), content_type="application/json", headers=headers)
+    return attachment(log_bytes(log), name, "application/json")
 
 
 def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:

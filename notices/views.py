@@ -5,7 +5,6 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -15,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
 from accounts.throttle import address_of
-from core.pages import refusals_on
+from core.pages import page_of, posted, refusals_on
 from notices import forms, postbox
 from notices.services import notices_read
 
@@ -23,7 +22,7 @@ PAGE_SIZE = 30
 
 
 def inbox(request: HttpRequest) -> HttpResponse:
-    page = Paginator(signed_in(request).notices.all(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, signed_in(request).notices.all(), PAGE_SIZE)
     return render(request, "notices/inbox.html", {"page": page})
 
 
@@ -49,8 +48,8 @@ def read_up_to(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @sensitive_post_parameters()
 def email(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    box, posted = postbox.postbox_of(user), request.POST if request.method == "POST" else None
-    form = forms.AddressForm(posted, initial={"address": box.new_address or user.email})
+    box = postbox.postbox_of(user)
+    form = forms.AddressForm(posted(request), initial={"address": box.new_address or user.email})
     if form.is_valid():
         with refusals_on(form):
             postbox.address_set(user, **form.cleaned_data)
@@ -103,7 +102,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
 
 @login_not_required
 def forgotten(request: HttpRequest) -> HttpResponse:
-    form = forms.ForgottenForm(request.POST if request.method == "POST" else None)
+    form = forms.ForgottenForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             postbox.password_link_ask(form.cleaned_data["name"], address=address_of(request))

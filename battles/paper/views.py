@@ -22,6 +22,7 @@ from battles.paper.forms import ReportForm, entries_in
 from battles.paper.pack import pack_for
 from battles.paper.reading import latest_outlook, outlook_of, readings, telling_of
 from core.errors import RefusedError
+from core.pages import posted
 
 RULER_STEP = 12  # inches
 
@@ -60,7 +61,7 @@ def report(request: HttpRequest, uuid: UUID) -> HttpResponse:
     dossier = find_dossier(request, uuid)
     if dossier.battle.mode != Mode.REPORT_ONLY and not dossier.versions:
         return redirect(dossier.battle)
-    form = ReportForm(dossier.sheet, request.POST if request.method == "POST" else None)
+    form = ReportForm(dossier.sheet, posted(request))
     if request.method == "POST":
         with form.refusals():
             _answer(request, dossier, form)

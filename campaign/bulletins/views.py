@@ -11,7 +11,7 @@ from accounts.access import Role
 from campaign.bulletins import webhook
 from campaign.bulletins.models import LONGEST_URL
 from campaign.war.access import find_campaign
-from core.pages import refusals_on
+from core.pages import posted, refusals_on
 
 
 class WebhookForm(forms.Form):
@@ -26,7 +26,7 @@ class WebhookForm(forms.Form):
 @sensitive_post_parameters()
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    form = WebhookForm(request.POST if request.method == "POST" else None)
+    form = WebhookForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             webhook.webhook_set(campaign, form.cleaned_data["url"])

@@ -5,8 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, status
 from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
@@ -20,13 +19,12 @@ from campaign.designs import services, spreadsheets
 from campaign.designs.models import Design, DesignImport
 from campaign.designs.selectors import designs_found, marks_of
 from campaign.designs.views.lookups import owned, seen
-from campaign.designs.views.spreadsheets import download, format_named
+from campaign.downloads import EXTENSION, SPREADSHEET, download, format_named
 from core.endpoints import FileEndpoint, validated, validated_query
 from core.errors import RefusedError
 from rules.admission import admitted
 from rules.engine.workshop import SpecError
 from rules.sheets.table import SheetError
-from rules.sheets.writer import Format
 
 
 def _found(request: Request) -> QuerySet[Design]:
@@ -135,9 +133,9 @@ class Export(FileEndpoint):
         operation_id="designs_export",
         parameters=[
             shapes.DesignSearchSerializer,
-            OpenApiParameter("extension", str, "path", enum=[form.value for form in Format]),
+            EXTENSION,
         ],
-        responses={(200, form.content_type): OpenApiTypes.BINARY for form in Format},
+        responses=SPREADSHEET,
     )
     def get(self, request: Request, extension: str) -> HttpResponse:
         """The designs that a search finds, as a spreadsheet."""

@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.history.selectors import rolls_of
-from campaign.paging import page_of
 from campaign.war.access import find_faction_to_read
+from core.pages import page_of
 
 
 def rolls(request: HttpRequest, slug: str, key: str) -> HttpResponse:

@@ -3,7 +3,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -17,7 +16,7 @@ from campaign.one_offs.models import OneOff
 from campaign.scenarios.battlefields.selectors import ground_seen
 from campaign.scenarios.ground import scenario_map
 from campaign.scenarios.selectors import built_in_entries, written_visible
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 from rules.registry import ruleset_named
 
 PAGE_SIZE = 20
@@ -28,7 +27,7 @@ def battle_list(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     errands = selectors.errands_by_subject(user)
     battles = selectors.battles_in_order(user, errands)
-    page = Paginator(battles, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, battles, PAGE_SIZE)
     mustering = selectors.one_offs_of(user).filter(battle=None).defer("setup_json")
     context = {
         "page": page,

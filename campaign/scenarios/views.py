@@ -5,10 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header, urlencode
+from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import signed_in
@@ -21,6 +20,7 @@ from campaign.scenarios.ground import landscape_map, scenario_map, starter_text
 from campaign.scenarios.models import WrittenScenario
 from campaign.scenarios.wording import house_rules_in_words, sides_in_words
 from core.errors import RefusedError
+from core.pages import attachment, page_of
 from rules.scenarios import ScenarioError
 
 PAGE_SIZE = 12
@@ -37,7 +37,7 @@ def written(request: HttpRequest, shelf: str) -> HttpResponse:
     user = signed_in(request)
     rows = selectors.written_visible(user).defer("text")
     rows = rows.filter(owner=user) if shelf == "yours" else rows.filter(shared=True)
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, rows, PAGE_SIZE)
     return _shelf(request, shelf, [Entry.of(row) for row in page], page=page)
 
 
@@ -71,9 +71,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def file_response(entry: Entry) -> HttpResponse:
-    name = f"{entry.scenario.key}.toml"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(entry.text, "application/toml; charset=utf-8", headers=headers)
+    return attachment(entry.text, f"{entry.scenario.key}.toml", "application/toml; charset=utf-8")
 
 
 @require_safe

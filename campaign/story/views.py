@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.access import Standing, signed_in
-from campaign.paging import page_of
 from campaign.story import dispatches as post
 from campaign.story.charts import charts_of
 from campaign.story.editions import Edition, bulletins_for, latest_edition, readable, turns_told
@@ -16,7 +15,7 @@ from campaign.theatre.drawing import WarDrawing
 from campaign.theatre.knowledge import war_known_by, war_known_to
 from campaign.war.access import find_campaign
 from campaign.war.models import Campaign, Faction, Turn
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 
 DISPATCHES_A_PAGE = 20
 

@@ -1,13 +1,12 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.access import signed_in
-from core.pages import refusals_on
+from core.pages import page_of, posted, refusals_on
 from leagues.access import Visit, admit, find_league, one
 from leagues.past_seasons import services
 from leagues.past_seasons.forms import AnswersForm, UploadForm
@@ -53,13 +52,13 @@ def preview(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if pending.season:
         return redirect(pending.season)
     plan = plan_of(pending)
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = AnswersForm(data, plan.asked, pending.answers)
     if form.is_valid():
         with refusals_on(form):
             services.import_answer(pending, form.answers())
             return redirect(pending)
-    page = Paginator(plan.lines, RESULTS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, plan.lines, RESULTS_A_PAGE)
     context = {"visit": visit, "pending": pending, "plan": plan, "form": form, "page": page}
     return render(request, "past_seasons/preview.html", context)
 

@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import status
 from rest_framework.permissions import AllowAny
@@ -14,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
+from campaign.downloads import EXTENSION, SPREADSHEET
 from core.endpoints import FileEndpoint
 from core.pagination import Pagination
 from leagues.access import find_division, find_league, find_player, find_season
@@ -26,17 +26,15 @@ from leagues.standings.models import CalendarFeed
 from leagues.standings.programme import programme
 from leagues.standings.tables import standings
 from leagues.standings.views import UNITS_SHOWN, as_asked
-from rules.sheets.writer import Format
 
 AFTER = OpenApiParameter("after", int, description="As it stood after the round of this number.")
 
 
 def file_schema(name: str, *parameters: OpenApiParameter) -> Callable[[Any], Any]:
-    extension = OpenApiParameter("extension", str, "path", enum=[form.value for form in Format])
     return extend_schema(
         operation_id=name,
-        parameters=[extension, *parameters],
-        responses={(200, form.content_type): OpenApiTypes.BINARY for form in Format},
+        parameters=[EXTENSION, *parameters],
+        responses=SPREADSHEET,
     )
 
 

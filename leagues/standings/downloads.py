@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils.text import slugify
 from msgspec.structs import replace
 
-from campaign.designs.views.spreadsheets import download, format_named
+from campaign.downloads import download, format_named
 from leagues.models import Format, League, Season
 from leagues.selectors import Counted, Sheet, counted, fixtures_in_full
 from leagues.standings.careers import Annals

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import signed_in
+from core.pages import page_of
 from leagues.access import Visit, find_division, find_league, find_player, find_season, one
 from leagues.games.honours import most_decorated
 from leagues.models import Division, Format
@@ -86,7 +86,7 @@ def bracket(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @published
 def results(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
-    page = Paginator(programme(Sheet(division)), FIXTURES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, programme(Sheet(division)), FIXTURES_A_PAGE)
     return _division_page(request, "results", division, visit, {"page": page})
 
 

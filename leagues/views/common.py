@@ -53,10 +53,6 @@ def page(
         return render(request, f"leagues/{template}.html", context)
 
 
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
-
-
 def submitted(
     request: HttpRequest, form: BaseForm, act: Callable[[], Any], to: Any = None, said: str = ""
 ) -> HttpResponse | None:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
+from core.pages import posted
 from leagues import fixtures, seasons
 from leagues.access import Visit, find_division, find_entry, find_season
 from leagues.forms import DivisionForm
@@ -14,7 +15,7 @@ from leagues.game_forms import ArrangeForm
 from leagues.models import Entry, Fixture, Format, Round
 from leagues.pairing import Drawer
 from leagues.selectors import Sheet
-from leagues.views.common import done, open_to_visitors, page, posted, submitted
+from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.views.seasons import desk_url
 from leagues.words import effects
 

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,12 +9,13 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
 from accounts.models import User
+from core.pages import page_of, posted
 from leagues import seasons
 from leagues.access import find_league, leagues_of, one
 from leagues.forms import FoundingForm, LeagueForm, SecretaryForm
 from leagues.models import League
 from leagues.selectors import current_season, record_of
-from leagues.views.common import done, open_to_visitors, page, posted, submitted
+from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.views.seasons import overview
 
 PAGE_SIZE = 50
@@ -25,7 +25,7 @@ PAGE_SIZE = 50
 def index(request: HttpRequest) -> HttpResponse:
     own = list(leagues_of(request.user)) if isinstance(request.user, User) else []
     others = League.objects.filter(is_public=True).exclude(pk__in=[league.pk for league in own])
-    shown = Paginator(others, PAGE_SIZE).get_page(request.GET.get("page"))
+    shown = page_of(request, others, PAGE_SIZE)
     return render(request, "leagues/list.html", {"own": own, "page": shown})
 
 
@@ -87,5 +87,5 @@ def remove_secretary(request: HttpRequest, slug: str, uuid: UUID) -> HttpRespons
 def record(request: HttpRequest, slug: str) -> HttpResponse:
     found, visit = find_league(request, slug)
     visit.require_member()
-    changes = Paginator(record_of(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    changes = page_of(request, record_of(found), PAGE_SIZE)
     return page(request, "record", visit, page=changes)

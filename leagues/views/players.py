@@ -9,12 +9,13 @@ from django.views.decorators.http import require_POST
 from accounts.access import signed_in
 from accounts.invitations import invitations_open
 from accounts.models import Invitation
+from core.pages import posted
 from leagues import entries, fixtures, signup
 from leagues.access import Visit, find_division, find_entry
 from leagues.forms import DropForm, NameForm, PasteForm, SeedingForm
 from leagues.models import Division, Entry
 from leagues.selectors import Sheet
-from leagues.views.common import done, open_to_visitors, page, posted, submitted
+from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.words import effects
 
 

@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
+from core.pages import posted
 from leagues import draws, lists, seasons
 from leagues.access import Visit, find_division, find_round
 from leagues.forms import ListForm, PlayoffForm, PublishForm, RoundForm, SwapForm
 from leagues.models import Format, Round
 from leagues.pairing import Drawer
 from leagues.selectors import fixtures_in_full
-from leagues.views.common import done, open_to_visitors, page, posted, submitted
+from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.views.seasons import desk_url
 from leagues.words import effects
 

@@ -8,13 +8,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.access import signed_in
+from core.pages import posted
 from leagues import closing, seasons
 from leagues.access import Visit, find_league, find_season
 from leagues.agenda import Desk
 from leagues.forms import CloseForm, NextSeasonForm, ReasonForm, SeasonForm
 from leagues.models import Season
 from leagues.selectors import own_games
-from leagues.views.common import open_to_visitors, page, posted, submitted
+from leagues.views.common import open_to_visitors, page, submitted
 from rules.league.table import Scoring
 
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.paging import page_of
+from core.pages import page_of
 from jobs.models import Job
 from jobs.services import job_retry, jobs_retry_failed
 from warroom.operations.access import require_operator

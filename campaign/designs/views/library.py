@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -11,6 +10,7 @@ from campaign.designs.comparison import MOST_COMPARED, compared
 from campaign.designs.forms import SearchForm, ruleset_choices
 from campaign.designs.selectors import marks_of
 from campaign.designs.views.lookups import MOST_NAMED, listed, owned, seen, targeting, ticked
+from core.pages import page_of
 
 PAGE_SIZE = 100
 
@@ -19,7 +19,7 @@ PAGE_SIZE = 100
 def library(request: HttpRequest) -> HttpResponse:
     # Designs that were ticked before this search stay at the head of the list.
     kept = ticked(request)
-    page = Paginator(listed(request), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, listed(request), PAGE_SIZE)
     context = {
         "form": SearchForm(request.GET),
         "page": page,

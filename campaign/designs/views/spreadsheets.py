@@ -2,11 +2,9 @@ from collections import Counter
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import signed_in
@@ -16,24 +14,13 @@ from campaign.designs.models import DesignImport
 from campaign.designs.services import workshop_of
 from campaign.designs.spreadsheets import Effect
 from campaign.designs.views.lookups import listed, ticked
+from campaign.downloads import download, format_named
+from core.pages import page_of
 from rules.engine.design_sheet import sheet_columns
 from rules.registry import DEFAULT_RULESET
 from rules.sheets.table import Fault, SheetError
-from rules.sheets.writer import Format
 
 PAGE_SIZE = 200
-
-
-def download(content: bytes, name: str, form: Format) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=f"{name}.{form}")
-    return HttpResponse(content, form.content_type, headers={"Content-Disposition": disposition})
-
-
-def format_named(extension: str) -> Format:
-    try:
-        return Format(extension)
-    except ValueError as error:
-        raise Http404 from error
 
 
 @require_safe
@@ -77,7 +64,7 @@ def import_preview(request: HttpRequest, uuid: UUID) -> HttpResponse:
     context = {
         "pending": pending,
         "warnings": pending.sheet.warnings,
-        "page": Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, changes, PAGE_SIZE),
         "effects": [(effect, effects[effect]) for effect in Effect if effects[effect]],
         "illegal": sum(not change.design.legal for change in changes),
         "to_import": len(changes) - effects[Effect.UNCHANGED],

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,11 +20,10 @@ from campaign.desk.secrets import find_desk, roll_in_sight, secrets_open, sight_
 from campaign.desk.units import unit_correct
 from campaign.forces.models import Unit, UnitStatus
 from campaign.history.selectors import rolls_of
-from campaign.paging import page_of
 from campaign.theatre.boards import groups_on_map
 from campaign.war.access import find_campaign, one_or_404
 from campaign.war.selectors import engagements_of
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 
 A_PAGE = 20
 
@@ -33,7 +31,7 @@ A_PAGE = 20
 def record(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug)
     entries = selectors.corrections_of(campaign, sight_of(campaign, standing, signed_in(request)))
-    page = Paginator(entries, 50).get_page(request.GET.get("page"))
+    page = page_of(request, entries, 50)
     context = {"campaign": campaign, "standing": standing, "page": page}
     return render(request, "desk/record.html", context)
 

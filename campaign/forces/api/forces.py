@@ -6,7 +6,6 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django_filters.rest_framework import FilterSet
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, status
 from rest_framework.exceptions import ValidationError
@@ -16,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
+from campaign.downloads import EXTENSION, SPREADSHEET
 from campaign.forces import elements, services, spreadsheets
 from campaign.forces.access import find_force, find_group, find_import
 from campaign.forces.api import inputs, outputs
@@ -30,11 +30,8 @@ from core.filters import containing
 from rules.forces.command_markers import Method
 from rules.registry import DEFAULT_RULESET
 from rules.sheets.table import SheetError
-from rules.sheets.writer import Format
 
 CREATED = {201: outputs.SurveySerializer}
-_EXTENSION = OpenApiParameter("extension", str, "path", enum=[form.value for form in Format])
-_SPREADSHEET: Any = {(200, form.content_type): OpenApiTypes.BINARY for form in Format}
 
 
 def surveyed(force: Force, code: int = status.HTTP_200_OK) -> Response:
@@ -154,7 +151,7 @@ class GroupView(APIView):
 
 
 class ExportView(FileEndpoint):
-    @extend_schema(operation_id="forces_export", parameters=[_EXTENSION], responses=_SPREADSHEET)
+    @extend_schema(operation_id="forces_export", parameters=[EXTENSION], responses=SPREADSHEET)
     def get(self, request: Request, uuid: UUID, extension: str) -> HttpResponse:
         """A force as it now stands, with its designs, as a spreadsheet."""
         return force_download(find_force(request, uuid)[0], extension)
@@ -163,8 +160,8 @@ class ExportView(FileEndpoint):
 class TemplateView(FileEndpoint):
     @extend_schema(
         operation_id="forces_template",
-        parameters=[_EXTENSION, OpenApiParameter("ruleset", str)],
-        responses=_SPREADSHEET,
+        parameters=[EXTENSION, OpenApiParameter("ruleset", str)],
+        responses=SPREADSHEET,
     )
     def get(self, request: Request, extension: str) -> HttpResponse:
         """A roster to fill in."""

@@ -17,10 +17,9 @@ from campaign.forces.models import Force
 from campaign.forces.rosters import Survey
 from campaign.forces.selectors import forces_of, later_marks
 from campaign.forces.unit_form import UnitForm
-from campaign.paging import page_of
 from campaign.war.models import Campaign, Faction
 from core.errors import RefusedError
-from core.pages import refusals_on
+from core.pages import page_of, posted, refusals_on
 from rules.admission import admitting
 from rules.forces.command_markers import Method
 from rules.registry import DEFAULT_RULESET
@@ -31,10 +30,6 @@ def setting_of(force: Force, standing: Standing) -> dict[str, Any]:
     faction = force.faction
     campaign = faction.campaign if faction else None
     return {"force": force, "faction": faction, "campaign": campaign, "standing": standing}
-
-
-def posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
 
 
 def request_key(request: HttpRequest, *what: object) -> str:

@@ -14,10 +14,10 @@ from campaign.forces import approval, services
 from campaign.forces.access import find_force, find_submission
 from campaign.forces.forms import LimitsForm
 from campaign.forces.selectors import forces_in_full, forces_of, with_sizes
-from campaign.forces.views.builder import posted, request_key
+from campaign.forces.views.builder import request_key
 from campaign.war.access import find_campaign, find_faction
 from core.errors import RefusedError
-from core.pages import refusals_on
+from core.pages import posted, refusals_on
 from rules.admission import admitted
 
 

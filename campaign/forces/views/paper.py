@@ -9,15 +9,15 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from accounts.access import signed_in
-from campaign.designs.views.spreadsheets import download, format_named
+from campaign.downloads import download, format_named
 from campaign.forces import spreadsheets
 from campaign.forces.access import find_force, find_import
 from campaign.forces.forms import ImportForm
 from campaign.forces.models import Force
 from campaign.forces.printing import LEVELS, sheets_of
-from campaign.forces.views.builder import posted, setting_of
+from campaign.forces.views.builder import setting_of
 from campaign.war.access import find_faction
-from core.pages import refusals_on
+from core.pages import posted, refusals_on
 from rules.forces.sheet import COLUMNS
 from rules.registry import DEFAULT_RULESET
 from rules.sheets.table import Fault, SheetError

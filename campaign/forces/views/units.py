@@ -18,9 +18,8 @@ from campaign.forces.selectors import units_at_war
 from campaign.forces.story import story_of
 from campaign.forces.views.builder import setting_of
 from campaign.history.selectors import history_of
-from campaign.paging import page_of
 from campaign.war.access import find_faction_to_read, one_or_404
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 from core.pictures import picture_response
 
 LINES_A_PAGE = 25

@@ -13,9 +13,8 @@ from campaign.logistics.access import find_faction_to_correct
 from campaign.logistics.counter import faction_of
 from campaign.logistics.forms import CorrectionForm
 from campaign.logistics.views.frame import done, page
-from campaign.paging import page_of
 from campaign.war.access import find_faction, find_faction_to_read
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 from rules.campaign.resupply import Priority
 from rules.campaign.stores import REQUISITION, in_words, store_label
 

@@ -27,6 +27,7 @@ from campaign.scenarios.forms import USUAL_GROUND, GroundForm
 from campaign.scenarios.ground import ground_map
 from campaign.scenarios.models import DrawnBattlefield
 from core.errors import RefusedError
+from core.pages import posted
 from rules.engine.battlefield import LINEAR, Battlefield, Terrain
 from rules.scenarios import ground
 from rules.scenarios.landscapes import generate_battlefield
@@ -106,8 +107,7 @@ def _editor(
     save: Callable[[BattlefieldForm], DrawnBattlefield],
     own: DrawnBattlefield | None = None,
 ) -> HttpResponse:
-    posted = request.POST if request.method == "POST" else None
-    form = BattlefieldForm(posted, initial={**initial, "drawing": json.dumps(drawing)})
+    form = BattlefieldForm(posted(request), initial={**initial, "drawing": json.dumps(drawing)})
     context: dict[str, Any] = {
         "form": form,
         "own": own,

@@ -9,7 +9,6 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from campaign.paging import page_of
 from campaign.theatre.drafting import Draft, Options
 from campaign.theatre.drawing import WarDrawing
 from campaign.theatre.forms import OrderForm
@@ -17,6 +16,7 @@ from campaign.theatre.viewing import Viewing, find_map_war
 from campaign.theatre.views import panels
 from campaign.theatre.work import deadline_of
 from campaign.war import selectors
+from core.pages import page_of
 from rules.campaign.theatre.board import Group
 from rules.campaign.theatre.orders import OrderKind
 

@@ -13,7 +13,6 @@ from accounts import access
 from accounts.access import Role, Standing, signed_in
 from campaign.forces.models import Force
 from campaign.forces.ready_made import ready_made_forces
-from campaign.paging import page_of
 from campaign.theatre.viewing import viewing_of
 from campaign.theatre.views.maps import war_map
 from campaign.war import selectors
@@ -31,7 +30,7 @@ from campaign.war.models import Campaign, Engagement, Faction
 from campaign.war.panels import aftermath_context
 from campaign.war.services import campaign_engage
 from campaign.war.turns import current_turn
-from core.pages import refusals_on
+from core.pages import page_of, refusals_on
 
 BATTLES_A_PAGE = 15
 
