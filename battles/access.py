@@ -1,12 +1,25 @@
 """What a battle's own seats grant, and what a standing lets someone see and do in it."""
 
-from django.core.exceptions import PermissionDenied
+from uuid import UUID
 
-from accounts.access import STRANGER, Role, Standing
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from accounts.access import STRANGER, Role, Standing, find
 from accounts.models import User
 from battles.models import Battle
 from battles.selectors import computer_seats
 from rules.engine.events import Viewer
+
+
+def find_battle(request: HttpRequest, uuid: UUID) -> tuple[Battle, Standing]:
+    return find(request.user, Battle.objects.all(), uuid=uuid)
+
+
+def find_battle_taking_part(request: HttpRequest, uuid: UUID) -> tuple[Battle, Standing]:
+    battle, standing = find_battle(request, uuid)
+    require_part(standing)
+    return battle, standing
 
 
 def seated_standing(user: User, battle: Battle) -> Standing:
@@ -44,3 +57,8 @@ def require_may_fight(battle: Battle, standing: Standing) -> None:
 def require_may_retry(standing: Standing) -> None:
     if not may_retry(standing):
         raise PermissionDenied("Only the umpire or a player of this battle may retry its work.")
+
+
+def require_part(standing: Standing) -> None:
+    if not takes_part(standing):
+        raise PermissionDenied("Only the umpire or a player of this battle may do that.")

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
 from accounts.access import Standing
-from battles.access import may_retry, require_may_fight, require_may_retry, viewer_of
+from battles.access import find_battle, may_retry, require_may_fight, require_may_retry, viewer_of
 from battles.account import cursor_of, turn_account, turn_ends
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
@@ -29,7 +29,7 @@ from rules.engine.picture import Line, Tone
 @require_safe
 def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The briefing, then the progress bar, then the report."""
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     viewer = viewer_of(battle, standing)
     picture = as_reported(battle, position_of(battle).game.picture(viewer))
     context = frame_of(battle, standing) | {
@@ -53,7 +53,7 @@ def detail(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_safe
 def turn(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     """One turn's account, beside the field as that turn left it."""
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     viewer, ends = viewer_of(battle, standing), turn_ends(battle)
     if number == 0 and ends and number not in ends:
         return redirect("battles:turn", battle.uuid, min(ends))
@@ -90,7 +90,7 @@ def progress(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def fight(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     require_may_fight(battle, standing)
     battle_fight(battle)
     return redirect(battle)
@@ -98,7 +98,7 @@ def fight(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     require_may_retry(standing)
     battle_retry(battle)
     return redirect(battle)
@@ -107,7 +107,7 @@ def retry(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_safe
 def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The whole battle, for `warroom replay`."""
-    battle, _ = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, _ = find_battle(request, uuid)
     if not (battle.is_open and battle.digest):
         raise Http404
     log = BattleLog(battle.setup, battle.seed, steps_of(battle), battle.digest)

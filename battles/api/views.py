@@ -8,9 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import access
-from accounts.access import Standing, signed_in
-from battles.access import require_may_fight, require_may_retry, viewer_of
+from accounts.access import signed_in
+from battles.access import find_battle, require_may_fight, require_may_retry, viewer_of
 from battles.account import AccountPage, account_after
 from battles.api import documents
 from battles.api.documents import Decisions, Due, Known, Outcome, Reply
@@ -29,10 +28,6 @@ from core.endpoints import validated, validated_query
 from core.filters import containing
 from rules.engine.battle import account
 from rules.engine.decisions import Command, Question, Refusal
-
-
-def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
-    return access.find(request.user, Battle.objects.all(), uuid=uuid)
 
 
 class BattleFilter(FilterSet):
@@ -58,7 +53,7 @@ class BattleView(APIView):
     @extend_schema(responses=documents.BattleViewSerializer)
     def get(self, request: Request, uuid: UUID) -> Response:
         """A battle as you may know it: the field, the forces, its progress and its result."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         viewer = viewer_of(battle, standing)
         picture = position_of(battle).game.picture(viewer)
         known = Known(
@@ -81,7 +76,7 @@ class Account(APIView):
     )
     def get(self, request: Request, uuid: UUID) -> Response:
         """What you saw happen since your last cursor, with every die and chit."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         query = validated_query(documents.AccountQuerySerializer, request)
         viewer = viewer_of(battle, standing)
         return document_response(account_after(battle, viewer, query["after"]))
@@ -91,7 +86,7 @@ class PendingDecisions(APIView):
     @extend_schema(responses={200: schema_of(Decisions)})
     def get(self, request: Request, uuid: UUID) -> Response:
         """What you must decide, what is legal, and any question that your command waits on."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         sides, game = sides_played(battle, standing), position_of(battle).game
         waiting = {each.decision: each for each in battle.pending_commands.all()}
         decisions = []
@@ -110,7 +105,7 @@ class Commands(APIView):
     )
     def post(self, request: Request, uuid: UUID) -> Response:
         """Answer a decision. After a question, send the same order again with the answer."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         fields = validated(documents.BattleCommandSerializer, request)
         key = fields.pop("key")
         answer = battle_submit(battle, Command(**fields), key=key, user=signed_in(request))
@@ -129,7 +124,7 @@ class Retract(APIView):
     @extend_schema(request=documents.RetractionSerializer, responses={204: None})
     def post(self, request: Request, uuid: UUID) -> Response:
         """Go back on a command that waits for an answer. Asking twice is harmless."""
-        battle, _ = _find(request, uuid)
+        battle, _ = find_battle(request, uuid)
         asked = validated(documents.RetractionSerializer, request)
         question_retract(battle, user=signed_in(request), **asked)
         return Response(status=status.HTTP_204_NO_CONTENT)
@@ -139,7 +134,7 @@ class Fight(APIView):
     @extend_schema(request=None, responses={202: schema_of(Progress)})
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand the battle to the computer. Asking twice is harmless."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         require_may_fight(battle, standing)
         battle_fight(battle)
         return document_response(progress_of(battle), status.HTTP_202_ACCEPTED)
@@ -149,7 +144,7 @@ class Retry(APIView):
     @extend_schema(request=None, responses={202: schema_of(Progress)})
     def post(self, request: Request, uuid: UUID) -> Response:
         """Set the battle's failed jobs going again."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         require_may_retry(standing)
         battle_retry(battle)
         return document_response(progress_of(battle), status.HTTP_202_ACCEPTED)

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import access
+from battles.access import find_battle
 from battles.club_night.models import Plan
 from battles.club_night.notices import plan_context
 from battles.club_night.services import plan_agree, plan_propose
@@ -18,7 +19,7 @@ from core.pages import refusals_on
 @require_http_methods(["GET", "HEAD", "POST"])
 def propose(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The form is on the battle's page. It has this one to come back on with its errors."""
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     if request.method != "POST":
         return redirect(battle)
     panel = plan_context(battle, standing, request.POST)
@@ -33,7 +34,7 @@ def propose(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def agree(request: HttpRequest, uuid: UUID, plan: UUID) -> HttpResponse:
-    battle, _ = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, _ = find_battle(request, uuid)
     return _told(request, battle, plan_agree(battle, access.signed_in(request), plan))
 
 

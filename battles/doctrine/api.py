@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts import access
+from battles.access import find_battle
 from battles.doctrine.selectors import doctrines_in_force, require_instructs
 from battles.doctrine.services import doctrine_leave, doctrine_withdraw
 from battles.models import Battle
@@ -60,7 +61,7 @@ class SideDoctrine(APIView):
 
 
 def _battle(request: Request, uuid: UUID, side: str) -> Battle:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     require_instructs(battle, standing, side)
     return battle
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import access
 from accounts.access import Standing
+from battles.access import find_battle
 from battles.doctrine import selectors
 from battles.doctrine.forms import DoctrineForm, doctrine_in_words
 from battles.doctrine.services import doctrine_leave, doctrine_withdraw
@@ -29,7 +30,7 @@ def surround(battle: Battle, standing: Standing) -> Surroundings | None:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def battle_doctrine(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     sides = selectors.sides_instructed(battle, standing)
     side = request.GET.get("side") or next(iter(sides), "")
     selectors.require_instructs(battle, standing, side)

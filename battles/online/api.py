@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts import access
+from battles.access import find_battle
 from battles.api.documents import BattleRefusalSerializer
-from battles.models import Battle
 from battles.online.selectors import kit_of, plan_of
 from battles.play.situation import Situation
 from core.api import error_body
@@ -32,7 +32,7 @@ class Enquiry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 
 def _situation(request: Request, uuid: UUID) -> Situation:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     return Situation(battle, standing, access.signed_in(request))
 
 

@@ -11,11 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts import access
-from battles.access import viewer_of
+from battles.access import find_battle, viewer_of
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
 from battles.log import position_of
-from battles.models import Battle, Mode
+from battles.models import Mode
 from battles.paper import services
 from battles.paper.dossier import Dossier, is_reported
 from battles.paper.forms import ReportForm, entries_in
@@ -28,13 +28,13 @@ RULER_STEP = 12  # inches
 
 
 def find_dossier(request: HttpRequest, uuid: UUID) -> Dossier:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     return Dossier(battle, access.signed_in(request), standing)
 
 
 @require_safe
 def pack(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     sides = [key for key in battle.side_names if key in viewer_of(battle, standing)]
     side = request.GET.get("side") or next(iter(sides), None)
     if side is None or side not in sides:

@@ -11,15 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import access
 from accounts.access import Standing, signed_in
 from accounts.models import User
-from battles.access import viewer_of
+from battles.access import find_battle_taking_part, viewer_of
 from battles.log import position_of
 from battles.models import Battle, Proposal
 from battles.referee import hands, proposals, undo
 from battles.referee.controls import Waiting, waiting_on
-from battles.referee.floor import MOST_REASON, require_part, require_played, require_umpire
+from battles.referee.floor import MOST_REASON, require_played, require_umpire
 from battles.referee.orders import interrupts_of, standing_orders_set
 from battles.referee.rulings import ruling_make, rulings_open_to
 from battles.referee.ways import WAYS, way_choose
@@ -128,12 +127,6 @@ class BattleRulingSerializer(serializers.Serializer[Any]):
     reason = _reason(required=True)
 
 
-def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
-    require_part(standing)
-    return battle, standing
-
-
 def _controls(battle: Battle, standing: Standing) -> Response:
     def listed(moves: list[undo.Move]) -> list[Undoable]:
         viewer = viewer_of(battle, standing)
@@ -155,14 +148,14 @@ class ControlsView(APIView):
     @extend_schema(responses=CONTROLS)
     def get(self, request: Request, uuid: UUID) -> Response:
         """The requests that are open, the computer's sides, and the moves that can be undone."""
-        return _controls(*_find(request, uuid))
+        return _controls(*find_battle_taking_part(request, uuid))
 
 
 class Way(APIView):
     @extend_schema(request=BattleWaySerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Choose how the battle is fought. A player's choice of the computer may need agreement."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         way = WAYS[validated(BattleWaySerializer, request)["way"]]
         way_choose(battle, way, user=signed_in(request))
         return _controls(battle, standing)
@@ -172,7 +165,7 @@ class Undo(APIView):
     @extend_schema(request=BattleUndoSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Take back your last move. On the code `needs_agreement`, make a request instead."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         token = validated(BattleUndoSerializer, request)["move"]
         undo.move_take_back(battle, token, user=signed_in(request))
         return _controls(battle, standing)
@@ -182,7 +175,7 @@ class Overrule(APIView):
     @extend_schema(request=BattleOverruleSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """As the umpire, take back an order or a ruling, and all that has followed it."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         sent = validated(BattleOverruleSerializer, request)
         undo.move_overrule(battle, sent["move"], user=signed_in(request), reason=sent["reason"])
         return _controls(battle, standing)
@@ -192,7 +185,7 @@ class Requests(APIView):
     @extend_schema(request=BattleProposalSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Propose an undo, a draw, a typed report, or that the computer finishes the battle."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         sent, user = validated(BattleProposalSerializer, request), signed_in(request)
         kind, reason = Proposal.Kind(sent["proposal"]), sent["reason"]
         if sent["as_umpire"]:
@@ -206,7 +199,7 @@ class Answer(APIView):
     @extend_schema(request=BattleAnswerSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID, proposal: UUID) -> Response:
         """Agree to a request, decline it or withdraw it."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         agree = validated(BattleAnswerSerializer, request)["agree"]
         proposals.proposal_answer(battle, proposal, agree=agree, user=signed_in(request))
         return _controls(battle, standing)
@@ -216,7 +209,7 @@ class Concede(APIView):
     @extend_schema(request=BattleConcessionSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Give up the battle, whoever has the next decision."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         sent = validated(BattleConcessionSerializer, request)
         hands.battle_concede(battle, user=signed_in(request), **sent)
         return _controls(battle, standing)
@@ -226,7 +219,7 @@ class Computer(APIView):
     @extend_schema(request=BattleDeputySerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to the computer, or take it back."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         sent = validated(BattleDeputySerializer, request)
         hand = hands.side_hand_to_computer if sent["computer"] else hands.side_take_from_computer
         hand(battle, sent["side"], user=signed_in(request))
@@ -237,7 +230,7 @@ class Players(APIView):
     @extend_schema(request=BattleHeirSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Hand a side to another player, or share it."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         sent, user = validated(BattleHeirSerializer, request), signed_in(request)
         side, heir = sent["side"], sent["player"]
         hands.side_hand_to_player(battle, side, heir, user=user, share=sent["share"])
@@ -262,7 +255,7 @@ class StandingOrdersView(APIView):
         return self._orders(battle, side)
 
     def _own(self, request: Request, uuid: UUID, side: str) -> Battle:
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         if side not in standing.commands:
             raise NotFound
         require_played(battle)
@@ -277,7 +270,7 @@ class RulingsView(APIView):
     @extend_schema(responses={200: schema_of(Rulings)})
     def get(self, request: Request, uuid: UUID) -> Response:
         """As the umpire: everything that you can set, and how it stands."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         require_umpire(standing)
         require_played(battle)
         rulings = list(rulings_open_to(position_of(battle), standing))
@@ -286,6 +279,6 @@ class RulingsView(APIView):
     @extend_schema(request=BattleRulingSerializer, responses=CONTROLS)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Set markers or a position, with a reason."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle_taking_part(request, uuid)
         ruling_make(battle, user=signed_in(request), **validated(BattleRulingSerializer, request))
         return _controls(battle, standing)

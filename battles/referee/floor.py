@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from accounts import access
 from accounts.access import Standing
 from accounts.models import User
-from battles.access import takes_part
+from battles.access import require_part
 from battles.door import step_intervene
 from battles.log import Position, Step, position_of
 from battles.models import Battle, Sender
@@ -29,11 +29,6 @@ def take_the_floor(battle: Battle, user: User) -> Standing:
     require_part(standing)
     require_live(battle)
     return standing
-
-
-def require_part(standing: Standing) -> None:
-    if not takes_part(standing):
-        raise PermissionDenied("Only the umpire or a player of this battle may do that.")
 
 
 def require_umpire(standing: Standing) -> None:

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import access
 from accounts.access import Standing, signed_in
-from battles.access import viewer_of
+from battles.access import find_battle_taking_part, viewer_of
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
 from battles.log import position_of
 from battles.models import Battle, Mode, Proposal
 from battles.referee import forms, hands, proposals, undo
-from battles.referee.floor import MOST_REASON, require_part, require_side, require_umpire
+from battles.referee.floor import MOST_REASON, require_side, require_umpire
 from battles.referee.orders import interrupts_of, standing_orders_set
 from battles.referee.rulings import ruling_make, rulings_open_to
 from battles.referee.ways import WAYS, page_of, way_choose
@@ -33,7 +33,7 @@ page = require_http_methods(["GET", "HEAD", "POST"])
 
 @require_POST
 def way(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, _ = _find(request, uuid)
+    battle, _ = find_battle_taking_part(request, uuid)
     chosen = WAYS.get(request.POST.get("way", ""))
     if chosen is None:
         raise RefusedError("no_such_way", "Choose one of the ways listed.")
@@ -43,7 +43,7 @@ def way(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, uuid: UUID, proposal: UUID) -> HttpResponse:
-    battle, _ = _find(request, uuid)
+    battle, _ = find_battle_taking_part(request, uuid)
     agree = request.POST.get("answer") == "agree"
     proposals.proposal_answer(battle, proposal, agree=agree, user=signed_in(request))
     return _back(request, battle) if battle.is_played else _onward(battle)
@@ -51,7 +51,7 @@ def answer(request: HttpRequest, uuid: UUID, proposal: UUID) -> HttpResponse:
 
 @require_POST
 def take_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, _ = _find(request, uuid)
+    battle, _ = find_battle_taking_part(request, uuid)
     try:
         undo.move_take_back(battle, request.POST.get("move", ""), user=signed_in(request))
     except RefusedError as refusal:
@@ -63,7 +63,7 @@ def take_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @page
 def ask_undo(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = _find(request, uuid)
+    battle, standing = find_battle_taking_part(request, uuid)
     moves = _listed(battle, standing, undo.own_moves(battle, standing))
     form = forms.UndoForm(request.POST or None, moves)
     if form.is_valid():
@@ -78,7 +78,7 @@ def ask_undo(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @page
 def overrule(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = _find(request, uuid)
+    battle, standing = find_battle_taking_part(request, uuid)
     require_umpire(standing)
     moves = _listed(battle, standing, undo.moves_known(battle, standing))
     form = forms.UndoForm(request.POST or None, moves)
@@ -95,7 +95,7 @@ def overrule(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @page
 def standing_orders(request: HttpRequest, uuid: UUID, side: str) -> HttpResponse:
-    battle, standing = _find(request, uuid)
+    battle, standing = find_battle_taking_part(request, uuid)
     if side not in standing.commands:
         raise Http404
     if not battle.is_played:
@@ -113,7 +113,7 @@ def standing_orders(request: HttpRequest, uuid: UUID, side: str) -> HttpResponse
 
 @page
 def change_hands(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = _find(request, uuid)
+    battle, standing = find_battle_taking_part(request, uuid)
     if not battle.is_live:
         return redirect(battle)
     side, deed = request.POST.get("side", ""), request.POST.get("deed")
@@ -146,7 +146,7 @@ def change_hands(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @page
 def rulings(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The list of what can be set, or with `?subject=` the form for one of them."""
-    battle, standing = _find(request, uuid)
+    battle, standing = find_battle_taking_part(request, uuid)
     require_umpire(standing)
     if not battle.is_played:
         return redirect(battle)
@@ -191,12 +191,6 @@ def _do(request: HttpRequest, battle: Battle, standing: Standing, deed: str, sid
 def _listed(battle: Battle, standing: Standing, moves: list[undo.Move]) -> list[tuple[str, str]]:
     viewer = viewer_of(battle, standing)
     return [(move.token, undo.in_words(battle, move.step, viewer)) for move in moves]
-
-
-def _find(request: HttpRequest, uuid: UUID) -> tuple[Battle, Standing]:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
-    require_part(standing)
-    return battle, standing
 
 
 def _render(

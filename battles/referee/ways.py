@@ -6,9 +6,8 @@ from django.urls import NoReverseMatch, reverse
 
 from accounts import access
 from accounts.models import User
-from battles.access import may_fight
+from battles.access import may_fight, require_part
 from battles.models import Battle, Mode, Proposal
-from battles.referee.floor import require_part
 from battles.referee.proposals import proposal_make
 from battles.services import battle_choose_way
 

@@ -11,9 +11,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import access
-from accounts.access import Standing, signed_in
-from battles.access import viewer_of
+from accounts.access import signed_in
+from battles.access import find_battle, viewer_of
 from battles.models import Battle
 from battles.replay import sharing
 from battles.replay.selectors import Replay, Vantage, replay_of, vantage_named, vantages
@@ -39,10 +38,6 @@ _shows_a_replay = extend_schema(
 )
 
 
-def _find(request: Request, uuid: UUID) -> tuple[Battle, Standing]:
-    return access.find(request.user, Battle.objects.all(), uuid=uuid)
-
-
 def _show(request: Request, battle: Battle, offered: list[Vantage]) -> Response:
     vantage = vantage_named(offered, request.query_params.get("as"))
     keys = [each.key for each in offered]
@@ -54,7 +49,7 @@ class ReplayView(APIView):
     @_shows_a_replay
     def get(self, request: Request, uuid: UUID) -> Response:
         """A battle that is over, frame by frame, with strengths, luck and the check of its dice."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         return _show(request, battle, vantages(battle, viewer_of(battle, standing)))
 
 
@@ -72,14 +67,14 @@ class Links(APIView):
     @extend_schema(responses=ReplayLinkSerializer(many=True))
     def get(self, request: Request, uuid: UUID) -> Response:
         """Your link to this replay, or for the umpire everyone's."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         links = sharing.links_seen(battle, signed_in(request), standing)
         return Response(ReplayLinkSerializer(links, many=True).data)
 
     @extend_schema(request=None, responses=ReplayLinkSerializer)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Share the replay. Asking again gives the same link."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         link = sharing.replay_share(battle, by=signed_in(request), standing=standing)
         return Response(ReplayLinkSerializer(link).data)
 
@@ -88,6 +83,6 @@ class Link(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, uuid: UUID, link: UUID) -> Response:
         """Withdraw a link."""
-        battle, standing = _find(request, uuid)
+        battle, standing = find_battle(request, uuid)
         sharing.replay_unshare(battle, link, by=signed_in(request), standing=standing)
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import access
 from accounts.access import Standing, signed_in
-from battles.access import takes_part, viewer_of
+from battles.access import find_battle, takes_part, viewer_of
 from battles.frame import frame_of
 from battles.hooks import Surroundings, Tab
 from battles.models import Battle
@@ -59,14 +59,14 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def share(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     sharing.replay_share(battle, by=signed_in(request), standing=standing)
     return redirect(f"{_address(battle)}#share")
 
 
 @require_POST
 def unshare(request: HttpRequest, uuid: UUID, link: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     sharing.replay_unshare(battle, link, by=signed_in(request), standing=standing)
     messages.success(request, "That link no longer works.")
     return redirect(_address(battle))

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts import access
-from battles.access import takes_part
+from battles.access import find_battle, takes_part
 from battles.models import Battle
 from battles.tableside import services
 from core.endpoints import validated
@@ -27,7 +27,7 @@ class PhoneAcceptanceSerializer(serializers.Serializer[Any]):
 
 
 def _find(request: Request, uuid: UUID) -> Battle:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     if not takes_part(standing):
         raise PermissionDenied("Only a player or the umpire of this battle may do that.")
     return battle

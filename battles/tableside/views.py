@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts import access
 from accounts.access import Standing
 from accounts.forms import SignInForm
-from battles.access import takes_part
+from battles.access import find_battle, takes_part
 from battles.frame import frame_of
 from battles.models import Battle, Mode, Proposal
 from battles.play.controls import Kept
@@ -64,7 +64,7 @@ class TablePage(PlayPage):
 @transaction.atomic
 def dice(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """Switch between the players' own dice and the engine's."""
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     if not takes_part(standing):
         raise PermissionDenied("Only a player or the umpire may choose the dice.")
     battle_lock(battle)
@@ -76,7 +76,7 @@ def dice(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_POST
 def sharing(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """Offer this phone, agree to play on another, or go back to one each."""
-    battle, _ = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, _ = find_battle(request, uuid)
     user = access.signed_in(request)
     if "offer" in request.POST:
         services.phone_offer(battle, user)
@@ -92,7 +92,7 @@ def sharing(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def consent(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """An opponent with no phone of their own agrees on this one, by their password."""
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     phone, user = services.shared_phone(battle), access.signed_in(request)
     if phone is None or phone.owner != user or phone.guest:
         return redirect("tableside:play", battle.uuid)
@@ -143,7 +143,7 @@ def guest_deed(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _shared(request: HttpRequest, uuid: UUID) -> Phone:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     phone = phone_of(battle, standing, access.signed_in(request), request.session)
     if not phone.own.commands:
         raise PermissionDenied("Only a player of this battle may do that.")

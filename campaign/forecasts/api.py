@@ -8,10 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import access
 from accounts.access import signed_in
+from battles.access import find_battle
 from battles.doctrine.api import DoctrineSerializer, doctrine_sent
-from battles.models import Battle
 from campaign.forecasts.attacks import attack_question
 from campaign.forecasts.doctrine import doctrine_of, faction_doctrine_leave
 from campaign.forecasts.models import Forecast
@@ -60,7 +59,7 @@ class OfBattle(APIView):
     @extend_schema(request=ForecastAskSerializer, responses=_FORECAST)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Start a forecast from what you know. It cancels any other that you have running."""
-        battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+        battle, standing = find_battle(request, uuid)
         sent = validated(ForecastAskSerializer, request)
         return _asked(request, battle_question(battle, standing), **sent)
 

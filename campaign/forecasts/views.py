@@ -7,9 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import access
 from accounts.access import Standing, signed_in
-from battles.access import may_fight
+from battles.access import find_battle, may_fight
 from battles.doctrine.forms import DoctrineForm, doctrine_in_words
 from battles.frame import frame_of
 from battles.hooks import Surroundings, Tab
@@ -40,7 +39,7 @@ def surround(battle: Battle, standing: Standing) -> Surroundings | None:
 
 @page_with_form
 def battle(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    battle, standing = access.find(request.user, Battle.objects.all(), uuid=uuid)
+    battle, standing = find_battle(request, uuid)
     if reason := why_no_forecast(battle):
         messages.info(request, reason)
         return redirect(battle)
