@@ -4,12 +4,13 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts.access import Role, signed_in
 from archives.models import Transfer
 from archives.subjects import CampaignSubject, LeagueSubject, Subject
 from archives.transfers import transfers_of
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from leagues.access import find_league
 
 
@@ -23,4 +24,4 @@ def find_subject(request: HttpRequest, kind: str, slug: str) -> tuple[Subject[An
 
 
 def find_transfer(request: HttpRequest, uuid: UUID) -> Transfer:
-    return one_or_404(transfers_of(signed_in(request)), uuid=uuid)
+    return get_object_or_404(transfers_of(signed_in(request)), uuid=uuid)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts.access import Role, Standing, signed_in
 from accounts.models import User
@@ -14,7 +15,7 @@ from campaign.forces.models import Unit
 from campaign.forces.selectors import units_in_full
 from campaign.history.models import Roll
 from campaign.theatre.resolution import Preview, turn_preview
-from campaign.war.access import campaign_standing, find_campaign, one_or_404
+from campaign.war.access import campaign_standing, find_campaign
 from campaign.war.models import Campaign, Engagement, Faction, Turn
 from core.errors import RefusedError
 
@@ -69,15 +70,17 @@ def turn_look_ahead(turn: Turn, *, by: User) -> Preview:
 
 def unit_in_sight(campaign: Campaign, sight: frozenset[str], uuid: UUID) -> Unit:
     units = units_in_full().filter(force__faction__campaign=campaign)
-    return one_or_404(units, force__faction__key__in=sight, uuid=uuid)
+    return get_object_or_404(units, force__faction__key__in=sight, uuid=uuid)
 
 
 def roll_in_sight(campaign: Campaign, sight: frozenset[str], uuid: UUID) -> Roll:
     rolls = Roll.objects.select_related("faction__campaign", "unit", "turn")
-    return one_or_404(rolls, faction__campaign=campaign, faction__key__in=sight, uuid=uuid)
+    return get_object_or_404(rolls, faction__campaign=campaign, faction__key__in=sight, uuid=uuid)
 
 
 def find_reported(campaign: Campaign, battle: UUID) -> Engagement:
     """Every member may know of it."""
     reported = Engagement.objects.filter(turn__campaign=campaign, applied_at__isnull=False)
-    return one_or_404(reported.select_related("battle", "turn__campaign"), battle__uuid=battle)
+    return get_object_or_404(
+        reported.select_related("battle", "turn__campaign"), battle__uuid=battle
+    )

@@ -6,13 +6,14 @@ Whoever may see a force may also change it, for as long as it can be changed.
 from uuid import UUID
 
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from campaign.forces.models import CombatGroup, Element, Force, RosterImport, Unit
 from campaign.forces.selectors import forces_in_full, units_in_full
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.models import Campaign
 
 
@@ -29,14 +30,16 @@ def find_force(request: HttpRequest, uuid: UUID) -> tuple[Force, Standing]:
 
 
 def find_group(request: HttpRequest, uuid: UUID) -> CombatGroup:
-    group = one_or_404(CombatGroup.objects.select_related("force__faction__campaign"), uuid=uuid)
+    group = get_object_or_404(
+        CombatGroup.objects.select_related("force__faction__campaign"), uuid=uuid
+    )
     access.require(request.user, group.force)
     return group
 
 
 def find_element(request: HttpRequest, uuid: UUID) -> Element:
     elements = Element.objects.select_related("unit__force__faction__campaign")
-    element = one_or_404(elements, uuid=uuid)
+    element = get_object_or_404(elements, uuid=uuid)
     access.require(request.user, element.unit.force)
     return element
 
@@ -44,12 +47,12 @@ def find_element(request: HttpRequest, uuid: UUID) -> Element:
 def find_submission(request: HttpRequest, slug: str, uuid: UUID) -> Force:
     """For the umpire, who rules even on a force that they may not read."""
     campaign, _ = find_campaign(request, slug, Role.UMPIRE)
-    return one_or_404(forces_in_full(), faction__campaign=campaign, uuid=uuid)
+    return get_object_or_404(forces_in_full(), faction__campaign=campaign, uuid=uuid)
 
 
 def find_import(request: HttpRequest, uuid: UUID) -> RosterImport:
     imports = RosterImport.objects.select_related("faction__campaign", "owner")
-    pending = one_or_404(imports, uuid=uuid, owner=access.signed_in(request))
+    pending = get_object_or_404(imports, uuid=uuid, owner=access.signed_in(request))
     if pending.faction:
         access.require(request.user, pending.faction.campaign, side=pending.faction.key)
     return pending
@@ -57,13 +60,13 @@ def find_import(request: HttpRequest, uuid: UUID) -> RosterImport:
 
 def find_unit_only(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     """Without its elements."""
-    unit = one_or_404(Unit.objects.select_related("force__faction__campaign"), uuid=uuid)
+    unit = get_object_or_404(Unit.objects.select_related("force__faction__campaign"), uuid=uuid)
     return unit, access.require(request.user, unit.force)
 
 
 def find_unit_to_read(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     """When a war ends, the units that fought in it open to every member."""
-    unit = one_or_404(units_in_full(), uuid=uuid)
+    unit = get_object_or_404(units_in_full(), uuid=uuid)
     faction = unit.force.faction
     if faction and unit.force.is_at_war and faction.campaign.is_finished:
         return unit, access.require(request.user, faction.campaign)
@@ -71,5 +74,5 @@ def find_unit_to_read(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]
 
 
 def find_unit(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
-    unit = one_or_404(units_in_full(), uuid=uuid)
+    unit = get_object_or_404(units_in_full(), uuid=uuid)
     return unit, access.require(request.user, unit.force)

@@ -3,23 +3,26 @@
 from uuid import UUID
 
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import Role, Standing
 from campaign.desk.secrets import sight_of
 from campaign.logistics.models import Convoy, Purchase
-from campaign.war.access import find_campaign, find_faction, one_or_404
+from campaign.war.access import find_campaign, find_faction
 from campaign.war.models import Faction
 
 
 def find_convoy(request: HttpRequest, uuid: UUID) -> Convoy:
-    convoy = one_or_404(Convoy.objects.select_related("faction__campaign", "account"), uuid=uuid)
+    convoy = get_object_or_404(
+        Convoy.objects.select_related("faction__campaign", "account"), uuid=uuid
+    )
     find_faction(request, convoy.faction.campaign.slug, convoy.faction.key)
     return convoy
 
 
 def find_purchase(request: HttpRequest, uuid: UUID) -> Purchase:
-    purchase = one_or_404(Purchase.objects.select_related("faction__campaign"), uuid=uuid)
+    purchase = get_object_or_404(Purchase.objects.select_related("faction__campaign"), uuid=uuid)
     find_faction(request, purchase.faction.campaign.slug, purchase.faction.key)
     return purchase
 
@@ -28,7 +31,7 @@ def find_faction_to_correct(request: HttpRequest, slug: str, key: str) -> tuple[
     """For the umpire, who cannot set stores that they may not see."""
     campaign, standing = find_campaign(request, slug)
     sight = sight_of(campaign, standing, access.signed_in(request))
-    faction = one_or_404(campaign.factions.filter(key__in=sight), key=key)
+    faction = get_object_or_404(campaign.factions.filter(key__in=sight), key=key)
     if not standing.is_umpire:
         access.require(request.user, faction.campaign, Role.UMPIRE)
     return faction, standing

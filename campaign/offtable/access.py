@@ -1,11 +1,12 @@
 from uuid import UUID
 
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts.access import Role, Standing, signed_in
 from campaign.offtable.models import Reinforcement
 from campaign.offtable.selectors import reinforcements_seen
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.models import Campaign
 from campaign.war.turns import current_turn
 
@@ -20,4 +21,4 @@ def find_map_war(request: HttpRequest, slug: str, *roles: Role) -> tuple[Campaig
 def find_reinforcement(request: HttpRequest, slug: str, uuid: UUID, *roles: Role) -> Reinforcement:
     campaign, standing = find_map_war(request, slug, *roles)
     seen = reinforcements_seen(current_turn(campaign), standing, signed_in(request))
-    return one_or_404(seen, uuid=uuid)
+    return get_object_or_404(seen, uuid=uuid)

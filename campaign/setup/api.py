@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
@@ -17,7 +18,7 @@ from campaign.atlas import services as maps
 from campaign.atlas.models import Backdrop
 from campaign.atlas.selectors import atlas_of, map_faults
 from campaign.setup import services
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.api import inputs, outputs
 from campaign.war.api.campaigns import situation
 from campaign.war.founding import FactionPlan
@@ -102,7 +103,7 @@ class FactionView(APIView):
     def put(self, request: Request, slug: str, key: str) -> Response:
         """Name a faction, ally it and say who commands it, before the war starts."""
         campaign = _map_war(request, slug, Role.UMPIRE)
-        faction = one_or_404(campaign.factions.all(), key=key)
+        faction = get_object_or_404(campaign.factions.all(), key=key)
         plan = FactionPlan(**validated(AlliedFactionSerializer, request))
         services.factions_arrange(campaign, {faction.key: plan}, by=signed_in(request))
         return Response(status=status.HTTP_204_NO_CONTENT)
@@ -111,7 +112,7 @@ class FactionView(APIView):
     def delete(self, request: Request, slug: str, key: str) -> Response:
         """Remove a faction that has no player, before the war starts."""
         campaign = _map_war(request, slug, Role.UMPIRE)
-        services.faction_remove(one_or_404(campaign.factions.all(), key=key))
+        services.faction_remove(get_object_or_404(campaign.factions.all(), key=key))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -145,7 +146,7 @@ class PictureView(APIView):
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The picture under the map."""
         campaign = _map_war(request, slug)
-        return picture_response(one_or_404(Backdrop.objects.all(), war_map__campaign=campaign).jpeg)
+        return picture_response(get_object_or_404(Backdrop, war_map__campaign=campaign).jpeg)
 
     @extend_schema(request={"multipart/form-data": MapPictureSerializer}, responses={204: None})
     def put(self, request: Request, slug: str) -> Response:

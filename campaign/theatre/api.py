@@ -5,6 +5,7 @@ from uuid import UUID
 
 import msgspec
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
@@ -17,7 +18,6 @@ from campaign.theatre.clock import faction_ready
 from campaign.theatre.drafting import Options
 from campaign.theatre.unplayed import battle_leave_to_computer
 from campaign.theatre.viewing import find_map_war
-from campaign.war.access import one_or_404
 from campaign.war.models import Engagement
 from core.documents import document_response, schema_of
 from core.endpoints import validated
@@ -225,5 +225,5 @@ class LeaveView(APIView):
         """Leave your part in a battle to the computer. It goes by the map's `engagement`."""
         viewing = find_map_war(request, slug)
         theirs = Engagement.objects.filter(turn__campaign=viewing.campaign)
-        battle_leave_to_computer(one_or_404(theirs, uuid=uuid), viewing.faction_commanded())
+        battle_leave_to_computer(get_object_or_404(theirs, uuid=uuid), viewing.faction_commanded())
         return Response(status=DONE)

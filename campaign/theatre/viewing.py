@@ -11,6 +11,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import Standing, signed_in
@@ -21,7 +22,6 @@ from campaign.theatre.boards import groups_on_map
 from campaign.theatre.knowledge import KnownWar, war_in_full
 from campaign.theatre.models import GivenOrder, Readiness
 from campaign.theatre.orders import is_late
-from campaign.war.access import one_or_404
 from campaign.war.models import Campaign, Faction, Membership, Schedule, Turn
 from core.prepared import Prepared
 
@@ -51,7 +51,7 @@ class Viewing:
         if number is None or (number == self.now.number and line in (None, self.now.timeline)):
             return self.now
         which = Q(timeline=line) if line else Q(abandoned=False)
-        turn = one_or_404(_turns().filter(which, campaign=self.campaign), number=number)
+        turn = get_object_or_404(_turns().filter(which, campaign=self.campaign), number=number)
         turn.campaign = self.campaign
         return turn
 
@@ -68,7 +68,7 @@ class Viewing:
         if not self.disguise:
             return war_in_full(self.turn, self.standing.sides)
         if self.campaign.is_finished:
-            one_or_404(self.campaign.factions.all(), key=self.disguise)
+            get_object_or_404(self.campaign.factions.all(), key=self.disguise)
         return war_in_full(self.turn, {self.disguise}, lifting=False)
 
     @property
@@ -111,14 +111,14 @@ class Viewing:
     def own_group(self, key: str) -> CombatGroup:
         """Another's group, and one that never was, look the same."""
         groups = groups_on_map(self.campaign).select_related("force__faction")
-        return one_or_404(groups, key=key, force__faction__key__in=self.standing.commands)
+        return get_object_or_404(groups, key=key, force__faction__key__in=self.standing.commands)
 
     def turn_seen(self, uuid: UUID | str | None) -> Turn:
         """The one that the reader was looking at, so that a service can refuse a stale request."""
         if not uuid or str(uuid) == str(self.now.uuid):
             return self.now
         try:
-            return one_or_404(self.campaign.turns.defer("checkpoint"), uuid=UUID(str(uuid)))
+            return get_object_or_404(self.campaign.turns.defer("checkpoint"), uuid=UUID(str(uuid)))
         except ValueError:
             raise Http404 from None
 

@@ -1,12 +1,13 @@
 """Who someone is to a campaign and its battles. In a battle, allies share one side."""
 
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import CharField, Exists, Expression, Model, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Exists, Expression, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
@@ -16,8 +17,6 @@ from battles.selectors import reliefs_of
 from campaign.war.models import Campaign, Faction, Membership, Participant, Rung
 from campaign.war.turns import current_turn
 from core.prepared import Prepared
-
-M = TypeVar("M", bound=Model)
 
 
 def campaign_standing(user: User, campaign: Campaign) -> Standing:
@@ -104,7 +103,7 @@ def find_faction_to_read(request: HttpRequest, slug: str, key: str) -> tuple[Fac
     campaign, standing = find_campaign(request, slug)
     if not (standing.sees(key) or campaign.is_finished):
         raise Http404
-    return one_or_404(campaign.factions.all(), key=key), standing
+    return get_object_or_404(campaign.factions.all(), key=key), standing
 
 
 def may_muster(faction: Faction, standing: Standing) -> bool:
@@ -125,17 +124,9 @@ def require_may_engage(campaign: Campaign, standing: Standing, turn: UUID | None
         raise PermissionDenied("Only the umpire or one of its players may set this battle up.")
 
 
-def one_or_404(rows: QuerySet[M], **lookup: object) -> M:
-    """A row of a campaign to which the viewer has already been admitted."""
-    row = rows.filter(**lookup).first()
-    if row is None:
-        raise Http404
-    return row
-
-
 def find_faction_to_muster(request: HttpRequest, slug: str, key: str) -> Faction:
     campaign, standing = find_campaign(request, slug)
-    faction = one_or_404(campaign.factions.all(), key=key)
+    faction = get_object_or_404(campaign.factions.all(), key=key)
     if not may_muster(faction, standing):
         raise Http404
     return faction

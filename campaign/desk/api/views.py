@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.shortcuts import get_object_or_404
 from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,7 +17,7 @@ from campaign.desk.remedies import Deed, remedy_apply
 from campaign.desk.rolls import roll_correct
 from campaign.desk.secrets import find_desk, find_reported
 from campaign.desk.units import TRAITS, Condition, unit_correct
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.models import Campaign, Membership
 from core.documents import decoded, no_content, shaped_response, takes
 from rules.engine.clerk import Claim
@@ -45,7 +46,7 @@ class DeskView(APIView):
         """Apply a remedy: publish, extend, pause, answer a late order or settle a battle."""
         campaign, standing, _ = find_desk(request, slug)
         deed = asdict(decoded(shapes.DeedIn, request))
-        turn = one_or_404(campaign.turns.all(), uuid=deed.pop("turn"))
+        turn = get_object_or_404(campaign.turns.all(), uuid=deed.pop("turn"))
         remedy_apply(Deed(turn, standing, **deed))
         return _desk(campaign, standing)
 
@@ -55,7 +56,7 @@ class PreviewView(APIView):
     def post(self, request: Request, slug: str) -> Response:
         """What publishing would do. It closes the orders."""
         campaign, _, _ = find_desk(request, slug)
-        turn = one_or_404(campaign.turns.all(), uuid=decoded(shapes.TurnIn, request).turn)
+        turn = get_object_or_404(campaign.turns.all(), uuid=decoded(shapes.TurnIn, request).turn)
         seen = secrets.turn_look_ahead(turn, by=signed_in(request))
         news = [
             shapes.NewsOut(n.faction.key if n.faction else None, n.text) for n in seen.bulletins
@@ -79,7 +80,7 @@ class OpenSecretsView(APIView):
     @takes(shapes.Reasoned)
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Let an umpire who plays correct this faction, for the rest of the turn. All are told."""
-        faction = one_or_404(find_desk(request, slug)[0].factions.all(), key=key)
+        faction = get_object_or_404(find_desk(request, slug)[0].factions.all(), key=key)
         secrets.secrets_open(faction, reason=_reason(request), by=signed_in(request))
         return no_content()
 
@@ -101,7 +102,7 @@ class PlaceView(APIView):
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Put a group in another sector."""
         campaign, _, sight = find_desk(request, slug)
-        faction = one_or_404(campaign.factions.filter(key__in=sight), key=key)
+        faction = get_object_or_404(campaign.factions.filter(key__in=sight), key=key)
         said, by = decoded(shapes.PlaceIn, request), signed_in(request)
         positions.group_place(faction, said.group, said.sector, reason=said.reason, by=by)
         return no_content()
@@ -172,7 +173,7 @@ class SettleView(APIView):
         """Say how a loose end was settled."""
         campaign, _, sight = find_desk(request, slug)
         rows = LooseEnd.objects.filter(faction__campaign=campaign, faction__key__in=sight)
-        loose_end = one_or_404(rows, uuid=uuid)
+        loose_end = get_object_or_404(rows, uuid=uuid)
         amendments.loose_end_settle(loose_end, reason=_reason(request), by=signed_in(request))
         return no_content()
 
@@ -196,7 +197,9 @@ class ReplaceView(APIView):
         if left := Departure.objects.filter(faction__campaign=campaign, uuid=uuid).first():
             players.departure_settle(left, **said, by=by)
         else:
-            players.player_replace(one_or_404(campaign.memberships.all(), uuid=uuid), **said, by=by)
+            players.player_replace(
+                get_object_or_404(campaign.memberships.all(), uuid=uuid), **said, by=by
+            )
         return no_content()
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
@@ -21,7 +21,7 @@ from campaign.desk.units import unit_correct
 from campaign.forces.models import Unit, UnitStatus
 from campaign.history.selectors import rolls_of
 from campaign.theatre.boards import groups_on_map
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.selectors import engagements_of
 from core.pages import page_of, refusals_on
 
@@ -61,7 +61,7 @@ def correct(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def open_secrets(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     campaign, _, _ = find_desk(request, slug)
-    opened = one_or_404(campaign.factions.all(), key=key)
+    opened = get_object_or_404(campaign.factions.all(), key=key)
     secrets_open(opened, reason=request.POST.get("reason", ""), by=signed_in(request))
     return redirect("desk:faction", slug, key)
 
@@ -77,7 +77,7 @@ def settle(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
 
 def faction(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     campaign, standing, sight = find_desk(request, slug)
-    own, form = one_or_404(campaign.factions.filter(key__in=sight), key=key), None
+    own, form = get_object_or_404(campaign.factions.filter(key__in=sight), key=key), None
     if campaign.has_map and campaign.is_running:
         groups = groups_on_map(campaign).filter(force__faction=own)
         form = PlaceForm(request.POST or None, groups=groups, atlas=atlas_of(campaign))

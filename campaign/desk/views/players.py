@@ -6,14 +6,14 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import Role, Standing, signed_in
 from campaign.desk.forms import DepartureForm, ReasonForm
 from campaign.desk.models import Departure
 from campaign.desk.players import departure_settle, member_leave, player_replace
 from campaign.desk.selectors import departures_of
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.members import invitations_to
 from campaign.war.models import Campaign
 from campaign.war.turns import current_turn
@@ -53,7 +53,7 @@ def replace(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
 
 def departure(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    left = one_or_404(Departure.objects.filter(faction__campaign=campaign), uuid=uuid)
+    left = get_object_or_404(Departure.objects.filter(faction__campaign=campaign), uuid=uuid)
     if left.sequel:
         return redirect("desk:players", slug)
     return _decide(request, campaign, standing, str(left), partial(departure_settle, left))

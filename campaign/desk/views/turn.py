@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import Role, signed_in
@@ -12,7 +12,7 @@ from campaign.desk.forms import RemedyForm
 from campaign.desk.remedies import Deed, remedy_apply
 from campaign.desk.secrets import turn_look_ahead
 from campaign.theatre.drawing import WarDrawing
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.forms import RollbackForm
 from campaign.war.models import Campaign, Engagement, Turn
 from campaign.war.rollback import campaign_roll_back
@@ -36,7 +36,7 @@ def remedy(request: HttpRequest, slug: str) -> HttpResponse:
     if not form.is_valid():
         name, errors = next(iter(form.errors.items()))
         raise RefusedError("invalid", f"{form[name].label}: {errors[0]}", name)
-    turn = one_or_404(campaign.turns.all(), uuid=form.cleaned_data.pop("turn"))
+    turn = get_object_or_404(campaign.turns.all(), uuid=form.cleaned_data.pop("turn"))
     messages.success(request, remedy_apply(Deed(turn, standing, **form.cleaned_data)))
     return redirect("war:desk", slug)
 
@@ -46,7 +46,9 @@ def preview(request: HttpRequest, slug: str, turn: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     if request.method != "POST":
         return redirect("war:desk", slug)
-    seen = turn_look_ahead(one_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request))
+    seen = turn_look_ahead(
+        get_object_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request)
+    )
     desk = Desk(campaign, standing)
     context = {
         "campaign": campaign,
@@ -68,7 +70,7 @@ def rollback(request: HttpRequest, slug: str) -> HttpResponse:
     form = RollbackForm(request.POST or None, turns=standing_turns, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            to = one_or_404(campaign.turns.all(), uuid=form.cleaned_data["turn"])
+            to = get_object_or_404(campaign.turns.all(), uuid=form.cleaned_data["turn"])
             campaign_roll_back(to, reason=form.cleaned_data["reason"], by=signed_in(request))
             return redirect(campaign)
     context = {

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from campaign.forces import chronicle, forms, photos
@@ -18,7 +18,7 @@ from campaign.forces.selectors import units_at_war
 from campaign.forces.story import story_of
 from campaign.forces.views.builder import setting_of
 from campaign.history.selectors import history_of
-from campaign.war.access import find_faction_to_read, one_or_404
+from campaign.war.access import find_faction_to_read
 from core.pages import page_of, refusals_on
 from core.pictures import picture_response
 
@@ -79,7 +79,7 @@ def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def photo_response(unit: Unit) -> HttpResponse:
-    return picture_response(one_or_404(UnitPhoto.objects.all(), unit=unit).jpeg)
+    return picture_response(get_object_or_404(UnitPhoto, unit=unit).jpeg)
 
 
 @require_safe

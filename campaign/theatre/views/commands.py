@@ -4,7 +4,7 @@ from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign.forces.models import CombatGroup
@@ -15,7 +15,6 @@ from campaign.theatre.models import GivenOrder
 from campaign.theatre.unplayed import battle_leave_to_computer
 from campaign.theatre.viewing import Viewing, find_map_war
 from campaign.theatre.views.maps import war_map
-from campaign.war.access import one_or_404
 from campaign.war.models import Engagement, Phase
 from core.pages import refusals_on
 from rules.campaign.theatre.orders import order_in_words
@@ -67,7 +66,9 @@ def ready(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     viewing = find_map_war(request, slug)
-    engagement = one_or_404(Engagement.objects.filter(turn__campaign=viewing.campaign), uuid=uuid)
+    engagement = get_object_or_404(
+        Engagement.objects.filter(turn__campaign=viewing.campaign), uuid=uuid
+    )
     battle_leave_to_computer(engagement, viewing.faction_commanded())
     messages.success(request, f"You have left the {engagement} to the computer.")
     return redirect(viewing.campaign)

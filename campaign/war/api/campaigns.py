@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from accounts.errands import errands_of
 from campaign.forces.ready_made import ready_made_forces
 from campaign.history.models import Effect
 from campaign.war import selectors
-from campaign.war.access import find_campaign, find_faction_to_muster, one_or_404
+from campaign.war.access import find_campaign, find_faction_to_muster
 from campaign.war.api import inputs, outputs
 from campaign.war.founding import FactionPlan, campaign_create, campaign_set_rules
 from campaign.war.models import Campaign, Engagement, Turn
@@ -133,7 +134,9 @@ class EffectsView(generics.ListAPIView[Effect]):
     def get_queryset(self) -> QuerySet[Effect]:
         campaign, standing = find_campaign(self.request, self.kwargs["slug"])
         engagements = Engagement.objects.filter(turn__campaign=campaign)
-        return effects_seen(one_or_404(engagements, battle__uuid=self.kwargs["uuid"]), standing)
+        return effects_seen(
+            get_object_or_404(engagements, battle__uuid=self.kwargs["uuid"]), standing
+        )
 
 
 class ReadyMadeView(APIView):

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
@@ -13,7 +14,7 @@ from rest_framework.views import APIView
 from accounts.access import Role, signed_in
 from accounts.invitations import invitation_revoke
 from accounts.models import Invitation
-from campaign.war.access import find_campaign, one_or_404, require_may_engage
+from campaign.war.access import find_campaign, require_may_engage
 from campaign.war.api import inputs, outputs
 from campaign.war.api.campaigns import situation
 from campaign.war.founding import FactionPlan, faction_add, ladder_lay
@@ -92,7 +93,7 @@ class RollbackView(APIView):
         """Go back to the start of a turn, under a new timeline."""
         campaign = _umpired(request, slug)
         plan = validated(inputs.RollbackPlanSerializer, request)
-        to = one_or_404(campaign.turns.all(), uuid=plan["turn"])
+        to = get_object_or_404(campaign.turns.all(), uuid=plan["turn"])
         campaign_roll_back(to, reason=plan["reason"], by=signed_in(request))
         return situation(request, campaign)
 
@@ -123,7 +124,7 @@ class InvitationsView(generics.ListAPIView[Invitation]):
         """Make a link for one player, or for any number of spectators."""
         campaign = _umpired(request, slug)
         key = validated(inputs.CampaignInviteSerializer, request).get("faction")
-        faction = one_or_404(campaign.factions.all(), key=key) if key else None
+        faction = get_object_or_404(campaign.factions.all(), key=key) if key else None
         invitation = campaign_invite(campaign, faction, by=signed_in(request))
         return Response(self.get_serializer(invitation).data, status=status.HTTP_201_CREATED)
 
@@ -132,7 +133,7 @@ class InvitationView(APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, uuid: UUID) -> Response:
         """Withdraw a link."""
-        invitation_revoke(one_or_404(invitations_to(_umpired(request, slug)), uuid=uuid))
+        invitation_revoke(get_object_or_404(invitations_to(_umpired(request, slug)), uuid=uuid))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -157,6 +158,6 @@ class RetryView(APIView):
     @extend_schema(request=None, responses=outputs.CampaignJobSerializer)
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
         """Try a failed job again."""
-        job = one_or_404(jobs_in_scope(_umpired(request, slug).scope), uuid=uuid)
+        job = get_object_or_404(jobs_in_scope(_umpired(request, slug).scope), uuid=uuid)
         job_retry(job)
         return Response(outputs.CampaignJobSerializer(job).data)

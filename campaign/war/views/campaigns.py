@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from msgspec.structs import replace
 
@@ -16,13 +16,7 @@ from campaign.forces.ready_made import ready_made_forces
 from campaign.theatre.viewing import viewing_of
 from campaign.theatre.views.maps import war_map
 from campaign.war import selectors
-from campaign.war.access import (
-    find_campaign,
-    may_engage,
-    may_muster,
-    one_or_404,
-    require_may_engage,
-)
+from campaign.war.access import find_campaign, may_engage, may_muster, require_may_engage
 from campaign.war.forms import RulesForm
 from campaign.war.founding import campaign_set_rules
 from campaign.war.members import invitations_to
@@ -132,6 +126,6 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 def aftermath(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """The panel of a battle's page, which asks again until the report has been applied."""
-    engagement = one_or_404(Engagement.objects.select_related("turn__campaign"), uuid=uuid)
+    engagement = get_object_or_404(Engagement.objects.select_related("turn__campaign"), uuid=uuid)
     standing = access.require(request.user, engagement.turn.campaign)
     return render(request, "war/aftermath.html", {"panel": aftermath_context(engagement, standing)})

@@ -4,12 +4,12 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from accounts.access import Role, signed_in
 from accounts.invitations import invitation_revoke
-from campaign.war.access import find_campaign, one_or_404
+from campaign.war.access import find_campaign
 from campaign.war.members import campaign_invite, invitations_to
 from campaign.war.models import Campaign
 from campaign.war.services import campaign_end, campaign_fight
@@ -34,7 +34,7 @@ def end(request: HttpRequest, slug: str) -> HttpResponse:
 def invite(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, _ = find_campaign(request, slug, Role.UMPIRE)
     key = request.POST.get("faction")
-    faction = one_or_404(campaign.factions.all(), key=key) if key else None
+    faction = get_object_or_404(campaign.factions.all(), key=key) if key else None
     campaign_invite(campaign, faction, by=signed_in(request))
     return _to_invitations(campaign)
 
@@ -57,7 +57,7 @@ def _to_invitations(campaign: Campaign) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     campaign, _ = find_campaign(request, slug, Role.UMPIRE)
-    job = one_or_404(jobs_in_scope(campaign.scope), uuid=uuid)
+    job = get_object_or_404(jobs_in_scope(campaign.scope), uuid=uuid)
     job_retry(job)
     messages.success(request, f"Trying again: {job}.")
     return redirect(campaign)
