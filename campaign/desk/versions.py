@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, Q, Sum
-from msgspec.structs import replace
 
 from campaign.history.models import Effect, Revision
 from campaign.logistics.models import LedgerEntry
@@ -13,7 +12,7 @@ from campaign.records import STANDING
 from campaign.war.models import Engagement, Turn
 from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
 from rules.campaign.salvage import Sequel
-from rules.campaign.theatre.forfeits import conceded_early
+from rules.campaign.theatre.forfeits import settings_for_reckoning
 from rules.engine.dice import Die, Roll, SeededDice
 from rules.engine.report import Fate, Report
 from rules.engine.setup import Setup
@@ -70,8 +69,7 @@ def versions_of(
 
 
 def _rules(turn: Turn, setup: Setup, report: Report, dice: StoredDice) -> Aftermath:
-    rules = turn.rules
-    rules = replace(rules, experience=False) if conceded_early(report, rules) else rules
+    rules = settings_for_reckoning(report, turn.rules)
     return Aftermath(setup, report, rules, turn.campaign.workshop, dice)
 
 

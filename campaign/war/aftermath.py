@@ -17,7 +17,7 @@ from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
 from rules.campaign.ladder import Outcome, outcome_for
 from rules.campaign.leaders import leader_name
 from rules.campaign.salvage import Sequel
-from rules.campaign.theatre.forfeits import conceded_early
+from rules.campaign.theatre.forfeits import conceded_early, settings_for_reckoning
 from rules.engine.report import Report
 
 STATUS_AFTER = {
@@ -37,11 +37,10 @@ class Reckoning:
         # On a map, a unit may fight more than once in a turn.
         self._dice = turn.dice(engagement.key if engagement.sector else "")
         self._conceded = conceded_early(report, turn.rules)
-        settings = msgspec.structs.replace(turn.rules, experience=False)
         self._rules = Aftermath(
             engagement.battle.setup,
             report,
-            settings if self._conceded else turn.rules,
+            settings_for_reckoning(report, turn.rules),
             turn.campaign.workshop,
             self._dice,
         )

@@ -19,7 +19,7 @@ from rules.campaign.aftermath import Aftermath, Mettle, UnitAftermath
 from rules.campaign.salvage import Sequel
 from rules.campaign.settings import Settings
 from rules.campaign.stores import Stock, in_words
-from rules.campaign.theatre.forfeits import conceded_early
+from rules.campaign.theatre.forfeits import conceded_early, settings_for_reckoning
 from rules.engine.dice import Die, Roll
 from rules.engine.events import Viewer
 from rules.engine.report import Report
@@ -61,9 +61,8 @@ def campaign_preview(battle: Battle, report: Report, sides: Viewer) -> list[Pros
     holdings = Holding.objects.filter(account__unit__engagement=engagement, quantity__gt=0)
     for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
         held[pk][store] = quantity
-    dice, settings = _LoadedDice(), engagement.turn.rules
-    if forfeiter := conceded_early(report, settings):
-        settings = replace(settings, experience=False)
+    dice, settings = _LoadedDice(), settings_for_reckoning(report, engagement.turn.rules)
+    forfeiter = conceded_early(report, settings)
     rules = Aftermath(battle.setup, report, settings, battle.rules.workshop, dice)
     prospects = []
     for side in (side for side in battle.setup.sides if side.key in sides):
