@@ -45,17 +45,13 @@ def takes_part(standing: Standing) -> bool:
     return standing.is_umpire or bool(standing.commands)
 
 
-def may_retry(standing: Standing) -> bool:
-    return takes_part(standing)
-
-
 def require_may_fight(battle: Battle, standing: Standing) -> None:
     if not may_fight(battle, standing):
         raise PermissionDenied("Only the umpire may hand this battle to the computer.")
 
 
 def require_may_retry(standing: Standing) -> None:
-    if not may_retry(standing):
+    if not takes_part(standing):
         raise PermissionDenied("Only the umpire or a player of this battle may retry its work.")
 
 

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import access
 from accounts.access import Standing
-from battles.access import find_battle, may_retry, require_may_fight, require_may_retry, viewer_of
+from battles.access import find_battle, require_may_fight, require_may_retry, takes_part, viewer_of
 from battles.account import cursor_of, turn_account, turn_ends
 from battles.drawing.field import FieldMap
 from battles.frame import frame_of
@@ -125,7 +125,7 @@ def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
         "cursor": _cursor(now),
         "news": _news(battle, standing),
         "is_automatic": battle.mode == Mode.AUTOMATIC,
-        "may_retry": may_retry(standing),
+        "may_retry": takes_part(standing),
         "why_failed": failure.reason if failure else "",
     }
 

@@ -8,10 +8,10 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import RefusedError
-from leagues.models import Division, Entry, Fixture, Line, Result, Round, Seat, Source, State
-from leagues.record import fixture_locked, note, season_lock
+from leagues.models import Division, Entry, Fixture, Line, Result, Round, Seat, Source
+from leagues.record import fixture_locked, season_lock
 from leagues.selectors import fixtures_in_full
-from leagues.versions import call_off, flow_on, put_in_force, retire, settle_unplayable
+from leagues.versions import call_off, put_in_force
 from rules.league.games import How, Stage
 
 
@@ -54,18 +54,6 @@ def result_record(
         source_key=source_key,
         played_at=played_at or (last.played_at if last else None),
     )
-
-
-@transaction.atomic
-def result_unrecord(fixture: Fixture, *, source_key: str, reason: str) -> None:
-    """The source takes back its result, if that still stands. It may record one again later."""
-    fixture = fixture_locked(fixture)
-    if fixture.result and fixture.result.source_key == source_key:
-        before = retire(fixture, State.WITHDRAWN)
-        fixture.results.filter(source_key=source_key).update(source_key="")
-        note(fixture, None, "Result taken back", before=before, reason=reason)
-        settle_unplayable(fixture)
-        flow_on(fixture)
 
 
 @transaction.atomic

@@ -1,5 +1,7 @@
 """Every route. An app's pages are named `label:name`, and its endpoints `api:label:name`."""
 
+from importlib.util import find_spec
+
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
@@ -43,7 +45,8 @@ APPS = [
 
 
 def _routes(module: str) -> list[URLPattern | URLResolver]:
-    return [path("", include((f"{app}.{module}", app.rpartition(".")[2]))) for app in APPS]
+    having = (app for app in APPS if find_spec(f"{app}.{module}"))
+    return [path("", include((f"{app}.{module}", app.rpartition(".")[2]))) for app in having]
 
 
 api = [

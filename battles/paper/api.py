@@ -8,7 +8,6 @@ from uuid import UUID
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -22,7 +21,7 @@ from battles.paper.pack import Pack, pack_for
 from battles.paper.reading import Outlook, Reading, latest_outlook, outlook_of, readings
 from battles.paper.sheet import OwnPart
 from battles.paper.views import find_dossier
-from core.documents import decoded, document_response, schema_of
+from core.documents import decoded, document_response, takes
 from core.errors import RefusedError
 from rules.engine.clerk import Blank, Claim, Verdict
 from rules.engine.setup import Document
@@ -80,8 +79,7 @@ class Settlement(Confirmation, frozen=True, kw_only=True):
 
 
 def _takes(shape: type | None, gives: type = ReportState) -> Callable[[F], F]:
-    body = {"application/json": schema_of(shape)} if shape else None
-    return extend_schema(request=body, responses={200: schema_of(gives)})
+    return takes(shape, gives)
 
 
 def _state(request: Request, uuid: UUID) -> Response:
