@@ -11,6 +11,7 @@ from campaign.war.models import Campaign, Engagement, Faction
 from core.models import UUIDModel
 from rules.campaign.aftermath import Mettle
 from rules.campaign.resupply import Priority
+from rules.engine.picture import Symbol
 from rules.engine.setup import Posting
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
 from rules.engine.workshop import Limits, Workshop
@@ -232,6 +233,10 @@ class Unit(UUIDModel):
         """Makes no query when the elements were prefetched."""
         elements = self.elements.all() if self.roll is None else self.roll
         return [element for element in elements if element.status in statuses]
+
+    @property
+    def is_flight(self) -> bool:
+        return any(element.design.symbol == Symbol.AEROSPACE for element in self.fit_elements)
 
     @property
     def fit_elements(self) -> list["Element"]:

@@ -18,7 +18,6 @@ from campaign.theatre.proceedings import Proceedings
 from campaign.war.lineup import Army
 from rules.campaign.offtable.support import Help, Promise, promises
 from rules.campaign.theatre.board import Group
-from rules.engine.picture import Symbol
 from rules.engine.setup import Posting
 from rules.engine.workshop import Kind
 
@@ -77,7 +76,7 @@ def _with_fuel(proceedings: Proceedings, made: list[Promise]) -> list[Promise]:
 
 def _lend_fire(plan: BattlePlan, army: Army, group: Group, units: Sequence[Unit]) -> None:
     """Aircraft that fight over the table, as VTOLs do, must first fly to it."""
-    guns = [unit for unit in units if _has_guns(unit) or _is_flight(unit)]
+    guns = [unit for unit in units if _has_guns(unit) or unit.is_flight]
     if group.sector == plan.sector.key:
         army.postings |= {u.pk: Posting.OFF_TABLE for u in guns if u.posting != Posting.ORBIT}
         return
@@ -90,7 +89,7 @@ def _lend_fire(plan: BattlePlan, army: Army, group: Group, units: Sequence[Unit]
 def _march(plan: BattlePlan, army: Army, group: Group, units: Sequence[Unit]) -> None:
     """Flights and guns in orbit would be there at once, which is what Support is for."""
     rules = plan.proceedings.turn.rules
-    column = [unit for unit in units if unit.posting != Posting.ORBIT and not _is_flight(unit)]
+    column = [unit for unit in units if unit.posting != Posting.ORBIT and not unit.is_flight]
     if plan.lend(army, column, Posting.RESERVE):
         terms = {"from_turn": rules.march_from_turn, "needs": rules.march_needs}
         army.role = replace(army.role, reinforcements=replace(army.role.reinforcements, **terms))
@@ -113,7 +112,3 @@ def _has_guns(unit: Unit) -> bool:
 
 def _has_aircraft(unit: Unit) -> bool:
     return any(element.design.kind == Kind.AIRCRAFT for element in unit.fit_elements)
-
-
-def _is_flight(unit: Unit) -> bool:
-    return any(element.design.symbol == Symbol.AEROSPACE for element in unit.fit_elements)

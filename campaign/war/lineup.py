@@ -15,7 +15,6 @@ from campaign.war.models import Campaign, Faction, Rung
 from core.errors import RefusedError
 from rules.campaign.confidence import entering_battle
 from rules.campaign.settings import Settings
-from rules.engine.picture import Symbol
 from rules.engine.setup import (
     DesignSetup,
     ElementSetup,
@@ -117,7 +116,7 @@ def _side(army: Army, designs: Mapping[Design, str], settings: Settings) -> tupl
         )
         for unit in units
     ]
-    return _with_a_front_line(lineup, {unit.battle_key for unit in units if _is_flight(unit)})
+    return _with_a_front_line(lineup, {unit.battle_key for unit in units if unit.is_flight})
 
 
 def _unit(needs: Needs, elements: tuple[ElementSetup, ...]) -> UnitSetup:
@@ -137,10 +136,6 @@ def _unit(needs: Needs, elements: tuple[ElementSetup, ...]) -> UnitSetup:
         out_of_ammunition=no_ammunition,
         out_of_fuel=no_fuel,
     )
-
-
-def _is_flight(unit: Unit) -> bool:
-    return any(element.design.symbol == Symbol.AEROSPACE for element in unit.fit_elements)
 
 
 def _with_a_front_line(units: list[UnitSetup], flights: set[str]) -> tuple[UnitSetup, ...]:
