@@ -13,9 +13,9 @@ from rest_framework.views import APIView
 
 from accounts import invitations, leaving, passwords, services
 from accounts.access import signed_in
-from accounts.forms import time_zone_choices
 from accounts.models import ApiToken, Invitation, User
 from core.endpoints import validated
+from core.time_zones import known_time_zone
 
 
 class MeSerializer(serializers.ModelSerializer[User]):
@@ -25,9 +25,7 @@ class MeSerializer(serializers.ModelSerializer[User]):
         read_only_fields = ["username", "is_staff"]
 
     def validate_time_zone(self, zone: str) -> str:
-        if zone not in dict(time_zone_choices()):
-            raise serializers.ValidationError("Use a time zone name such as Europe/London.")
-        return zone
+        return known_time_zone(zone)
 
 
 class ApiTokenSerializer(serializers.ModelSerializer[ApiToken]):

@@ -1,6 +1,4 @@
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
@@ -11,14 +9,9 @@ from accounts.invitations import LIFETIME, MOST_DAYS
 from accounts.leaving import Office
 from accounts.models import User
 from core.pages import refusals_on
+from core.time_zones import time_zone_choices
 
 PASSWORD_HELP = "At least 8 characters, and not a common password."  # noqa: S105
-
-
-@cache
-def time_zone_choices() -> list[tuple[str, str]]:
-    places = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
-    return [(zone, zone.replace("_", " ").replace("/", " / ")) for zone in ["UTC", *places]]
 
 
 class SignInForm(auth_forms.AuthenticationForm):

@@ -7,10 +7,10 @@ import msgspec
 from django import forms
 from django.utils import timezone
 
-from accounts.forms import time_zone_choices
 from accounts.models import User
 from campaign.forces.models import Force
 from campaign.scenarios.selectors import built_in_entries, written_visible
+from core.time_zones import time_zone_choices
 from leagues import limits
 from leagues.closing import Move, Unplayed
 from leagues.models import NAME_LENGTH, Division, Entry, Format, Terms

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from accounts.forms import time_zone_choices
+from core.time_zones import known_time_zone
 from leagues import limits
 from leagues.closing import Unplayed
 from leagues.forms import SCORES
@@ -47,9 +47,7 @@ class LeagueSerializer(Named):
     time_zone = serializers.CharField(required=False)
 
     def validate_time_zone(self, zone: str) -> str:
-        if zone not in dict(time_zone_choices()):
-            raise serializers.ValidationError("Use a time zone name such as Europe/London.")
-        return zone
+        return known_time_zone(zone)
 
 
 class LeagueSecretarySerializer(Base):
