@@ -120,7 +120,9 @@ LEAGUE = (
     Table("leagues.resultphoto", f"result__{_FIXTURE}"),
     *_under(_FIXTURE, "games.bout", "games.citation"),
     *_battles(f"bout__{_FIXTURE}"),
-    Table("games.escalationforce", f"entry__{_DIVISION}", documents=("founding", "veterans")),
+    Table(
+        "games.escalationforce", f"entry__{_DIVISION}", documents=("founding", "veterans", "shown")
+    ),
     Table("games.step", f"force__entry__{_DIVISION}"),
 )
 
