@@ -16,7 +16,7 @@ from rules.registry import ruleset_named
 from tests.battles.playing import reloaded
 from tests.support.jobs import run_jobs
 from tests.support.toy import TOY, toy_setup, toy_unit
-from tests.support.toy_rules import Shot
+from tests.support.toy_state import Shot
 
 
 def url(name, battle, *arguments):

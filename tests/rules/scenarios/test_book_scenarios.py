@@ -4,111 +4,39 @@ from collections import Counter
 
 import pytest
 import shapely
-from msgspec import structs
 
-from rules.commander.trials import trial
 from rules.dirtside import orders
-from rules.dirtside.design.spec import Team, Vehicle, read_spec
+from rules.dirtside.design.spec import Team, Vehicle
 from rules.dirtside.equipment import Grade, Mobility, Speciality, Troops
 from rules.dirtside.events.preparation import ReinforcementRolled
 from rules.dirtside.pieces import Place
-from rules.dirtside.procedures import Acting, Arriving, Initiative
 from rules.engine.battlefield import Edge, Terrain
 from rules.engine.report import Fate
 from rules.engine.setup import ObjectiveSetup, Posting
 from rules.engine.troops import Confidence
-from rules.registry import ruleset_named
-from rules.scenarios import scenario_named, scenarios
+from rules.scenarios import scenario_named
 from tests.rules.dirtside.drill import (
     HULL,
     IMMOBILISE,
     KILL,
     RIFLES,
     TANK,
-    Drill,
     abreast,
     to,
     together,
 )
+from tests.rules.scenarios.book import (
+    RESERVE,
+    Book,
+    designs,
+    drive_off,
+    on_the_terms_of,
+    points,
+    shapes,
+    split,
+    wait_until,
+)
 from tests.support.skirmish import BLUE, RED, ScriptedDice, unit
-
-RESERVE = {"posting": Posting.RESERVE}
-
-
-class Book(Drill):
-    """A built-in scenario as it is shipped, waiting for its defender to deploy."""
-
-    def __init__(self, key):
-        self.ruleset, self.setup = ruleset_named("dirtside"), scenario_named(key)
-        self.state = self.ruleset.begin(self.setup)
-        self.log, self.last, self.rolled = [], [], []
-        self.do(orders.Resolve())
-
-    def key(self, name):
-        return next(each.key for each in self.setup.units if each.name == name)
-
-    def waiting(self):
-        side = self.pending.side
-        return [u.key for u in self.units.values() if u.side == side and u.place is Place.WAITING]
-
-
-def designs(setup, *units):
-    return [read_spec(setup.designs[e.design].spec) for each in units for e in each.elements]
-
-
-def points(setup, units, kind=object):
-    priced = (setup.designs[e.design] for each in units for e in each.elements)
-    return sum(design.points for design in priced if isinstance(read_spec(design.spec), kind))
-
-
-def split(side):
-    """Those present at the start, and the reserve."""
-    reserve = [each for each in side.units if each.posting is Posting.RESERVE]
-    return [each for each in side.units if each not in reserve], reserve
-
-
-def shapes(setup):
-    features = setup.scenario.battlefield.features
-    return {feature.name: feature for feature in features if feature.name}
-
-
-def on_the_terms_of(key, blue, red, **more):
-    """A few pieces on a bare table, under a built-in scenario's roles and turn limit."""
-    scenario = scenario_named(key).scenario
-    roles = {
-        side: {
-            name: value
-            for name, value in structs.asdict(role).items()
-            if name not in ("key", "name", "baseline")
-        }
-        for side, role in zip((BLUE, RED), scenario.roles, strict=True)
-    }
-    return Drill(
-        blue,
-        red,
-        roles=roles,
-        turn_limit=scenario.turn_limit,
-        to_the_last_turn=scenario.to_the_last_turn,
-        **more,
-    )
-
-
-def wait_until(game, turn):
-    """Nobody acts until that turn has begun, or the battle is over. A relief rolls a 1."""
-    idle = {Acting: orders.End(), Initiative: orders.ChooseFirst(BLUE), Arriving: orders.Resolve()}
-    while game.pending and game.state.turn < turn:
-        order = idle.get(type(game.state.stack[-1]), orders.StopForTurn())
-        game._apply(list(game._decide(order, ScriptedDice((1, 6, 1)), None)))
-
-
-def drive_off(game, key, x):
-    game.activate(key)
-    routes = (
-        orders.Route(each.key, ((x, each.at[1]),), leaves=True) for each in game.state.mobile(key)
-    )
-    game.do(orders.Move(tuple(routes)))
-    if game.pending and game.pending.kind == "orders":
-        game.end()
 
 
 @pytest.mark.rule("DS-12.1", "DS-12.2", "DS-12.3", "DS-12.4", "DS-12.5")
@@ -125,15 +53,6 @@ def drive_off(game, key, x):
 )
 def test_the_books_scenarios_end_after_turn_12(key):
     assert scenario_named(key).scenario.turn_limit == 12
-
-
-@pytest.mark.parametrize("setup", scenarios(), ids=lambda setup: setup.scenario.key)
-def test_each_built_in_scenario_is_fought_to_an_end_with_legal_designs(setup):
-    battle, _ = trial(setup, "end", strict=True)
-    assert battle.over
-    assert 1 <= battle.report().turns <= setup.scenario.turn_limit
-    workshop = ruleset_named(setup.ruleset).workshop
-    assert [d.name for d in setup.designs.values() if not workshop.profile(d.spec).legal] == []
 
 
 @pytest.mark.rule("DS-12.1")
@@ -488,34 +407,3 @@ class TestConvoy:
             game.do(orders.HoldFire())
         game.end()
         assert (game.elements["a1"].escorted, game.elements["a1"].fate) == (True, Fate.SURVIVED)
-
-
-def test_the_battalion_clash_has_at_least_60_elements_and_every_arm_on_each_side():
-    setup = scenario_named("battalion-clash")
-    assert sum(len(each.elements) for each in setup.units) >= 60
-    for side in setup.sides:
-        force = designs(setup, *side.units)
-        vehicles = [each for each in force if isinstance(each, Vehicle)]
-        assert len(vehicles) < len(force)
-        assert {Mobility.VTOL, Mobility.AEROSPACE} <= {each.mobility for each in vehicles}
-        assert any(each.ads is not Grade.NONE for each in vehicles)
-        for arm in ("guns", "launchers", "artillery", "engineering", "ambulance"):
-            assert any(getattr(each, arm) for each in vehicles), arm
-
-
-@pytest.mark.parametrize(("away", "winner"), [(1, BLUE), (2, None), (3, RED)])
-def test_a_fighting_withdrawal_is_won_with_half_the_force_and_drawn_with_a_third(away, winner):
-    red = [unit("r", *abreast(HULL, away, 66)), unit("s", *abreast(HULL, 6 - away, 40))]
-    game = on_the_terms_of("fighting-withdrawal", [unit("a", (HULL, (5, 5)))], red, idlers=False)
-    game.do(orders.StopForTurn())
-    drive_off(game, "r", 72)
-    wait_until(game, 11)
-    assert game.report().winner == winner
-
-
-def test_there_is_an_even_encounter_and_an_attack_on_a_defence():
-    encounter, attack = scenario_named("meeting-engagement"), scenario_named("hold-the-line")
-    assert [role.defends for role in encounter.scenario.roles] == [False, False]
-    assert [role.defends for role in attack.scenario.roles] == [False, True]
-    blue, red = (points(encounter, side.units) for side in encounter.sides)
-    assert blue == pytest.approx(red, rel=0.1)
