@@ -53,12 +53,19 @@ def history_record(
 
 
 def rolls_record(turn: Turn, faction: Faction, unit: Unit | None, checks: Iterable[Check]) -> None:
-    Roll.objects.bulk_create(
+    Roll.objects.bulk_create(rolls_of(turn, faction, unit, checks))
+
+
+def rolls_of(
+    turn: Turn, faction: Faction, unit: Unit | None, checks: Iterable[Check]
+) -> list[Roll]:
+    """The rows that record these checks, not yet saved."""
+    return [
         Roll(
             turn=turn,
             faction=faction,
             unit=unit,
-            subject=check.subject,
+            subject=check.subject[:80],
             purpose=check.purpose,
             die=check.die,
             score=check.score,
@@ -66,4 +73,4 @@ def rolls_record(turn: Turn, faction: Faction, unit: Unit | None, checks: Iterab
             needs=check.needs,
         )
         for check in checks
-    )
+    ]

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import msgspec
 from django.db.models import Model
 
 from campaign.forces.models import Element, ElementStatus, Unit
 from campaign.forces.selectors import next_key
 from campaign.history.models import Bulletin, Heading, HistoryEntry, Roll
-from campaign.history.services import Line
+from campaign.history.services import Line, rolls_of
 from campaign.war.models import Engagement, Faction, Turn
 from rules.campaign.rolls import Check
 
@@ -102,20 +101,7 @@ class Journal:
         )
 
     def rolls(self, faction: Faction, unit: Unit | None, checks: Iterable[Check]) -> None:
-        self._rolls += (
-            Roll(
-                turn=self._turn,
-                faction=faction,
-                unit=unit,
-                subject=check.subject[:80],
-                purpose=check.purpose,
-                die=check.die,
-                score=check.score,
-                modifiers=msgspec.to_builtins(check.modifiers),
-                needs=check.needs,
-            )
-            for check in checks
-        )
+        self._rolls += rolls_of(self._turn, faction, unit, checks)
 
     def tell(
         self,
