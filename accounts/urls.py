@@ -18,7 +18,7 @@ urlpatterns = [
     path("site/people/", site_views.people, name="people"),
     path("site/people/<uuid:uuid>/", site_views.person, name="person"),
     path("site/people/<uuid:uuid>/role/", site_views.role, name="role"),
-    path("site/sign-up/", site_views.door, name="door"),
+    path("site/sign-up/", site_views.door, name="sign_up_policy"),
     path("profile/tokens/", views.tokens, name="tokens"),
     path("profile/tokens/<uuid:uuid>/revoke/", views.token_revoke, name="token_revoke"),
 ]

@@ -35,7 +35,9 @@ urlpatterns = [
     path("forces/", forces.ForcesView.as_view(), name="list"),
     path("forces/template.<slug:extension>", forces.TemplateView.as_view(), name="template"),
     path("forces/imports/", forces.ImportsView.as_view(), name="imports"),
-    path("forces/imports/<uuid:uuid>/apply/", forces.ApplyImportView.as_view(), name="apply"),
+    path(
+        "forces/imports/<uuid:uuid>/apply/", forces.ApplyImportView.as_view(), name="apply_import"
+    ),
     path("forces/<uuid:uuid>/", include(one_force)),
     path("groups/<uuid:uuid>/", forces.GroupView.as_view(), name="group"),
     path("groups/<uuid:uuid>/units/", units.UnitsView.as_view(), name="units"),

@@ -6,11 +6,11 @@ FACTION = "campaigns/<slug:slug>/factions/<slug:key>"
 
 urlpatterns = [
     path(f"{FACTION}/supply/", stores.SupplyView.as_view(), name="supply"),
-    path(f"{FACTION}/supply/map/", stores.PictureView.as_view(), name="picture"),
+    path(f"{FACTION}/supply/map/", stores.PictureView.as_view(), name="supply_map"),
     path(f"{FACTION}/supply/by-turn/", stores.ByTurnView.as_view(), name="by_turn"),
     path(f"{FACTION}/ledger/", stores.LedgerView.as_view(), name="ledger"),
     path(f"{FACTION}/statement/", stores.StatementView.as_view(), name="statement"),
-    path(f"{FACTION}/stores/", stores.HoldersView.as_view(), name="holders"),
+    path(f"{FACTION}/stores/", stores.HoldersView.as_view(), name="stores"),
     path(f"{FACTION}/priorities/", stores.PrioritiesView.as_view(), name="priorities"),
     path(f"{FACTION}/designs/", orders.DesignsView.as_view(), name="designs"),
     path(f"{FACTION}/purchases/", orders.PurchasesView.as_view(), name="buy"),

@@ -16,7 +16,7 @@ one_war: list[URLPattern | URLResolver] = [
     path("war-map/", api.MapView.as_view(), name="map"),
     path("ready/", api.ReadyView.as_view(), name="ready"),
     path("groups/<str:key>/", include(one_group)),
-    path("battles/<uuid:uuid>/leave/", api.LeaveView.as_view(), name="leave"),
+    path("battles/<uuid:uuid>/leave/", api.LeaveView.as_view(), name="leave_battle"),
 ]
 
 urlpatterns = [path("campaigns/<slug:slug>/", include(one_war))]

@@ -10,7 +10,7 @@ one_war = [
     path("groups/<str:key>/", commands.group, name="group"),
     path("groups/<str:key>/order/", commands.order, name="order"),
     path("groups/<str:key>/order/cancel/", commands.cancel, name="cancel"),
-    path("battles/<uuid:uuid>/leave/", commands.leave, name="leave"),
+    path("battles/<uuid:uuid>/leave/", commands.leave, name="leave_battle"),
 ]
 
 urlpatterns = [path("campaigns/<slug:slug>/", include(one_war))]

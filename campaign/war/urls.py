@@ -14,8 +14,8 @@ one_campaign = [
     path("turns/<uuid:turn>/fight/", umpire.fight, name="fight"),
     path("turns/<uuid:turn>/engage/", campaigns.engage, name="engage"),
     path("end/", umpire.end, name="end"),
-    path("invite/", campaigns.invitations, name="invitations"),
-    path("invitations/", umpire.invite, name="invite"),
+    path("invitations/", campaigns.invitations, name="invitations"),
+    path("invitations/new/", umpire.invite, name="invite"),
     path("invitations/<uuid:uuid>/revoke/", umpire.revoke, name="revoke"),
     path("jobs/<uuid:uuid>/retry/", umpire.retry, name="retry"),
 ]

@@ -156,4 +156,6 @@ def test_a_force_is_built_and_approved_through_the_api(muster, owner, umpire, ap
     upload = {"file": SimpleUploadedFile("Guard.csv", ROSTER.encode())}
     preview = api.post(reverse("api:forces:imports"), upload, "multipart").json()
     assert preview["units"][2]["points"] == 2 * 209 + 2 * 60 + 20
-    assert send("post", "apply", preview["uuid"]) == send("post", "apply", preview["uuid"])
+    assert send("post", "apply_import", preview["uuid"]) == send(
+        "post", "apply_import", preview["uuid"]
+    )

@@ -17,7 +17,7 @@ from campaign.logistics.services import stores_buy
 from tests.support.toy import toy_unit
 
 PAGES = ("supply", "priorities", "purchases", "convoys", "ledger")
-READERS = ("supply", "picture", "by_turn", "ledger", "holders", "designs")
+READERS = ("supply", "supply_map", "by_turn", "ledger", "stores", "designs")
 
 
 def text_of(response):
@@ -55,7 +55,7 @@ def test_stocks_are_secret_and_only_the_umpire_corrects_them(
             url(worn, name)
             for name in ("priorities", "purchases", "convoys", "free_depot", "correct")
         ),
-        *(url(worn, n, "api:") for n in ("priorities", "buy", "convoys", "free_depot", "holders")),
+        *(url(worn, n, "api:") for n in ("priorities", "buy", "convoys", "free_depot", "stores")),
         *(reverse(f"{api}logistics:convoy", args=convoy) for api in ("", "api:")),
         reverse("logistics:cancel", args=purchase),
         reverse("api:logistics:regroup", args=unit),
@@ -68,7 +68,7 @@ def test_stocks_are_secret_and_only_the_umpire_corrects_them(
     player = client_for(owner)
     assert {player.get(each).status_code for each in reads} == {200}
     assert player.get(url(worn, "correct")).status_code == 403
-    assert player.post(url(worn, "holders", "api:")).status_code == 403
+    assert player.post(url(worn, "stores", "api:")).status_code == 403
     order = {"holder": worn.unit("Lancers").account.uuid, "store": "fuel", "quantity": 0}
     said = client_for(umpire).post(url(worn, "correct"), order | {"reason": "A leak"}, follow=True)
     assert "Lancers now holds 0 fuel" in text_of(said)
@@ -149,10 +149,10 @@ def test_the_api_buys_sends_and_regroups(worn, owner, api_for):
 
     order = {"to_group": "blue.g1", "cargo": {"fuel": 3}}
     sent = api.post(url(worn, "convoys", "api:"), order).json()
-    assert api.get(url(worn, "picture", "api:")).json()["convoys"][-1]["cargo"] == {"fuel": 3}
+    assert api.get(url(worn, "supply_map", "api:")).json()["convoys"][-1]["cargo"] == {"fuel": 3}
     api.post(reverse("api:logistics:convoy", args=[sent["uuid"]]), {"order": "recall"})
     assert worn.depots()["west"]["fuel"] == 20
-    assert api.get(url(worn, "picture", "api:") + "?turn=9").status_code == 404
+    assert api.get(url(worn, "supply_map", "api:") + "?turn=9").status_code == 404
 
     regroup = reverse("api:logistics:regroup", args=[lancers.uuid])
     split = {"elements": [lancers.fit_elements[0].uuid], "name": "Pickets"}

@@ -41,7 +41,7 @@ def test_a_program_plays_a_turn(make_war, api_for, owner, opponent, umpire):
     run_jobs()
     (battle,) = red.get(url(war, "map")).json()["battles"]
     for player in (blue, red):
-        assert player.post(url(war, "leave", battle["engagement"])).status_code == 204
+        assert player.post(url(war, "leave_battle", battle["engagement"])).status_code == 204
     run_jobs()
     assert blue.put(url(war, "ready"), {"turn": turn}).json()["code"] == "stale_turn"
     assert blue.get(url(war, "map"), {"turn": 1}).json()["battles"][0]["outcomes"]

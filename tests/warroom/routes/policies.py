@@ -64,7 +64,8 @@ allow("*accounts:invitations", read=USERS, write=USERS)
 allow("accounts:invitation_revoke api:accounts:invitation", write=UMPIRE)
 allow("notices:open *notices:read", write=OWNER)
 allow(
-    "*accounts:people *accounts:person accounts:role *accounts:door api:accounts:password_link",
+    """*accounts:people *accounts:person accounts:role *accounts:sign_up_policy
+    api:accounts:password_link""",
     read=OPERATOR,
     write=OPERATOR,
 )
@@ -80,7 +81,7 @@ allow(
     """designs:library designs:create designs:compare *designs:odds designs:cards *designs:export
     designs:template designs:import api:designs:list api:designs:costing api:designs:imports
     *scenarios:list scenarios:yours scenarios:shared scenarios:battlefields scenarios:draw
-    scenarios:create api:scenarios:drawings api:scenarios:check api:scenarios:battlefield
+    scenarios:create api:scenarios:battlefields api:scenarios:check api:scenarios:generate
     *forces:list *forces:template forces:import api:forces:imports
     *one_offs:list one_offs:choose api:battles:list *war:list war:create *setup:create""",
     read=USERS,
@@ -91,10 +92,10 @@ allow(
     api:designs:apply_import api:designs:marks api:designs:copy api:designs:card
     api:designs:kill_chart scenarios:battlefield scenarios:delete_battlefield *scenarios:detail
     scenarios:download *scenarios:fight scenarios:edit scenarios:share scenarios:delete
-    api:scenarios:drawing api:scenarios:on_drawing api:scenarios:file
+    api:scenarios:battlefield api:scenarios:battlefield_file api:scenarios:file
     forces:import_preview *forces:force forces:rename forces:delete *forces:copy *forces:method
     *forces:refit forces:add_group *forces:submit *forces:withdraw forces:print *forces:export
-    *forces:group forces:add_unit api:forces:apply api:forces:groups api:forces:units
+    *forces:group forces:add_unit api:forces:apply_import api:forces:groups api:forces:units
     one_offs:create one_offs:muster *one_offs:links one_offs:call_off api:one_offs:choices
     api:one_offs:detail api:one_offs:force
     forecasts:outlook *forecasts:cancel api:forecasts:detail""",
@@ -105,11 +106,11 @@ allow(
 # A battle.
 allow(
     """*battles:detail battles:turn battles:progress battles:log api:battles:account
-    api:battles:decisions *replay:watch api:online:battle-kit api:referee:controls""",
+    api:battles:decisions *replay:watch api:online:kit api:referee:controls""",
     read=MEMBERS,
 )
 allow(
-    """online:play online:plan api:online:battle-plan tableside:play tableside:consent
+    """online:play online:plan api:online:plan tableside:play tableside:consent
     *forecasts:battle api:forecasts:attack""",
     read=MEMBERS,
     write=MEMBERS,
@@ -143,7 +144,7 @@ allow(
     read=MEMBERS,
 )
 allow("*story:dispatches api:story:read *desk:leave", read=MEMBERS, write=MEMBERS)
-allow("*theatre:ready *theatre:leave *war:engage", write=SIDES)
+allow("*theatre:ready *theatre:leave_battle *war:engage", write=SIDES)
 allow(
     """*forces:unit *forces:photo forces:edit_unit forces:duplicate_unit forces:delete_unit
     *forces:roster forces:enlist forces:veterans
@@ -152,7 +153,7 @@ allow(
     *logistics:supply *logistics:priorities logistics:purchases *logistics:convoys
     *logistics:free_depot *logistics:ledger logistics:cancel *logistics:convoy *logistics:resupply
     *logistics:replace *logistics:upkeep logistics:reorganise *logistics:repair
-    api:logistics:picture api:logistics:by_turn api:logistics:statement api:logistics:designs
+    api:logistics:supply_map api:logistics:by_turn api:logistics:statement api:logistics:designs
     api:logistics:buy api:logistics:purchase api:logistics:regroup
     *war:muster *history:rolls api:history:history *forecasts:doctrine story:report forecasts:attack
     *theatre:group *theatre:order theatre:cancel api:theatre:cost api:theatre:standing_order
@@ -161,7 +162,7 @@ allow(
     write=BLUE,
 )
 allow(
-    "logistics:correct api:logistics:holders offtable:cancel api:offtable:reinforcement",
+    "logistics:correct api:logistics:stores offtable:cancel api:offtable:reinforcement",
     read=BLUE,
     write=UMPIRE,
 )
