@@ -47,7 +47,8 @@ def pages_of(size: int | None) -> Iterator[list[int]]:
 def seconds(client: Any, address: str) -> float:
     def once() -> float:
         started = time.process_time()
-        client.get(address)
+        if (status := client.get(address).status_code) != 200:
+            raise RuntimeError(f"{address} is answered with {status}.")
         return time.process_time() - started
 
     return min(once() for _ in range(TRIES))
@@ -71,7 +72,7 @@ def timings(size: int, small: dict[str, Timing] | None = None) -> dict[str, Timi
             if not (readers and is_wanted and "GET" in route.methods):
                 continue
             with undone():
-                client, address = Client(), world.address_of(route)
+                client, address = Client(headers={"host": "localhost"}), world.address_of(route)
                 client.force_login(world.users[world.best_of(readers)])
                 with pages_of(None) as lengths:
                     client.get(address)

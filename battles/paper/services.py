@@ -232,7 +232,7 @@ def _version(dossier: Dossier, number: int) -> Version:
 
 
 def _to_answer(dossier: Dossier, number: int) -> tuple[Version, set[str]]:
-    _require_reported(dossier.battle)
+    _require_writer(dossier)
     version = _version(dossier, number)
     if version != dossier.latest:
         raise _stale(dossier)

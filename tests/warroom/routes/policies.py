@@ -25,9 +25,12 @@ POLICIES = {}
 # A second click finds nothing to delete and goes back to the list. So does a stranger's first.
 SHRUGS = {
     "accounts:token_revoke",
+    "api:battles:retract",
     "notices:open",
     "notices:read",
     "one_offs:call_off",
+    "replay:unshare",
+    "api:replay:link",
     "scenarios:delete",
     "scenarios:delete_battlefield",
 }
@@ -123,7 +126,7 @@ allow(
     *referee:way *referee:answer referee:take_back referee:ask_undo referee:hands api:referee:undo
     api:referee:requests api:referee:concede api:referee:computer api:referee:players
     replay:share api:replay:links club_night:propose api:club_night:plans *club_night:agree
-    doctrine:battle replay:unshare api:replay:link""",
+    doctrine:battle""",
     read=MEMBERS,
     write=SIDES,
 )
@@ -133,6 +136,7 @@ allow(
     read=BLUE,
     write=BLUE,
 )
+allow("replay:unshare api:replay:link", write=BLUE)
 allow("*replay:shared", read=ANYONE)
 
 # A campaign: what every member has, what is one faction's, and what is the umpire's.
@@ -188,10 +192,9 @@ allow(
 )
 
 # A private league. Its secretary is the umpire, and the fixture is the owner's and the opponent's.
-allow(
-    "*leagues:list leagues:create *standings:calendar past_seasons:sample", read=USERS, write=USERS
-)
-allow("standings:feed", read=ANYONE)
+allow("leagues:create *standings:calendar past_seasons:sample", read=USERS, write=USERS)
+allow("leagues:list standings:feed", read=ANYONE)
+allow("api:leagues:list", read=ANYONE, write=USERS)
 allow(
     """leagues:league *leagues:record leagues:season leagues:division leagues:print leagues:round
     *leagues:fixture *leagues:photo api:games:campaigns

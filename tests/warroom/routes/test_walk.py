@@ -190,4 +190,7 @@ def test_an_unpublished_draw_changes_nothing_that_a_player_reads(world, client_f
         draw_swap(world.draft, by=world.umpire, one=first, other=last)
 
     telling = routes_that_tell(world, client_for(world.users[role]), swap, is_of_leagues)
+    # The record says that the draft was changed by hand, and no more.
+    noted = [telling.pop(name) for name in ("leagues:record", "api:leagues:record")]
+    assert all("by hand" in str(lines) for lines in noted)
     assert bool(telling) == (role == "umpire"), telling

@@ -3,10 +3,14 @@
 import io
 import re
 import zipfile
+from contextlib import contextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
 
 from django.db import connection, transaction
 from django.test import Client
+
+from core.errors import RefusedError
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "(\w+)"')
 SAVEPOINT = re.compile(r'(ROLLBACK TO )?SAVEPOINT "(\w+)"')
@@ -28,17 +32,32 @@ class Writes:
     def __init__(self):
         self.tables, self.marks, self.queries = [], {}, []
 
-    def __call__(self, execute, sql, *arguments):
+    def __call__(self, execute, sql, parameters, many, context):
         if "SAVEPOINT" not in sql:
             self.queries.append(sql)
+        result = execute(sql, parameters, many, context)
         if savepoint := SAVEPOINT.match(sql):
             if savepoint[1]:
                 del self.tables[self.marks[savepoint[2]] :]
             else:
                 self.marks[savepoint[2]] = len(self.tables)
         elif (write := WRITE.match(sql)) and write[1] != "django_session":
-            self.tables.append(write[1])
-        return execute(sql, *arguments)
+            found_nothing = sql.startswith("DELETE") and not context["cursor"].rowcount
+            self.tables += [] if found_nothing else [write[1]]
+        return result
+
+
+@contextmanager
+def refusals():
+    """Their statuses. A page shows a refusal as a message, and answers as usual."""
+    made, make = [], RefusedError.__init__
+
+    def noted(refusal, *arguments, **options):
+        make(refusal, *arguments, **options)
+        made.append(refusal.status)
+
+    with patch.object(RefusedError, "__init__", noted):
+        yield made
 
 
 def visit(cookies, method, address, body, *, as_json, headers=None):
@@ -46,7 +65,7 @@ def visit(cookies, method, address, body, *, as_json, headers=None):
     client.handler = HANDLER
     client.cookies.load(cookies)
     with transaction.atomic():
-        with connection.execute_wrapper(writes):
+        with connection.execute_wrapper(writes), refusals() as refused:
             how = {"content_type": "application/json"} if as_json and method != "GET" else {}
             answer = getattr(client, method.lower())(address, body, **how)
             content = answer.getvalue()
@@ -57,5 +76,6 @@ def visit(cookies, method, address, body, *, as_json, headers=None):
     messages = [str(message) for message in getattr(answer.wsgi_request, "_messages", ())]
     text = "\n".join([str(answer.headers), content.decode(errors="replace"), *messages])
     to_sign_in = answer.get("Location", "").startswith("/sign-in/")
-    is_refused = to_sign_in or answer.status_code in {401, 403, 404, 405}
+    is_forbidden = method != "GET" and 403 in refused
+    is_refused = to_sign_in or is_forbidden or answer.status_code in {401, 403, 404, 405}
     return Visit(answer.status_code, text, set(writes.tables), is_refused, writes.queries)

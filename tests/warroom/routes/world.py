@@ -11,6 +11,7 @@ from battles.models import Battle, Mode
 from battles.paper.services import draft_save
 from battles.services import battle_choose_way
 from tests.warroom.routes.parts import league, personal, war
+from tests.warroom.routes.parts.bodies import BODIES
 from tests.warroom.routes.parts.props import ROLES
 
 PARTS = (
@@ -26,14 +27,6 @@ PARTS = (
     war.archive,
 )
 DRAFT = "Palimpsest"
-# For the routes that read what is sent before they ask who sent it.
-BODIES = {
-    "forces:method": {"method": "drawn"},
-    "api:games:call_off": {"reason": "Because"},
-    "api:paper:settle": {"version": 1, "after": 1},
-    "api:referee:overrule": {"move": "1", "reason": "Because"},
-    "api:referee:rulings": {"subject": "u1", "values": {}, "reason": "Because", "key": "k"},
-}
 WAYS = {"tableside": Mode.TABLE_SIDE, "paper": Mode.REPORT_ONLY}
 OF_THE_PAST = {"battles:log", "battles:turn", "api:war:effects"}
 

@@ -89,6 +89,7 @@ def season(world):
     }
     proposal = {"division": str(division.uuid), "first_turn": 1}
     world.bodies |= {"games:pacts": proposal, "api:games:pacts": proposal}
+    world.bodies["api:leagues:fixtures"] = {"sides": [[str(ours.uuid)], [str(theirs.uuid)]]}
     world.instead |= {"standings:player": ours.player.uuid, "past_seasons:undo": applied.uuid}
 
 

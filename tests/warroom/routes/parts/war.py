@@ -132,10 +132,6 @@ def past(world):
 
 def supply(world):
     war, tank = world.war, design_shipped("dirtside", TANK)
-    depot = Account.objects.filter(faction=war.blue, holdings__store="fuel", unit=None).first()
-    store_set(depot, "spares", 73_519, reason="A gift", by=world.umpire)
-    world.plant("73,519", BLUE)
-    world.plant("73519", BLUE)
     convoy = convoy_send(
         war.blue, origin="west", to_group=war.group("Lancers").key, cargo={"fuel": 1}
     )
@@ -195,6 +191,10 @@ def battles(world):
 def desk(world):
     war, turn = world.war, world.war.turn
     member_leave(war.campaign, world.users["leaver"], reason="Moved away", by=world.umpire)
+    depot = Account.objects.get(faction=war.blue, sector="west")
+    store_set(depot, "spares", 73_519, reason="A gift that the leaver missed", by=world.umpire)
+    world.plant("73,519", BLUE)
+    world.plant("73519", BLUE)
     departure = war.blue.departures.create(user=world.users["leaver"])
     invitation = campaign_invite(war.campaign, None, by=world.umpire)
     loose = LooseEnd.objects.create(
