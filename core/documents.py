@@ -69,8 +69,9 @@ def _schema(kind: inspect.Type) -> Schema:
         case inspect.ListType() | inspect.VarTupleType():
             return {"type": "array", "items": _schema(kind.item_type)}
         case inspect.TupleType():
-            size = len(kind.item_types)
-            items = _schema(kind.item_types[0])
+            size, (first, *rest) = len(kind.item_types), map(_schema, kind.item_types)
+            others = [each for each in rest if each != first]
+            items = {"anyOf": [first, *others]} if others else first
             return {"type": "array", "items": items, "minItems": size, "maxItems": size}
         case inspect.EnumType():
             values = [member.value for member in kind.cls]
