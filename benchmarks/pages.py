@@ -2,7 +2,8 @@
 
 The wars are the worlds of tests/warroom/routes. A list is whatever uses a paginator. A young war's
 lists do not fill a page, so each is also timed with its page cut to the rows that the small war
-has: that is the figure with a budget. Times are the least CPU time of several requests.
+has: that is the figure with a budget. A machine's speed drifts between the two wars, so each
+request's CPU time is divided by that of a page which does not grow, fetched straight after it.
 """
 
 import sys
@@ -10,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 from unittest.mock import patch
 
@@ -17,6 +19,7 @@ from benchmarks._site import throw_away_site
 
 BUDGET = 1.5
 TRIES = 5
+YARDSTICK = "/profile/"
 MAPS = ("war:campaign", "api:theatre:map")
 
 
@@ -45,13 +48,14 @@ def pages_of(size: int | None) -> Iterator[list[int]]:
 
 
 def seconds(client: Any, address: str) -> float:
-    def once() -> float:
-        started = time.process_time()
-        if (status := client.get(address).status_code) != 200:
-            raise RuntimeError(f"{address} is answered with {status}.")
-        return time.process_time() - started
+    started = time.process_time()
+    if (status := client.get(address).status_code) != 200:
+        raise RuntimeError(f"{address} is answered with {status}.")
+    return time.process_time() - started
 
-    return min(once() for _ in range(TRIES))
+
+def cost(client: Any, address: str) -> float:
+    return median(seconds(client, address) / seconds(client, YARDSTICK) for _ in range(TRIES))
 
 
 def timings(size: int, small: dict[str, Timing] | None = None) -> dict[str, Timing]:
@@ -78,12 +82,12 @@ def timings(size: int, small: dict[str, Timing] | None = None) -> dict[str, Timi
                     client.get(address)
                 if route.name in MAPS:
                     shown = len(world.war.atlas.sectors) + world.war.groups.count()
-                    found[route.name] = Timing(shown, took := seconds(client, address), took)
+                    found[route.name] = Timing(shown, took := cost(client, address), took)
                 elif any(lengths):
-                    same = took = seconds(client, address)
+                    same = took = cost(client, address)
                     if small:
                         with pages_of(small[route.name].rows):
-                            same = seconds(client, address)
+                            same = cost(client, address)
                     found[route.name] = Timing(max(lengths), took, same)
     return found
 
@@ -92,15 +96,15 @@ def main() -> int:
     throw_away_site()
     small = timings(1)
     large, missed = timings(10, small), []
-    print(f"{'':34}{'rows':>10}{'ms':>14}{'as served':>11}{'same rows':>11}")
+    print(f"{'':34}{'rows':>10}{'yardsticks':>14}{'as served':>11}{'same rows':>11}")
     for name, few in small.items():
         many = large[name]
         growth = many.same_rows / few.same_rows
         if growth > (many.rows / few.rows if name in MAPS else BUDGET):
             missed.append(name)
         print(
-            f"{name:34}{few.rows:5}{many.rows:5}{few.as_served * 1e3:7.1f}"
-            f"{many.as_served * 1e3:7.1f}{many.as_served / few.as_served:11.2f}{growth:11.2f}"
+            f"{name:34}{few.rows:5}{many.rows:5}{few.as_served:7.2f}"
+            f"{many.as_served:7.2f}{many.as_served / few.as_served:11.2f}{growth:11.2f}"
         )
     print(f"Over budget: {', '.join(missed)}." if missed else "Every list and map is in budget.")
     return int(bool(missed))
