@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-import msgspec
 from django.db import transaction
 from django.http import Http404, HttpRequest
 
@@ -17,6 +16,7 @@ from leagues.access import Visit, admit, one
 from leagues.models import Division, Entry, ForceList, Round, Season
 from leagues.record import division_locked, note
 from rules.admission import admitted
+from rules.engine.plain import plain_json
 from rules.forces.audit import Terms
 from rules.forces.roster import Condition, markers_in_words
 from rules.registry import ruleset_named
@@ -59,7 +59,7 @@ def list_submit(entry: Entry, round_: Round, *, by: User, force: Force) -> Force
         message = f"{entry}'s list was locked when {when} started."
         raise RefusedError("list_locked", message, status=409)
     survey = _checked(force, round_)
-    roster = msgspec.json.decode(msgspec.json.encode(roster_as_it_stands(force, survey.units)))
+    roster = plain_json(roster_as_it_stands(force, survey.units))
     if same := replaced.filter(round=round_, name=force.name, roster_json=roster).first():
         return same
     verb = "replaced their" if replaced.delete()[0] else "handed in a"

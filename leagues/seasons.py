@@ -5,7 +5,6 @@ from datetime import date, datetime
 from itertools import count
 from typing import Any
 
-import msgspec
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
@@ -21,6 +20,7 @@ from leagues.words import division_in_words, season_in_words, time_in_words
 from notices.models import Kind
 from notices.services import notify
 from rules.admission import admitted
+from rules.engine.plain import plain_json
 from rules.league.games import Stage
 from rules.league.table import Scoring
 from rules.registry import UnknownRulesetError, ruleset_named
@@ -283,7 +283,7 @@ def _checked_scoring(scoring: Scoring) -> Any:
         raise RefusedError("bad_scoring", message, "win")
     if len(set(scoring.tie_breaks)) < len(scoring.tie_breaks):
         raise RefusedError("bad_scoring", "Use each tie-break only once.", "tie_breaks")
-    return msgspec.json.decode(msgspec.json.encode(scoring))
+    return plain_json(scoring)
 
 
 def _assign(row: League | Season | Terms, fields: dict[str, Any]) -> None:

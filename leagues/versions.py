@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-import msgspec
 from django.utils import timezone
 
 from accounts.models import User
@@ -29,6 +28,7 @@ from leagues.words import result_in_words
 from notices.models import Kind
 from notices.services import notices_withdraw, notify
 from rules.campaign.ladder import Outcome
+from rules.engine.plain import plain_json
 from rules.league.games import How, Stage
 from rules.league.knockout import Tie
 
@@ -85,7 +85,7 @@ def version_add(
         fixture=fixture,
         how=how,
         source=source,
-        lines_json=msgspec.json.decode(msgspec.json.encode(lines)),
+        lines_json=plain_json(lines),
         played_at=played_at,
         **fields,
     )

@@ -31,12 +31,13 @@ from rules.campaign.atlas import Atlas
 from rules.campaign.maps.generator import SIZES
 from rules.campaign.maps.ready_made import ready_made_maps
 from rules.campaign.settings import PRESETS
+from rules.engine.plain import plain_json
 
 
 @extend_schema_field(schema_of(Atlas))
 class AtlasField(serializers.Field[Atlas, Any, Any, Any]):
     def to_representation(self, value: Atlas) -> Any:
-        return msgspec.json.decode(msgspec.json.encode(value))
+        return plain_json(value)
 
     def to_internal_value(self, data: Any) -> Atlas:
         try:

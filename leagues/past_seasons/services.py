@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-import msgspec
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
@@ -18,6 +17,7 @@ from leagues.past_seasons.plans import plan_of
 from leagues.record import checked_name, league_lock, note
 from leagues.seasons import season_create
 from leagues.standings.sheets import day_in
+from rules.engine.plain import plain_json
 from rules.league.sheet.questions import Answers
 from rules.league.sheet.reader import read_results
 from rules.league.table import Scoring
@@ -37,13 +37,15 @@ def import_start(
     sheet = read_results(file, day_in(league, now))
     scoring = Scoring(win=win, draw=draw, loss=loss, bye=win, forfeit_win=win)
     league.imports.filter(season=None, created_at__lt=now - KEPT_FOR).delete()
-    return league.imports.create(name=name, sheet_json=_json(sheet), scoring_json=_json(scoring))
+    return league.imports.create(
+        name=name, sheet_json=plain_json(sheet), scoring_json=plain_json(scoring)
+    )
 
 
 def import_answer(pending: SeasonImport, answers: Answers) -> None:
     if answers.undated and answers.undated > day_in(pending.league, timezone.now()):
         raise RefusedError("bad_date", "That day has not come yet.", "undated")
-    pending.answers_json = _json(answers)
+    pending.answers_json = plain_json(answers)
     SeasonImport.objects.filter(pk=pending.pk).update(answers_json=pending.answers_json)
 
 
@@ -85,7 +87,3 @@ def import_undo(pending: SeasonImport, *, by: User) -> None:
     note(league, by, "Removed an imported season", before=season.name)
     season.delete()
     league.players.filter(pk__in=[pk for (pk,) in players], user=None, entries=None).delete()
-
-
-def _json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))

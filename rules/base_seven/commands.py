@@ -9,6 +9,7 @@ from rules.base_seven.numbers import Weapon
 from rules.base_seven.state import Order
 from rules.engine.aide import Path
 from rules.engine.decisions import OrderData, Refused
+from rules.engine.plain import plain_json
 
 _Coordinate = Annotated[float, Meta(ge=-1000, le=1000)]
 Spot = tuple[_Coordinate, _Coordinate]
@@ -20,7 +21,7 @@ class Action(
     Struct, frozen=True, tag_field="action", omit_defaults=True, forbid_unknown_fields=True
 ):
     def written(self) -> OrderData:
-        data: OrderData = msgspec.json.decode(msgspec.json.encode(self))
+        data: OrderData = plain_json(self)
         return data
 
 

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.engine.picture import Symbol
+from rules.engine.plain import plain_json
 from rules.engine.workshop import CostLine, Spec, SpecError
 
 MOST_MOVEMENT, MOST_DICE = 99, 20
@@ -88,7 +89,7 @@ def read_spec(spec: Spec) -> Design:
 
 
 def write_spec(design: Design) -> Spec:
-    spec: Spec = msgspec.json.decode(msgspec.json.encode(design))
+    spec: Spec = plain_json(design)
     return spec
 
 

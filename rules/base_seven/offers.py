@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-import msgspec
-
 from rules.base_seven import commands as c
 from rules.base_seven.game import (
     assault,
@@ -25,6 +23,7 @@ from rules.base_seven.numbers import Weapon, can_harm
 from rules.base_seven.state import Element, Formation, Order, Phase, Place, State
 from rules.engine.decisions import Control, Decision, Field, Offer, OfferKind, Option, Refused
 from rules.engine.geometry import Point
+from rules.engine.plain import plain_json
 from rules.engine.troops import Quality
 
 K = OfferKind
@@ -66,10 +65,6 @@ def _choice(
         yield Offer(label, order, (Field(control, name, title, listed, **how),), kind)
 
 
-def _data(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
 def place_name(at: Point) -> str:
     return f"{at[0]:.0f}″ east, {at[1]:.0f}″ south"
 
@@ -97,11 +92,11 @@ def deploying_all(scene: Scene, side: str) -> Iterator[Offer]:
 def placing_orders(scene: Scene, side: str) -> Iterator[Offer]:
     state, units = scene.state, scene.state.posted(side)
     options = (
-        Option(_data(c.Given(unit.key, order)), order.value, group=unit.key, actor=unit.key)
+        Option(plain_json(c.Given(unit.key, order)), order.value, group=unit.key, actor=unit.key)
         for unit in units
         for order in orders.orders_open_to(state, unit)
     )
-    usual = [_data(c.Given(unit.key, usual_order(unit))) for unit in units]
+    usual = [plain_json(c.Given(unit.key, usual_order(unit))) for unit in units]
     order = c.PlaceOrders().written()
     how = {"many": True, "default": usual, "title": "Orders"}
     yield from _choice("Place these orders", order, K.ACTIVATE, "orders", options, **how)
@@ -155,7 +150,7 @@ def moving(scene: Scene, side: str) -> Iterator[Offer]:
     if scene.map is None:
         yield from _measured_moves(scene)
         return
-    options = (Option(_data(move.routes), label) for label, move in suggested_moves(scene))
+    options = (Option(plain_json(move.routes), label) for label, move in suggested_moves(scene))
     yield from _choice("Move", {"action": "move"}, K.MOVE, "routes", options, control=Control.PATH)
 
 
@@ -224,7 +219,7 @@ def splitting(scene: Scene, side: str) -> Iterator[Offer]:
     def options(*, by_point: bool) -> Iterator[Option]:
         for enemy, firer, weapon, odds in shots:
             points = fire.points_of_fire(state, firer, weapon, scene.pace) if by_point else 1
-            shot = _data(c.Shot(firer.key, weapon, enemy.key, int(by_point)))
+            shot = plain_json(c.Shot(firer.key, weapon, enemy.key, int(by_point)))
             for number in range(1, points + 1):
                 group = f"{firer.name}: {weapon}" + f" {number}" * by_point
                 yield Option(shot, f"{enemy.name}{odds}", group, firer.key, enemy.key, weapon.value)

@@ -6,6 +6,7 @@ import msgspec
 
 from rules.dirtside.design.spec import Delivery, Design, Team, Vehicle, read_spec
 from rules.dirtside.equipment import Coating, Grade, Mobility, Power, Speciality, Troops
+from rules.engine.plain import plain_json
 from rules.engine.workshop import Spec, SpecError
 from rules.ww2 import tables
 from rules.ww2.spec import Aircraft, Blueprint, Drive, Squad, Trade
@@ -30,7 +31,7 @@ def read_blueprint(spec: Spec) -> Blueprint:
 
 
 def write_blueprint(blueprint: Blueprint) -> Spec:
-    spec: Spec = msgspec.json.decode(msgspec.json.encode(blueprint))
+    spec: Spec = plain_json(blueprint)
     return spec
 
 

@@ -21,6 +21,7 @@ from rules.dirtside.equipment import (
     Speciality,
     Troops,
 )
+from rules.engine.plain import plain_json
 from rules.engine.workshop import Spec, SpecError
 from rules.ww2.spec import Aircraft, Machine, Squad
 
@@ -164,5 +165,5 @@ def _shared(design: Design) -> Design:
 
 
 def write_spec(design: Design) -> Spec:
-    spec: Spec = msgspec.json.decode(msgspec.json.encode(design))
+    spec: Spec = plain_json(design)
     return spec

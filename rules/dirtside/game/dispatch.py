@@ -39,6 +39,7 @@ from rules.dirtside.game import (
 )
 from rules.dirtside.game.play import Play, Scene
 from rules.engine.decisions import OrderData, Refused
+from rules.engine.plain import plain_json
 from rules.ww2 import flight, gunfire, laying, signals
 
 Check = Callable[[Scene, Any, Any], object]
@@ -163,7 +164,7 @@ def read_order(data: OrderData) -> o.Order:
 
 
 def write_order(order: o.Order) -> OrderData:
-    data: OrderData = msgspec.json.decode(msgspec.json.encode(order))
+    data: OrderData = plain_json(order)
     return data
 
 

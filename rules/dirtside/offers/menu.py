@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-import msgspec
 from msgspec import structs
 
 from rules.dirtside.game.dispatch import is_legal, write_order
@@ -13,6 +12,7 @@ from rules.dirtside.orders import Order, Shot
 from rules.dirtside.procedures import Waiting
 from rules.engine.decisions import Control, Field, Offer, Option
 from rules.engine.geometry import Point
+from rules.engine.plain import plain_json
 
 PendingT = TypeVar("PendingT", bound=Waiting)
 
@@ -48,7 +48,7 @@ class Menu(Generic[PendingT]):
 def option(
     value: object, label: str, group: str = "", *, actor: str = "", at: Point | None = None
 ) -> Option:
-    data = msgspec.json.decode(msgspec.json.encode(value))
+    data = plain_json(value)
     if isinstance(value, Shot):
         return Option(data, label, group, value.element, value.target, value.weapon)
     return Option(data, label, group, actor, at=at)
