@@ -16,12 +16,12 @@ from accounts.models import User
 from campaign.designs.models import Design
 from campaign.offtable import selectors
 from campaign.offtable import serializers as shapes
-from campaign.offtable.access import find_map_war, find_reinforcement
+from campaign.offtable.access import find_reinforcement
 from campaign.offtable.catalogue import designs_on_offer, ready_units
 from campaign.offtable.events import event_table_of, event_table_set
 from campaign.offtable.models import FireMission, Reinforcement, Weather
 from campaign.offtable.reinforcements import reinforcement_cancel, reinforcement_schedule
-from campaign.war.access import find_faction
+from campaign.war.access import find_campaign_with_map, find_faction
 from campaign.war.models import Campaign, Faction
 from campaign.war.turns import current_turn
 from core.endpoints import validated
@@ -38,7 +38,7 @@ class WeatherView(generics.ListAPIView[Weather]):
     filterset_class = ByTurn
 
     def get_queryset(self) -> QuerySet[Weather]:
-        return selectors.weather_of(find_map_war(self.request, **self.kwargs)[0])
+        return selectors.weather_of(find_campaign_with_map(self.request, **self.kwargs)[0])
 
 
 class FireMissionsView(generics.ListAPIView[FireMission]):
@@ -61,13 +61,13 @@ class EventTableView(APIView):
     @extend_schema(responses=shapes.EventTableSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """The table of random events."""
-        campaign, _ = find_map_war(request, slug)
+        campaign, _ = find_campaign_with_map(request, slug)
         return Response({"entries": msgspec.to_builtins(event_table_of(campaign))})
 
     @extend_schema(request=shapes.EventTableSerializer, responses=shapes.EventTableSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """Replace it, from the next roll. For the umpire."""
-        campaign, _ = find_map_war(request, slug, Role.UMPIRE)
+        campaign, _ = find_campaign_with_map(request, slug, Role.UMPIRE)
         rows = validated(shapes.EventTableSerializer, request)["entries"]
         event_table_set(campaign, msgspec.convert(rows, list[Entry]))
         return self.get(request, slug)
@@ -80,7 +80,7 @@ class ReinforcementsView(generics.ListAPIView[Reinforcement]):
     queryset = Reinforcement.objects.none()
 
     def get_queryset(self) -> QuerySet[Reinforcement]:
-        campaign, standing = find_map_war(self.request, **self.kwargs)
+        campaign, standing = find_campaign_with_map(self.request, **self.kwargs)
         user = signed_in(self.request)
         return selectors.reinforcements_seen(current_turn(campaign), standing, user)
 
@@ -89,7 +89,7 @@ class ReinforcementsView(generics.ListAPIView[Reinforcement]):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Schedule a unit. For the umpire."""
-        campaign, _ = find_map_war(request, slug, Role.UMPIRE)
+        campaign, _ = find_campaign_with_map(request, slug, Role.UMPIRE)
         user, terms = signed_in(request), validated(shapes.NewReinforcementSerializer, request)
         faction = campaign.factions.filter(key=terms.pop("faction")).first()
         if faction is None:
@@ -119,7 +119,7 @@ class ReadyUnitsView(APIView):
     @extend_schema(responses=shapes.ReadyUnitSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The ready-made units that can be scheduled."""
-        units = ready_units(find_map_war(request, slug)[0].ruleset).values()
+        units = ready_units(find_campaign_with_map(request, slug)[0].ruleset).values()
         return Response([unit._asdict() for unit in units])
 
 

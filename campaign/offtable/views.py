@@ -9,11 +9,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.access import Role, signed_in
-from campaign.offtable.access import find_map_war, find_reinforcement
+from campaign.offtable.access import find_reinforcement
 from campaign.offtable.events import effect_in_words, event_table_of, event_table_set
 from campaign.offtable.forms import ReinforcementForm, event_table_form
 from campaign.offtable.reinforcements import reinforcement_cancel, reinforcement_schedule
 from campaign.offtable.selectors import landing_sites, reinforcements_seen
+from campaign.war.access import find_campaign_with_map
 from campaign.war.turns import current_turn
 from core.pages import refusals_on
 from rules.campaign.offtable.events import die_of
@@ -21,7 +22,7 @@ from rules.campaign.offtable.events import die_of
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def reinforcements(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, standing = find_map_war(request, slug)
+    campaign, standing = find_campaign_with_map(request, slug)
     if request.method == "POST" and not standing.is_umpire:
         raise PermissionDenied("Only the umpire schedules reinforcements.")
     user, turn, form = signed_in(request), current_turn(campaign), None
@@ -57,7 +58,7 @@ def cancel(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def events(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, standing = find_map_war(request, slug)
+    campaign, standing = find_campaign_with_map(request, slug)
     if request.method == "POST" and not standing.is_umpire:
         raise PermissionDenied("Only the umpire changes the table.")
     table = event_table_of(campaign)

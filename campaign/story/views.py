@@ -13,7 +13,7 @@ from campaign.story.editions import Edition, bulletins_for, latest_edition, read
 from campaign.story.forms import DispatchForm
 from campaign.theatre.drawing import WarDrawing
 from campaign.theatre.knowledge import war_known_by, war_known_to
-from campaign.war.access import find_campaign
+from campaign.war.access import find_campaign, find_campaign_with_map
 from campaign.war.models import Campaign, Faction, Turn
 from core.pages import page_of, refusals_on
 
@@ -45,14 +45,14 @@ def edition(request: HttpRequest, slug: str, key: str = "") -> HttpResponse:
 
 @require_safe
 def charts(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, standing = _find_map_war(request, slug)
+    campaign, standing = find_campaign_with_map(request, slug)
     context = _frame(campaign, standing) | {"charts": charts_of(campaign, standing)}
     return render(request, "story/charts.html", context)
 
 
 @require_safe
 def replay(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, standing = _find_map_war(request, slug)
+    campaign, standing = find_campaign_with_map(request, slug)
     context = _frame(campaign, standing)
     standing_turns = campaign.turns.filter(abandoned=False, situation__isnull=False)
     if turns := list(standing_turns.defer("checkpoint")):
@@ -93,13 +93,6 @@ def _frame(campaign: Campaign, standing: Standing) -> dict[str, Any]:
         (f for f in factions if f.key in standing.commands), factions[0] if factions else None
     )
     return {"campaign": campaign, "standing": standing, "readable": factions, "own": own}
-
-
-def _find_map_war(request: HttpRequest, slug: str) -> tuple[Campaign, Standing]:
-    campaign, standing = find_campaign(request, slug)
-    if not campaign.has_map:
-        raise Http404
-    return campaign, standing
 
 
 def _faction(factions: list[Faction], key: str) -> Faction:

@@ -89,6 +89,15 @@ def find_campaign(request: HttpRequest, slug: str, *roles: Role) -> tuple[Campai
     return access.find(request.user, Campaign.objects.all(), *roles, slug=slug)
 
 
+def find_campaign_with_map(
+    request: HttpRequest, slug: str, *roles: Role
+) -> tuple[Campaign, Standing]:
+    campaign, standing = find_campaign(request, slug, *roles)
+    if not campaign.has_map:
+        raise Http404
+    return campaign, standing
+
+
 def find_faction(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
     """For those who may know its secrets: its players, and an umpire who does not play."""
     campaign, standing = find_campaign(request, slug)
