@@ -11,9 +11,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from archives.arriving import archive_land
+from archives.exporting import archive_write
+from archives.importing import archive_land
 from archives.inspection import Arrival, archive_read, kind_of, require_absent
-from archives.leaving import archive_write
 from archives.models import Transfer
 from archives.package import MEGABYTE, UPLOADED, Package
 from archives.subjects import Subject, subject_of

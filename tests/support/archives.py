@@ -10,9 +10,9 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import QuerySet
 
-from archives.arriving import archive_land
+from archives.exporting import archive_write
+from archives.importing import archive_land
 from archives.inspection import archive_read
-from archives.leaving import archive_write
 from archives.package import UPLOADED, Package
 from archives.subjects import CampaignSubject, LeagueSubject
 from leagues.models import League

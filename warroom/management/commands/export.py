@@ -7,7 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.template.defaultfilters import filesizeformat
 
 from archives import upgrades
-from archives.leaving import archive_write
+from archives.exporting import archive_write
 from archives.package import replacing
 from archives.subjects import CampaignSubject, LeagueSubject, Subject
 from warroom.management.base import DatabaseCommand

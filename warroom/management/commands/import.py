@@ -8,7 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
 from accounts.models import User
-from archives.arriving import Landing, archive_land
+from archives.importing import Landing, archive_land
 from archives.inspection import archive_read, kind_of
 from archives.package import FROM_DISK, Package
 from archives.people import Vacancy, seats_offer
