@@ -1,19 +1,21 @@
 """The filters that several of the API's lists share."""
 
 from django import forms
-from django_filters import rest_framework as filters
+from django_filters.filters import CharFilter, Filter
+from django_filters.rest_framework import FilterSet
+from django_filters.rest_framework.filters import BooleanFilter
 
 
-class WholeNumberFilter(filters.Filter):
+class WholeNumberFilter(Filter):
     field_class = forms.IntegerField
 
 
-def containing(field: str) -> filters.CharFilter:
-    return filters.CharFilter(field, "icontains", help_text=f"Part of its {field}, in any case.")
+def containing(field: str) -> CharFilter:
+    return CharFilter(field, "icontains", help_text=f"Part of its {field}, in any case.")
 
 
-class ByTurn(filters.FilterSet):
+class ByTurn(FilterSet):
     """For rows of the record, which belong to a turn."""
 
     turn = WholeNumberFilter("turn__number", help_text="A turn's number.")
-    abandoned = filters.BooleanFilter("turn__abandoned", help_text="Undone by a rollback.")
+    abandoned = BooleanFilter("turn__abandoned", help_text="Undone by a rollback.")

@@ -10,7 +10,6 @@ import json
 import re
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -86,7 +85,7 @@ def _fingerprint(request: Request) -> str:
     return hashlib.sha256(json.dumps(asked, sort_keys=True, default=_digest).encode()).hexdigest()
 
 
-def _digest(upload: "UploadedFile[Any]") -> str:
+def _digest(upload: UploadedFile) -> str:
     digest = hashlib.sha256()
     for chunk in upload.chunks():
         digest.update(chunk)
