@@ -1,5 +1,7 @@
 """The filters that several of the API's lists share."""
 
+from typing import Any
+
 from django import forms
 from django_filters.filters import CharFilter, Filter
 from django_filters.rest_framework import FilterSet
@@ -7,7 +9,10 @@ from django_filters.rest_framework.filters import BooleanFilter
 
 
 class WholeNumberFilter(Filter):
-    field_class = forms.IntegerField
+    field_class: Any = forms.IntegerField
+
+    def __init__(self, field: str, *, help_text: str) -> None:
+        super().__init__(field, help_text=help_text)
 
 
 def containing(field: str) -> CharFilter:
