@@ -176,6 +176,27 @@ def report_settle(
     _uphold(dossier, version, claim)
 
 
+@transaction.atomic
+def report_overrule(battle: Battle, user: User, reason: str) -> bool:
+    """An umpire who plays upholds their side's last version. The caller must make that public.
+
+    Gives False if the battle is already over.
+    """
+    dossier = _dossier(battle, user)
+    if not dossier.standing.is_umpire:
+        raise PermissionDenied("Only the umpire may settle a report.")
+    if not battle.is_live:
+        return False
+    ours = [each for each in dossier.versions if not dossier.commands.isdisjoint(each.sides)]
+    if not (ours and any(each.response == Response.DISPUTED for each in ours[-1].answers.all())):
+        message = "Send your own version of the report, and let the other side answer it first."
+        raise RefusedError("not_disputed", message, status=409)
+    version = _version(dossier, ours[-1].number)
+    version.answers.create(user=user, response=Response.UPHELD, note=_checked(reason))
+    _finish(dossier, dossier.claim_of(version), "The umpire has ruled on the result")
+    return True
+
+
 def _dossier(battle: Battle, user: User) -> Dossier:
     standing = access.require(user, battle)
     battle_lock(battle)

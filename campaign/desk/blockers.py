@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -16,17 +16,19 @@ from battles.models import Mode, Proposal
 from battles.paper.models import Stage
 from campaign.atlas.selectors import atlas_of
 from campaign.desk.remedies import Action
+from campaign.desk.rulings import orders_seen
 from campaign.desk.selectors import departures_of, loose_ends_of
 from campaign.forces.models import Force
 from campaign.strategy.services import is_playing_out
 from campaign.theatre.clock import awaited_players, players_at_war
 from campaign.theatre.models import GivenOrder, StandingOrder
 from campaign.theatre.work import DEADLINE_JOB, deadline_of
-from campaign.war.models import Campaign, Engagement, Faction, Phase, Turn
+from campaign.war.models import Campaign, Engagement, Faction, Participant, Phase, Turn
 from campaign.war.schedules import schedule_of
 from campaign.war.turns import current_turn
 from jobs.models import UNFINISHED, Job, State
 from jobs.selectors import jobs_in_scope
+from rules.campaign.atlas import Atlas
 from rules.campaign.theatre.orders import OrderKind, counted, order_in_words
 
 # Other jobs are a faction's own business, and their titles may say what it plans.
@@ -46,6 +48,7 @@ class Remedy:
     sides: tuple[str, ...] = ()
     until: datetime | None = None
     confirm: str = ""
+    asks: str = ""  # the prompt for a reason
 
 
 @dataclass(frozen=True)
@@ -97,17 +100,28 @@ class Desk:
         return any(blocker.kind == "work" for blocker in self.blockers)
 
     def raids(self, *, all_seeing: bool) -> list[Blocker]:
-        usual = StandingOrder.objects.filter(
-            group__force__faction__campaign=self.campaign, kind=OrderKind.RAID
-        ).select_related("group__force__faction")
-        orders: dict[int, GivenOrder | StandingOrder] = {row.group_id: row for row in usual}
+        rows = self._in_force if all_seeing else self.orders_seen
+        return [self._raid(row) for row in rows if row.kind == OrderKind.RAID]
+
+    @property
+    def orders_seen(self) -> list[GivenOrder | StandingOrder]:
+        return [row for row in self._in_force if self.standing.sees(_faction_of(row).key)]
+
+    def about(self, row: GivenOrder | StandingOrder) -> str:
+        return f"{row.group} of {_faction_of(row)}: {self._in_words(row)}"
+
+    @cached_property
+    def _in_force(self) -> list[GivenOrder | StandingOrder]:
+        usual = StandingOrder.objects.filter(group__force__faction__campaign=self.campaign)
+        orders: dict[int, GivenOrder | StandingOrder] = {
+            row.group_id: row for row in usual.select_related("group__force__faction")
+        }
         orders |= {r.group_id: r for r in self._orders if r.status == GivenOrder.Status.IN_FORCE}
-        return [
-            self._raid(row)
-            for row in orders.values()
-            if row.kind == OrderKind.RAID and row.group.sector
-            if all_seeing or self.standing.sees(_faction_of(row).key)
-        ]
+        return [row for row in orders.values() if row.group.sector]
+
+    @cached_property
+    def _atlas(self) -> Atlas:
+        return atlas_of(self.campaign)
 
     @cached_property
     def _orders(self) -> list[GivenOrder]:
@@ -166,6 +180,10 @@ class Desk:
             return
         names = ", ".join(f"{player.user} ({player.faction})" for player in players)
         detail = "Orders already given count. A group with none follows its standing order."
+        given = {_faction_of(row) for row in self.orders_seen if isinstance(row, GivenOrder)}
+        seen = (p.faction for p in players if p.faction and self.standing.sees(p.faction.key))
+        if silent := [faction.name for faction in dict.fromkeys(seen) if faction not in given]:
+            detail = f"No orders at all from {', '.join(silent)}. {detail}"
         remedies = [Remedy("Close anyway", Action.PUBLISH, confirm="Publish without them?")]
         if self.deadline:
             until = max(self.deadline, timezone.now().replace(microsecond=0)) + RESPITE
@@ -187,17 +205,17 @@ class Desk:
         if self.standing.sees(faction.key):
             text = f"A late order from {faction}, for {row.group}: {self._in_words(row)}"
         when = date_format(timezone.localtime(row.given_at), "l H:i")
-        seen = "could already be seen" if row.enemy_orders_seen else "had not been seen"
+        seen = orders_seen(row.enemy_orders_seen)
         detail = f"Given by {row.by or 'the computer'} on {when}, when the enemy's orders {seen}."
         remedy = Remedy("Accept", Action.ACCEPT, target=target)
         if self.turn.is_resolved:
             detail += " The groups have moved, so it can count only after a rollback."
             remedy = Remedy("Roll back", url=reverse("desk:rollback", args=[self.campaign.slug]))
-        refuse = Remedy("Refuse", Action.REFUSE, target=target)
+        refuse = Remedy("Refuse", Action.REFUSE, target=target, asks="Why not? All can read it")
         return Blocker("late order", "warn", text, detail, [remedy, refuse])
 
     def _raid(self, row: GivenOrder | StandingOrder) -> Blocker:
-        text = f"{row.group} of {_faction_of(row)}: {self._in_words(row)}"
+        text = self.about(row)
         if isinstance(row, GivenOrder) and row.as_battle:
             detail, action = "If it meets an escorted convoy, there is a battle.", Action.ROLL_RAID
         else:
@@ -206,12 +224,16 @@ class Desk:
         return Blocker("raid", "info", text, detail, [Remedy(label, action, target=row.group.key)])
 
     def _in_words(self, row: GivenOrder | StandingOrder) -> str:
-        return order_in_words(row.order, atlas_of(self.campaign))
+        return order_in_words(row.order, self._atlas)
 
     def _battles(self) -> Iterator[Blocker]:
         unsettled = self.turn.engagements.filter(applied_at=None, called_off=False)
         rows = unsettled.select_related("battle__paperwork", "clash")
-        engagements = list(rows.defer("battle__setup_json", "battle__report_json"))
+        own = Participant.objects.filter(
+            engagement=OuterRef("pk"), faction__key__in=self.standing.commands
+        )
+        light = rows.defer("battle__setup_json", "battle__report_json")
+        engagements = list(light.annotate(is_own=Exists(own)))
         if not engagements and self.turn.rung:
             fight = Remedy("Let the computer fight", Action.FIGHT)
             page = Remedy("Set it up", url=self.campaign.get_absolute_url())
@@ -219,7 +241,7 @@ class Desk:
         for engagement in engagements:
             battle = engagement.battle
             if battle.is_live and not (battle.begun and battle.mode == Mode.AUTOMATIC):
-                yield _battle(engagement)
+                yield _battle(engagement, is_own=engagement.is_own)
 
     def _proposals(self) -> Iterator[Blocker]:
         asked = Proposal.objects.filter(battle__engagement__turn=self.turn, state="open")
@@ -230,7 +252,7 @@ class Desk:
             yield Blocker("request", "warn", text, remedies=[answer])
 
 
-def _battle(engagement: Engagement) -> Blocker:
+def _battle(engagement: Engagement, *, is_own: bool) -> Blocker:
     battle, target = engagement.battle, str(engagement.uuid)
     clash, papers = getattr(engagement, "clash", None), getattr(battle, "paperwork", None)
     kind, tone, state = "battle", "signal", "Nobody has begun it."
@@ -239,8 +261,13 @@ def _battle(engagement: Engagement) -> Blocker:
         kind, tone = "report", "warn"
         state = f"Its report is {'disputed' if papers.stage == Stage.DISPUTED else 'unconfirmed'}."
         remedies = [Remedy("Rule on it", url=reverse("paper:report", args=[battle.uuid]))]
+        if is_own and papers.stage == Stage.DISPUTED:
+            state += " You fought in it, so if yours is to stand, every member hears why."
+            remedies += [Remedy("Uphold mine", Action.UPHOLD_OWN, target=target, asks="Why?")]
     elif battle.begun:
         state = f"It is unfinished, in battle turn {max(battle.turn, 1)} of {battle.turn_limit}."
+    if kind == "battle" and battle.mode == Mode.REPORT_ONLY:
+        remedies += [Remedy("Report the result", url=reverse("paper:report", args=[battle.uuid]))]
     if len(battle.sides) == 2 and (not battle.begun or battle.mode == Mode.ONLINE):
         confirm = f"Hand both sides of {engagement} to the computer?"
         remedies += [Remedy("Forecast", url=reverse("forecasts:battle", args=[battle.uuid]))]
@@ -251,6 +278,7 @@ def _battle(engagement: Engagement) -> Blocker:
         remedies += [Remedy("Carry", Action.CARRY, target=target)]
     if clash and len(clash.fight.queue) > 2 and not (clash.as_one or battle.begun):
         remedies += [Remedy("Report all sides as one", Action.AS_ONE, target=target)]
+        state += f" {len(clash.fight.queue)} sides are here: they fight in turn, or all at once."
     text = f"{engagement}: {' against '.join(battle.side_names.values())}"
     return Blocker(kind, tone, text, state, remedies, _forfeits(engagement, all_may=bool(clash)))
 

@@ -30,6 +30,8 @@ from rules.campaign.theatre.forfeits import conceded_early
 from rules.engine.report import Report
 
 RESULT = ("outcome", "victory_points", "points_destroyed", "points_lost", "forfeited")
+_AS_A_NOUN = {"win": "a win", "draw": "a draw", "loss": "a defeat", "": "void"}
+_THE_MAP_STANDS = "Retreats and the sector's control still follow the first report."
 
 
 class Consequence(msgspec.Struct):
@@ -213,6 +215,9 @@ class Difference:
             self._leave(staff, f"The confidence and elements that a forfeit costs: that {state}.")
         if not self._rear.campaign.has_map:
             self._income(staff, was["outcome"], part.outcome)
+        elif was["outcome"] != part.outcome and not part.supporting:
+            old, new = (_AS_A_NOUN[each] for each in (was["outcome"], part.outcome))
+            self._leave(staff, f"It was {old} and is now {new}. {_THE_MAP_STANDS}")
 
     def _income(self, staff: Quartermaster, was: str, now: str) -> None:
         """Between linked battles, a loser is paid more."""

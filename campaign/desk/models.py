@@ -36,6 +36,7 @@ class Correction(Record):
         LOOSE_END = "loose end", "Loose end"
         DISCLOSURE = "disclosure", "Secrets opened"
         PLAYERS = "players"
+        LATE_ORDER = "late order", "Late order"
 
     turn = models.ForeignKey(Turn, models.PROTECT, related_name="corrections")
     by = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -8,7 +8,9 @@ from uuid import UUID
 from django.db import models, transaction
 
 from accounts.access import Standing
+from accounts.models import User
 from battles.services import battle_fight, battle_finish
+from campaign.desk.rulings import late_orders_record, own_report_uphold
 from campaign.theatre import clock, unplayed
 from campaign.theatre.boards import groups_on_map
 from campaign.theatre.fighting import clash_report_as_one
@@ -36,6 +38,7 @@ class Action(models.TextChoices):
     CARRY = "carry"
     FORFEIT = "forfeit"
     AS_ONE = "as-one"
+    UPHOLD_OWN = "uphold-own"
     RETRY = "retry"
 
 
@@ -43,6 +46,7 @@ class Action(models.TextChoices):
 class Deed:
     turn: Turn  # the one that the umpire was looking at
     standing: Standing
+    by: User
     action: str
     target: str = ""
     sides: Sequence[str] = ()
@@ -65,8 +69,15 @@ def _close_battles(deed: Deed) -> str:
     return f"Time is up for the battles of turn {deed.turn.number}."
 
 
+@transaction.atomic
 def _extend(deed: Deed) -> str:
+    """Opening the orders again accepts the late ones."""
+    campaign_lock(deed.turn.campaign)
+    waiting = list(requests_of(deed.turn))
     clock.turn_extend(deed.turn, deed.until)
+    if waiting and not requests_of(deed.turn).exists():
+        reason = "The deadline was extended."
+        late_orders_record(deed.turn, waiting, accepted=True, reason=reason, by=deed.by)
     return "The deadline has been moved." if deed.until else "The deadline has been lifted."
 
 
@@ -86,10 +97,18 @@ def _resume(deed: Deed) -> str:
 def _decide(deed: Deed) -> str:
     """The target is one request, or a faction for all of its own."""
     accept = deed.action == Action.ACCEPT
-    for request in requests_of(deed.turn):
-        faction = request.group.force.faction
-        if faction and deed.target in (str(request.uuid), faction.key):
-            request_decide(request, accept=accept, reason=deed.reason)
+    campaign_lock(deed.turn.campaign)
+    requests = [
+        request
+        for request in requests_of(deed.turn)
+        if (faction := request.group.force.faction)
+        and deed.target in (str(request.uuid), faction.key)
+    ]
+    if not requests:
+        return "That late order has already been answered or withdrawn."
+    for request in requests:
+        request_decide(request, accept=accept, reason=deed.reason)
+    late_orders_record(deed.turn, requests, accepted=accept, reason=deed.reason, by=deed.by)
     return f"The late order is {'accepted' if accept else 'refused'}."
 
 
@@ -144,6 +163,11 @@ def _as_one(deed: Deed) -> str:
     return f"All sides now meet in the {clash_report_as_one(_engagement(deed))}, on paper."
 
 
+def _uphold_own(deed: Deed) -> str:
+    own_report_uphold(_engagement(deed), reason=deed.reason, by=deed.by)
+    return "Your report stands, and every member is told why."
+
+
 def _retry(deed: Deed) -> str:
     jobs = jobs_in_scope(deed.turn.campaign.scope)
     job = jobs.filter(uuid=deed.target).first() if _is_uuid(deed.target) else None
@@ -187,5 +211,6 @@ _REMEDIES: dict[Action, Callable[[Deed], str]] = {
     Action.CARRY: _carry,
     Action.FORFEIT: _forfeit,
     Action.AS_ONE: _as_one,
+    Action.UPHOLD_OWN: _uphold_own,
     Action.RETRY: _retry,
 }

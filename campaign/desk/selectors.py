@@ -21,6 +21,7 @@ from rules.engine.clerk import Claim
 from rules.engine.report import Report
 
 _HEAVY = ("turn__checkpoint", "turn__settings")
+MOST_LATELY = 8
 _NEVER_UNDONE = (Correction.Kind.DISCLOSURE, Correction.Kind.PLAYERS)
 
 
@@ -59,6 +60,18 @@ def departures_of(campaign: Campaign) -> QuerySet[Departure]:
     """Those still to settle."""
     rows = Departure.objects.filter(faction__campaign=campaign, sequel="")
     return rows.select_related("user", "faction")
+
+
+def lately_fought(turn: Turn) -> QuerySet[Engagement]:
+    """In this turn and the last, newest first."""
+    rows = Engagement.objects.filter(
+        turn__campaign=turn.campaign_id,
+        turn__number__gte=turn.number - 1,
+        turn__abandoned=False,
+        applied_at__isnull=False,
+    )
+    light = rows.select_related("battle", "turn").only("title", "battle__uuid", "turn__number")
+    return light.order_by("-applied_at")[:MOST_LATELY]
 
 
 def sheet_to_amend(engagement: Engagement, sight: Collection[str]) -> Sheet:

@@ -87,12 +87,16 @@ class ScheduleForm(forms.Form):
         label="A turn ends on", choices=list(enumerate(calendar.day_name)), coerce=int
     )
     time = forms.TimeField(label="At", widget=forms.TimeInput({"type": "time"}, "%H:%M"))
-    orders_day = forms.IntegerField(label="Orders close on day")
-    reports_day = forms.IntegerField(label="Reports are due on day")
+    orders_day = forms.IntegerField(
+        label="Orders close on day", help_text="Day 1 is the day after a turn ends."
+    )
+    reports_day = forms.IntegerField(
+        label="Reports are due on day", help_text="A turn's last day: 7 for a week, or 14."
+    )
     waits_for_umpire = forms.BooleanField(
         label="Wait for me to publish each turn",
         required=False,
-        help_text="Once orders close, nothing moves until you do.",
+        help_text="Otherwise the groups move as soon as everyone is ready, with no preview.",
     )
     unplayed = forms.ChoiceField(
         label="When a battle is unplayed at its deadline", choices=Schedule.Unplayed.choices

@@ -1,6 +1,7 @@
 """Founding a war on a map, and arranging its factions before it starts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +11,8 @@ from accounts.models import User
 from campaign.atlas.models import WarMap
 from campaign.atlas.selectors import atlas_of
 from campaign.atlas.services import map_generate, map_save
+from campaign.forces.approval import force_approve
+from campaign.forces.models import Force
 from campaign.war.founding import Command, FactionPlan, campaign_create
 from campaign.war.members import campaign_invite, invitations_to
 from campaign.war.models import Campaign, Faction, Membership
@@ -86,6 +89,19 @@ def players_invite(campaign: Campaign, *, by: User) -> None:
     for faction in campaign.factions.filter(is_computer=False, memberships=None):
         if faction.key not in invited:
             campaign_invite(campaign, faction, by=by)
+
+
+@transaction.atomic
+def forces_approve(campaign: Campaign, seen: Collection[str]) -> int:
+    """Approve those that pass every check, of the ones seen as "uuid/submission". Says how many."""
+    campaign_lock(campaign)
+    approved = 0
+    for force in Force.objects.filter(faction__campaign=campaign, status=Force.Status.SUBMITTED):
+        if f"{force.uuid}/{force.submissions}" in seen:
+            with suppress(RefusedError):
+                force_approve(force, submission=force.submissions)
+                approved += 1
+    return approved
 
 
 def _seat_umpire(

@@ -9,6 +9,7 @@ steps = [
     path("victory/", views.victory, name="victory"),
     path("schedule/", views.schedule, name="schedule"),
     path("invitations/", views.invite, name="invite"),
+    path("approve/", views.approve, name="approve"),
 ]
 
 urlpatterns = [

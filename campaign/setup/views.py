@@ -1,6 +1,5 @@
 """The umpire's pages for setting up a war on a map."""
 
-from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
@@ -12,17 +11,21 @@ from msgspec.structs import replace
 
 from accounts.access import Role, Standing, signed_in
 from campaign.atlas.editor import Editor
+from campaign.forces.models import Force
 from campaign.setup import services
+from campaign.setup.dates import dates_ahead
 from campaign.setup.forms import FactionsForm, MapWarForm, ScheduleForm
 from campaign.setup.steps import step_after
 from campaign.war.access import find_campaign
 from campaign.war.forms import FactionForm, RulesForm
 from campaign.war.founding import FactionPlan, campaign_set_rules, faction_add
 from campaign.war.models import MOST_FACTIONS, Campaign, Schedule
-from campaign.war.schedules import SchedulePlan, schedule_of, schedule_set
+from campaign.war.schedules import SchedulePlan, schedule_draft, schedule_of, schedule_set
 from campaign.war.turns import require_mustering
+from core.errors import RefusedError
 from core.pages import refusals_on
 from rules.campaign.settings.turn import WAR
+from rules.campaign.theatre.orders import counted
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -96,8 +99,8 @@ def schedule(request: HttpRequest, slug: str) -> HttpResponse:
             when = "" if campaign.is_mustering else " It applies from the next turn."
             messages.success(request, f"Saved the schedule.{when}")
             return redirect(campaign)
-    turns = campaign.rules.turn_limit if campaign.is_mustering else 0
-    context = {"form": form, "schedule": kept, "deadlines": _deadlines(kept, turns)}
+    shown = _shown(request, form, zone)
+    context = {"form": form, "schedule": shown, "dates": shown and dates_ahead(campaign, shown)}
     return _page(request, "schedule", campaign, standing, context)
 
 
@@ -108,15 +111,26 @@ def invite(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(f"{campaign.get_absolute_url()}#invitations")
 
 
-def _deadlines(schedule: Schedule, turns: int) -> list[tuple[datetime, datetime]]:
-    """For the first turns of a war that started now."""
-    deadlines, opened = [], timezone.now()
-    if timetable := schedule.timetable:
-        for _ in range(min(turns, 26)):
-            orders = timetable.orders_due(opened)
-            opened = timetable.reports_due(orders)
-            deadlines.append((orders, opened))
-    return deadlines
+@require_POST
+def approve(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, _ = find_campaign(request, slug, Role.UMPIRE)
+    approved = services.forces_approve(campaign, request.POST.getlist("seen"))
+    if approved:
+        messages.success(request, f"Approved {counted(approved, 'force')}.")
+    waiting = Force.objects.filter(faction__campaign=campaign, status=Force.Status.SUBMITTED)
+    return redirect("forces:muster", slug) if waiting.exists() else redirect(campaign)
+
+
+def _shown(request: HttpRequest, form: ScheduleForm, zone: str) -> Schedule | None:
+    """What the form says now. As the umpire changes it, the page asks again by GET."""
+    if "weekday" in request.GET:
+        form = ScheduleForm(request.GET, schedule=Schedule(), time_zone=zone)
+    if form.is_bound and not form.is_valid():
+        return None
+    try:
+        return schedule_draft(SchedulePlan(**form.cleaned_data if form.is_bound else form.initial))
+    except RefusedError:
+        return None
 
 
 def _find(request: HttpRequest, slug: str) -> tuple[Campaign, Standing]:

@@ -12,7 +12,7 @@ from campaign.war.founding import MOST_POINTS, MOST_RUNGS, USUAL_FORCE, Command,
 from campaign.war.models import Campaign, Faction, Rung, Turn
 from campaign.war.rollback import LONGEST_REASON
 from rules.campaign.ladder import LADDERS, RungPlan
-from rules.campaign.settings import PRESETS, settings_for
+from rules.campaign.settings import PRESETS, Setting, settings_for
 from rules.registry import DEFAULT_RULESET, rulesets
 
 OWN_LADDER = "own"
@@ -174,10 +174,11 @@ def rung_as_typed(rung: Rung) -> dict[str, Any]:
 
 
 class RulesForm(forms.Form):
-    def __init__(self, *args: Any, campaign: Campaign, section: str = "") -> None:
+    def __init__(self, *args: Any, campaign: Campaign, section: str = "", sought: str = "") -> None:
+        """Only one `section`, or only the settings that mention every word of `sought`."""
         super().__init__(*args)
         settings, used = campaign.rules, settings_for(has_map=campaign.has_map)
-        self._settings = [setting for setting in used if section in ("", setting.section)]
+        self._settings = [s for s in used if section in ("", s.section) and _mentions(s, sought)]
         for setting in self._settings:
             field: forms.Field = forms.BooleanField(required=False)
             if setting.bounds:
@@ -189,6 +190,11 @@ class RulesForm(forms.Form):
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         grouped = groupby(self._settings, lambda setting: setting.section)
         return [(title, [self[each.name] for each in settings]) for title, settings in grouped]
+
+
+def _mentions(setting: Setting, sought: str) -> bool:
+    text = f"{setting.section} {setting.title} {setting.help}".casefold()
+    return all(word.removesuffix("s") in text for word in sought.casefold().split())
 
 
 class RollbackForm(forms.Form):

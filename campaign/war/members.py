@@ -1,5 +1,9 @@
 """Joining a campaign, by an invitation link."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -7,11 +11,29 @@ from accounts.invitations import invitation_create, invitations_open
 from accounts.models import Invitation, User
 from battles.models import LIVE, Mode
 from battles.services import battle_unseat_computer
-from campaign.war.models import Campaign, Faction, Membership
+from campaign.war.models import MOST_FACTIONS, Campaign, Faction, Membership
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
 
 PURPOSE = "campaign"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True)
+class Link:
+    invitation: Invitation
+    faction: Faction | None
+    url: str
+
+
+@dataclass(frozen=True)
+class Links:
+    all: list[Link]
+    are_local: bool  # they open only on the machine that serves them
+
+    @property
+    def for_players(self) -> list[Link]:
+        return [link for link in self.all if link.faction]
 
 
 def campaign_invite(campaign: Campaign, faction: Faction | None, *, by: User) -> Invitation:
@@ -25,6 +47,19 @@ def campaign_invite(campaign: Campaign, faction: Faction | None, *, by: User) ->
         details={"faction": faction.key if faction else ""},
         single_use=faction is not None,
     )
+
+
+def links_to(
+    campaign: Campaign, factions: Sequence[Faction], absolute: Callable[[str], str]
+) -> Links:
+    """In the factions' order, and then the spectators'."""
+    by_key = {faction.key: faction for faction in factions}
+    links = [
+        Link(each, by_key.get(each.details["faction"]), absolute(each.get_absolute_url()))
+        for each in invitations_to(campaign)
+    ]
+    links.sort(key=lambda link: link.faction.number if link.faction else MOST_FACTIONS + 1)
+    return Links(links, urlsplit(absolute("/")).hostname in LOOPBACK)
 
 
 def invitations_to(campaign: Campaign) -> QuerySet[Invitation]:

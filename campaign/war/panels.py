@@ -38,10 +38,10 @@ class EffectInWords:
 
 
 def effects_seen(engagement: Engagement, standing: Standing) -> QuerySet[Effect]:
-    """Allies who fought as one side see each other's."""
+    """Allies who fought as one side see each other's, and everyone an opened battle's."""
     allies = engagement.participants.filter(side__in=standing.sides).values("faction")
     seen = Q(unit__force__faction__key__in=standing.sides) | Q(unit__force__faction__in=allies)
-    effects = engagement.effects.filter(seen)
+    effects = engagement.effects.filter(seen | Q(engagement__battle__keeps_secrets=False))
     return effects.select_related("unit__force__faction")
 
 
@@ -49,12 +49,12 @@ def aftermath_context(engagement: Engagement, standing: Standing) -> dict[str, A
     campaign = engagement.turn.campaign
     context = {"engagement": engagement, "campaign": campaign}
     if engagement.applied_at:
+        parts = list(engagement.participants.select_related("faction"))
         return {
             **context,
             "effects": [EffectInWords(e) for e in effects_seen(engagement, standing)],
-            "captors": engagement.participants.filter(faction__key__in=standing.sides)
-            .exclude(prizes=[])
-            .select_related("faction"),
+            "parts": [part for part in parts if not part.supporting],
+            "captors": [part for part in parts if part.prizes and standing.sees(part.faction.key)],
         }
     failed = failed_jobs(campaign).filter(payload__engagement=str(engagement.uuid))
     return {**context, "has_failed": failed.exists()}
@@ -72,6 +72,11 @@ def battle_surroundings(battle: Battle, standing: Standing) -> Surroundings | No
     ]
     if not battle.report_json or (engagement.turn.abandoned and not engagement.applied_at):
         return Surroundings(crumbs)
+    stands = engagement.applied_at and campaign.is_running and not engagement.turn.abandoned
     return Surroundings(
-        crumbs, [Panel("war/aftermath.html", aftermath_context(engagement, standing))]
+        crumbs,
+        [Panel("war/aftermath.html", aftermath_context(engagement, standing))],
+        asides=[Panel("desk/battle.html", {"campaign": campaign})]
+        if stands and standing.is_umpire
+        else [],
     )

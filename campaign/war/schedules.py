@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import asdict, dataclass
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django.db import transaction
@@ -36,13 +37,21 @@ def schedule_set(campaign: Campaign, plan: SchedulePlan) -> Schedule:
     """A turn keeps the deadlines that it opened with, so new ones apply from the next."""
     campaign_lock(campaign)
     require_unfinished(campaign)
+    return Schedule.objects.update_or_create(campaign=campaign, defaults=_checked(plan))[0]
+
+
+def schedule_draft(plan: SchedulePlan) -> Schedule:
+    """Not saved, but refused just as saving it would be."""
+    return Schedule(**_checked(plan))
+
+
+def _checked(plan: SchedulePlan) -> dict[str, Any]:
     zone = time_zones().get(plan.time_zone.strip().replace(" ", "_").casefold())
     if zone is None:
         message = f'There is no time zone "{plan.time_zone}". Give one like Europe/London.'
         raise RefusedError("bad_time_zone", message, "time_zone")
     _check(plan)
-    fields = asdict(plan) | {"time_zone": zone}
-    return Schedule.objects.update_or_create(campaign=campaign, defaults=fields)[0]
+    return asdict(plan) | {"time_zone": zone}
 
 
 @cache

@@ -1,5 +1,7 @@
 // Keeps the report form as it is typed: on this device at once, and on the site when it can.
 
+import "./fates.js";
+
 const form = document.querySelector("form[data-draft]");
 const status = form.querySelector("[data-status]");
 const KEY = `warroom/report/${form.dataset.keep}`;
@@ -66,10 +68,7 @@ function restore() {
   tally();
 }
 
-form.addEventListener("input", ({ target }) => {
-  if (target.matches("select.fate") && target.value === "survived") {
-    target.closest(".paper-element").querySelector(".killer select").value = "";
-  }
+form.addEventListener("input", () => {
   stored((storage) => storage.setItem(KEY, typed()));
   status.textContent = "Saving…";
   tally();

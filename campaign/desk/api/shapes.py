@@ -78,6 +78,7 @@ class RemedyOut(Struct):
     target: str
     sides: tuple[str, ...]
     until: datetime | None
+    asks: str
 
 
 class BlockerOut(Struct):
@@ -94,6 +95,7 @@ class DeskOut(Struct):
     phase: str
     deadline: datetime | None
     blockers: list[BlockerOut]
+    events: list[str]
 
 
 class NewsOut(Struct):

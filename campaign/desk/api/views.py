@@ -12,6 +12,7 @@ from accounts.access import Standing, signed_in
 from campaign.desk import amendments, players, positions, secrets, selectors
 from campaign.desk.api import shapes
 from campaign.desk.blockers import Desk
+from campaign.desk.events import pending_events
 from campaign.desk.models import Departure, LooseEnd
 from campaign.desk.remedies import Deed, remedy_apply
 from campaign.desk.rolls import roll_correct
@@ -23,12 +24,11 @@ from core.documents import decoded, no_content, shaped_response, takes
 from rules.engine.clerk import Claim
 
 
-def _desk(campaign: Campaign, standing: Standing) -> Response:
+def _desk(request: Request, campaign: Campaign, standing: Standing) -> Response:
     desk = Desk(campaign, standing)
     turn = {"turn": desk.turn.uuid, "number": desk.turn.number, "phase": desk.turn.phase}
-    return shaped_response(
-        turn | {"deadline": desk.deadline, "blockers": desk.blockers}, shapes.DeskOut
-    )
+    waiting = {"blockers": desk.blockers, "events": pending_events(desk, signed_in(request))}
+    return shaped_response(turn | waiting | {"deadline": desk.deadline}, shapes.DeskOut)
 
 
 def _person(row: Membership | Departure) -> shapes.PersonOut:
@@ -39,7 +39,7 @@ class DeskView(APIView):
     @takes(None, shapes.DeskOut)
     def get(self, request: Request, slug: str) -> Response:
         """All that holds the turn up, each with its remedies."""
-        return _desk(*find_desk(request, slug)[:2])
+        return _desk(request, *find_desk(request, slug)[:2])
 
     @takes(shapes.DeedIn, shapes.DeskOut)
     def post(self, request: Request, slug: str) -> Response:
@@ -47,8 +47,8 @@ class DeskView(APIView):
         campaign, standing, _ = find_desk(request, slug)
         deed = asdict(decoded(shapes.DeedIn, request))
         turn = get_object_or_404(campaign.turns.all(), uuid=deed.pop("turn"))
-        remedy_apply(Deed(turn, standing, **deed))
-        return _desk(campaign, standing)
+        remedy_apply(Deed(turn, standing, signed_in(request), **deed))
+        return _desk(request, campaign, standing)
 
 
 class PreviewView(APIView):

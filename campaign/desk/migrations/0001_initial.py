@@ -39,6 +39,7 @@ class Migration(migrations.Migration):
                             ("loose end", "Loose end"),
                             ("disclosure", "Secrets opened"),
                             ("players", "Players"),
+                            ("late order", "Late order"),
                         ],
                         max_length=12,
                     ),

@@ -14,7 +14,7 @@ from campaign.desk.models import Departure
 from campaign.desk.players import departure_settle, member_leave, player_replace
 from campaign.desk.selectors import departures_of
 from campaign.war.access import find_campaign
-from campaign.war.members import invitations_to
+from campaign.war.members import links_to
 from campaign.war.models import Campaign
 from campaign.war.turns import current_turn
 from core.pages import refusals_on
@@ -23,17 +23,15 @@ from core.pages import refusals_on
 def players(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     factions = list(campaign.factions.all())
-    names, link = {faction.key: faction.name for faction in factions}, request.build_absolute_uri
+    members = list(campaign.memberships.select_related("user", "faction"))
     context = {
         "campaign": campaign,
         "standing": standing,
         "factions": factions,
-        "members": campaign.memberships.select_related("user", "faction"),
+        "members": members,
+        "played": {member.faction_id for member in members},
         "departures": departures_of(campaign),
-        "invitations": [
-            (each, names.get(each.details["faction"]), link(each.get_absolute_url()))
-            for each in invitations_to(campaign)
-        ],
+        "invitations": links_to(campaign, factions, request.build_absolute_uri),
     }
     return render(request, "desk/players.html", context)
 
@@ -83,6 +81,7 @@ def _decide(
     if form.is_valid():
         with refusals_on(form):
             settle(**form.cleaned_data, by=signed_in(request))
+            messages.success(request, "The hand-over is on the record, and every member is told.")
             return redirect("desk:players", campaign.slug)
     context = {"campaign": campaign, "standing": standing, "form": form, "title": title}
     return render(request, "desk/departure.html", context)

@@ -8,9 +8,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.access import Role, signed_in
 from campaign.desk.blockers import Desk
+from campaign.desk.events import pending_events
 from campaign.desk.forms import RemedyForm
 from campaign.desk.remedies import Deed, remedy_apply
 from campaign.desk.secrets import turn_look_ahead
+from campaign.desk.selectors import lately_fought
 from campaign.theatre.drawing import WarDrawing
 from campaign.war.access import find_campaign
 from campaign.war.forms import RollbackForm
@@ -25,7 +27,14 @@ _BATTLES = Engagement.objects.select_related("battle").only("turn", "title", "ba
 
 def desk(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    context = {"campaign": campaign, "standing": standing, "desk": Desk(campaign, standing)}
+    desk = Desk(campaign, standing)
+    context = {
+        "campaign": campaign,
+        "standing": standing,
+        "desk": desk,
+        "events": pending_events(desk, signed_in(request)),
+        "fought": lately_fought(desk.turn),
+    }
     return render(request, "desk/turn.html", context)
 
 
@@ -37,7 +46,8 @@ def remedy(request: HttpRequest, slug: str) -> HttpResponse:
         name, errors = next(iter(form.errors.items()))
         raise RefusedError("invalid", f"{form[name].label}: {errors[0]}", name)
     turn = get_object_or_404(campaign.turns.all(), uuid=form.cleaned_data.pop("turn"))
-    messages.success(request, remedy_apply(Deed(turn, standing, **form.cleaned_data)))
+    deed = Deed(turn, standing, signed_in(request), **form.cleaned_data)
+    messages.success(request, remedy_apply(deed))
     return redirect("war:desk", slug)
 
 

@@ -16,14 +16,20 @@ from campaign.forces.ready_made import ready_made_forces
 from campaign.theatre.viewing import viewing_of
 from campaign.theatre.views.maps import war_map
 from campaign.war import selectors
-from campaign.war.access import find_campaign, may_engage, may_muster, require_may_engage
+from campaign.war.access import (
+    find_campaign,
+    may_engage,
+    may_muster,
+    require_may_engage,
+)
+from campaign.war.announcements import rule_changes
 from campaign.war.forms import RulesForm
 from campaign.war.founding import campaign_set_rules
-from campaign.war.members import invitations_to
+from campaign.war.members import links_to
 from campaign.war.models import Campaign, Engagement, Faction
 from campaign.war.panels import aftermath_context
+from campaign.war.schedules import schedule_of
 from campaign.war.services import campaign_engage
-from campaign.war.turns import current_turn
 from core.pages import page_of, refusals_on
 
 BATTLES_A_PAGE = 15
@@ -65,7 +71,11 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         context["may_engage"] = may_engage(due, standing)
     if standing.is_umpire:
         context["failed_jobs"] = selectors.failed_jobs(campaign)
-        context["invitations"] = _links(request, campaign, factions)
+        context["invitations"] = links = links_to(campaign, factions, request.build_absolute_uri)
+        if campaign.is_mustering:
+            invited = {link.faction for link in links.all}
+            vacant = (f for f in factions if not (f.is_computer or f.memberships.all()))
+            context["uninvited"] = [faction for faction in vacant if faction not in invited]
     return render(request, "war/campaign.html", context)
 
 
@@ -74,25 +84,18 @@ def invitations(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     factions = list(campaign.factions.all())
     context = {"campaign": campaign, "standing": standing, "factions": factions}
-    context["invitations"] = _links(request, campaign, factions)
+    context["invitations"] = links_to(campaign, factions, request.build_absolute_uri)
     return render(request, "war/invite.html", context)
 
 
-def _links(request: HttpRequest, campaign: Campaign, factions: list[Faction]) -> list[Any]:
-    names = {faction.key: faction.name for faction in factions}
-    return [
-        (each, names.get(each.details["faction"]), request.build_absolute_uri(url))
-        for each in invitations_to(campaign)
-        for url in [each.get_absolute_url()]
-    ]
-
-
 def _muster(campaign: Campaign, factions: list[Faction], standing: Standing) -> dict[str, Any]:
-    approved = Force.objects.filter(faction__campaign=campaign, status=Force.Status.APPROVED)
-    armed = set(approved.values_list("faction", flat=True))
+    statuses = Force.objects.filter(faction__campaign=campaign).values_list("faction", "status")
+    armed = {faction for faction, status in statuses if status == Force.Status.APPROVED}
     forces = ready_made_forces(campaign.ruleset).values()
     return {
         "musters": [(f, f.pk in armed, may_muster(f, standing)) for f in factions],
+        "waiting": {faction for faction, status in statuses if status == Force.Status.SUBMITTED},
+        "lacks_deadlines": campaign.has_map and not schedule_of(campaign).has_deadlines,
         "ready_made": [force for force in forces if force.points <= campaign.points_limit],
         "all_armed": len(armed) == len(factions),
     }
@@ -108,18 +111,20 @@ def engage(request: HttpRequest, slug: str, turn: UUID) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     is_post = request.method == "POST"
     campaign, standing = find_campaign(request, slug, *([Role.UMPIRE] if is_post else []))
-    form = RulesForm(request.POST if is_post else None, campaign=campaign)
+    sought = request.GET.get("find", "").strip()
+    form = RulesForm(request.POST if is_post else None, campaign=campaign, sought=sought)
     if form.is_valid():
         with refusals_on(form):
             campaign_set_rules(campaign, replace(campaign.rules, **form.cleaned_data))
-            when = "" if campaign.is_mustering else " They apply from the next turn."
+            when = "" if campaign.is_mustering else " Every member is told of any change."
             messages.success(request, f"Saved the rules.{when}")
             return redirect(request.path)
     context = {
         "campaign": campaign,
         "standing": standing,
         "form": form,
-        "is_pending": current_turn(campaign).rules != campaign.rules,
+        "sought": sought,
+        "changes": rule_changes(campaign),
     }
     return render(request, "war/rules.html", context)
 

@@ -81,7 +81,8 @@ class SupplyRules(TurnRules, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     replacements_price: Annotated[Positive, PRICES("A replacement point", "In requisition.")] = 1
     spares_price: Annotated[Positive, PRICES("A point of spares", "In requisition.")] = 1
     munitions_percent: Annotated[
-        Positive, PRICES("Munitions, % of book cost", "For artillery rounds, DFO loads and mines.")
+        Positive,
+        PRICES("Artillery ammunition, % of book cost", "200 is double. DFO loads and mines too."),
     ] = 100
     replacement_percent: Annotated[
         Positive,

@@ -180,7 +180,7 @@ allow(
 allow(
     """*war:ladder *war:start war:desk *war:fight *war:end *war:invitations war:invite war:revoke
     *war:retry api:war:factions api:war:rollback api:war:invitation api:war:jobs
-    forces:rule api:forces:approve api:forces:return
+    forces:rule setup:approve api:forces:approve api:forces:return
     setup:factions setup:remove_faction setup:map setup:victory setup:schedule setup:invite
     api:setup:faction desk:remedy *desk:preview desk:rollback desk:correct desk:faction
     *desk:open_secrets *desk:unit *desk:roll *desk:settle *desk:amend *desk:open_battle
