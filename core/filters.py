@@ -12,7 +12,7 @@ class WholeNumberFilter(Filter):
     field_class: Any = forms.IntegerField
 
     def __init__(self, field: str, *, help_text: str) -> None:
-        super().__init__(field, help_text=help_text)
+        Filter.__init__(self, field, help_text=help_text)
 
 
 def containing(field: str) -> CharFilter:
