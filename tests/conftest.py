@@ -1,5 +1,6 @@
 """The fixed cast, and the rules for which tests run."""
 
+import gc
 import os
 
 import pytest
@@ -19,6 +20,12 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the long tests")
+
+
+def pytest_collection_finish():
+    """Every module is loaded by now, and searching them all for garbage slows each test."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _is_about_concurrency(item):
