@@ -13,6 +13,8 @@ class Errand:
     text: str
     action: str
     url: str
+    matter: str = ""  # of the errands on one matter, only those with the most detail are shown
+    detail: int = 0
 
 
 Source = Callable[[User], Iterable[Errand]]
@@ -27,4 +29,6 @@ def register_errands(source: Source) -> None:
 
 
 def errands_of(user: User) -> list[Errand]:
-    return [errand for source in _sources for errand in source(user)]
+    errands = [errand for source in _sources for errand in source(user)]
+    most = {each.matter: each.detail for each in sorted(errands, key=lambda each: each.detail)}
+    return [each for each in errands if not each.matter or each.detail == most[each.matter]]

@@ -59,7 +59,6 @@ def _reports_open_to(user: User) -> QuerySet[Any]:
     )
     battles = (
         Battle.objects.filter(status__in=LIVE, mode=Mode.REPORT_ONLY)
-        .filter(paperwork__stage__in=[Stage.WAITING, Stage.DISPUTED])
         .annotate(side=Coalesce(*sides, output_field=CharField()))
         .annotate(umpires=Exists(umpired.filter(pk=OuterRef("pk"))))
         .filter(~Q(side="") | Q(umpires=True))
@@ -71,9 +70,21 @@ def _reports_open_to(user: User) -> QuerySet[Any]:
 
 def report_errands(user: User) -> Iterator[Errand]:
     for battle in _reports_open_to.all(user=user.pk):
-        paperwork = battle.paperwork
-        if _waits_on(paperwork, frozenset({battle.side}), battle.umpires):
+        paperwork = getattr(battle, "paperwork", None)
+        if paperwork is None or paperwork.stage not in (Stage.WAITING, Stage.DISPUTED):
+            if battle.side:
+                yield _to_play(battle, paperwork)
+        elif _waits_on(paperwork, frozenset({battle.side}), battle.umpires):
             tone = "warn" if paperwork.stage == Stage.DISPUTED else "signal"
             action = "Check it" if battle.side in paperwork.awaited else "Settle it"
             url = reverse("paper:report", args=[battle.uuid])
-            yield Errand(battle, tone, paperwork.headline, action, url)
+            yield Errand(battle, tone, paperwork.headline, action, url, battle.get_absolute_url())
+
+
+def _to_play(battle: Battle, paperwork: Paperwork | None) -> Errand:
+    page = battle.get_absolute_url()
+    if paperwork and paperwork.opened_at:
+        text, url = "Its result has yet to be sent.", reverse("paper:write", args=[battle.uuid])
+        return Errand(battle, "signal", text, "Report it", url, matter=page)
+    text = "It is to be played on paper. Print your pack, and report the result afterwards."
+    return Errand(battle, "signal", text, "Print or report", page, matter=page)

@@ -33,10 +33,11 @@ def battle_errands(user: User) -> Iterator[Errand]:
             text = f"{battle.side_names[battle.asker]} {Proposal.Kind(battle.asks).label}."
             yield Errand(battle, "warn", text, "Answer", battle.get_absolute_url())
         if battle.is_played and battle.own_side in battle.awaited and not battle.lent:
-            yield Errand(battle, "signal", "It is your move.", "Play", page_of(battle))
+            matter = battle.get_absolute_url()
+            yield Errand(battle, "signal", "It is your move.", "Play", page_of(battle), matter)
         if battle.awaits_way and battle.own_side and not (battle.lent or battle.asks):
-            text = "Choose how it is to be fought."
-            yield Errand(battle, "signal", text, "Choose", battle.get_absolute_url())
+            text, url = "Choose how it is to be fought.", battle.get_absolute_url()
+            yield Errand(battle, "signal", text, "Choose", url, matter=url)
 
 
 @Prepared

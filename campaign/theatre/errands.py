@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.urls import reverse
 from django.utils import dateformat, timezone
 
 from accounts.errands import Errand
@@ -38,7 +39,7 @@ def _map_wars_of(user: User) -> QuerySet[Any]:
         orders_due=Subquery(turns.values("orders_due")[:1]),
         reports_due=Subquery(turns.values("reports_due")[:1]),
         unfought=Subquery(unfought.values("engagement__title")[:1]),
-        last_unfought=Subquery(unfought.reverse().values("engagement__title")[:1]),
+        unfought_uuid=Subquery(unfought.values("engagement__battle__uuid")[:1]),
         overdue=Subquery(turns.values("situation__overdue")[:1]),
         is_out=Subquery(tallies.order_by("-pk").values("is_out")[:1]),
         is_ready=Exists(ready.filter(Q(user=user) | Q(user=None))),
@@ -50,6 +51,11 @@ def _map_wars_of(user: User) -> QuerySet[Any]:
 def map_errands(user: User) -> Iterator[Errand]:
     for membership in _map_wars_of.all(user=user.pk):
         campaign = membership.campaign
+        if membership.unfought:
+            due = _by(membership.reports_due, campaign)
+            text = f"The {membership.unfought} is yours to fight{due}."
+            url = reverse("battles:detail", args=[membership.unfought_uuid])
+            yield Errand(campaign, "signal", text, "Choose how", url, matter=url, detail=1)
         for tone, text, action in _wants(membership):
             yield Errand(campaign, tone, text, action, campaign.get_absolute_url())
 
@@ -62,10 +68,6 @@ def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
     ):
         due = _by(member.orders_due, member.campaign)
         yield "signal", f"Turn {member.number} is waiting for your orders{due}.", "Give them"
-    if member.unfought:
-        due = _by(member.reports_due, member.campaign)
-        what = "is" if member.unfought == member.last_unfought else "and more are"
-        yield "signal", f"The {member.unfought} {what} yours to fight{due}.", "Choose how"
     if member.role != Membership.Role.UMPIRE:
         return
     if hasattr(member.campaign, "schedule") and member.campaign.schedule.paused:

@@ -55,7 +55,8 @@ class _Desk:
             return
         elif battle := self._battles.get(campaign.pk):
             url = reverse("battles:detail", args=[battle])
-            yield Errand(campaign, "info", f"A battle is on: {rung}.", "Go to it", url)
+            text = f"A battle is on: {rung}."
+            yield Errand(campaign, "info", text, "Go to it", url, matter=url, detail=-1)
         else:
             if faction and (wants := _wants(self._needs[faction.pk])):
                 url = reverse("logistics:supply", args=[campaign.slug, faction.key])
