@@ -63,6 +63,7 @@ def ready_made_forces(ruleset: str) -> dict[str, ReadyMade]:
         if setup.ruleset in admitted(ruleset)
         and all(d.name in library for d in setup.designs.values())
     ]
+    setups.sort(key=lambda setup: setup.ruleset != ruleset)  # its own before those it admits
     forces = (ReadyMade(setup, side) for setup in setups for side in setup.sides)
     return {force.key: force for force in forces}
 

@@ -11,7 +11,7 @@ from campaign.logistics.models import Account, PurchaseKind
 from campaign.logistics.purchases import LARGEST_PURCHASE, MOST_ELEMENTS, Wanted
 from campaign.logistics.selectors import Place, Shelf
 from campaign.logistics.services import LONGEST_REASON, MOST_HELD
-from rules.campaign.stores import store_label
+from rules.campaign.stores import Stock, store_label
 
 Choices = Sequence[tuple[str, str]]
 
@@ -116,6 +116,11 @@ class ConvoyForm(OnceForm):
         self.fields["patient"] = forms.BooleanField(
             label="If its way is cut, wait for as long as it takes", required=False
         )
+
+    def suggest(self, group: str, wanted: Stock) -> None:
+        """Fill it in for a group, as far as the stock goes."""
+        cargo = {store: min(held, wanted.get(store, 0)) for store, held in self._stock.items()}
+        self.initial = {"destination": f"group:{group}", **{s: n for s, n in cargo.items() if n}}
 
     @property
     def rows(self) -> list[tuple[int, forms.BoundField]]:

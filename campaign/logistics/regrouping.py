@@ -103,7 +103,8 @@ class Regrouping:
         elif self._merging:
             target = self.target
             self._regroup(target, preview)
-            told = f"{source} merged into it. It is {target.quality}, under {target.leader}."
+            under = f", under {target.leader}" if target.leader else ""
+            told = f"{source} merged into it. It is {target.quality}{under}."
             lines.append(Line(Happening.REINFORCEMENT, told, len(self.moving)))
         else:
             target = self.target

@@ -13,7 +13,7 @@ from campaign.forces import chronicle, forms, photos
 from campaign.forces.access import find_unit, find_unit_to_read
 from campaign.forces.cards import cards_of
 from campaign.forces.chart import chart_of
-from campaign.forces.models import Unit, UnitPhoto
+from campaign.forces.models import Unit, UnitPhoto, UnitStatus
 from campaign.forces.selectors import units_at_war
 from campaign.forces.story import story_of
 from campaign.forces.views.builder import setting_of
@@ -69,6 +69,7 @@ def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "unit": unit,
         "card": cards_of([unit], unit.force.faction)[0],
         "story": story,
+        "forebears": unit.forebears.filter(status=UnitStatus.MERGED),
         "chart": chart_of(story.snapshots),
         "page": page_of(request, history_of(unit), LINES_A_PAGE),
         "photo": UnitPhoto.objects.defer("jpeg").filter(unit=unit).first(),

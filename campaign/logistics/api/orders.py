@@ -16,6 +16,7 @@ from campaign.logistics.api import inputs, shapes
 from campaign.logistics.catalogue import designs_on_sale
 from campaign.logistics.counter import faction_of
 from campaign.logistics.selectors import staff_to_read
+from campaign.logistics.waybills import waybills_of
 from campaign.war.access import find_faction
 from core.endpoints import validated
 from core.errors import RefusedError
@@ -61,6 +62,12 @@ class FreeDepotView(APIView):
 
 
 class ConvoysView(APIView):
+    @extend_schema(responses=shapes.WaybillSerializer(many=True))
+    def get(self, request: Request, slug: str, key: str) -> Response:
+        """The latest convoys, newest first, with what became of every load."""
+        faction, _ = find_faction(request, slug, key)
+        return Response(shapes.WaybillSerializer(waybills_of(faction), many=True).data)
+
     @extend_schema(request=inputs.NewConvoySerializer, responses=shapes.SentSerializer)
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Load a convoy at a depot, for a group or another depot."""

@@ -203,3 +203,17 @@ class CorrectedSerializer(Shape):
 
 class ChangedSerializer(Shape):
     changed = serializers.BooleanField(help_text="False if it had been done already.")
+
+
+class WaybillLineSerializer(Shape):
+    what = serializers.CharField(help_text="Who received it, or how it was lost.")
+    stores = _stock()
+    is_lost = serializers.BooleanField()
+
+
+class WaybillSerializer(Shape):
+    uuid = serializers.UUIDField()
+    name = serializers.CharField()
+    loaded = _stock()
+    lines = WaybillLineSerializer(many=True)
+    aboard = _stock("What was loaded, less the lines.")

@@ -21,6 +21,7 @@ from campaign.logistics.purchases import (
     purchases_make,
 )
 from campaign.logistics.views.frame import done, page
+from campaign.logistics.waybills import wants_of, waybills_of
 from campaign.war.access import find_faction
 from campaign.war.models import Faction
 from core.pages import refusals_on
@@ -99,8 +100,12 @@ def convoys(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     named = (place for place in places if place.sector == request.GET.get("from"))
     origin, form = next(named, places[0] if places else None), None
     destinations = selectors.destinations_from(staff, origin.sector) if origin else []
+    wants = [want for want in wants_of(staff) if f"group:{want.key}" in dict(destinations)]
     if origin:
         form = ConvoyForm(request.POST or None, origin=origin, destinations=destinations)
+        for want in wants:
+            if want.key == request.GET.get("for"):
+                form.suggest(want.key, want.stores)
         if form.is_valid():
             with refusals_on(form):
                 by = signed_in(request)
@@ -111,7 +116,9 @@ def convoys(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     rows = [
         (convoy, mark, [*map(staff.name_of, mark.way or [mark.sector])]) for convoy, mark in marks
     ]
-    context = {"places": places, "origin": origin, "destinations": destinations, "form": form}
+    context: dict[str, Any] = {"places": places, "origin": origin, "form": form}
+    context["destinations"] = destinations
+    context |= {"wants": wants, "waybills": [bill for bill in waybills_of(faction) if bill.lines]}
     return page(request, "convoys", faction, standing, staff=staff, convoys=rows, **context)
 
 

@@ -5,6 +5,7 @@ from campaign.logistics import phases
 from campaign.logistics.haulage import convoy_send
 from campaign.logistics.phases import Ambush, Raid
 from campaign.logistics.selectors import statement_of
+from campaign.logistics.waybills import waybills_of
 from rules.engine.dice import Roll as Throw
 from rules.engine.dice import SeededDice
 from rules.engine.troops import Quality
@@ -52,6 +53,12 @@ def test_a_raid_that_beats_a_d6_takes_half_and_every_load_is_accounted_for(run):
     assert [(flow.source, flow.why, flow.quantity) for flow in fuel.went_out] == [
         ("Lancers", "Spent in battle", 4),
         ("Convoy 1-1", "Lost to a raid", 2),
+    ]
+    (bill,) = waybills_of(front.blue)
+    assert (bill.loaded, bill.aboard) == ({"fuel": 4}, {})
+    assert [(line.what, line.stores, line.is_lost) for line in bill.lines] == [
+        ("Lost to a raid", {"fuel": 2}, True),
+        ("Delivered to Lancers", {"fuel": 2}, False),
     ]
     assert (fuel.total_in, fuel.total_out, fuel.total_held, front.faults()) == (28, 6, 22, [])
 

@@ -150,6 +150,7 @@ def test_the_api_buys_sends_and_regroups(worn, owner, api_for):
     order = {"to_group": "blue.g1", "cargo": {"fuel": 3}}
     sent = api.post(url(worn, "convoys", "api:"), order).json()
     assert api.get(url(worn, "supply_map", "api:")).json()["convoys"][-1]["cargo"] == {"fuel": 3}
+    assert api.get(url(worn, "convoys", "api:")).json()[0]["aboard"] == {"fuel": 3}
     api.post(reverse("api:logistics:convoy", args=[sent["uuid"]]), {"order": "recall"})
     assert worn.depots()["west"]["fuel"] == 20
     assert api.get(url(worn, "supply_map", "api:") + "?turn=9").status_code == 404
