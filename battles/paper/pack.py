@@ -38,7 +38,7 @@ class Roster(Struct, frozen=True):
     call_sign: str
     symbol: Symbol
     quality: Quality
-    die: str
+    die: str  # empty in a game that has no quality die
     leadership: int
     notes: tuple[str, ...]
     lines: tuple[RosterLine, ...]
@@ -91,6 +91,8 @@ class Pack(Struct, frozen=True):
     rosters: tuple[Roster, ...]
     cards: tuple[Card, ...]
     sealed: tuple[Envelope, ...]
+    endings: tuple[str, ...]  # the ways in which it can end, as the report's form words them
+    questions: tuple[str, ...]  # what else that form will ask
 
 
 def pack_for(battle: Battle, key: str) -> Pack:
@@ -100,6 +102,8 @@ def pack_for(battle: Battle, key: str) -> Pack:
     scenario, role, blank = setup.scenario, setup.scenario.role(side.role), blank_of(battle)
     so_far = {unit.key: unit for unit in blank.start.units}
     designs = [setup.designs[d] for d in {e.design: 0 for u in side.units for e in u.elements}]
+    # From the opening form, since markers that the engine has drawn since may be face down.
+    worth = {each.name: each.value for each in clerk.blank(setup).start.objectives}
     is_sealed = battle.mode == Mode.REPORT_ONLY
     return Pack(
         side=key,
@@ -112,20 +116,24 @@ def pack_for(battle: Battle, key: str) -> Pack:
         width=scenario.battlefield.width * clerk.inches,
         depth=scenario.battlefield.depth * clerk.inches,
         ground_scale=clerk.ground_scale,
-        objectives=tuple(_place(setup, o.name, clerk.inches) for o in blank.start.objectives),
+        objectives=tuple(
+            _place(setup, o.name, clerk.inches, worth) for o in blank.start.objectives
+        ),
         rosters=tuple(_roster(battle, u, blank.units[u.key], so_far[u.key]) for u in side.units),
         cards=tuple(
             Card(d.name, workshop.profile(d.spec).symbol, d.points, workshop.record_card(d.spec))
             for d in designs
         ),
         sealed=tuple(clerk.sealed(setup, key, battle.seed)) if is_sealed else (),
+        endings=tuple(blank.endings.values()),
+        questions=tuple(count.label for count in blank.counts),
     )
 
 
-def _place(setup: Setup, name: str, inches: float) -> Place:
+def _place(setup: Setup, name: str, inches: float, worth: dict[str, int]) -> Place:
     for each in setup.scenario.objectives:
         if each.name == name:
-            return Place(name, each.at[0] * inches, each.at[1] * inches, each.value)
+            return Place(name, each.at[0] * inches, each.at[1] * inches, worth.get(name) or None)
     return Place(name, None, None, None)
 
 
@@ -155,7 +163,8 @@ def _roster(battle: Battle, unit: UnitSetup, blank: UnitBlank, now: UnitReport) 
     lines = []
     for element, fared in zip(unit.elements, now.elements, strict=True):
         boxes = [Box(each, each in fared.damage) for each in blank.elements[element.key].damages]
-        boxes.append(Box("lost", fared.fate is not Fate.SURVIVED))
+        if blank.elements[element.key].fates != (Fate.SURVIVED,):
+            boxes.append(Box("lost", fared.fate is not Fate.SURVIVED))
         design, carrier = setup.designs[element.design].name, names.get(element.carrier or "", "")
         lines.append(RosterLine(element.name, design, carrier, tuple(boxes)))
     notes = {
@@ -173,12 +182,13 @@ def _roster(battle: Battle, unit: UnitSetup, blank: UnitBlank, now: UnitReport) 
         call_sign=call_sign(battle, unit.key),
         symbol=blank.elements[unit.elements[0].key].symbol,
         quality=unit.quality,
-        die=unit.quality.die.name,
+        die=unit.quality.die.name if blank.rolls_quality_die else "",
         leadership=now.leadership,
         notes=tuple(note for note, holds in notes.items() if holds),
         lines=tuple(lines),
         confidence=tuple(Box(level.value, level is now.confidence) for level in levels),
         boxes=(
+            *[Box("Routed at some point", now.routed)] * blank.has_confidence,
             Box("Leader lost", now.leader_lost),
             Box("Used ammunition", now.used_ammunition),
             *[Box("Took an objective", bool(now.objectives_taken))] * blank.takes_objectives,

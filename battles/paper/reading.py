@@ -97,12 +97,15 @@ def latest_outlook(dossier: Dossier) -> Outlook | None:
 
 def telling_of(sheet: Sheet, claim: Claim) -> Telling:
     words = Wording(sheet, claim)
+    # A kill shows that ammunition was used, even where nobody ticked the box.
+    completed = sheet.battle.rules.clerk.completed(sheet.battle.setup, claim)
+    implied = {unit.key: unit for unit in completed.units}
 
     def told(key: str) -> UnitTold:
         unit = words.units[key]
         fates = [(sheet.names[each.key], words.element(each)) for each in unit.elements]
         harmed = [fate for fate in fates if fate[1] != UNHARMED]
-        own_part = words.own_part(unit) if key in sheet.own_units else ""
+        own_part = words.own_part(implied[key]) if key in sheet.own_units else ""
         return UnitTold(
             sheet.names[key], words.unit(unit), own_part, harmed, len(fates) - len(harmed)
         )

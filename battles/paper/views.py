@@ -24,6 +24,7 @@ from battles.paper.reading import latest_outlook, outlook_of, readings, telling_
 from core.errors import RefusedError
 from core.pages import posted
 
+LOSS_LINES = 10  # the same for every enemy, whose strength is a secret
 RULER_STEP = 12  # inches
 
 
@@ -51,6 +52,8 @@ def pack(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "ruler": [(round(inches / papers.width * field.width), inches) for inches in marks],
         "square": field.grid * battle.rules.clerk.inches,
         "feet": (papers.width / 12, papers.depth / 12),
+        "turns": range(1, battle.setup.scenario.turn_limit + 1),
+        "loss_lines": range(LOSS_LINES),
     }
     return render(request, "paper/pack.html", frame_of(battle, standing) | context)
 

@@ -54,7 +54,9 @@ def menu_of(forms: Sequence[CommandForm]) -> Menu:
         by_kind[form.offer.kind if form.offer else OfferKind.OTHER].append(form)
     menu = Menu(endings=by_kind.pop(OfferKind.END, []))
     menu.usual.extend(_first_for_each_unit(by_kind[OfferKind.PLACE]))
-    menu.usual.extend(by_kind[kind].pop(0) for kind in USUAL if by_kind[kind])
+    # In the ruleset's own order, since in some games a unit that fires can no longer move.
+    firsts = [by_kind[kind].pop(0) for kind in USUAL if by_kind[kind]]
+    menu.usual.extend(sorted(firsts, key=forms.index))
     rest = [Fold(title, by_kind[kind]) for kind, title in FOLDS.items() if by_kind[kind]]
     if rest and not menu.usual:
         menu.usual.extend(rest.pop(0).forms)

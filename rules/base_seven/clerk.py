@@ -104,12 +104,15 @@ def _unit_blank(state: State, unit: Formation) -> UnitBlank:
             )
             for e in state.roster(unit.key)
         }
-        return UnitBlank(elements, has_confidence=False, takes_objectives=False)
+        return UnitBlank(
+            elements, has_confidence=False, takes_objectives=False, rolls_quality_die=False
+        )
     return UnitBlank(
         {
             e.key: ElementBlank(symbol_of(e.design), (Fate.SURVIVED, loss_of(e.design)), (DAMAGED,))
             for e in state.roster(unit.key)
-        }
+        },
+        rolls_quality_die=False,
     )
 
 
@@ -128,4 +131,5 @@ def _completed(opening: State, said: UnitReport) -> UnitReport:
         on_table and losses > len(elements) // 2 and said.confidence.rank > Confidence.SHAKEN.rank
     )
     confidence = Confidence.SHAKEN if shaken else said.confidence
-    return replace(said, elements=tuple(elements), confidence=confidence)
+    fired = said.used_ammunition or (on_table and any(each.kills for each in elements))
+    return replace(said, elements=tuple(elements), confidence=confidence, used_ammunition=fired)

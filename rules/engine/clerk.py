@@ -66,6 +66,7 @@ class UnitBlank(Struct, frozen=True):
     elements: dict[str, ElementBlank]
     has_confidence: bool = True
     takes_objectives: bool = True
+    rolls_quality_die: bool = True
 
 
 class Count(Struct, frozen=True):

@@ -7,6 +7,7 @@ const status = form.querySelector("[data-status]");
 const KEY = `warroom/report/${form.dataset.keep}`;
 const PAUSE_MILLISECONDS = 800;
 const RETRY_MILLISECONDS = 5000;
+const OFFLINE = "No connection. Kept on this device.";
 
 const controls = [...form.querySelectorAll("select, textarea, input:not([type=hidden], :disabled, #call-sign)")];
 const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
@@ -32,6 +33,7 @@ function saveIn(milliseconds) {
 
 async function save() {
   if (saving) return saveIn(PAUSE_MILLISECONDS); // One at a time, or an old one could land last.
+  if (!navigator.onLine) return void (status.textContent = OFFLINE); // It is sent on "online".
   const sent = typed();
   saving = true;
   try {
@@ -44,7 +46,7 @@ async function save() {
       status.textContent = response.status === 409 ? await response.text() : "Kept on this device. Reload the page to save it.";
     }
   } catch {
-    status.textContent = "No connection. Kept on this device.";
+    status.textContent = OFFLINE;
     saveIn(RETRY_MILLISECONDS);
   } finally {
     saving = false;

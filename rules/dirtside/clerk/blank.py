@@ -4,11 +4,14 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from rules.dirtside.arms import armoury
 from rules.dirtside.clerk.verdict import counts_asked, endings
 from rules.dirtside.design.organisation import damages
 from rules.dirtside.design.profile import symbol
 from rules.dirtside.equipment import AIRCRAFT
+from rules.dirtside.game.batteries import calibre
 from rules.dirtside.game.objectives import MARKER_VALUES
+from rules.dirtside.game.shots import spends_ammunition
 from rules.dirtside.lasting_damage import lasting_damage, with_damage
 from rules.dirtside.pieces import Element, Place
 from rules.dirtside.report import is_crippled, unit_report
@@ -87,8 +90,17 @@ def completed(opening: State, claim: Claim) -> Claim:
     for unit in claim.units:
         on_the_ground = unit.fought and opening.units[unit.key].place in _ON_THE_GROUND
         elements = (_stranding(opening, e, on_the_ground=on_the_ground) for e in unit.elements)
-        units.append(replace(unit, elements=tuple(elements)))
+        used = unit.used_ammunition or any(_must_have_fired(opening, e) for e in unit.elements)
+        units.append(replace(unit, elements=tuple(elements), used_ammunition=used))
     return replace(claim, units=tuple(units))
+
+
+def _must_have_fired(state: State, said: ElementReport) -> bool:
+    """A kill takes ammunition, unless a laser, a shell or a bomb may have made it."""
+    killer = state.elements[said.key]
+    if not said.kills or calibre(killer) or killer.mobility in AIRCRAFT:
+        return False
+    return all(map(spends_ammunition, armoury(killer.design).values()))
 
 
 def _stranding(state: State, said: ElementReport, *, on_the_ground: bool) -> ElementReport:

@@ -1,0 +1,58 @@
+"""What the pack, the report and the table-side menu take from each game's own rules."""
+
+import pytest
+from msgspec.structs import replace
+
+from battles.models import Mode
+from battles.paper.pack import pack_for
+from battles.play.forms import offer_form
+from battles.tableside.menu import menu_of
+from rules.engine.decisions import Decision, Offer, OfferKind
+from rules.registry import ruleset_named
+from rules.scenarios import scenario_named
+from tests.support.paper import keys_of, paper_setup
+
+
+def uses_ammunition(setup, killer):
+    """Whether its unit does, once `killer` is credited with a kill and nothing else is said."""
+    clerk, key = ruleset_named(setup.ruleset).clerk, keys_of(setup)[killer]
+    claim = clerk.blank(setup).start
+    unit = next(u for u in claim.units if any(e.key == key for e in u.elements))
+    assert not unit.used_ammunition
+    enemy = next(side for side in setup.sides if all(u.key != unit.key for u in side.units))
+    victim = (enemy.units[0].elements[0].key,)
+    elements = tuple(replace(e, kills=victim) if e.key == key else e for e in unit.elements)
+    said = replace(claim, units=(replace(unit, elements=elements, fought=True),))
+    return clerk.completed(setup, said).units[0].used_ammunition
+
+
+@pytest.mark.parametrize(
+    ("scenario", "killer", "uses"),
+    [
+        (None, "Lancers 1", True),
+        (None, "Thunderclap 1", False),
+        ("base-seven-clash", "Hammer 1", True),
+        ("base-seven-clash", "Thunder 1", False),
+    ],
+)
+def test_a_kill_takes_an_ammunition_load_unless_a_shell_made_it(scenario, killer, uses):
+    setup = scenario_named(scenario) if scenario else paper_setup()
+    assert uses_ammunition(setup, killer) is uses
+
+
+def test_a_base_seven_pack_has_no_quality_die_and_no_loss_of_off_table_guns(make_battle):
+    setup = scenario_named("base-seven-clash")
+    battle = make_battle(setup, mode=Mode.REPORT_ONLY)
+    pack = pack_for(battle, setup.sides[1].key)
+    assert {roster.die for roster in pack.rosters} == {""}
+    guns = next(roster for roster in pack.rosters if roster.name == "Thunder Battery")
+    assert [line.boxes for line in guns.lines] == [()] * 3
+    assert all(place.value for place in pack.objectives)
+
+
+@pytest.mark.parametrize("labels", [["Move", "Fire"], ["Fire", "Move"]])
+def test_the_table_side_menu_keeps_the_games_order_of_moving_and_firing(labels):
+    decision = Decision("blue", "acting", "Act.")
+    offers = [Offer(each, {"action": each}, kind=OfferKind[each.upper()]) for each in labels]
+    menu = menu_of([offer_form(decision, offer, {}) for offer in offers])
+    assert [form.offer.label for form in menu.usual] == labels
