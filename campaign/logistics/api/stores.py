@@ -23,6 +23,7 @@ from campaign.war.turns import current_turn
 from core.endpoints import validated
 from core.errors import RefusedError
 from core.filters import ByTurn
+from core.pagination import KeysFirstPagination
 
 
 class SupplyView(APIView):
@@ -72,6 +73,7 @@ class LedgerView(generics.ListAPIView[LedgerEntry]):
     serializer_class = shapes.LedgerEntrySerializer
     queryset = LedgerEntry.objects.none()
     filterset_class = LedgerFilter
+    pagination_class = KeysFirstPagination
 
     def get_queryset(self) -> QuerySet[LedgerEntry]:
         faction, _ = find_faction_to_read(self.request, **self.kwargs)

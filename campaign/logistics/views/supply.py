@@ -14,7 +14,8 @@ from campaign.logistics.counter import faction_of
 from campaign.logistics.forms import CorrectionForm
 from campaign.logistics.views.frame import done, page
 from campaign.war.access import find_faction, find_faction_to_read
-from core.pages import page_of, refusals_on
+from core.pages import refusals_on
+from core.pagination import KeysFirst
 from rules.campaign.resupply import Priority
 from rules.campaign.stores import REQUISITION, in_words, store_label
 
@@ -51,7 +52,7 @@ def ledger(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         standing,
         stores=stores,
         statement=selectors.statement_of(faction, store) if store else None,
-        page=page_of(request, selectors.ledger_of(faction, store)),
+        page=KeysFirst(selectors.ledger_of(faction, store), 50).get_page(request.GET.get("page")),
     )
 
 
