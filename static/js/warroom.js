@@ -8,7 +8,11 @@ document.addEventListener("focusin", ({ target }) => {
 // The guard lapses, because a download or a stopped request leaves the page in place.
 const GUARD_MILLISECONDS = 4000;
 const justSent = new Set();
-window.addEventListener("pageshow", () => justSent.clear());
+function release(pressed) {
+  justSent.delete(pressed);
+  pressed.classList.remove("is-working");
+}
+window.addEventListener("pageshow", () => justSent.forEach(release));
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
@@ -17,8 +21,14 @@ document.addEventListener("submit", (event) => {
   if (justSent.has(pressed) || (question && !confirm(question))) event.preventDefault();
   if (event.defaultPrevented) return;
   justSent.add(pressed);
-  setTimeout(() => justSent.delete(pressed), GUARD_MILLISECONDS);
+  pressed.classList.add("is-working");
+  setTimeout(() => release(pressed), GUARD_MILLISECONDS);
 });
+
+// htmx says nothing when a request fails, so a stopped progress bar would look merely slow.
+const sayLostTouch = (isLost) => document.getElementById("lost-touch")?.toggleAttribute("hidden", !isLost);
+document.addEventListener("htmx:sendError", () => sayLostTouch(true));
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => sayLostTouch(detail.xhr.status >= 500));
 
 for (const select of document.querySelectorAll("select[data-guess-time-zone]")) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
