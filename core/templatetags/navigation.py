@@ -36,10 +36,12 @@ class Link:
 def main_navigation(context: RequestContext) -> list[Link]:
     """The address comes before the namespace: a campaign's roster is a page of that campaign.
 
-    A battle's address says nothing of its campaign or league, but its breadcrumbs do.
+    The address of a battle or a unit does not say whose it is, but the page's context does.
     """
     match, crumbs = context.request.resolver_match, context.get("crumbs")
     path = crumbs[0].url if crumbs else context.request.path
+    if context.get("campaign"):
+        path = reverse("war:list")
     urls = {label: reverse(name) for label, name, _ in SECTIONS}
     by_address = (label for label, url in urls.items() if url != "/" and path.startswith(url))
     by_namespace = (label for label, _, own in SECTIONS if match and match.namespace in own)

@@ -30,6 +30,12 @@ const sayLostTouch = (isLost) => document.getElementById("lost-touch")?.toggleAt
 document.addEventListener("htmx:sendError", () => sayLostTouch(true));
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => sayLostTouch(detail.xhr.status >= 500));
 
+// A table that is wider than its frame must be reachable by the keyboard, to be scrolled.
+const frames = new ResizeObserver((entries) => {
+  for (const { target } of entries) if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+});
+document.querySelectorAll(".table-wrap").forEach((frame) => frames.observe(frame));
+
 for (const select of document.querySelectorAll("select[data-guess-time-zone]")) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...select.options].some((option) => option.value === zone)) select.value = zone;

@@ -12,6 +12,7 @@ GRAVE = {"serious", "critical"}
 # To preload, axe would copy the stylesheets into the page, which the security policy forbids.
 AXE = """async (rules) => {
   document.body.style.backgroundImage = "none"; // axe cannot judge contrast against the grid
+  await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   const options = { resultTypes: ["violations"], preload: false, selectors: false, ...rules };
   return (await axe.run(options)).violations;
 }"""
@@ -32,7 +33,7 @@ FACTS = """() => {
   const text = document.body.innerText;
   code.forEach((each) => (each.hidden = false));
   const isError = document.querySelector(".empty > .stamp + h1");
-  const lost = (isError ? [] : [".masthead:has(.main-nav)", "nav.tabs:has(a)"]).filter((bar) =>
+  const lost = (isError ? [] : [".masthead:has(.main-nav)", "nav.tabs:has(a)", "nav.subnav"]).filter((bar) =>
     shown(bar).some((each) => !each.querySelector("[aria-current]")));
   return { text, lost, headings: shown("h1").length, title: document.title };
 }"""

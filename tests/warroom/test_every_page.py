@@ -70,6 +70,22 @@ def tour(browser, live_server, client, client_for):
     tour.page.close()
 
 
+def test_the_inspection_finds_what_is_wrong_with_a_bad_page(open_page):
+    page = open_page(None)
+    page.set_content(
+        """<html lang="en"><title> · Warroom</title><nav class="tabs"><a href="#">Map</a></nav>
+        <p style="width: 600px; color: #ccc">Led by None, in hull_down {"turn": 1}
+        0f8fad5b-d9cb-469f-a165-70867728950e</p><input>"""
+    )
+    found = "\n".join(faults_of(page, "bad"))
+    expected = (
+        *("0 main headings", "the title", "no current item", "sideways"),
+        *(f"shows {kind}" for kind in ("a UUID", "an identifier", "a Python value", "JSON")),
+        *(f"fails {rule}" for rule in ("label", "color-contrast (light", "color-contrast (dark")),
+    )
+    assert [fault for fault in expected if fault not in found] == []
+
+
 def test_the_pages_of_an_empty_site(tour, make_user):
     newcomer = make_user("newcomer")
     for route in (each for each in PAGES if "{" not in each.template):
