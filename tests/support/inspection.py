@@ -33,7 +33,8 @@ FACTS = """() => {
   const text = document.body.innerText;
   code.forEach((each) => (each.hidden = false));
   const isError = document.querySelector(".empty > .stamp + h1");
-  const lost = (isError ? [] : [".masthead:has(.main-nav)", "nav.tabs:has(a)", "nav.subnav"]).filter((bar) =>
+  const bars = isError ? [] : [".masthead:has(.main-nav)", "nav.tabs:has(a)", "nav.subnav"];
+  const lost = bars.filter((bar) =>
     shown(bar).some((each) => !each.querySelector("[aria-current]")));
   return { text, lost, headings: shown("h1").length, title: document.title };
 }"""
