@@ -253,7 +253,10 @@ def _version(dossier: Dossier, number: int) -> Version:
 
 
 def _to_answer(dossier: Dossier, number: int) -> tuple[Version, set[str]]:
-    _require_writer(dossier)
+    if dossier.latest and dossier.speaks_for(dossier.latest):
+        _require_reported(dossier.battle)  # A witness answers, though they may not write.
+    else:
+        _require_writer(dossier)
     version = _version(dossier, number)
     if version != dossier.latest:
         raise _stale(dossier)
