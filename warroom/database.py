@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
@@ -55,7 +57,9 @@ def _migrate() -> None:
             f"(it has the migration {'.'.join(unknown[0])}). Upgrade this one."
         )
         raise RefusedError("database_too_new", message)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not connection.introspection.table_names():
+        _create(executor)
+    elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
         if applied and connection.vendor == "sqlite":
             _copy_embedded(keepsake("before-migrating", ".sqlite3"))
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
@@ -63,6 +67,16 @@ def _migrate() -> None:
         from archives.backups import restoration_finish
 
         restoration_finish()
+
+
+def _create(executor: MigrationExecutor) -> None:
+    """An empty database is made straight from the models, in far less time than by migrating."""
+    with connection.schema_editor() as editor:
+        for model in (*apps.get_models(), executor.recorder.Migration):
+            editor.create_model(model)
+        for app, name in executor.loader.graph.nodes:
+            executor.recorder.record_applied(app, name)
+    emit_post_migrate_signal(0, False, connection.alias)
 
 
 @contextmanager
