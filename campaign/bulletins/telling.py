@@ -57,8 +57,8 @@ def bulletins_tell(bulletins: Sequence[Bulletin], **signal: Any) -> None:
         news_post(turn, str(turn), public)
 
 
-def phase_tell(turn: Turn) -> None:
-    """A map war's turn has entered a phase, or had its deadline moved."""
+def phase_tell(turn: Turn, news: str = "") -> None:
+    """A map war's turn has entered a phase or, as `news` says, had its deadline moved."""
     key, campaign = f"turn:{turn.uuid}:phase:", turn.campaign
     notices_lapse(key)
     reminders_withdraw(turn)
@@ -72,6 +72,7 @@ def phase_tell(turn: Turn) -> None:
         title, due = f"{turn} is open for orders", turn.orders_due
     else:
         title, due = f"{turn} has been resolved, and its battles can be fought", turn.reports_due
+    title = news or title
     _tell_all(campaign, Kind.TURN, key + turn.phase, title, due_at=due)
     news_post(turn, str(turn), [f"{title}."], due)
     reminder_ask(turn)

@@ -98,9 +98,10 @@ def turn_extend(turn: Turn, until: datetime | None) -> None:
     if until == deadline_of(turn) and turn.phase in (Phase.ORDERS, Phase.BATTLES):
         return
     what = "Reports" if turn.is_resolved else "Orders"
-    _deadline_move(turn, until)
+    news = f"{what} for turn {turn.number} have {'a new' if until else 'no'} deadline"
+    _deadline_move(turn, until, news)
     when = f"are now due {in_words(until, turn.campaign)}" if until else "now have no deadline"
-    _announce(turn, f"{what} {when}.")
+    _announce(turn, f"{what} {when}.", already_told=True)
 
 
 @transaction.atomic
@@ -127,9 +128,11 @@ def war_resume(campaign: Campaign) -> None:
         due = None
         if timetable:
             due = timetable.reports_due(now) if turn.is_resolved else timetable.orders_due(now)
-        _deadline_move(turn, due)
+        _deadline_move(turn, due, f"The war goes on, with {'a new' if due else 'no'} deadline")
         text += f" {what} are due {in_words(due, campaign)}." if due else ""
-    _announce(turn, text)
+        _announce(turn, text, already_told=True)
+    else:
+        _announce(turn, text)
     reminder_ask(turn)
     if turn.phase == Phase.CLOSED and due and due < now:
         _orders_close(turn)
@@ -174,18 +177,18 @@ def _orders_close(turn: Turn) -> None:
         phase_enter(turn, Phase.CLOSED)
 
 
-def _deadline_move(turn: Turn, until: datetime | None) -> None:
+def _deadline_move(turn: Turn, until: datetime | None, news: str) -> None:
     if turn.is_resolved:
         turn.reports_due = until
         turn.situation.overdue = False
         turn.situation.save(update_fields=["overdue"])
-        phase_enter(turn, Phase.BATTLES)
+        phase_enter(turn, Phase.BATTLES, news)
         return
     timetable = schedule_of(turn.campaign).timetable
     turn.orders_due = until
     if until and timetable:
         turn.reports_due = max(turn.reports_due or until, timetable.reports_due(until))
-    phase_enter(turn, Phase.ORDERS)
+    phase_enter(turn, Phase.ORDERS, news)
     for request in requests_of(turn):
         request_decide(request, accept=True, reason="Orders have opened again.")
 
@@ -196,8 +199,10 @@ def _pause(turn: Turn, why: str) -> None:
     _announce(turn, why)
 
 
-def _announce(turn: Turn, text: str) -> None:
-    Bulletin.objects.create(turn=turn, heading=Heading.UMPIRE, text=text, urgent=True)
+def _announce(turn: Turn, text: str, *, already_told: bool = False) -> None:
+    """A moved deadline has its own notice, in each reader's time zone, and needs no second."""
+    save = Bulletin.objects.bulk_create if already_told else Bulletin.objects.publish
+    save([Bulletin(turn=turn, heading=Heading.UMPIRE, text=text, urgent=True)])
 
 
 def _is_abandoned(turn: Turn) -> bool:

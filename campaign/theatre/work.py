@@ -39,7 +39,7 @@ def deadline_of(turn: Turn) -> datetime | None:
     return turn.reports_due if turn.phase == Phase.BATTLES else None
 
 
-def phase_enter(turn: Turn, phase: Phase) -> None:
+def phase_enter(turn: Turn, phase: Phase, news: str = "") -> None:
     """Save the turn in this phase, and ask for whatever ends the phase."""
     turn.phase = phase
     turn.save(update_fields=["phase", "orders_due", "reports_due", "revealed"])
@@ -51,7 +51,7 @@ def phase_enter(turn: Turn, phase: Phase) -> None:
         ask(RESOLVE_JOB, turn, "Movement and off-table events")
     elif phase == Phase.UPKEEP:
         ask(UPKEEP_JOB, turn, "Retreats and upkeep")
-    phase_tell(turn)
+    phase_tell(turn, news)
 
 
 def deadlines_withdraw(turn: Turn) -> None:

@@ -88,6 +88,15 @@ def test_those_with_a_battle_to_fight_are_reminded(clock, make_attack):
     assert reminded() == ["opponent", "owner"]
 
 
+def test_a_moved_deadline_is_told_once(clock, make_war, owner):
+    war = make_war(schedule=LONDON)
+    owner.notices.all().delete()
+    turn_extend(war.turn, utc(3, 26, 20))
+    told = list(owner.notices.values_list("title", "due_at"))
+    assert told == [("Orders for turn 1 have a new deadline", utc(3, 26, 20))]
+    assert war.turn.bulletins.filter(text__startswith="Orders are now due on Friday").exists()
+
+
 def test_a_moved_deadline_moves_its_reminder(clock, make_war, owner):
     war = make_war(schedule=LONDON)
     turn_extend(war.turn, utc(3, 26, 20))
