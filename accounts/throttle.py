@@ -22,6 +22,7 @@ QUARTER_HOUR = timedelta(minutes=15)
 TRIES_IN_ONE_PLACE = 5
 TRIES_AT_ONE_ACCOUNT = 20
 TRIES_FROM_ONE_ADDRESS = 100  # a whole club hall shares one
+SIGN_UPS_FROM_ONE_ADDRESS = 60  # in an hour: a hall can join on one evening
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ def sign_in_limits(request: HttpRequest | None, name: str, user: User | None) ->
         Limit(f"account/{account}", TRIES_AT_ONE_ACCOUNT),
         Limit(f"address/{address}", TRIES_FROM_ONE_ADDRESS),
     ]
+
+
+def sign_up_limit(request: HttpRequest) -> Limit:
+    return Limit(f"sign-up/{address_of(request)}", SIGN_UPS_FROM_ONE_ADDRESS, timedelta(hours=1))
 
 
 def address_of(request: HttpRequest | None) -> str:

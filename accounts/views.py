@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import forms, founding, invitations, leaving, passwords, services
+from accounts import forms, founding, invitations, leaving, passwords, services, throttle
 from accounts.access import signed_in
 from accounts.models import Invitation, User
 from core.errors import RefusedError
@@ -191,6 +191,7 @@ def _enlist(invitation: Invitation, form: forms.SignUpForm) -> User:
 
 def _signed_up(request: HttpRequest, create: Callable[[], User]) -> User:
     """Never called in a transaction, whose rollback would uncount a wrong password."""
+    throttle.try_count(throttle.sign_up_limit(request))
     try:
         return create()
     except RefusedError:

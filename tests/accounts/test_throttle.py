@@ -5,7 +5,7 @@ from django.contrib.auth import authenticate
 from django.test import Client
 from django.utils import timezone
 
-from accounts.models import Tally
+from accounts.models import Tally, User
 from core.errors import RefusedError
 from tests.conftest import PASSWORD
 from tests.support.races import race
@@ -40,6 +40,20 @@ def test_guessing_from_many_places_cannot_lock_the_owner_out(owner):
     assert sign_in(PASSWORD, client=own).status_code == 302
     Tally.objects.update(lapses_at=timezone.now())
     assert sign_in(PASSWORD, place=99).status_code == 302
+
+
+def test_one_address_cannot_make_accounts_without_end(owner, invite, monkeypatch):
+    monkeypatch.setattr("accounts.throttle.SIGN_UPS_FROM_ONE_ADDRESS", 2)
+
+    def sign_up(name, path="/sign-up/", place=1):
+        typed = {"username": name, "password": PASSWORD, "password_again": PASSWORD}
+        return Client().post(path, {**typed, "time_zone": "UTC"}, REMOTE_ADDR=f"192.0.2.{place}")
+
+    assert [sign_up(name).status_code for name in ("ann", "bob")] == [302, 302]
+    for path in ("/sign-up/", invite().get_absolute_url()):
+        assert "Wait 60 minutes" in sign_up("cat", path).text
+    assert not User.objects.filter(username="cat").exists()
+    assert sign_up("cat", place=2).status_code == 302
 
 
 def test_the_sign_up_forms_are_no_way_round(owner, invite):
