@@ -30,7 +30,10 @@ def mail_server() -> Iterator[Callable[[EmailMessage], None]]:
 
     def send(letter: EmailMessage) -> None:
         with _answers_read():
-            connection.open()
+            try:
+                connection.open()
+            except UnicodeError:  # no fault of this letter's, which must not be given up
+                raise _misconfigured("can be given only ASCII names and passwords") from None
             connection.send_messages([letter])
 
     try:

@@ -1,8 +1,10 @@
 """A war that has moved is the same war."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
 from accounts.invitations import invitation_accept
 from accounts.models import User
@@ -12,13 +14,14 @@ from archives.people import seats_offer, vacancies_in
 from battles.models import Battle, Status
 from battles.services import battle_fight
 from battles.verify import battle_faults
+from campaign.bulletins.telling import REMINDER_JOB
 from campaign.designs.models import Design
 from campaign.designs.selectors import design_shipped
 from campaign.designs.services import design_create
 from campaign.forces.models import Element
 from campaign.history.models import Bulletin, Roll
 from campaign.logistics.models import LedgerEntry
-from campaign.theatre.clock import turn_publish
+from campaign.theatre.clock import turn_extend, turn_publish
 from campaign.war.members import campaign_invite
 from campaign.war.models import Tally
 from campaign.war.rollback import campaign_roll_back
@@ -221,3 +224,15 @@ def test_an_earlier_format_is_upgraded_step_by_step(umpire, monkeypatch):
         ("Blue", ""),
         ("Red", ""),
     ]
+
+
+def test_an_imported_war_reminds_its_players_of_the_present_deadline(umpire, owner, opponent):
+    groups = {"Lancers": ("blue", "mill", 1), "Hussars": ("red", "ford", 1)}
+    war = MapWar(umpire, groups, players={"blue": owner, "red": opponent}, schedule=SchedulePlan())
+    turn_extend(war.turn, due := timezone.now() + timedelta(days=3))
+    content, reminders = exported(war.campaign), Job.objects.filter(kind=REMINDER_JOB)
+    reminders.delete()
+    imported(content, as_copy=True)
+    reminder = reminders.get()
+    assert reminder.due_at == due - timedelta(hours=24)
+    assert reminder.payload["turn"] != str(war.turn.uuid)
