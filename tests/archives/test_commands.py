@@ -4,12 +4,15 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from urllib.request import urlopen
 from uuid import UUID
 
 import pytest
 
 from tests.support.archives import edited, members_of, tables_in
-from tests.support.site import warroom
+from tests.support.servers import free_port, is_listening
+from tests.support.site import eventually, warroom
 
 pytestmark = pytest.mark.full
 
@@ -82,10 +85,19 @@ def test_a_war_and_a_club_go_to_postgresql_and_back(club, played, postgres_url):
         assert (club / "small" / name).read_text() == (club / "data" / name).read_text()
 
 
-def test_a_running_site_is_backed_up_but_not_restored(club, serve):
-    serve()
+def test_a_running_site_is_backed_up_and_restored(club, serve):
+    site = serve()
     assert run(club, "backup", "live.warroom", "--data", "data")["rows"] > 100
-    assert "is running" in refusal(club, "restore", "site.warroom", "--data", "data")
+    sql(site.data, "UPDATE war_campaign SET name = 'Later'")
+    kept = run(club, "restore", "live.warroom", "--data", "data")["safety_copy"]
+    assert tables_in(Path(kept).read_bytes())["war.campaign"][0]["name"] == "Later"
+    assert sql(site.data, "SELECT name FROM war_campaign") != [("Later",)]
+    eventually(lambda: is_listening(int(site.url.rpartition(":")[2])))
+    with urlopen(f"{site.url}/healthz", timeout=120) as answer:
+        assert answer.status == 200
+    assert site.process.poll() is None
+    large = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"}
+    assert "is running" in refusal(club, "restore", "live.warroom", "--data", "data", **large)
     assert "not an earlier" in refusal(club, "backup", "data/warroom.sqlite3", "--data", "data")
 
 

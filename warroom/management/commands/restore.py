@@ -19,6 +19,9 @@ from core.errors import RefusedError
 from warroom.database import database_migrate, keepsake, migration_lock
 from warroom.datafolder import data_folder_prepare
 from warroom.management.base import WarroomCommand
+from warroom.standing_aside import can_stand_aside, restore_lock
+
+PATIENCE_SECONDS = 60
 
 
 class Command(WarroomCommand):
@@ -49,10 +52,14 @@ class Command(WarroomCommand):
 
 @contextmanager
 def _site_stopped() -> Iterator[None]:
-    """A running site would keep the old key, and could finish a request on the new rows."""
-    lock = FileLock(settings.DATA_DIR / "serve.lock", blocking=False)
+    """A running site would keep the old key, and could finish a request on the new rows.
+
+    An embedded one stands aside when asked. Any other must be stopped by its operator.
+    """
+    lock = FileLock(settings.DATA_DIR / "serve.lock")
     try:
-        lock.acquire()
+        with restore_lock():
+            lock.acquire(timeout=PATIENCE_SECONDS if can_stand_aside() else 0)
     except Timeout:
         raise _running(f"The site in {settings.DATA_DIR} is running") from None
     try:
