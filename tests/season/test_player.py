@@ -340,4 +340,4 @@ def test_keep_secrets(make_war, visit, umpire, opponent, settings):
 
     organiser.goto(reverse("archives:campaign", args=[war.slug]))
     sees(organiser, "You also play")
-    expect(organiser.get_by_role("main").get_by_role("button", name="Export")).to_have_count(0)
+    expect(organiser.get_by_role("button", name="Make an archive")).to_have_count(0)
