@@ -48,6 +48,11 @@ def battle_tell(
     )
 
 
+def unattended(battle: Battle, sides: Collection[str]) -> set[str]:
+    """Those of these sides that have nobody to tell, such as a player with no account."""
+    return {*sides} - {hearer.side for hearer in _audience(battle)} if sides else set()
+
+
 def key_of(battle: Battle, key: str = "") -> str:
     return f"battle:{battle.uuid}:{key}"
 

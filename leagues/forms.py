@@ -169,7 +169,7 @@ class TermsForm(forms.Form):
         titles |= {str(key): t for key, t in written_visible(user).values_list("uuid", "title")}
         if terms and terms.scenario:
             titles[terms.scenario] = terms.scenario_title
-        choices = [("", "The players choose"), *titles.items()]
+        choices = [("", "Any: in Warroom, an even fight"), *titles.items()]
         self.fields["scenario"] = forms.ChoiceField(choices=choices, required=False)
         self.order_fields(self.field_order)
 

@@ -20,7 +20,7 @@ from battles.paper.models import Draft, Response, Stage, Version
 from battles.paper.sheet import OwnPart, Sheet
 from battles.paper.wording import differences
 from battles.services import battle_finish, battle_lock, battle_mark_begun, require_live
-from battles.telling import battle_tell, key_of
+from battles.telling import battle_tell, key_of, unattended
 from core.errors import RefusedError
 from notices.models import Kind
 from notices.services import notices_lapse
@@ -344,6 +344,7 @@ def _announce(dossier: Dossier, stage: Stage, headline: str, awaited: Collection
     paperwork = dossier.paperwork
     paperwork.stage, paperwork.headline, paperwork.awaited = stage, headline, sorted(awaited)
     needs_umpire = stage is Stage.DISPUTED or not dossier.computer.isdisjoint(awaited)
+    needs_umpire = needs_umpire or bool(unattended(dossier.battle, awaited))
     paperwork.awaits_umpire = needs_umpire and not dossier.standing.is_umpire
     paperwork.save()
     if stage is not Stage.FINAL:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
+from campaign.forces.ready_made import ReadyMade
 from campaign.one_offs.armies import Army, army_listed, with_army
 from campaign.scenarios.entries import Entry as ScenarioEntry
 from campaign.scenarios.models import WrittenScenario
@@ -15,6 +16,7 @@ from leagues.lists import list_in_force
 from leagues.models import Entry, Fixture, Terms
 from rules.engine.setup import Setup
 from rules.forces.names import NAME_LENGTH
+from rules.league.games import Stage
 from rules.registry import DEFAULT_RULESET, ruleset_named
 from rules.scenarios import ScenarioError
 
@@ -30,6 +32,8 @@ def setup_for(fixture: Fixture) -> Setup:
         who = f"{' and '.join(lacking)} must"
         message = f"{who} hand in a force list for this round before a battle can be set up."
         raise RefusedError("no_force_list", message, status=409)
+    if lacking and fixture.stage != Stage.FRIENDLY:
+        _require_within(ground, terms.points_limit)
     setup = _under_rules(ground, terms.ruleset)
     sides = sorted(setup.sides, key=lambda side: setup.scenario.role(side.role).defends)
     named = (replace(s, name=str(e)[:NAME_LENGTH]) for s, e in zip(sides, entries, strict=True))
@@ -38,6 +42,17 @@ def setup_for(fixture: Fixture) -> Setup:
         if army:
             setup = with_army(setup, side.key, army, terms.points_limit, "way")
     return setup
+
+
+def _require_within(ground: Setup, limit: int | None) -> None:
+    dearest = max(ReadyMade(ground, side).points for side in ground.sides)
+    if limit and dearest > limit:
+        message = (
+            f"The forces of {ground.scenario.title} cost up to {dearest:,} points, and the limit "
+            f"is {limit:,}. Both players must hand in a force list, or the secretary must change "
+            "the round's terms."
+        )
+        raise RefusedError("no_force_list", message, status=409)
 
 
 def _army(entry: Entry, fixture: Fixture) -> Army | None:

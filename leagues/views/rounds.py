@@ -116,7 +116,7 @@ def draft(request: HttpRequest, uuid: UUID) -> HttpResponse:
     points = {row.player: row.points for row in drawer.table}
     return (
         submitted(request, swap, change, request.path)
-        or submitted(request, form, publish, said=f"{round_} is published.")
+        or submitted(request, form, publish, said=f"Published: {round_}.")
         or page(
             request,
             "draft",

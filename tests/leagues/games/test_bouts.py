@@ -6,6 +6,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from accounts.access import Role, standing_of
+from accounts.errands import errands_of
 from battles.models import Battle, Mode, Status
 from battles.referee.proposals import proposal_answer
 from battles.referee.ways import WAYS
@@ -108,6 +109,27 @@ def test_a_player_without_an_account_plays_on_paper_and_may_sit_down_later(umpir
     duel.theirs.player.user = opponent
     duel.theirs.player.save()
     assert [battle.side_names[side] for side in standing_of(opponent, battle).commands] == ["Zed"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("has_account", [False, True])
+def test_a_report_that_nobody_can_answer_is_the_secretarys_errand(
+    umpire, owner, opponent, client_for, has_account
+):
+    (fixture,) = drawn(league_of(umpire, [owner, opponent if has_account else "Zed"]))
+    battle = bout_open(fixture, by=owner, way=WAYS["report-only"]).battle
+    send(client_for(owner), battle, {"ending": "draw", "turns": "3"})
+    assert [each.action for each in errands_of(umpire)] == ([] if has_account else ["Settle it"])
+
+
+@pytest.mark.full
+@pytest.mark.rule("LG-1")
+def test_a_scenarios_own_forces_must_fit_the_limit(umpire, owner, opponent):
+    (small,) = drawn(league_of(umpire, [owner, opponent], points_limit=100))
+    with pytest.raises(RefusedError, match="Both players must hand in a force list"):
+        bout_open(small, by=owner, way=WAYS["report-only"])
+    (large,) = drawn(league_of(umpire, [owner, opponent], name="Large", points_limit=50_000))
+    assert bout_open(large, by=owner, way=WAYS["report-only"]).battle.is_live
 
 
 def test_a_confirmed_score_ends_an_open_battle(duel, owner, opponent):
