@@ -21,7 +21,7 @@ NAMES = [setup.scenario.key for setup in scenarios()]
 # A side is ready by itself once its last marker is down.
 NOT_GIVEN = {"ready"}
 # A random battle seldom calls for these. Set positions test them.
-RARE = {"demolish", "fight_fire", "follow_through", "lay_line", "regroup", "work_bridge"}
+RARE = {"demolish", "fight_fire", "fire_he", "follow_through", "lay_line", "regroup", "work_bridge"}
 QUICK = ("border-raid", "convoy")
 # Those whose forces were chosen for an even fight. The manual gives the results of the others.
 EVEN = ("border-raid", "convoy", "counter-attack", "hold-the-bridge-retreat")
