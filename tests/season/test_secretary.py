@@ -1,12 +1,21 @@
-"""The league secretary's tasks in a season, done from the pages alone."""
+"""The league secretary's two tasks in a season, done from the pages alone."""
+
+from itertools import combinations
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
+from campaign.forces.models import Unit
+from campaign.war.models import Campaign
+from leagues.models import League
 from tests.season.club import follow, press
 from tests.support.browser import PHONE, scrolls_sideways
+from tests.support.jobs import run_jobs
 from tests.support.league import between, drawn, league_of, settle
+from tests.support.war import HARD_FIGHT, War
 
 pytestmark = [pytest.mark.browser, pytest.mark.full, pytest.mark.django_db(transaction=True)]
 
@@ -29,6 +38,28 @@ def enter_result(page, fixture, ending, objectives=None):
         page.get_by_role("group", name=name, exact=True).get_by_label("Objectives").fill(str(held))
     press(page, "Save the result")
     expect(page.get_by_role("heading", name="Games")).to_be_visible()
+
+
+def saved(page, link, folder):
+    with page.expect_download() as download:
+        follow(page, link)
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def archive_of(page, folder):
+    press(page, "Make an archive")
+    says(page, "Waiting for its turn")
+    run_jobs()
+    return saved(page, "Download", folder)
+
+
+def restore(page, archive):
+    page.goto(reverse("archives:import"))
+    page.locator("input[type=file]").set_input_files(archive)
+    press(page, "Import")
+    says(page, "Waiting for its turn")
+    run_jobs()
 
 
 def test_14_publish_a_table_that_can_be_defended(visit, umpire):
@@ -75,3 +106,67 @@ def test_14_publish_a_table_that_can_be_defended(visit, umpire):
     )
     expect(visitor.get_by_role("link", name="Sign in")).to_be_visible()
     assert not scrolls_sideways(visitor)
+
+
+def test_15_close_the_season(visit, umpire, owner, opponent, make_user, tmp_path):
+    names = ["Ann", "Bob", "Cy", "Di"]
+    division = league_of(umpire, names)
+    drawn(division, days_apart=7)
+    for better, worse in combinations(names, 2):
+        settle(between(division, better, worse), better)
+    war = War(umpire, owner, opponent)
+    war.play(**HARD_FIGHT)
+    mettle = war.unit("Lancers").mettle
+
+    stale = visit(umpire, between(division, "Ann", "Bob").get_absolute_url())
+    follow(stale, "Correct the result")
+    stale.get_by_label("Bob won").check()
+    stale.get_by_label("Reason").fill("Second thoughts.")
+    desk = visit(umpire, reverse("leagues:desk", args=[division.season.uuid]))
+    follow(desk, "Review and close")
+    press(desk, "Close the season")
+    says(desk, "Its results have been locked")
+    press(stale, "Save the result")
+    says(stale, "is closed")
+
+    follow(desk, "Export an archive")
+    league_file = archive_of(desk, tmp_path)
+    desk.goto(reverse("standings:table", args=[division.uuid]))
+    head, *rows = load_workbook(saved(desk, "Download xlsx", tmp_path)).worksheets[0].values
+    player, points = ([str(h).lower() for h in head].index(each) for each in ("player", "points"))
+    final = {"Ann": 9, "Bob": 6, "Cy": 3, "Di": 0}
+    assert [(row[player], row[points]) for row in rows] == list(final.items())
+    desk.goto(reverse("war:desk", args=[war.slug]))
+    press(desk, "End the war")
+    expect(desk.get_by_role("button", name="End the war")).to_have_count(0)
+    desk.goto(reverse("archives:campaign", args=[war.slug]))
+    war_file = archive_of(desk, tmp_path)
+
+    # Another installation: nothing comes along but the two files.
+    for page in (stale, desk):
+        page.close()
+    call_command("flush", interactive=False)
+    host, ann = make_user("host"), make_user("ann")
+    desk = visit(host)
+    restore(desk, league_file)
+    desk.goto(League.objects.get().get_absolute_url())
+    says(desk, "Spring · Closed")
+    follow(desk, "Table")
+    table_is(desk, **final)
+    restore(desk, war_file)
+    desk.goto(reverse("archives:campaign", args=[Campaign.objects.get().slug]))
+    press(desk, "Make the links")
+    phone = visit(ann, desk.get_by_label("Owner").input_value(), PHONE)
+    phone.locator("main form button.primary").click()
+    says(phone, "Toy War")
+
+    sequel = War(host, ann, start=False)
+    phone.goto(reverse("forces:muster", args=[sequel.slug]))
+    follow(phone, "Bring veterans")
+    says(phone, "1 battle · 2 kills", "Thunder")
+    phone.get_by_label("Lancers").check()
+    press(phone, "Bring these in")
+    expect(phone.get_by_role("article", name="Lancers")).to_be_visible()
+    veteran = Unit.objects.get(force__faction=sequel.blue, force__status="draft")
+    assert (veteran.name, veteran.mettle) == ("Lancers", mettle)
+    assert sum(line.count for line in veteran.past if line.kind == "kill") == 2

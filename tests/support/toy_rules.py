@@ -78,6 +78,12 @@ class ToyWorkshop:
     def library(self):
         return {f"Toy {name}": {"toy": name} for name in PROFILES}
 
+    def design_options(self):
+        return ()
+
+    def technologies(self):
+        return ()
+
     def marker_points(self, munition, gun_class, guns):
         return 10 * guns
 
