@@ -57,6 +57,7 @@ def season_close(season: Season, *, by: User | None, unplayed: str = "") -> None
     season.refresh_from_db(fields=["closed_at"])
     if season.is_closed:
         return
+    signals.season_closing.send(Season, season=season)
     left = unsettled_in(season)
     if waiting := [str(fixture) for fixture in left if fixture.result]:
         message = f"Settle the reports that wait first: {', '.join(waiting)}."
@@ -69,7 +70,6 @@ def season_close(season: Season, *, by: User | None, unplayed: str = "") -> None
     for round_ in Round.objects.filter(division__season=season, published_at=None):
         if round_.draft_json:  # so that a bracket that was only a draft is never shown
             drafts_clear(round_.division)
-    signals.season_closing.send(Season, season=season)
     Round.objects.filter(division__season=season, published_at=None, fixtures=None).delete()
     season.closed_at = timezone.now()
     season.save(update_fields=["closed_at"])

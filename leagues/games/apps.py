@@ -30,6 +30,7 @@ class GamesConfig(AppConfig):
             commit=bouts.count_commit,
         )
         signals.result_changed.connect(bouts.result_changed)
+        signals.season_closing.connect(bouts.season_closing)
         pre_delete.connect(bouts.bout_deleted, Bout)
 
         register_results_listener(postings.results_changed)

@@ -23,7 +23,7 @@ from leagues.games.lineup import setup_for
 from leagues.games.models import SCOPE, Bout, BoutState
 from leagues.games.scores import lines_of, report_as_ruled
 from leagues.games.veterans import RULES
-from leagues.models import Fixture, Seat, Source
+from leagues.models import Fixture, Season, Seat, Source
 from leagues.record import note, season_lock
 from leagues.recording import result_record
 from leagues.selectors import fixtures_in_full
@@ -201,6 +201,13 @@ def result_changed(fixture: Fixture, **_: object) -> None:
     else:
         fixture.citations.all().delete()
     escalation.forces_rework(bout)
+
+
+def season_closing(season: Season, **_: object) -> None:
+    """A battle that has ended counts, even if the job that enters it has not run."""
+    waiting = Bout.objects.filter(fixture__division__season=season, state=BoutState.OPEN)
+    for bout in waiting.filter(battle__status=Status.FINISHED).order_by("battle__finished_at"):
+        bout_count(bout)
 
 
 def bout_deleted(instance: Bout, **_: object) -> None:

@@ -67,6 +67,14 @@ def test_a_battles_end_is_the_result_once_with_its_tie_breaks(duel, owner):
     assert points_in(duel.division) == {"Owner": 3, "Opponent": 0}
 
 
+def test_closing_the_season_counts_a_battle_whose_job_has_not_run(duel, owner):
+    finish(duel.open(), owner)
+    season_close(duel.division.season, by=duel.secretary, unplayed="void")
+    run_jobs()
+    assert [result.source for result in duel.fixture().results.all()] == [Source.BATTLE]
+    assert (duel.fixture().is_void, duel.fixture(2).is_void) == (False, True)
+
+
 def test_the_computer_fights_a_players_game_only_if_the_other_agrees(duel, opponent):
     battle = duel.open("computer")
     run_jobs()
