@@ -72,7 +72,8 @@ def _migrate() -> None:
 def _create(executor: MigrationExecutor) -> None:
     """An empty database is made straight from the models, in far less time than by migrating."""
     with connection.schema_editor() as editor:
-        for model in (*apps.get_models(), executor.recorder.Migration):
+        editor.create_model(executor.recorder.Migration)
+        for model in apps.get_models():
             editor.create_model(model)
         for app, name in executor.loader.graph.nodes:
             executor.recorder.record_applied(app, name)
