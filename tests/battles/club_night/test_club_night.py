@@ -40,7 +40,8 @@ def test_each_sees_the_date_in_their_own_zone(battle, client_for, owner, opponen
         client_for(owner).post(url("club_night:propose", battle), terms)
     plan = Plan.objects.get()
     assert (plan.width, plan.depth, plan.awaited) == (66, 48, ["red"])
-    assert [len(errands_of(user)) for user in (owner, opponent)] == [0, 1]
+    assert [errand.action for errand in errands_of(owner)] == ["Print or report"]
+    assert len(errands_of(opponent)) == 2
     assert reloaded(battle).setup == battle.setup
 
     page = client_for(opponent).post(url("club_night:agree", battle, plan.uuid), follow=True).text

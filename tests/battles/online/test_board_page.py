@@ -28,7 +28,7 @@ def sketched(client, battle, **query):
 
 
 def api(battle, name):
-    return reverse(f"api:online:battle-{name}", args=[battle.uuid])
+    return reverse(f"api:online:{name}", args=[battle.uuid])
 
 
 def test_a_move_can_be_typed_and_made_without_javascript(moving, owner, client_for):
