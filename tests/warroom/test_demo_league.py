@@ -25,7 +25,7 @@ def test_the_demo_league_has_something_of_everything_and_is_added_once(make_user
 
 
 @pytest.mark.full
-def test_the_demo_league_has_honours_once_its_friendly_is_fought(make_user):
+def test_the_demo_league_has_honours_once_the_computer_has_fought_its_game(make_user):
     league_install(Cast(*map(make_user, Cast._fields)))
     run_jobs()
     assert most_decorated(Season.objects.first())

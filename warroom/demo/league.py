@@ -10,7 +10,6 @@ from accounts.models import User
 from battles.referee.ways import WAYS
 from leagues.draws import draw_preview, draw_publish
 from leagues.entries import entry_add
-from leagues.fixtures import fixture_arrange, fixture_schedule
 from leagues.games.bouts import bout_open
 from leagues.models import Division, Fixture, League, Line
 from leagues.past_seasons.services import import_apply, import_start
@@ -71,9 +70,6 @@ def league_install(cast: Cast) -> None:
             assert fixture is fixtures[names[second]]
             result_rule(fixture, by=by, lines=_lines(fixture, names[first], *score), played_at=day)
     _leave_things_waiting(_round(division, by, start + len(PLAYED) * WEEK), cast, names)
-    # The worker fights it in its own time, and its units take the season's honours.
-    sides = [[division.entries.get(player__name=name)] for name in ("Kestrel", "Longbow")]
-    bout_open(fixture_arrange(division, by=by, sides=sides), by=by, way=WAYS["computer"])
 
 
 def _evening() -> datetime:
@@ -104,10 +100,8 @@ def _leave_things_waiting(fixtures: dict[str, Fixture], cast: Cast, names: dict[
     lines = _lines(fixtures[umpire], umpire, 2, 1, 870, 860)
     report = result_report(fixtures[umpire], by=cast.umpire, lines=lines)
     result_dispute(report, by=cast.spectator, reason="I held the bridge at the end: it was 2 all.")
-    later = _evening() + WEEK
-    fixture_schedule(
-        fixtures["Anvil"], by=cast.secretary, scheduled_at=later, reason="Anvil is away this week."
-    )
+    # The worker fights it in its own time, and its units take the season's honours.
+    bout_open(fixtures["Anvil"], by=cast.secretary, way=WAYS["computer"])
 
 
 def _last_season(league: League, by: User, names: dict[str, str], start: datetime) -> None:
