@@ -2,17 +2,13 @@
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP
-
-PATIENCE = 60_000
+from tests.support.browser import DESKTOP, PATIENCE
 
 
 @pytest.fixture
 def visit(live_server, open_page, client_for):
     """`visit(user, path, PHONE)`: their own browser, signed in. It answers yes to each question."""
-    expect.set_options(timeout=PATIENCE)
 
     def open_(user=None, path="/", viewport=DESKTOP, **options):
         page = open_page(live_server.url, viewport, **options)
@@ -25,5 +21,4 @@ def visit(live_server, open_page, client_for):
         page.goto(path)
         return page
 
-    yield open_
-    expect.set_options(timeout=None)
+    return open_

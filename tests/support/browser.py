@@ -8,6 +8,7 @@ from tests.support.programs import chromium
 
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 390, "height": 844}
+PATIENCE = 60_000  # milliseconds, only to stop a hung test
 
 
 def sign_in(page, username, password):
@@ -32,7 +33,9 @@ def scrolls_sideways(page):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE)
 
     # Playwright runs an event loop in this thread, which Django mistakes for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
