@@ -10,7 +10,7 @@ from rules.dirtside.arms import armoury
 from rules.dirtside.conditions import World, weatherbound
 from rules.dirtside.events.air import FlewOff
 from rules.dirtside.events.flight import ComingAbout, Flew
-from rules.dirtside.game import air_defence, hidden, shots, volley
+from rules.dirtside.game import aiming, air_defence, hidden, shots, volley
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import Fly
@@ -150,7 +150,7 @@ def _attacks(scene: Scene, craft: dict[str, Element], order: Fly) -> tuple[Attac
         shots.check_can_fire(scene, firer)
         arms = shots.ready_arms(scene, firer, shot.weapon)
         target = scene.enemy_element(firer.side, shot.target)
-        attacks += shots.aim(scene, firer, arms, target, module=shot.module)
+        attacks += aiming.aim(scene, firer, arms, target, module=shot.module)
     return tuple(attacks)
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.dirtside.arms import Arms, armoury
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
-from rules.dirtside.game import shots
+from rules.dirtside.game import aiming, shots
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.game.play import Play, Scene
@@ -42,13 +42,13 @@ def check_fire(scene: Scene, acting: Acting, order: FireHE) -> list[tuple[Elemen
         if (arms := howitzer(firer)) is None or not firer.exposed:
             raise Refused("no_such_weapon", "WW-12", f"{firer.name} has no LVC ready to fire HE.")
         shots.check_can_fire(scene, firer)
-        shots.check_provoked(scene, firer, target)
+        aiming.check_provoked(scene, firer, target)
         shots.ready_arms(scene, firer, arms.name)
         bands_worse = firer.damaged + fire.is_hasty(scene, firer, arms, then_move=False)
         reach = tables.ranges(_cannon(arms))[-1 - bands_worse]
         if not scene.table.within(firer, target, reach):
-            raise shots.out_of_range(firer, arms, target, reach, "WW-12")
-        shots.check_line(scene, firer, arms, target)
+            raise aiming.out_of_range(firer, arms, target, reach, "WW-12")
+        aiming.check_line(scene, firer, arms, target)
         guns.append((firer, arms))
     return guns
 

@@ -15,7 +15,7 @@ from rules.dirtside import weapons
 from rules.dirtside.aide.chances import at_least_one, effectiveness_chances, shot_chances
 from rules.dirtside.aide.draft import Draft, Instrument, inches, verdict
 from rules.dirtside.arms import System, armoury, fire_together, most_shots
-from rules.dirtside.game import opportunity, shots, volley
+from rules.dirtside.game import aiming, opportunity, shots, volley
 from rules.dirtside.game.damage import standing_modules
 from rules.dirtside.game.play import Scene
 from rules.dirtside.pieces import Element
@@ -125,7 +125,7 @@ def _out_of_reach(scene: Scene, firers: Sequence[Element], target: Element) -> T
         try:
             shots.check_can_fire(scene, firer)
             longest = max(armoury(firer.design).values(), key=lambda arms: arms.reach)
-            shots.aim(scene, firer, shots.ready_arms(scene, firer, longest.name), target)
+            aiming.aim(scene, firer, shots.ready_arms(scene, firer, longest.name), target)
         except Refused as stop:
             why = stop.refusal.message
     distance = round(gap(scene.standpoint(firer), target), 1)

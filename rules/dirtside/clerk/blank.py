@@ -9,9 +9,9 @@ from rules.dirtside.clerk.verdict import counts_asked, endings
 from rules.dirtside.design.organisation import damages
 from rules.dirtside.design.profile import symbol
 from rules.dirtside.equipment import AIRCRAFT
+from rules.dirtside.game.aiming import spends_ammunition
 from rules.dirtside.game.batteries import calibre
 from rules.dirtside.game.objectives import MARKER_VALUES
-from rules.dirtside.game.shots import spends_ammunition
 from rules.dirtside.lasting_damage import lasting_damage, with_damage
 from rules.dirtside.pieces import Element, Place
 from rules.dirtside.report import is_crippled, unit_report

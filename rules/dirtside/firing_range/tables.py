@@ -12,8 +12,8 @@ from rules.dirtside.equipment import Artillery, Mobility, Munition
 from rules.dirtside.firing_range import butts
 from rules.dirtside.firing_range.butts import FIRER, TARGET, Butts, Situation
 from rules.dirtside.firing_range.stated import Asking, stated_firer, stated_target
+from rules.dirtside.game.aiming import aim
 from rules.dirtside.game.shells import Burst, blows_from_above
-from rules.dirtside.game.shots import aim
 from rules.dirtside.odds import Odds, draw_odds, repeated
 from rules.engine.decisions import Refused
 from rules.engine.odds import OddsCell, OddsColumn, OddsRow, OddsSheet, OddsTable, Outcome

@@ -5,7 +5,7 @@ from msgspec import structs
 from rules.dirtside.conditions import weatherbound
 from rules.dirtside.equipment import Mobility, Munition
 from rules.dirtside.events import air as events
-from rules.dirtside.game import air_defence, batteries, bombardment, hidden, shots, volley
+from rules.dirtside.game import aiming, air_defence, batteries, bombardment, hidden, shots, volley
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.game.toll import Toll
@@ -114,7 +114,7 @@ def _attacks(
             shots.ready_arms(scene, firer, shot.weapon),
             scene.enemy_element(side, shot.target),
         )
-        attacks += shots.aim(scene, firer, arms, target, module=shot.module)
+        attacks += aiming.aim(scene, firer, arms, target, module=shot.module)
     return tuple(attacks)
 
 

@@ -7,7 +7,7 @@ from rules.dirtside.arms import Arms
 from rules.dirtside.chits import Against, Draw, Validity, harm_done
 from rules.dirtside.events import terrain as events
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
-from rules.dirtside.game import fires, shots
+from rules.dirtside.game import aiming, fires, shots
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.blows import blow_from
 from rules.dirtside.game.play import Play, Scene
@@ -80,7 +80,7 @@ def check_shot(
     if ignites and fires.burning(state, landmark.at):
         message = f"The nearest part of {landmark.name} is alight already. Fire at something else."
         raise Refused("burning", "DS-11.2", message)
-    return arms, landmark, shots.aim(scene, firer, arms, landmark)
+    return arms, landmark, aiming.aim(scene, firer, arms, landmark)
 
 
 def shoot(play: Play, acting: Acting, order: FireAtTerrain) -> None:
@@ -90,7 +90,7 @@ def shoot(play: Play, acting: Acting, order: FireAtTerrain) -> None:
     spend_action(play, acting.unit, [firer], steady=[firer.key] if arms.gun else [])
     period_fire.hold_steady(play, firer, arms, then_move=False)
     period_fire.expend(play, firer, arms)
-    if shots.spends_ammunition(arms):
+    if aiming.spends_ammunition(arms):
         play.emit(AmmunitionUsed((firer.key,)))
     if not battering:
         fires.start_fire(play, landmark.at, landmark.name)

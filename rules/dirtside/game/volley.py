@@ -10,10 +10,11 @@ from rules.dirtside.events import fire as events
 from rules.dirtside.events.bookkeeping import AmmunitionUsed
 from rules.dirtside.game import air_defence, area_defence, fires
 from rules.dirtside.game.actions import spend_action
+from rules.dirtside.game.aiming import spends_ammunition
 from rules.dirtside.game.blows import blow_from
 from rules.dirtside.game.damage import module_hit, strike
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.game.shots import plan_volley, possible_shots, spends_ammunition
+from rules.dirtside.game.shots import plan_volley, possible_shots
 from rules.dirtside.game.toll import Toll
 from rules.dirtside.nerve import Effectiveness
 from rules.dirtside.orders import Fire
