@@ -122,7 +122,7 @@ def umpires_tell(campaign: Campaign, key: str, title: str, body: str = "", url: 
         key=key,
         title=title,
         body=body,
-        url=url or reverse("war:desk", args=[campaign.slug]),
+        url=url or reverse("desk:turn", args=[campaign.slug]),
         about=campaign,
     )
 

@@ -3,6 +3,7 @@ from django.urls import include, path
 from campaign.desk.views import corrections, players, reports, turn
 
 desk = [
+    path("", turn.desk, name="turn"),
     path("remedy/", turn.remedy, name="remedy"),
     path("turns/<uuid:turn>/preview/", turn.preview, name="preview"),
     path("rollback/", turn.rollback, name="rollback"),

@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from campaign.desk.views.turn import desk
 from campaign.war.views import campaigns, founding, house_rules, umpire
 
 one_campaign = [
@@ -10,7 +9,6 @@ one_campaign = [
     path("ladder/", founding.ladder, name="ladder"),
     path("factions/<slug:key>/muster/", founding.muster, name="muster"),
     path("start/", founding.start, name="start"),
-    path("umpire/", desk, name="desk"),
     path("turns/<uuid:turn>/fight/", umpire.fight, name="fight"),
     path("turns/<uuid:turn>/engage/", campaigns.engage, name="engage"),
     path("end/", umpire.end, name="end"),

@@ -136,7 +136,7 @@ def test_15_close_the_season(visit, umpire, owner, opponent, make_user, tmp_path
     player, points = ([str(h).lower() for h in head].index(each) for each in ("player", "points"))
     final = {"Ann": 9, "Bob": 6, "Cy": 3, "Di": 0}
     assert [(row[player], row[points]) for row in rows] == list(final.items())
-    desk.goto(reverse("war:desk", args=[war.slug]))
+    desk.goto(reverse("desk:turn", args=[war.slug]))
     press(desk, "End the war")
     expect(desk.get_by_role("button", name="End the war")).to_have_count(0)
     desk.goto(reverse("archives:campaign", args=[war.slug]))

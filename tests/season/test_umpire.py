@@ -70,7 +70,7 @@ def make_war(umpire, players):
 
 @pytest.fixture
 def at_desk(visit, umpire):
-    return lambda war, *how: visit(umpire, reverse("war:desk", args=[war.slug]), *how)
+    return lambda war, *how: visit(umpire, reverse("desk:turn", args=[war.slug]), *how)
 
 
 @pytest.fixture

@@ -48,14 +48,14 @@ def remedy(request: HttpRequest, slug: str) -> HttpResponse:
     turn = get_object_or_404(campaign.turns.all(), uuid=form.cleaned_data.pop("turn"))
     deed = Deed(turn, standing, signed_in(request), **form.cleaned_data)
     messages.success(request, remedy_apply(deed))
-    return redirect("war:desk", slug)
+    return redirect("desk:turn", slug)
 
 
 def preview(request: HttpRequest, slug: str, turn: str) -> HttpResponse:
     """Only a POST shows it, since looking closes the orders."""
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
     if request.method != "POST":
-        return redirect("war:desk", slug)
+        return redirect("desk:turn", slug)
     seen = turn_look_ahead(
         get_object_or_404(campaign.turns.all(), uuid=turn), by=signed_in(request)
     )

@@ -190,6 +190,6 @@ def test_every_page_takes_few_queries(
     links = [reverse(f"desk:{name}", args=[slug, *args]) for name, args in pages.items()]
     links += [reverse(f"api:desk:{n}", args=[slug]) for n in ("desk", "corrections", "players")]
     client = client_for(umpire)
-    for url in [*links, reverse("war:desk", args=[slug]), battle.get_absolute_url()]:
+    for url in [*links, reverse("desk:turn", args=[slug]), battle.get_absolute_url()]:
         with django_assert_max_num_queries(20, info=url):
             assert client.get(url).status_code == 200

@@ -19,7 +19,7 @@ class AtDesk:
         self.client, self.war = client, war
 
     def page(self):
-        return self.client.get(reverse("war:desk", args=[self.war.slug]))
+        return self.client.get(reverse("desk:turn", args=[self.war.slug]))
 
     def blockers(self, kind):
         return [each for each in self.page().context["desk"].blockers if each.kind == kind]

@@ -46,7 +46,7 @@ def test_a_player_leaves_and_the_desk_asks_what_next(war, opponent, umpire, clie
     leaver, desk = client_for(opponent), client_for(umpire)
     leaver.post(reverse("desk:leave", args=[war.slug]), {"reason": "Moving house"})
     assert leaver.get(war.campaign.get_absolute_url()).status_code == 404
-    assert f"{opponent} has left Red" in desk.get(reverse("war:desk", args=[war.slug])).text
+    assert f"{opponent} has left Red" in desk.get(reverse("desk:turn", args=[war.slug])).text
 
     url = reverse("desk:departure", args=[war.slug, departures_of(war.campaign).get().uuid])
     for _ in range(2):

@@ -27,7 +27,7 @@ def test_an_umpire_who_plays_upholds_their_own_disputed_report_in_public(
     war.order("Van", "move", "ford")
     (fight,) = war.publish().battles()
     battle_choose_way(fight.battle, Mode.REPORT_ONLY)
-    own, desk = client_for(umpire), reverse("war:desk", args=[war.slug])
+    own, desk = client_for(umpire), reverse("desk:turn", args=[war.slug])
     send(own, fight.battle, RED_CONCEDED)
     assert "Uphold mine" not in own.get(desk).text
     with pytest.raises(RefusedError, match="let the other side answer it first"):

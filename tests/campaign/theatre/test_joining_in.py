@@ -25,7 +25,7 @@ def test_the_campaigns_pages_open_on_a_map_war(make_attack, client_for, umpire, 
     pages = ["/", war.campaign.get_absolute_url(), engagement.battle.get_absolute_url()]
     for _ in range(2):
         assert {client_for(owner).get(url).status_code for url in pages} == {200}
-        assert client_for(umpire).get(reverse("war:desk", args=[war.slug])).status_code == 200
+        assert client_for(umpire).get(reverse("desk:turn", args=[war.slug])).status_code == 200
         if war.battles():
             war.play("blue")
 

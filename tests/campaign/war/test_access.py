@@ -32,7 +32,7 @@ def pages(war, engagement):
             for name in ("forces:roster", "logistics:supply", "logistics:ledger", "history:rolls")
         ]
         + [(name, unit) for name in ("forces:unit", "api:forces:unit", "api:history:history")],
-        UMPIRE: [(name, slug) for name in ("war:desk", "api:war:invitations", "api:war:jobs")],
+        UMPIRE: [(name, slug) for name in ("desk:turn", "api:war:invitations", "api:war:jobs")],
         CAST: [(name, []) for name in ("home", "war:list", "api:war:list", "api:war:waiting")],
     }
     return {reverse(name, args=args): who for who, urls in readers.items() for name, args in urls}
@@ -65,10 +65,8 @@ def test_nobody_changes_what_is_not_theirs(war, role, request, client_for, umpir
     link, job = campaign_invite(war.campaign, None, by=umpire).uuid, Job.objects.get().uuid
     writers = {
         UMPIRE: [
-            *(
-                ("post", f"war:{n}", slug)
-                for n in ("rules", "ladder", "start", "desk", "end", "invite")
-            ),
+            *(("post", f"war:{n}", slug) for n in ("rules", "ladder", "start", "end", "invite")),
+            ("post", "desk:turn", slug),
             ("post", "war:fight", [*slug, war.turn.uuid]),
             ("post", "war:revoke", [*slug, link]),
             *(("post", f"{api}war:retry", [*slug, job]) for api in ("", "api:")),

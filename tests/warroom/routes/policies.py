@@ -178,7 +178,7 @@ allow(
     write=UMPIRE,
 )
 allow(
-    """*war:ladder *war:start war:desk *war:fight *war:end *war:invitations war:invite war:revoke
+    """*war:ladder *war:start desk:turn *war:fight *war:end *war:invitations war:invite war:revoke
     *war:retry api:war:factions api:war:rollback api:war:invitation api:war:jobs
     forces:rule setup:approve api:forces:approve api:forces:return
     setup:factions setup:remove_faction setup:map setup:victory setup:schedule setup:invite
