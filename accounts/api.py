@@ -19,10 +19,12 @@ from core.time_zones import known_time_zone
 
 
 class MeSerializer(serializers.ModelSerializer[User]):
+    is_administrator = serializers.BooleanField(source="is_staff", read_only=True)
+
     class Meta:
         model = User
-        fields = ["uuid", "username", "display_name", "time_zone", "is_staff"]
-        read_only_fields = ["username", "is_staff"]
+        fields = ["uuid", "username", "display_name", "time_zone", "is_administrator"]
+        read_only_fields = ["username"]
 
     def validate_time_zone(self, zone: str) -> str:
         return known_time_zone(zone)

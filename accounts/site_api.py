@@ -46,19 +46,24 @@ class SignUpPolicySerializer(serializers.Serializer[Any]):
 
 
 class SitePersonSerializer(serializers.ModelSerializer[User]):
+    is_administrator = serializers.BooleanField(source="is_staff")
     can_sign_in = serializers.BooleanField(source="has_usable_password")
+    signed_in_at = serializers.DateTimeField(source="last_login", allow_null=True)
 
     class Meta:
         model = User
-        fields = ["uuid", "username", "display_name", "is_staff", "can_sign_in", "last_login"]
+        fields = [
+            *("uuid", "username", "display_name"),
+            *("is_administrator", "can_sign_in", "signed_in_at"),
+        ]
 
 
 class SiteRoleSerializer(serializers.Serializer[Any]):
-    is_staff = serializers.BooleanField(help_text="Whether they administer the site.")
+    is_administrator = serializers.BooleanField(source="is_staff")
 
 
 class PeopleFilterSerializer(serializers.Serializer[Any]):
-    search = serializers.CharField(default="", allow_blank=True, help_text="Part of a name.")
+    q = serializers.CharField(default="", allow_blank=True, help_text="Part of a name.")
 
 
 class PasswordLinkSerializer(serializers.Serializer[Any]):
@@ -116,7 +121,7 @@ class People(generics.ListAPIView[User]):
 
     def get_queryset(self) -> QuerySet[User]:
         require_administrator(signed_in(self.request))
-        return services.people(**validated_query(PeopleFilterSerializer, self.request))
+        return services.people(validated_query(PeopleFilterSerializer, self.request)["q"])
 
 
 class Person(APIView):

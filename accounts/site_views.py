@@ -25,7 +25,7 @@ def link_to(request: HttpRequest, path: str) -> str:
 
 def people(request: HttpRequest) -> HttpResponse:
     require_administrator(signed_in(request))
-    search = request.GET.get("search", "").replace("\0", "").strip()
+    search = request.GET.get("q", "").replace("\0", "").strip()
     context = {
         "page": page_of(request, services.people(search), PAGE_SIZE),
         "search": search,

@@ -103,6 +103,7 @@ class ReinforcementsView(generics.ListAPIView[Reinforcement]):
 class ReinforcementView(APIView):
     @extend_schema(responses=shapes.ReinforcementSerializer)
     def get(self, request: Request, slug: str, uuid: UUID) -> Response:
+        """One scheduled reinforcement."""
         return Response(
             shapes.ReinforcementSerializer(find_reinforcement(request, slug, uuid)).data
         )

@@ -69,12 +69,12 @@ def test_the_sites_pages_do_not_exist_for_a_player(owner, chief, client_for, api
         page.post("/profile/invitations/", {"days": 3}),
         api.get("/api/v1/site/people/"),
         api.post(f"/api/v1{person}link/"),
-        api.put(f"/api/v1{person}", {"is_staff": False}),
+        api.put(f"/api/v1{person}", {"is_administrator": False}),
         api.put("/api/v1/site/sign-up/", {"invitation_only": True}),
         api.post("/api/v1/me/invitations/", {}),
     ]
     assert {answer.status_code for answer in answers} == {404}
-    assert not api.patch("/api/v1/me/", {"is_staff": True}).json()["is_staff"]
+    assert not api.patch("/api/v1/me/", {"is_administrator": True}).json()["is_administrator"]
 
 
 def test_an_administrators_link_sets_a_password_and_its_owner_is_told(chief, owner, client_for):
@@ -89,7 +89,14 @@ def test_an_administrators_link_sets_a_password_and_its_owner_is_told(chief, own
 
 def test_the_last_administrator_can_neither_stand_down_nor_leave(chief, owner, api_for):
     api, own = api_for(chief), f"/api/v1/site/people/{chief.uuid}/"
-    assert api.put(own, {"is_staff": False}).json()["code"] == "last_administrator"
+    assert api.put(own, {"is_administrator": False}).json()["code"] == "last_administrator"
     assert api.post("/api/v1/me/leave/", {"password": PASSWORD}).status_code == 409
-    api.put(f"/api/v1/site/people/{owner.uuid}/", {"is_staff": True})
-    assert api.put(own, {"is_staff": False}).status_code == 200
+    api.put(f"/api/v1/site/people/{owner.uuid}/", {"is_administrator": True})
+    assert api.put(own, {"is_administrator": False}).status_code == 200
+
+
+def test_people_are_found_by_part_of_a_name(chief, owner, api_for, client_for):
+    (found,) = api_for(chief).get("/api/v1/site/people/?q=OWN").json()["results"]
+    assert (found["username"], found["is_administrator"]) == ("owner", False)
+    assert found["signed_in_at"] is None
+    assert list(client_for(chief).get("/site/people/?q=OWN").context["page"]) == [owner]
