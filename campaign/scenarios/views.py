@@ -1,6 +1,5 @@
 """The pages of the scenario library."""
 
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -12,16 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import signed_in
 from campaign.scenarios import selectors, services
-from campaign.scenarios.battlefields.drawing import LONGEST_SIDE, scenario_on
-from campaign.scenarios.battlefields.selectors import battlefield_owned
+from campaign.scenarios.battlefields.drawing import LONGEST_SIDE
 from campaign.scenarios.entries import Entry, suits_campaigns
-from campaign.scenarios.forms import MOST_SEED, USUAL_GROUND, FightForm, GroundForm, ScenarioForm
-from campaign.scenarios.ground import landscape_map, scenario_map, starter_text
-from campaign.scenarios.models import WrittenScenario
+from campaign.scenarios.forms import MOST_SEED, USUAL_GROUND, FightForm, GroundForm
+from campaign.scenarios.ground import landscape_map, scenario_map
 from campaign.scenarios.wording import house_rules_in_words, sides_in_words
-from core.errors import RefusedError
 from core.pages import attachment, page_of
-from rules.scenarios import ScenarioError
 
 PAGE_SIZE = 12
 BATTLES_SHOWN = 5
@@ -46,7 +41,8 @@ def _shelf(request: HttpRequest, shelf: str, entries: list[Entry], **more: Any) 
     return render(request, "scenarios/list.html", {"shelf": shelf, "cards": cards, **more})
 
 
-def _shown(entry: Entry) -> dict[str, Any]:
+def sheet_of(entry: Entry) -> dict[str, Any]:
+    """What `scenarios/sheet.html` shows."""
     return {
         "entry": entry,
         "scenario": entry.scenario,
@@ -62,7 +58,7 @@ def detail(request: HttpRequest, key: str) -> HttpResponse:
     user = signed_in(request)
     entry = selectors.entry_seen(user, key)
     context = {
-        **_shown(entry),
+        **sheet_of(entry),
         "is_owner": entry.written is not None and entry.written.owner_id == user.pk,
         "fight_form": FightForm(),
         "battles": selectors.one_offs(user, entry)[:BATTLES_SHOWN],
@@ -77,75 +73,6 @@ def file_response(entry: Entry) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, key: str) -> HttpResponse:
     return file_response(selectors.entry_seen(signed_in(request), key))
-
-
-def create(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-
-    def save(form: ScenarioForm, text: str) -> WrittenScenario:
-        data = form.cleaned_data
-        return services.scenario_create(
-            owner=user, text=text, shared=data["shared"], uuid=data["uuid"]
-        )
-
-    initial = {} if request.method == "POST" else {"text": _text_to_start_from(request)}
-    return _editor(request, initial, save)
-
-
-def _text_to_start_from(request: HttpRequest) -> str:
-    if source := request.GET.get("from"):
-        return selectors.entry_seen(signed_in(request), source).text
-    if source := request.GET.get("battlefield"):
-        drawn = battlefield_owned(signed_in(request), source)
-        return scenario_on(drawn.name, drawn.drawing)
-    ground = GroundForm({**USUAL_GROUND, **request.GET.dict()})
-    return starter_text(**(ground.cleaned_data if ground.is_valid() else USUAL_GROUND))
-
-
-def edit(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    own = selectors.written_owned(signed_in(request), uuid)
-
-    def save(form: ScenarioForm, text: str) -> WrittenScenario:
-        data = form.cleaned_data
-        try:
-            return services.scenario_update(
-                own, text=text, shared=data["shared"], revision=data["revision"]
-            )
-        except RefusedError:
-            form.retype("revision", own.revision)  # once warned, they may save over it
-            raise
-
-    initial = {"text": own.text, "shared": own.shared, "revision": own.revision}
-    return _editor(request, initial, save, own)
-
-
-def _editor(
-    request: HttpRequest,
-    initial: dict[str, Any],
-    save: Callable[[ScenarioForm, str], WrittenScenario],
-    own: WrittenScenario | None = None,
-) -> HttpResponse:
-    form = ScenarioForm(request.POST or None, request.FILES or None, initial=initial)
-    context: dict[str, Any] = {"form": form, "own": own}
-    if form.is_valid():
-        try:
-            text = form.scenario_text()
-            if "check" not in request.POST:
-                saved = save(form, text)
-                messages.success(request, f"Saved {saved}.")
-                return redirect(saved)
-            context |= _shown(services.scenario_check(text))
-        except ScenarioError as error:
-            context["faults"] = [_placed(fault) for fault in error.faults]
-        except RefusedError as refusal:
-            form.add_error(None, refusal.message)
-    return render(request, "scenarios/edit.html", context)
-
-
-def _placed(fault: str) -> tuple[str, str]:
-    """A fault's place, if it has one, and what is wrong there."""
-    place, colon, wrong = fault.partition(": ")
-    return (place, wrong) if colon and " " not in place.split('"')[0] else ("", fault)
 
 
 @require_POST

@@ -22,15 +22,19 @@ _CODE_FENCE = re.compile(r"(\s*```\w*\n)(.*\n)```", re.DOTALL)
 
 
 def parse(data: bytes) -> dict[str, Any]:
-    text = text_of(data)
-    if fenced := _CODE_FENCE.fullmatch(text.rstrip()):
-        text = "\n" * fenced[1].count("\n") + fenced[2]  # so that line numbers still hold
     try:
-        return tomllib.loads(_STRING_OR_SLIP.sub(_mended, text))
+        return tomllib.loads(strict_toml(data))
     except RecursionError:
         raise ScenarioError(["This file's lists are nested too deeply."]) from None
     except ValueError as error:
         raise ScenarioError([f"This is not valid TOML: {error}."]) from None
+
+
+def strict_toml(data: bytes) -> str:
+    text = text_of(data)
+    if fenced := _CODE_FENCE.fullmatch(text.rstrip()):
+        text = "\n" * fenced[1].count("\n") + fenced[2]  # so that line numbers still hold
+    return _STRING_OR_SLIP.sub(_mended, text)
 
 
 def text_of(data: bytes) -> str:

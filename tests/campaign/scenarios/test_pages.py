@@ -143,7 +143,9 @@ def test_the_computer_fights_it_once_under_its_house_rules(client, written):
 def test_the_battlefield_previewed_is_the_one_that_its_scenario_gets(client, landscape):
     query = {"landscape": landscape.value, "seed": 12, "width": 60}
     shown = client.get("/scenarios/battlefields/", query).context["map"].table
-    written = read_scenario(typed(client.get(NEW, query)).encode(), "x").scenario.battlefield
+    written = read_scenario(
+        typed(client.get(NEW, {**query, "as": "text"})).encode(), "x"
+    ).scenario.battlefield
     assert shown == written == generate_battlefield(landscape, "12", 60, 48)
 
 
@@ -152,7 +154,7 @@ def test_a_bad_seed_is_explained(client):
 
 
 def test_a_copy_starts_from_the_original(client):
-    copy = typed(client.get(f"{NEW}?from=convoy"))
+    copy = typed(client.get(f"{NEW}?from=convoy&as=text"))
     assert read_scenario(copy.encode(), "convoy") == scenario_named("convoy")
 
 
