@@ -2,15 +2,19 @@
 
 The wars are the worlds of tests/warroom/routes. A list is whatever uses a paginator. A young war's
 lists do not fill a page, so each is also timed with its page cut to the rows that the small war
-has: that is the figure with a budget. A machine's speed drifts between the two wars, so each
-request's CPU time is divided by that of a page which does not grow, fetched straight after it.
+has: that is the figure with a budget. A machine's speed drifts, so each war has a process of its
+own, the two answer by turns, and the figure is the median ratio of their CPU times.
+
+`python -m benchmarks.pages WORD...` times only the routes with one of those words in their names.
 """
 
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from multiprocessing import get_context
 from statistics import median
 from typing import Any
 from unittest.mock import patch
@@ -18,16 +22,8 @@ from unittest.mock import patch
 from benchmarks._site import throw_away_site
 
 BUDGET = 1.5
-TRIES = 5
-YARDSTICK = "/profile/"
+TRIES = 15
 MAPS = ("war:campaign", "api:theatre:map")
-
-
-@dataclass(frozen=True)
-class Timing:
-    rows: int  # on the page; for a map, its sectors and groups
-    as_served: float
-    same_rows: float
 
 
 @contextmanager
@@ -47,68 +43,101 @@ def pages_of(size: int | None) -> Iterator[list[int]]:
         yield lengths
 
 
-def seconds(client: Any, address: str) -> float:
-    started = time.process_time()
-    if (status := client.get(address).status_code) != 200:
-        raise RuntimeError(f"{address} is answered with {status}.")
-    return time.process_time() - started
+class Site:
+    """One war, with one of its routes open at a time."""
+
+    def __init__(self, size: int) -> None:
+        throw_away_site()
+        from accounts.models import User
+        from tests.warroom.routes.policies import POLICIES
+        from tests.warroom.routes.routes import routes
+        from tests.warroom.routes.world import World
+
+        self.world, self.visit = World(User.objects.create_user, size), ExitStack()
+        self.readers = {name: policy.readers for name, policy in POLICIES.items()}
+        self.routes = {
+            route.name: route
+            for route in routes()
+            if self.readers[route.name] and "GET" in route.methods and route.name != "api:schema"
+        }
+
+    def names(self) -> list[str]:
+        return list(self.routes)
+
+    def open(self, name: str) -> int:
+        """How many rows its page has or, for a map, how many sectors and groups."""
+        from django.test import Client
+
+        from tests.support.archives import undone
+
+        self.visit.close()
+        self.visit.enter_context(undone())
+        world, self.client = self.world, Client(headers={"host": "localhost"})
+        self.address = world.address_of(self.routes[name])
+        self.client.force_login(world.users[world.best_of(self.readers[name])])
+        with pages_of(None) as lengths:
+            self.client.get(self.address)
+        if name in MAPS:
+            return len(world.war.atlas.sectors) + int(world.war.groups.count())
+        return max(lengths, default=0)
+
+    def seconds(self, rows: int | None) -> float:
+        with pages_of(rows):
+            started = time.process_time()
+            if (status := self.client.get(self.address).status_code) != 200:
+                raise RuntimeError(f"{self.address} is answered with {status}.")
+            return time.process_time() - started
 
 
-def cost(client: Any, address: str) -> float:
-    return median(seconds(client, address) / seconds(client, YARDSTICK) for _ in range(TRIES))
+_sites: list[Site] = []
 
 
-def timings(size: int, small: dict[str, Timing] | None = None) -> dict[str, Timing]:
-    from django.test import Client
+def _found(size: int) -> None:
+    _sites.append(Site(size))
 
-    from accounts.models import User
-    from tests.support.archives import undone
-    from tests.warroom.routes.policies import POLICIES
-    from tests.warroom.routes.routes import routes
-    from tests.warroom.routes.world import World
 
-    found = {}
-    with undone():
-        world = World(User.objects.create_user, size)
-        for route in routes():
-            readers = POLICIES[route.name].readers
-            is_wanted = route.name in small if small else route.name != "api:schema"
-            if not (readers and is_wanted and "GET" in route.methods):
+def _do(method: str, *arguments: Any) -> Any:
+    return getattr(_sites[0], method)(*arguments)
+
+
+def ask(site: ProcessPoolExecutor, method: str, *arguments: Any) -> Any:
+    return site.submit(_do, method, *arguments).result()
+
+
+@dataclass(frozen=True)
+class Growth:
+    milliseconds: float  # in the small war
+    as_served: float
+    same_rows: float
+
+
+def growth(small: ProcessPoolExecutor, large: ProcessPoolExecutor, rows: int) -> Growth:
+    turns = ((large, None), (small, None), (large, rows))
+    tries = [[ask(site, "seconds", cut) for site, cut in turns] for _ in range(TRIES)]
+    return Growth(
+        1000 * median(base for _, base, _ in tries),
+        median(served / base for served, base, _ in tries),
+        median(same / base for _, base, same in tries),
+    )
+
+
+def main(words: list[str]) -> int:
+    small, large = (ProcessPoolExecutor(1, get_context("spawn"), _found, (n,)) for n in (1, 10))
+    missed = []
+    with small, large:
+        names = [n for n in ask(small, "names") if not words or any(w in n for w in words)]
+        print(f"{'':34}{'rows':>10}{'small, ms':>11}{'as served':>11}{'same rows':>11}")
+        for name in names:
+            if not (few := ask(small, "open", name)):
                 continue
-            with undone():
-                client, address = Client(headers={"host": "localhost"}), world.address_of(route)
-                client.force_login(world.users[world.best_of(readers)])
-                with pages_of(None) as lengths:
-                    client.get(address)
-                if route.name in MAPS:
-                    shown = len(world.war.atlas.sectors) + world.war.groups.count()
-                    found[route.name] = Timing(shown, took := cost(client, address), took)
-                elif any(lengths):
-                    same = took = cost(client, address)
-                    if small:
-                        with pages_of(small[route.name].rows):
-                            same = cost(client, address)
-                    found[route.name] = Timing(max(lengths), took, same)
-    return found
-
-
-def main() -> int:
-    throw_away_site()
-    small = timings(1)
-    large, missed = timings(10, small), []
-    print(f"{'':34}{'rows':>10}{'yardsticks':>14}{'as served':>11}{'same rows':>11}")
-    for name, few in small.items():
-        many = large[name]
-        growth = many.same_rows / few.same_rows
-        if growth > (many.rows / few.rows if name in MAPS else BUDGET):
-            missed.append(name)
-        print(
-            f"{name:34}{few.rows:5}{many.rows:5}{few.as_served:7.2f}"
-            f"{many.as_served:7.2f}{many.as_served / few.as_served:11.2f}{growth:11.2f}"
-        )
+            many, grown = ask(large, "open", name), growth(small, large, few)
+            if grown.same_rows > (many / few if name in MAPS else BUDGET):
+                missed.append(name)
+            figures = f"{grown.milliseconds:11.1f}{grown.as_served:11.2f}{grown.same_rows:11.2f}"
+            print(f"{name:34}{few:5}{many:5}{figures}", flush=True)
     print(f"Over budget: {', '.join(missed)}." if missed else "Every list and map is in budget.")
     return int(bool(missed))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -18,6 +18,7 @@ from campaign.story.models import LONGEST_DISPATCH, Dispatch
 from campaign.war.access import find_campaign
 from core.endpoints import validated, validated_query
 from core.filters import ByTurn
+from core.pagination import KeysFirstPagination
 
 
 def _key(source: str, hint: str) -> serializers.SlugField:
@@ -71,6 +72,7 @@ class NewsView(generics.ListAPIView[Bulletin]):
 
     serializer_class = BulletinSerializer
     queryset = Bulletin.objects.none()
+    pagination_class = KeysFirstPagination
 
     def get_queryset(self) -> QuerySet[Bulletin]:
         campaign, standing = find_campaign(self.request, **self.kwargs)

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from functools import cached_property
 
-from leagues.models import Format, Season
+from django.db.models import Exists, OuterRef, Q
+
+from leagues.models import Format, League, Result, Season
 from leagues.past_seasons.models import SeasonImport
-from leagues.selectors import league_games
+from leagues.selectors import Counted, counted, fixtures_in_full
 from leagues.standings.downloads import line_of
 from rules.league.games import Game, How, Stage
 from rules.league.sheet.layout import Line
@@ -85,7 +88,7 @@ def plan_of(pending: SeasonImport) -> Plan:
 def _compare(plan: Plan, pending: SeasonImport, lines: list[Line]) -> None:
     """A result that the league has already would count twice in its ratings."""
     held: dict[object, list[tuple[object, Season]]] = defaultdict(list)
-    for each in league_games(pending.league):
+    for each in _games_around(pending.league, [line.day for line in lines]):
         line = line_of(each)
         held[_meeting(line)].append((_score(line), each.fixture.division.season))
     same: list[Season] = []
@@ -101,6 +104,14 @@ def _compare(plan: Plan, pending: SeasonImport, lines: list[Line]) -> None:
         plan.faults, plan.already_in = [], same[0]
     elif pending.name.casefold() in taken:
         plan.faults.insert(0, Fault(f"There is already a season called {pending.name}."))
+
+
+def _games_around(league: League, days: list[date]) -> list[Counted]:
+    """With a day to spare for time zones. A bye has the day on which its round starts."""
+    span = (min(days) - timedelta(days=1), max(days) + timedelta(days=1))
+    results = Result.objects.filter(fixture=OuterRef("pk"), played_at__date__range=span)
+    near = Exists(results) | Q(round__starts_at__date__range=span)
+    return counted(fixtures_in_full().filter(near, division__season__league=league))
 
 
 def _meeting(line: Line) -> object:

@@ -21,9 +21,10 @@ from leagues.games.honours import most_decorated
 from leagues.selectors import Sheet
 from leagues.standings import downloads, feeds, grids
 from leagues.standings import serializers as shapes
-from leagues.standings.careers import Annals
+from leagues.standings.careers import career_of
 from leagues.standings.models import CalendarFeed
-from leagues.standings.programme import programme
+from leagues.standings.programme import Listing, programme
+from leagues.standings.ratings import ratings_of
 from leagues.standings.tables import standings
 from leagues.standings.views import UNITS_SHOWN, as_asked
 
@@ -45,9 +46,11 @@ class Published(APIView):
 class Paged(Published):
     pagination_class = Pagination
 
-    def page(self, items: Any, shape: type[shapes.Shape]) -> Response:
+    def page(
+        self, rows: Any, shape: type[shapes.Shape], told: Callable[[Any], Any] = lambda row: row
+    ) -> Response:
         pages = self.pagination_class()
-        shown = pages.paginate_queryset(items, self.request, self)
+        shown = [told(row) for row in pages.paginate_queryset(rows, self.request, self) or ()]
         return pages.get_paginated_response(shape(shown, many=True).data)
 
 
@@ -84,15 +87,15 @@ class Results(Paged):
     @extend_schema(responses=shapes.ListedFixtureSerializer(many=True))
     def get(self, request: Request, uuid: UUID) -> Response:
         """A division's fixtures, with the results that are confirmed."""
-        listings = programme(Sheet(find_division(request, uuid)[0]))
-        return self.page(listings, shapes.ListedFixtureSerializer)
+        fixtures = programme(find_division(request, uuid)[0])
+        return self.page(fixtures, shapes.ListedFixtureSerializer, Listing)
 
 
 class Ratings(Paged):
     @extend_schema(responses=shapes.PlayerRatingSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """A league's ratings over all its seasons, the best first."""
-        return self.page(Annals(find_league(request, slug)[0]).rated, shapes.PlayerRatingSerializer)
+        return self.page(ratings_of(find_league(request, slug)[0]), shapes.PlayerRatingSerializer)
 
 
 class Record(Published):
@@ -100,7 +103,7 @@ class Record(Published):
     def get(self, request: Request, uuid: UUID) -> Response:
         """A player's seasons, games, rating and head-to-head records."""
         player = find_player(request, uuid)[0]
-        return Response(shapes.PlayerRecordSerializer(Annals(player.league).career(player)).data)
+        return Response(shapes.PlayerRecordSerializer(career_of(player)).data)
 
 
 class Honours(Paged):
@@ -123,7 +126,7 @@ class FixturesFile(File):
     @file_schema("divisions_fixtures_export")
     def get(self, request: Request, uuid: UUID, extension: str) -> HttpResponse:
         """A division's fixtures, played or not, as a spreadsheet."""
-        return downloads.fixtures_file(Sheet(find_division(request, uuid)[0]), extension)
+        return downloads.fixtures_file(find_division(request, uuid)[0], extension)
 
 
 class ResultsFile(File):

@@ -8,10 +8,10 @@ from django.utils.text import slugify
 from msgspec.structs import replace
 
 from campaign.downloads import download, format_named
-from leagues.models import Format, League, Season
+from leagues.models import Division, Format, League, Season
 from leagues.selectors import Counted, Sheet, counted, fixtures_in_full
-from leagues.standings.careers import Annals
-from leagues.standings.programme import programme
+from leagues.standings.programme import Listing, programme
+from leagues.standings.ratings import ratings_of, seasons_rated
 from leagues.standings.sheets import day_in, moment_of, order_played
 from leagues.standings.tables import standings
 from rules.league.games import Stage
@@ -44,10 +44,9 @@ def table_file(sheet: Sheet, extension: str) -> HttpResponse:
     return _file(TABLE, rows, extension, "Table", division.season, division)
 
 
-def fixtures_file(sheet: Sheet, extension: str) -> HttpResponse:
-    division, rows = sheet.division, []
-    zone = ZoneInfo(division.season.league.time_zone)
-    for listing in programme(sheet):
+def fixtures_file(division: Division, extension: str) -> HttpResponse:
+    zone, rows = ZoneInfo(division.season.league.time_zone), []
+    for listing in map(Listing, programme(division)):
         fixture, (first, *others) = listing.fixture, listing.teams
         moment = listing.result.played_at if listing.result else fixture.due_at
         moment = None if fixture.is_bye else moment
@@ -65,14 +64,14 @@ def results_file(season: Season, extension: str) -> HttpResponse:
 
 
 def ratings_file(league: League, extension: str) -> HttpResponse:
-    annals = Annals(league)
-    seasons = annals.seasons[::-1]
+    rated = ratings_of(league)
+    seasons = seasons_rated(rated)
     rows = (
         (
             *(each.place, each.player.name, each.rating, each.doubt, each.games, each.best),
             *(each.by_season.get(season, "") for season in seasons),
         )
-        for each in annals.rated
+        for each in rated
     )
     headings = (*RATINGS, *(f"after {season}" for season in seasons))
     return _file(headings, rows, extension, "Ratings", league)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from datetime import date
 
-from leagues.models import Fixture, Line, Result, Seat, State
-from leagues.selectors import Sheet
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.lookups import Exact
+
+from leagues.models import Division, Fixture, Line, Result, Seat, State
+from leagues.selectors import counted, fixtures_in_full
 from leagues.standings.sheets import day_in
 from rules.campaign.ladder import Outcome
 from rules.league.games import How, Stage
@@ -26,7 +29,10 @@ class Team:
 @dataclass(frozen=True)
 class Listing:
     fixture: Fixture
-    counts: bool
+
+    @property
+    def counts(self) -> bool:
+        return bool(counted([self.fixture]))
 
     @property
     def heading(self) -> str:
@@ -90,13 +96,9 @@ class Listing:
         return "Drawn" if is_draw else "No player won"
 
 
-def programme(sheet: Sheet) -> list[Listing]:
-    """Round by round with the byes last, and then the games that are in no round."""
-    counted = {each.fixture.pk for each in sheet.counted}
-    fixtures = sorted(
-        sheet.fixtures,
-        key=lambda f: (
-            (0, f.round.number, f.is_bye) if f.round else (1, f.stage == Stage.FRIENDLY, False)
-        ),
-    )
-    return [Listing(fixture, fixture.pk in counted) for fixture in fixtures]
+def programme(division: Division) -> QuerySet[Fixture]:
+    """Round by round with the byes last, then the games in no round with the friendlies last."""
+    is_bye = ~Exists(Seat.objects.filter(fixture=OuterRef("pk"), position=1))
+    is_friendly = Exact(F("stage"), Stage.FRIENDLY.value)
+    order = (F("round__number").asc(nulls_last=True), is_bye, is_friendly, "pk")
+    return fixtures_in_full().filter(division=division).order_by(*order)

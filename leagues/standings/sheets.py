@@ -1,31 +1,14 @@
-"""Divisions as they stood after a round, and every division of a league at once."""
+"""A division as it stood after a round, and when each game counts as played."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.http import Http404
 from django.utils import timezone
 
-from leagues.models import Division, Entry, Fixture, League, Round
-from leagues.selectors import Counted, Sheet, fixtures_in_full
+from leagues.models import Fixture, League, Round
+from leagues.selectors import Counted, Sheet
 from rules.league.games import How, Stage
-
-
-class Extract(Sheet):
-    """A sheet of rows that are already read, so it makes no query."""
-
-    def __init__(
-        self,
-        division: Division,
-        entries: Iterable[Entry],
-        rounds: list[Round],
-        fixtures: list[Fixture],
-    ) -> None:
-        super().__init__(division)
-        self.entries = {entry.key: entry for entry in entries}
-        self.rounds, self.fixtures = rounds, fixtures
 
 
 def table_rounds(sheet: Sheet) -> list[Round]:
@@ -45,24 +28,10 @@ def after_round(sheet: Sheet, number: int) -> Sheet:
             return fixture.round.number <= number
         return until is None or (fixture.result is not None and fixture.result.played_at < until)
 
-    fixtures = list(filter(was_known, sheet.fixtures))
-    return Extract(sheet.division, sheet.entries.values(), rounds, fixtures)
-
-
-def league_sheets(league: League) -> list[Sheet]:
-    """Each division that has players, the latest season first, in five queries."""
-    own = {"division__season__league": league}
-    entries: dict[Division, list[Entry]] = defaultdict(list)
-    rounds: dict[int, list[Round]] = defaultdict(list)
-    fixtures: dict[int, list[Fixture]] = defaultdict(list)
-    for entry in Entry.objects.filter(**own).select_related("player", "division__season"):
-        entries[entry.division].append(entry)
-    for round_ in Round.objects.filter(**own):
-        rounds[round_.division_id].append(round_)
-    for fixture in fixtures_in_full().filter(**own):
-        fixtures[fixture.division_id].append(fixture)
-    divisions = sorted(entries, key=lambda d: (d.season.starts_on, d.season_id, -d.level))
-    return [Extract(d, entries[d], rounds[d.pk], fixtures[d.pk]) for d in reversed(divisions)]
+    then = Sheet(sheet.division)
+    then.entries, then.rounds = sheet.entries, rounds
+    then.fixtures = list(filter(was_known, sheet.fixtures))
+    return then
 
 
 def order_played(each: Counted) -> tuple[datetime, int, list[str]]:

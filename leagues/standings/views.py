@@ -19,9 +19,10 @@ from leagues.games.honours import most_decorated
 from leagues.models import Division, Format
 from leagues.selectors import Sheet
 from leagues.standings import downloads, feeds, grids
-from leagues.standings.careers import SURE_AFTER, Annals
+from leagues.standings.careers import career_of
 from leagues.standings.models import CalendarFeed
-from leagues.standings.programme import programme
+from leagues.standings.programme import Listing, programme
+from leagues.standings.ratings import SURE_AFTER, ratings_of, seasons_rated
 from leagues.standings.sheets import after_round, table_rounds
 from leagues.standings.tables import standings, with_moves
 from rules.league.ratings import START
@@ -30,6 +31,7 @@ from rules.league.reasons import METHODS
 View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 FIXTURES_A_PAGE = 200
+PLAYERS_A_PAGE = 100
 SEASONS_SHOWN = 6
 UNITS_SHOWN = 20
 
@@ -86,14 +88,15 @@ def bracket(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @published
 def results(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
-    page = page_of(request, programme(Sheet(division)), FIXTURES_A_PAGE)
-    return _division_page(request, "results", division, visit, {"page": page})
+    page = page_of(request, programme(division), FIXTURES_A_PAGE)
+    context = {"page": page, "listings": [Listing(fixture) for fixture in page]}
+    return _division_page(request, "results", division, visit, context)
 
 
 @published
 def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     found, visit = find_player(request, uuid)
-    career = Annals(found.league).career(found)
+    career = career_of(found)
     against = request.GET.get("against")
     rivalry = next((r for r in career.rivalries if r.opponent.key == against), None)
     games = [g for g in career.games if not rivalry or rivalry.opponent in g.outing.opponents]
@@ -104,11 +107,16 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @published
 def ratings(request: HttpRequest, slug: str) -> HttpResponse:
     league, visit = find_league(request, slug)
-    annals = Annals(league)
-    seasons = [s for s in annals.seasons if any(s in each.by_season for each in annals.rated)]
-    seasons = seasons[:SEASONS_SHOWN][::-1] if len(seasons) > 1 else []
-    lines = [(each, [each.by_season.get(season) for season in seasons]) for each in annals.rated]
-    context = {"lines": lines, "seasons": seasons, "start": START, "sure_after": SURE_AFTER}
+    rated = ratings_of(league)
+    seasons, page = seasons_rated(rated), page_of(request, rated, PLAYERS_A_PAGE)
+    seasons = seasons[-SEASONS_SHOWN:] if len(seasons) > 1 else []
+    context = {
+        "page": page,
+        "lines": [(each, [each.by_season.get(season) for season in seasons]) for each in page],
+        "seasons": seasons,
+        "start": START,
+        "sure_after": SURE_AFTER,
+    }
     return _page(request, "ratings", visit, context)
 
 
@@ -127,7 +135,7 @@ def table_file(request: HttpRequest, uuid: UUID, extension: str) -> HttpResponse
 
 @published
 def fixtures_file(request: HttpRequest, uuid: UUID, extension: str) -> HttpResponse:
-    return downloads.fixtures_file(Sheet(find_division(request, uuid)[0]), extension)
+    return downloads.fixtures_file(find_division(request, uuid)[0], extension)
 
 
 @published

@@ -5,6 +5,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -26,6 +27,7 @@ from campaign.war.selectors import engagements_of
 from core.pages import page_of, refusals_on
 
 A_PAGE = 20
+UNIT_LINE = ("uuid", "name", "status", "quality", "confidence")
 
 
 def record(request: HttpRequest, slug: str) -> HttpResponse:
@@ -79,7 +81,7 @@ def faction(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     campaign, standing, sight = find_desk(request, slug)
     own, form = get_object_or_404(campaign.factions.filter(key__in=sight), key=key), None
     if campaign.has_map and campaign.is_running:
-        groups = groups_on_map(campaign).filter(force__faction=own)
+        groups = groups_on_map(campaign).filter(force__faction=own).only("key", "name", "sector")
         form = PlaceForm(request.POST or None, groups=groups, atlas=atlas_of(campaign))
         if form.is_valid():
             with refusals_on(form):
@@ -95,7 +97,7 @@ def faction(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         "campaign": campaign,
         "standing": standing,
         "subject": own,
-        "units": units.select_related("group"),
+        "units": units.values(*UNIT_LINE, group_name=F("group__name")),
         "form": form,
         "page": page_of(request, rolls, A_PAGE),
     }

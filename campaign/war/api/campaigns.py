@@ -26,6 +26,7 @@ from campaign.war.panels import effects_seen
 from campaign.war.turns import current_turn
 from core.endpoints import validated
 from core.filters import ByTurn, containing
+from core.pagination import KeysFirstPagination
 from rules.campaign.ladder import LADDERS, RungPlan
 from rules.campaign.settings import PRESETS
 
@@ -120,6 +121,7 @@ class EngagementsView(generics.ListAPIView[Engagement]):
     serializer_class = outputs.EngagementSerializer
     queryset = Engagement.objects.none()
     filterset_class = ByTurn
+    pagination_class = KeysFirstPagination
 
     def get_queryset(self) -> QuerySet[Engagement]:
         return selectors.engagements_of(find_campaign(self.request, **self.kwargs)[0])

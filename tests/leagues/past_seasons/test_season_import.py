@@ -6,8 +6,8 @@ from leagues.entries import player_named
 from leagues.models import Format, Result, Season
 from leagues.seasons import league_create
 from leagues.selectors import Sheet
-from leagues.standings.careers import Annals
 from leagues.standings.grids import champion
+from leagues.standings.ratings import ratings_of
 from tests.support.league import points_in
 
 DOUBTFUL = b"Date;Player 1;Player 2;Winner\n03/04/2024;Jon Smith;Bo;Bo\n;Bo;Cy;draw\n"
@@ -75,7 +75,7 @@ def test_downloaded_results_import_elsewhere_to_the_same_table_and_ratings(desk,
 
     apply(desk, upload(desk, other, results(league).content))
     assert results(other).content == results(league).content
-    ours, theirs = ([(r.player.name, r.rating) for r in Annals(x).rated] for x in (league, other))
+    ours, theirs = ([(r.player.name, r.rating) for r in ratings_of(x)] for x in (league, other))
     assert ours == theirs
 
 

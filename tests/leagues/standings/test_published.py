@@ -10,14 +10,16 @@ from django.urls import reverse
 from icalendar import Calendar
 
 from leagues.draws import draw_preview, draw_publish, playoff_preview
-from leagues.entries import entry_drop
+from leagues.entries import entry_drop, entry_reinstate, player_rename
 from leagues.fixtures import challenge_make, fixture_arrange, fixture_schedule
 from leagues.models import Entry, Fixture, Format, Line, Player, Result, Seat, Source
+from leagues.past_seasons.services import import_apply, import_start, import_undo
 from leagues.recording import Part, game_record
 from leagues.results import result_dispute, result_report
-from leagues.rulings import fixture_call_off
+from leagues.rulings import fixture_call_off, result_take_back
 from leagues.seasons import division_create, division_update, season_create
 from rules.campaign.ladder import Outcome
+from tests.support.archives import undone
 from tests.support.league import (
     LOSS,
     WIN,
@@ -129,6 +131,51 @@ def test_a_correction_flows_through_the_ratings_of_later_seasons(client, umpire)
     after = ratings(client, division)
     assert (before["Bo"], after["Bo"]) == (3000 - equals, equals)
     assert after["Cy"] < equals < before["Cy"], "Cy beat a loser, and not a winner"
+
+
+def test_ratings_are_worked_out_once_for_each_state_of_the_league(client, umpire):
+    division = league_of(umpire, ["Ann", "Bo"], is_public=True)
+    drawn(division)
+    beat(division, "Ann", "Bo")
+    first = ratings(client, division)
+    with CaptureQueriesContext(connection) as made:
+        assert ratings(client, division) == first
+    assert not any("leagues_fixture" in query["sql"] for query in made)
+
+    with undone():
+        beat(division, "Bo", "Ann")
+        assert ratings(client, division) == {"Bo": first["Ann"], "Ann": first["Bo"]}
+    assert ratings(client, division) == first
+    # This line of the record takes the primary key of the one that was rolled back.
+    player_rename(entry_of(division, "Ann").player, by=umpire, name="Anne")
+    assert ratings(client, division) == {"Anne": first["Ann"], "Bo": first["Bo"]}
+
+    bo = entry_of(division, "Bo")
+    entry_drop(bo, by=umpire, void=True)
+    assert ratings(client, division) == {}
+    entry_reinstate(bo, by=umpire)
+    assert set(ratings(client, division)) == {"Anne", "Bo"}
+    result_take_back(between(division, "Anne", "Bo"), by=umpire, reason="The wrong table")
+    assert ratings(client, division) == {}
+
+    sheet = io.BytesIO(b"date,player,opponent,result\n2020-03-24,Cy,Di,win\n")
+    past = import_start(division.season.league, name="2020", file=sheet)
+    import_apply(past, by=umpire)
+    assert ratings(client, division) == {"Cy": first["Ann"], "Di": first["Bo"]}
+    import_undo(past, by=umpire)
+    assert ratings(client, division) == {}
+
+
+def test_results_are_paged_by_round_with_byes_and_then_friendlies_last(client, umpire):
+    division = league_of(umpire, ["Ann", "Bo", "Cy"], is_public=True)
+    sides = [[entry_of(division, "Ann")], [entry_of(division, "Bo")]]
+    fixture_arrange(division, by=umpire, sides=sides)
+    fixture_arrange(division, by=umpire, sides=sides, counts=True)
+    drawn(division, days_apart=7)
+    pages = [api(client, "results", division.uuid, page=n, page_size=3) for n in (1, 2, 3)]
+    listed = [(f["round"], len(f["sides"]), f["stage"]) for p in pages for f in p["results"]]
+    in_rounds = [(number, sides, "table") for number in (1, 2, 3) for sides in (2, 1)]
+    assert listed == [*in_rounds, (None, 2, "table"), (None, 2, "friendly")]
 
 
 @pytest.mark.rule("LG-4")
