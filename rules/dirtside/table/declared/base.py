@@ -24,20 +24,24 @@ class Asking:
     def __init__(self, state: State, answers: Answers | None) -> None:
         self._state = state
         self._answers = answers
+        self._accepted: set[str] = set()
 
     def _ask(self, fact: str, about: Elements, field: Field, whole: str = "") -> Any:
         """`whole` words the question for the units, if their elements may differ."""
         if self._answers is None:
             return field.default
         answer = self._given(fact, about)
+        key, topic = _keys(fact, about)
+        if field.many and key in self._accepted:
+            return answer  # it may name what this very order has since destroyed or turned over
         values = [option.value for option in field.options]
         given = answer if field.many else [answer]
         if isinstance(given, list) and all(value in values for value in given):
+            self._accepted.add(key)
             return answer
         error = "" if answer is None else "That is not one of the answers offered."
         units = self._state.units.keys() & {element.unit for element in about}
         several = any(len(self._state.members(unit)) > 1 for unit in units)
-        key, topic = _keys(fact, about)
         last = next(reversed(self._answers), "")
         singly = last.startswith(f"{fact}:") and "@" in last
         raise Unanswered(Question(key, field, topic, error, whole * several, singly))

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 
 from rules.dirtside.pieces import Element, HiddenMarker, Mode, Works
 from rules.dirtside.table.declared.base import Asking
-from rules.dirtside.table.declared.ranging import BEYOND, OUT_OF_ARC, UNSEEN, Ranging, armoured
+from rules.dirtside.table.declared.ranging import (
+    BEYOND,
+    OUT_OF_ARC,
+    UNSEEN,
+    Ranging,
+    all_round_marks,
+    armoured,
+)
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Control, Field
@@ -28,7 +35,7 @@ class DeclaredMeasuring(Asking):
         if self._answers is None:
             return True
         if ranged := self._ranged(viewer, target):
-            return UNSEEN not in ranged
+            return UNSEEN not in ranged.values()
         return self._of_pair("sight", viewer, target, "Can {0} see {1}?")
 
     def inside(self, element: Element) -> bool:
@@ -69,12 +76,16 @@ class DeclaredMeasuring(Asking):
                 options = ranging.options
                 field = Field(Control.CHOICE, "answer", label, options, default=options[0].value)
                 answer = self._ask(fact, (firer, target), field, whole)
+                if answer == OUT_OF_ARC and all_round_marks(self._state, firer, target) >= {
+                    *limits
+                }:
+                    return None  # a turret still bears, and nobody has said how far it is
                 return float({BEYOND: math.inf, UNSEEN: 0, OUT_OF_ARC: 0}.get(answer, answer))
         return None
 
-    def _ranged(self, firer: Element, target: Element) -> list[object]:
-        answers = (self._given(fact, (firer, target)) for fact in RANGE_FACTS)
-        return [answer for answer in answers if answer is not None]
+    def _ranged(self, firer: Element, target: Element) -> dict[str, object]:
+        answers = {fact: self._given(fact, (firer, target)) for fact in RANGE_FACTS}
+        return {fact: answer for fact, answer in answers.items() if answer is not None}
 
     def near(self, centre: Element, others: Elements, inches: float) -> list[Element]:
         label = f'Which of these are within {inches:g}" of {centre.name}?'
@@ -83,8 +94,9 @@ class DeclaredMeasuring(Asking):
         return self._which_elements(fact, (centre,), label, others, whole)
 
     def in_arc(self, firer: Element, target: Element, arc: float) -> bool:
-        if ranged := self._ranged(firer, target):
-            return OUT_OF_ARC not in ranged
+        ranged = self._ranged(firer, target)
+        if any(Ranging(self._state, firer, target, main=RANGE_FACTS[f]).asks_arc for f in ranged):
+            return OUT_OF_ARC not in ranged.values()
         where = f"in the front {arc:g}°" if arc else "dead ahead"
         return self._of_pair(f"arc {arc:g}", firer, target, f"Is {{1}} {where} of {{0}}?")
 

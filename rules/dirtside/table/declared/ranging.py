@@ -32,6 +32,7 @@ class Ranging:
         if any(weather.sight < arms.reach for arms in self._useful):
             marks.add(weather.sight)
         self.marks = tuple(sorted(marks))
+        self.asks_arc = any(arms.arc < ALL_ROUND for arms in self._useful)
         self._banded = any(target.vehicle for target in targets) and any(
             arms.gun and weapons.range_limits(arms.gun) == self.marks for arms in self._useful
         )
@@ -43,9 +44,17 @@ class Ranging:
             Option(mark, f'{Band(place).title}, to {mark}"' if self._banded else f'Up to {mark}"')
             for place, mark in enumerate(self.marks)
         )
-        limited = any(arms.arc < ALL_ROUND for arms in self._useful)
-        failures = (BEYOND, UNSEEN, *[OUT_OF_ARC] * limited)
+        failures = (BEYOND, UNSEEN, *[OUT_OF_ARC] * self.asks_arc)
         return (*measured, *(Option(failure, failure.capitalize()) for failure in failures))
+
+
+def all_round_marks(state: State, firer: Element, target: Element) -> set[int]:
+    """Those of this firer's weapons that cannot be out of arc."""
+    weather = state.house_rules.weather
+    worse = weather.heavy + bool(firer.damaged or firer.modules_damaged)
+    free = (arms for arms in armoury(firer.design).values() if arms.arc == ALL_ROUND)
+    marks = {mark for arms in free for mark in _limits(arms, target, worse)}
+    return marks | {weather.sight} if marks else marks
 
 
 def armoured(element: Element) -> bool:

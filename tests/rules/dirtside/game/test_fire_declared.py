@@ -1,8 +1,10 @@
 """Fire, assault and transport on a real table, where the engine asks only what it must know."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.dirtside import orders
+from rules.dirtside.arms import armoury
 from rules.dirtside.equipment import Grade, Mount
 from rules.dirtside.pieces import Posture
 from rules.engine.decisions import Refused
@@ -242,3 +244,32 @@ def test_survivors_of_a_wreck_need_declared_ground_to_stand_on(footing, conditio
     battle = Battle([rank("a", 0, TANK)], [red], declared=True)
     battle.declare(shot("HKP/3"), *HIT, blanks(3, "red 3"), 1, footing=footing)
     assert battle.condition("x2") == condition
+
+
+@pytest.mark.rule("DS-3.6", "DS-7.2")
+def test_out_of_arc_for_a_platoon_does_not_put_its_turrets_at_close_range():
+    blue = rank("a", 0, tank(gun("HKP/3", Mount.FIXED)), TANK)
+    battle = Battle([blue], [rank("x", 9, TANK)], declared=True)
+    order = replace(volley(("a1", "HKP/3", "x1"), ("a2", "HKP/3", "x1")), as_able=True)
+    answers = {"range:a:x": "out of arc", "aspect:x:a": "front, in the open"}
+    question = battle.asks(order, answers=answers)
+    assert question.field.label == "How far is X1 from A2?"
+    assert battle.dice_for(order, answers | {question.key: 'long, to 42"'}) == [D6, D8]
+
+
+@pytest.mark.rule("DS-3.6")
+def test_a_fixed_gun_is_asked_its_arc_when_the_range_was_asked_for_a_turret():
+    battle = declared(tank(gun("HKP/3"), gun("HKP/3", Mount.FIXED), size=5), TANK)
+    weapon = next(name for name, arms in armoury(battle["a1"].design).items() if arms.fixed)
+    question = battle.asks(shot(weapon), answers={"range:a:x": MEDIUM})
+    assert question.field.label == "Is X1 in the front 30° of A1?"
+
+
+@pytest.mark.rule("DS-7.7")
+def test_who_is_in_the_danger_area_is_asked_once_though_the_first_salvo_kills_them():
+    blue = rank("a", 0, tank("SLAM/3"), tank("SLAM/3"))
+    battle = Battle([blue], [rank("x", 9, *[TANK] * 3)], declared=True)
+    order = volley(("a1", "SLAM/3", "x1"), ("a2", "SLAM/3", "x1"))
+    dice = (*HIT, blanks(3), 5, blanks(3, BOOM), *HIT, blanks(3))
+    assert battle.declare(order, *dice, range=24, near=["x3"]).count("near") == 1
+    assert battle.condition("x3") == "destroyed"
