@@ -44,19 +44,23 @@ def zone(
 
 
 def laying(
-    scene: Scene, caller: Element, battery: Unit, guns: Sequence[Element], at: Point | None
+    scene: Scene, caller: Element | None, battery: Unit, guns: Sequence[Element], at: Point | None
 ) -> Laying:
-    """Settled when the call is made, since players at a real table must be asked about it."""
+    """Settled when the call is made, since players at a real table must be asked about it.
+
+    Counter-battery fire has no caller.
+    """
+    crews = (caller, *guns) if caller else guns
     table, on_table = scene.table, battery.place is Place.TABLE
     plots = scene.state.secrets[battery.key].plotted
     walking_in = battery.missions_from_spot and battery.rounds_on_aim
     same_aim = walking_in and table.aim_near("its last aim", at, battery.last_aim, SAME_AIM)
     corrections = battery.rounds_on_aim if same_aim else 0
     modifiers = {
-        "Company officer": signals.is_company_officer(caller),
-        "Observer": 2 * _observes(caller),
+        "Company officer": bool(caller and signals.is_company_officer(caller)),
+        "Observer": 2 * bool(caller and _observes(caller)),
         "Corrections": corrections,
-        "Conscripts": -any(e.design.period and e.design.period.conscripts for e in (caller, *guns)),
+        "Conscripts": -any(e.design.period and e.design.period.conscripts for e in crews),
         "Pre-plotted": 3 * any(table.aim_near("its plotted point", at, p, SAME_AIM) for p in plots),
     }
     base = tables.ON_TABLE_NEEDS if on_table else tables.OFF_TABLE_NEEDS

@@ -260,10 +260,14 @@ def check_counter_battery(scene: Scene, acting: Acting, order: CounterBattery) -
         if order.munition not in (None, *batteries.SHELLS, Munition.BIOCHEM):
             message = "Off the table, counter-battery fire is HEF, MAK, biochem or harassing fire."
             raise Refused("wrong_munition", "DS-9.12", message)
+        if any(map(shells.reach, shells.pieces_of(guns))):
+            message = f"The mortars or rockets of {battery.name} cannot reach off the table."
+            raise Refused("out_of_range", "WW-20", message)
         return Mission(battery.key, order.munition, order.sheaf, Zone(None), against=target.key)
     at = scene.table.centre([scene.standpoint(each) for each in state.members(target.key)])
     zone = _zone(scene, battery, guns, at, order.sheaf)
-    return Mission(battery.key, order.munition, order.sheaf, zone, against=target.key)
+    laid = laying.laying(scene, None, battery, guns, at) if shells.pieces_of(guns) else None
+    return Mission(battery.key, order.munition, order.sheaf, zone, against=target.key, laying=laid)
 
 
 def counter_battery(play: Play, acting: Acting, order: CounterBattery) -> None:

@@ -11,6 +11,7 @@ from rules.dirtside.events import (
     movement,
     preparation,
     sequence,
+    signals,
     terrain,
 )
 from rules.engine.dice import Throw
@@ -30,7 +31,7 @@ _HARMLESS = (
     *(morale.PanicEnded, morale.Detached, morale.Regrouped, fire.SensorsSwitched),
     *(artillery.Reloaded, artillery.CargoPassed, artillery.Relocated),
     *(terrain.HazardPlaced, terrain.MinesPrimed, terrain.WorksDug, terrain.BridgeMoved),
-    *(terrain.DischargersFired, terrain.SmokeThinned),
+    *(terrain.DischargersFired, terrain.SmokeThinned, signals.FirePlotted, signals.LineLaid),
 )
 # Drawing these only saves the player a choice.
 _OWN_LOTS = ("leaders", "hidden marker")

@@ -168,6 +168,7 @@ def _machine_notes(machine: Machine, vehicle: Vehicle) -> Iterator[str]:
         (any(gun.type is CannonType.UR for gun in machine.guns), "rockets fire every other turn"),
         (len(machine.machine_guns) > 1, "its machine guns fire together, at one target or several"),
         (machine.piece, f"fires missions over the front 180°; holds {READY_MARKERS} markers"),
+        (machine.piece, "no counter-battery fire, unless its unit has a Dirtside II radar"),
         (machine.towed, f"needs a tractor of size {tractor} or more, which moves at 3/4 speed"),
         (machine.towed, "half a move to limber, a whole one to unlimber"),
         (vehicle.open_top, "open top: armour 0 against artillery"),

@@ -26,6 +26,7 @@ from rules.ww2.spec import (
 )
 
 LARGEST_SWIMMER = 2
+_STABILISED = (Nation.US, Nation.BRITISH)  # the British by Lend-Lease
 
 
 def towed_piece(gun: Cannon, nation: Nation = Nation.OTHER, *, korea: bool = False) -> Machine:
@@ -140,10 +141,10 @@ def _vehicle(machine: Machine) -> Iterator[Problem]:
             "Only sizes 1 and 2 can swim.",
         ),
         (
-            mounts and machine.sights is Sights.BASIC and machine.nation is not Nation.US,
+            mounts and machine.sights is Sights.BASIC and machine.nation not in _STABILISED,
             "WW-2",
             "sights",
-            "Basic sights are only for US-built stabilised tanks.",
+            "Basic sights are only for US-built stabilised tanks, in US or British hands.",
         ),
         (
             barrels > size,

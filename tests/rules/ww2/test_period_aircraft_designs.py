@@ -93,6 +93,8 @@ def test_heavy_rockets_never_fly():
 def test_what_a_fighter_and_a_spotter_may_carry():
     assert faults(plane(2, Role.FIGHTER, "UR/1", bombs=(Bomb.MEDIUM,))) == []
     assert faults(plane(2, Role.FIGHTER, "UR/1", bombs=(Bomb.HEAVY,))) == ["WW-16"]
+    assert faults(plane(3, Role.FIGHTER, bombs=(Bomb.LIGHT,) * 6)) == []  # 40% of 16 is 6.4
+    assert faults(plane(3, Role.FIGHTER, bombs=(Bomb.LIGHT,) * 7)) == ["WW-16"]
     assert faults(plane(1, Role.SPOTTER, machine_guns=(MachineGun(Calibre.LMG),))) == []
     assert faults(plane(1, Role.SPOTTER, machine_guns=(MachineGun(Calibre.MMG),))) == ["WW-16"]
 

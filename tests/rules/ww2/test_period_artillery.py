@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.dirtside import orders
-from rules.dirtside.equipment import Munition
+from rules.dirtside.equipment import Grade, Munition
 from rules.dirtside.events.fire import ChitsDrawn
 from rules.dirtside.events.signals import ShotRanged
 from rules.dirtside.orders import Sheaf
@@ -265,3 +265,45 @@ def test_each_squad_of_paratroops_rolls_for_itself():
     assert fight.rolled == [D10, D10, D8, D10, D10, D8, D10]
     assert [fight[key].at for key in ("p1", "p2")] == [(30, 5), (26, 5)]
     assert fight["p3"].fate is Fate.ASTRAY
+
+
+def under_fire_from(enemy_at, name="LVC/4", *, radar=True):
+    """Blue's two guns are to act, and Red's battery has just fired from one spot."""
+    piece, sensor = SHIPPED[f"Towed {name}"], future.tank(cbr=Grade.BASIC)
+    placed = [(piece, at(0)), (piece, at(0, 2)), *[(sensor, at(0, -2))] * radar]
+    posting = Posting.TABLE if enemy_at else Posting.OFF_TABLE
+    red = [unit("x", (SHIPPED["Towed LVC/4"], enemy_at), posting=posting), rank("y", 55, HULK)]
+    fight = battle([unit("a", *placed, munitions={"HEF": 3})], red)
+    fight.state.amend_unit("x", known=True, fired_mission_in=fight.state.turn, missions_from_spot=1)
+    return fight
+
+
+ANSWER = orders.CounterBattery("x", Munition.HEF, Sheaf.CONVERGED)
+
+
+@pytest.mark.rule("DS-9.12")
+def test_the_period_has_no_radar_and_so_no_counter_battery_fire():
+    assert why(under_fire_from(at(30), radar=False).refused(ANSWER)) == ("no_radar", "DS-9.12")
+
+
+@pytest.mark.rule("DS-9.12", "WW-13")
+def test_guns_that_borrow_a_radar_still_roll_for_accuracy():
+    fight = under_fire_from(at(30))
+    fight.do(ANSWER)
+    events = fight.do(orders.Resolve(), 6, 4, 1, 4)
+    assert (fight.rolled, needs(events), struck(events)) == ([D6, D10, D8, D4], 3, [])
+    fight = under_fire_from(at(30))
+    fight.do(ANSWER)
+    assert struck(fight.do(orders.Resolve(), 6, 3, blanks(2))) == [("x1", 2)]
+
+
+@pytest.mark.rule("DS-9.12", "WW-20")
+@pytest.mark.parametrize("name", ["LVC/2", "UR/5"])
+def test_mortars_and_rockets_cannot_answer_a_battery_off_the_table(name):
+    assert why(under_fire_from(None, name).refused(ANSWER)) == ("out_of_range", "WW-20")
+    assert under_fire_from(None).do(ANSWER)
+
+
+def test_laying_line_may_be_taken_back():
+    fight = wired(0)
+    assert fight.ruleset.referee.is_harmless(fight.do(orders.LayLine("a1")), ())

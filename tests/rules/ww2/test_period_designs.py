@@ -80,6 +80,8 @@ SMALL = {"size": 2, "armour": 2, "side_armour": 1}
         ({"guns": casemate("MVC/5"), **SMALL}, ["gun1"]),
         ({"sights": Sights.BASIC}, ["sights"]),
         ({"sights": Sights.BASIC, "nation": Nation.US}, []),
+        ({"sights": Sights.BASIC, "nation": Nation.BRITISH}, []),
+        ({"sights": Sights.BASIC, "nation": Nation.GERMAN}, ["sights"]),
         ({"troop_room": 8}, ["size"]),
     ],
 )

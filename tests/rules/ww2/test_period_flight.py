@@ -9,9 +9,10 @@ from rules.dirtside import orders
 from rules.dirtside.events.fire import ShotRolled
 from rules.dirtside.events.flight import BurstRanged
 from rules.dirtside.orders import Fly, Shot, Stick
+from rules.engine.battlefield import Terrain
 from rules.engine.dice import Die
 from rules.engine.setup import Posting
-from rules.ww2.spec import Nation
+from rules.ww2.spec import Bomb, Nation
 from tests.rules.commander.dirtside.positions import of_kind, play
 from tests.rules.dirtside.game.firing_range import at, blanks, cover, rank, shot, why
 from tests.rules.ww2.period import HULK, RIFLES, SHERMAN, SHIPPED, TRUCK, battle, mounting
@@ -332,3 +333,13 @@ def test_the_computer_shells_infantry_beyond_aimed_fire():
     fight = battle([gun], [rank("x", 22, RIFLES, RIFLES)])
     fight.state.amend_element("a1", immobilised=True)
     assert of_kind(play(fight), orders.FireHE)
+
+
+@pytest.mark.rule("WW-16")
+@pytest.mark.parametrize(("terrain", "needs"), [(None, 3), (Terrain.URBAN, 2)])
+def test_ground_attack_bombs_are_one_easier_only_in_the_open(terrain, needs):
+    sturmovik = replace(SHIPPED["IL-2"], bombs=(Bomb.LIGHT,))
+    blue = [unit("a", (sturmovik, None), munitions={"HEF": 1}), unit("b", (HULK, (1, 1)))]
+    ground = [cover(5, terrain)] if terrain else []
+    fight = battle(blue, [rank("x", 40, HULK)], terrain=ground)
+    assert [each.needs for each in ranging(fight, bombs(), 1)] == [needs]
