@@ -38,7 +38,7 @@ class Roster(Struct, frozen=True):
     call_sign: str
     symbol: Symbol
     quality: Quality
-    die: str  # empty in a game that has no quality die
+    quality_effect: str
     leadership: int
     notes: tuple[str, ...]
     lines: tuple[RosterLine, ...]
@@ -182,7 +182,7 @@ def _roster(battle: Battle, unit: UnitSetup, blank: UnitBlank, now: UnitReport) 
         call_sign=call_sign(battle, unit.key),
         symbol=blank.elements[unit.elements[0].key].symbol,
         quality=unit.quality,
-        die=unit.quality.die.name if blank.rolls_quality_die else "",
+        quality_effect=battle.rules.workshop.quality_effect(unit.quality),
         leadership=now.leadership,
         notes=tuple(note for note, holds in notes.items() if holds),
         lines=tuple(lines),

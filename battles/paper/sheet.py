@@ -63,7 +63,7 @@ class Sheet:
         claim = Claim.of(report)
         blank = battle.rules.clerk.blank(battle.setup)
         claim = replace(claim, counts=blank.start.counts)
-        return cls(battle, own, replace(blank, start=claim), claim, may_rule=True, amends=True)
+        return cls(battle, own, blank.starting_from(claim), claim, may_rule=True, amends=True)
 
     @cached_property
     def shown(self) -> list[tuple[SideSetup, list[UnitSetup]]]:

@@ -39,8 +39,9 @@ class UnitSheet:
     trackers: list[Tracker]
 
     @property
-    def die(self) -> str:
-        return Quality(self.card.unit.quality).die.name
+    def quality_effect(self) -> str:
+        unit = self.card.unit
+        return unit.force.workshop.quality_effect(Quality(unit.quality))
 
 
 def sheets_of(force: Force) -> list[UnitSheet]:

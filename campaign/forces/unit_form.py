@@ -16,6 +16,7 @@ from campaign.forces.models import Element, Unit
 from campaign.forces.rosters import Survey
 from rules.engine.setup import Posting
 from rules.engine.troops import Confidence, Quality
+from rules.engine.workshop import Workshop
 from rules.forces.cells import POSTINGS, read_past, write_past
 from rules.forces.names import LEADER_LENGTH, NAME_LENGTH
 from rules.forces.roster import (
@@ -57,12 +58,16 @@ def _left(label: str, most: int = MOST_COUNT, **options: Any) -> forms.IntegerFi
     return _number(label, most, required=False, widget=widget, **options)
 
 
+def _quality_field(workshop: Workshop) -> forms.ChoiceField:
+    effects = {each: workshop.quality_effect(each) for each in Quality}
+    choices = [(q.value, q.capitalize() + f" ({does})" * bool(does)) for q, does in effects.items()]
+    return forms.ChoiceField(choices=choices)
+
+
 class UnitForm(OnceForm):
     name = forms.CharField(max_length=NAME_LENGTH)
     leader = forms.CharField(max_length=LEADER_LENGTH)
-    quality = forms.ChoiceField(
-        choices=[(each.value, f"{each.capitalize()} ({each.die.name})") for each in Quality]
-    )
+    quality = forms.ChoiceField()
     leadership = forms.TypedChoiceField(
         choices=[(1, "1, inspiring"), (2, "2, average"), (3, "3, poor")], coerce=int
     )
@@ -93,6 +98,7 @@ class UnitForm(OnceForm):
         initial |= {"loads": unit.remaining.loads, "fuel": unit.remaining.fuel}
         super().__init__(data, initial={**initial, "past": write_past(unit.past)})
         self.unit = unit
+        self.fields["quality"] = _quality_field(unit.force.workshop)
         self.fields["design"] = catalogue.field("Add", required=False)
         self.fields["count"] = count_field(1)
         self._choose("group", "Combat group", [group for group, _ in survey.groups], unit.group)

@@ -29,7 +29,7 @@ class BaseSevenClerk:
     def blank(self, setup: Setup, state: State | None = None) -> Blank:
         state = state or muster(setup)
         units = tuple(_so_far(state, unit) for unit in setup.units)
-        endings = {TIME: "The last turn was played"}
+        endings = {TIME: "Out of turns, or out of time"}
         for key, side in state.sides.items():
             endings[f"alone:{key}"] = f"Only {side.name} was left on the field"
             endings[f"conceded:{key}"] = f"{side.name} conceded"
@@ -65,8 +65,6 @@ class BaseSevenClerk:
         }
         if side and side not in alive:
             raise ClaimError(Fault("ending", f"{names[side]} has nothing left on the field."))
-        if how == TIME and claim.turns < (limit := setup.scenario.turn_limit):
-            raise ClaimError(Fault("turns", f"The last turn is turn {limit}, not {claim.turns}."))
         ending = victory.judged(
             names, scores, [side] if side else [k for k in scores if k in alive]
         )
@@ -97,23 +95,13 @@ def _so_far(state: State, unit: UnitSetup) -> UnitReport:
 
 
 def _unit_blank(state: State, unit: Formation) -> UnitBlank:
-    if unit.place is Place.OFF_TABLE:
-        elements = {
-            e.key: ElementBlank(
-                symbol_of(e.design), (Fate.SURVIVED,), (DAMAGED,) * e.health.damaged
-            )
-            for e in state.roster(unit.key)
-        }
-        return UnitBlank(
-            elements, has_confidence=False, takes_objectives=False, rolls_quality_die=False
-        )
-    return UnitBlank(
-        {
-            e.key: ElementBlank(symbol_of(e.design), (Fate.SURVIVED, loss_of(e.design)), (DAMAGED,))
-            for e in state.roster(unit.key)
-        },
-        rolls_quality_die=False,
-    )
+    """Nothing in a battle can reach support that is off the table."""
+    comes_on, elements = unit.place is not Place.OFF_TABLE, {}
+    for each in state.roster(unit.key):
+        fates = (Fate.SURVIVED, *[loss_of(each.design)] * comes_on)
+        damages = (DAMAGED,) * (comes_on or each.health.damaged)
+        elements[each.key] = ElementBlank(symbol_of(each.design), fates, damages)
+    return UnitBlank(elements, has_confidence=comes_on, takes_objectives=comes_on)
 
 
 def _completed(opening: State, said: UnitReport) -> UnitReport:

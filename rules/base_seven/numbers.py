@@ -23,7 +23,7 @@ COVERS = {
 }
 SANDBAGS = 3
 
-_TRAINING = {Quality.GREEN: 1, Quality.REGULAR: 0, Quality.VETERAN: -1}
+TRAINING = {Quality.GREEN: 1, Quality.REGULAR: 0, Quality.VETERAN: -1}
 _ANTI_VEHICLE = {AntiVehicle.GOOD: 1, AntiVehicle.STANDARD: 0, AntiVehicle.POOR: -1}
 
 
@@ -131,7 +131,7 @@ def hit_number(
     shifts = (
         (f"{band[0]} range", band[1]),
         ("Engage", -engaged),
-        (quality.value, _TRAINING[quality]),
+        (quality.value, TRAINING[quality]),
         ("out of ammunition", int(out_of_ammunition)),
     )
     return _shifted(base, shifts)
@@ -154,7 +154,7 @@ def morale_number(
         (f"{over} over its morale check point", max(over, 0)),
         ("all in cover", -2 * (covered == survivors)),
         ("half in cover", -(covered < survivors <= 2 * covered)),
-        (quality.value, _TRAINING[quality]),
+        (quality.value, TRAINING[quality]),
         (confidence.value, int(confidence.rank <= Confidence.SHAKEN.rank)),
     )
     return _shifted(MORALE, shifts)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.engine.picture import Symbol
 from rules.engine.report import (
@@ -57,16 +58,20 @@ class Claim(Document, frozen=True, kw_only=True):
 
 class ElementBlank(Struct, frozen=True):
     symbol: Symbol
-    fates: tuple[Fate, ...]
+    fates: tuple[Fate, ...]  # only those that can befall it in this battle
     damages: tuple[str, ...] = ()
     can_be_evacuated: bool = False
+
+    def allowing(self, said: ElementReport) -> Self:
+        fates = dict.fromkeys((*self.fates, said.fate))
+        damages = dict.fromkeys((*self.damages, *said.damage))
+        return replace(self, fates=tuple(fates), damages=tuple(damages))
 
 
 class UnitBlank(Struct, frozen=True):
     elements: dict[str, ElementBlank]
     has_confidence: bool = True
     takes_objectives: bool = True
-    rolls_quality_die: bool = True
 
 
 class Count(Struct, frozen=True):
@@ -85,6 +90,15 @@ class Blank(Struct, frozen=True):
     objective_values: dict[str, tuple[int, ...]]  # what each may be worth
     endings: dict[str, str]  # each in words
     counts: tuple[Count, ...] = ()
+
+    def starting_from(self, start: Claim) -> Self:
+        """What that says of an element is on offer too, even if only a ruling could cause it."""
+        said = start.elements
+        units = {
+            key: replace(unit, elements={k: e.allowing(said[k]) for k, e in unit.elements.items()})
+            for key, unit in self.units.items()
+        }
+        return replace(self, start=start, units=units)
 
 
 class Envelope(Struct, frozen=True):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rules.engine.decisions import Field
 from rules.engine.odds import OddsSheet
 from rules.engine.picture import Symbol
+from rules.engine.troops import Quality
 from rules.sheets.table import Column, Row
 
 Spec = dict[str, Any]
@@ -188,6 +189,9 @@ class Workshop(Protocol):
 
     def damages(self, spec: Spec) -> Sequence[str]:
         """The lasting damage that an element of this design can have, in a set-up's words."""
+
+    def quality_effect(self, quality: Quality) -> str:
+        """What it does in a battle, in a few words for a roster. Empty if it does nothing."""
 
     def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         """Why these elements, and those that ride in them, cannot fight as one unit."""

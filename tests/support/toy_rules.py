@@ -65,6 +65,9 @@ class ToyWorkshop:
     def damages(self, spec):
         return ("damaged",)
 
+    def quality_effect(self, quality):
+        return quality.die.name
+
     requisition_a_point = 1
 
     def profile(self, spec):

@@ -16,9 +16,11 @@ from rules.base_seven.design import (
     symbol_of,
     write_spec,
 )
+from rules.base_seven.numbers import TRAINING
 from rules.base_seven.table.ground import CM
 from rules.base_seven.workshop import cards, checks, designer, firing_range, rows
 from rules.engine.odds import OddsSheet
+from rules.engine.troops import Quality
 from rules.engine.workshop import (
     NO_LIMITS,
     Appraisal,
@@ -79,6 +81,11 @@ class BaseSevenWorkshop:
 
     def damages(self, spec: Spec) -> Sequence[str]:
         return (DAMAGED,)
+
+    def quality_effect(self, quality: Quality) -> str:
+        if not (shift := TRAINING[quality]):
+            return ""
+        return f"hits and morale {abs(shift)} {'harder' if shift > 0 else 'easier'}"
 
     def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         designs = [read_spec(each) for each in (*specs, *riders)]

@@ -5,23 +5,20 @@ from collections import Counter
 from msgspec.structs import replace
 
 from rules.dirtside.arms import armoury
+from rules.dirtside.clerk.fates import element_blank
 from rules.dirtside.clerk.verdict import counts_asked, endings
-from rules.dirtside.design.organisation import damages
-from rules.dirtside.design.profile import symbol
 from rules.dirtside.equipment import AIRCRAFT
 from rules.dirtside.game.aiming import spends_ammunition
 from rules.dirtside.game.batteries import calibre
 from rules.dirtside.game.objectives import MARKER_VALUES
 from rules.dirtside.lasting_damage import lasting_damage, with_damage
-from rules.dirtside.pieces import Element, Place
+from rules.dirtside.pieces import Place
 from rules.dirtside.report import is_crippled, unit_report
 from rules.dirtside.state import State
-from rules.engine.clerk import Blank, Claim, ClaimError, ElementBlank, UnitBlank
+from rules.engine.clerk import Blank, Claim, ClaimError, UnitBlank
 from rules.engine.report import ElementReport, Fate, Fault, ObjectiveReport, UnitReport
 from rules.engine.setup import Setup, UnitSetup
 
-_TEAM_FATES = (Fate.SURVIVED, Fate.LOST, Fate.SURRENDERED, Fate.ASTRAY)
-_VEHICLE_FATES = tuple(fate for fate in Fate if fate is not Fate.LOST)
 _MARKERS = Counter(map(int, MARKER_VALUES))
 _ON_THE_GROUND = (Place.WAITING, Place.RESERVE)
 
@@ -41,7 +38,7 @@ def blank_form(setup: Setup, state: State) -> Blank:
         objective_values={o.name: (o.value,) if o.value else tuple(_MARKERS) for o in objectives},
         endings=endings(state),
         counts=counts,
-    )
+    ).starting_from(start)
 
 
 def _so_far(state: State, unit: UnitSetup) -> UnitReport:
@@ -58,16 +55,10 @@ def _unit_blank(state: State, unit: UnitSetup) -> UnitBlank:
     off_table = state.units[unit.key].place in (Place.OFF_TABLE, Place.ORBIT)
     takers = any(e.mobility not in AIRCRAFT and not e.medical for e in elements)
     return UnitBlank(
-        {element.key: _element_blank(element) for element in elements},
+        {element.key: element_blank(state, element) for element in elements},
         has_confidence=not state.units[unit.key].fearless,
         takes_objectives=takers and not off_table,
     )
-
-
-def _element_blank(element: Element) -> ElementBlank:
-    if element.team:
-        return ElementBlank(symbol(element.design), _TEAM_FATES, can_be_evacuated=True)
-    return ElementBlank(symbol(element.design), _VEHICLE_FATES, damages(element.design))
 
 
 def _objectives(state: State) -> tuple[ObjectiveReport, ...]:

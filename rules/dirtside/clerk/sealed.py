@@ -10,6 +10,9 @@ from rules.dirtside.pieces import Place, Unit
 from rules.dirtside.state import State
 from rules.engine.clerk import Envelope
 from rules.engine.dice import Die, SeededDice
+from rules.ww2.laying import ACCURACY_DIE, scatter_heading
+from rules.ww2.shells import pieces_of
+from rules.ww2.tables import OFF_TABLE_NEEDS
 
 
 class _Roller:
@@ -27,10 +30,12 @@ def envelopes(state: State, side: str, seed: str) -> Iterator[Envelope]:
     if reserves(state, side) and state.sides[side].role.reinforcements.needs:
         yield _reinforcements(state, side, roller)
     for unit in state.units.values():
-        if unit.side == side and any(map(calibre, state.members(unit.key))):
+        if unit.side == side and (guns := [*filter(calibre, state.members(unit.key))]):
             if (radar := best_radar(state, unit.key)) is not Grade.NONE:
                 yield _counter_battery(unit, radar, roller)
-            if unit.place is Place.ORBIT or state.house_rules.all_shot_drifts:
+            if pieces_of(guns):
+                yield from [_accuracy(unit, roller)] * (unit.place is Place.OFF_TABLE)
+            elif unit.place is Place.ORBIT or state.house_rules.all_shot_drifts:
                 yield _drift(unit, roller)
 
 
@@ -78,4 +83,21 @@ def _drift(unit: Unit, roller: _Roller) -> Envelope:
         result = f'{d8 - d6}" toward {hour} o’clock' if d8 > d6 else "on target"
         rolls.append((f"Turn {turn}", f"D8 of {d8} less D6 of {d6}: {result}."))
     instructions = "Unfold the turn's line when its shells land. North is 12 o’clock."
+    return Envelope(f"Fall of shot: {unit.name}", instructions, tuple(rolls))
+
+
+def _accuracy(unit: Unit, roller: _Roller) -> Envelope:
+    """Off-table guns of WWII or Korea, which never drift."""
+    die, rolls = ACCURACY_DIE[unit.quality], []
+    for turn in roller.turns:
+        score = roller.roll(turn, die, unit.key, "accuracy")
+        way = scatter_heading(0, roller.roll(turn, Die.D8, unit.key, "scatter direction"))
+        inches = roller.roll(turn, Die.D10, unit.key, "scatter distance")
+        miss = f"{way:g}° clockwise from the way to the guns" if way else "toward the guns"
+        rolls.append((f"Turn {turn}", f'{die.name} of {score}. A miss falls {inches}" {miss}.'))
+    instructions = (
+        f"Unfold the turn's line when its shells land. It needs {OFF_TABLE_NEEDS} or less. Add 1 "
+        "for a company officer, 2 for an observer, 1 for each correction and 3 if pre-plotted; "
+        "take 1 for conscripts."
+    )
     return Envelope(f"Fall of shot: {unit.name}", instructions, tuple(rolls))

@@ -1,6 +1,7 @@
 """The victor of a reported battle, on the terms that end a battle in the engine."""
 
 from rules.dirtside.game.escorts import grade
+from rules.dirtside.game.objectives import Third, third_of
 from rules.dirtside.muster import SIDES
 from rules.dirtside.pieces import Place
 from rules.dirtside.state import State
@@ -111,10 +112,24 @@ class Judge:
         if self._sides[side].role.must_withdraw and not self._count(HOME, side):
             message = f"{name} could declare the end only with half its raiding units home."
             raise ClaimError(Fault("ending", message))
-        held = sum(each.holder == side for each in objectives)
-        if not any(s.role.defends for s in self._sides.values()) and 2 * held <= len(objectives):
+        if any(each.role.defends for each in self._sides.values()):
+            return
+        held = [each.name for each in objectives if each.holder == side]
+        if 2 * len(held) <= len(objectives):
             message = f"{name} could declare the end only with more than half the objectives"
-            raise ClaimError(Fault("ending", f"{message}, and holds {held} of {len(objectives)}."))
+            count = f"{len(held)} of {len(objectives)}"
+            raise ClaimError(Fault("ending", f"{message}, and holds {count}."))
+        if not any(self._may_be_deep(side, objective) for objective in held):
+            message = (
+                f"{name} could declare the end only with an objective in the enemy's rear third"
+            )
+            raise ClaimError(Fault("ending", f"{message}, and holds none there."))
+
+    def _may_be_deep(self, side: str, objective: str) -> bool:
+        """Only the players know where they placed their own markers."""
+        at = next((o.at for o in self._state.scenario.objectives if o.name == objective), None)
+        enemies = self._sides.keys() - {side}
+        return at is None or any(third_of(self._state, e, at) is Third.REAR for e in enemies)
 
     def _on_escort(self, side: str, terms: Escort, beaten: dict[str, str]) -> Verdict | None:
         """None where it is not the escort that settles it."""

@@ -20,6 +20,7 @@ from rules.dirtside.design.row_writer import write_design
 from rules.dirtside.design.spec import Design, read_spec, write_spec
 from rules.dirtside.equipment import Munition
 from rules.engine.odds import OddsSheet
+from rules.engine.troops import Quality
 from rules.engine.workshop import (
     NO_LIMITS,
     Appraisal,
@@ -63,6 +64,9 @@ class DirtsideWorkshop:
 
     def damages(self, spec: Spec) -> Sequence[str]:
         return organisation.damages(read_spec(spec))
+
+    def quality_effect(self, quality: Quality) -> str:
+        return quality.die.name
 
     def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         return organisation.unit_problems([*map(read_spec, specs)], [*map(read_spec, riders)])

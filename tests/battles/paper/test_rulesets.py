@@ -44,7 +44,8 @@ def test_a_base_seven_pack_has_no_quality_die_and_no_loss_of_off_table_guns(make
     setup = scenario_named("base-seven-clash")
     battle = make_battle(setup, mode=Mode.REPORT_ONLY)
     pack = pack_for(battle, setup.sides[1].key)
-    assert {roster.die for roster in pack.rosters} == {""}
+    effects = {"green": "hits and morale 1 harder", "veteran": "hits and morale 1 easier"}
+    assert all(each.quality_effect == effects.get(each.quality, "") for each in pack.rosters)
     guns = next(roster for roster in pack.rosters if roster.name == "Thunder Battery")
     assert [line.boxes for line in guns.lines] == [()] * 3
     assert all(place.value for place in pack.objectives)

@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from rules.base_seven.design import AntiVehicle, write_spec
 from rules.engine.battle import Battle
+from rules.engine.claims import report_from
 from rules.engine.design_sheet import read_designs
 from rules.engine.gunnery import Salvo, Troop
 from rules.engine.setup import SetupError
+from rules.engine.troops import Quality
+from rules.registry import ruleset_named
 from rules.scenarios import scenario_named
 from rules.sheets.table import SheetError
 from tests.rules.base_seven.field import (
@@ -81,3 +84,16 @@ def test_shells_between_battles_hit_on_seven_and_damage_lasts():
     dice = Script([7, 6, 1, 10, 4, 4])
     hits = RULES.gunnery.bombard(Salvo(battery, target, "HE"), ["x2"], dice)
     assert [(h.element, h.lost, h.damage) for h in hits] == [("x2", False, ("damaged",))]
+
+
+def test_a_roster_says_what_quality_does_in_this_game():
+    effects = map(ruleset_named("base-seven").workshop.quality_effect, Quality)
+    assert [*effects] == ["hits and morale 1 harder", "", "hits and morale 1 easier"]
+
+
+def test_a_reported_battle_may_run_out_of_time_before_its_last_turn():
+    setup, clerk = scenario_named("base-seven-clash"), ruleset_named("base-seven").clerk
+    blank, side = clerk.blank(setup), setup.sides[0].key
+    held = tuple(replace(each, holder=side) for each in blank.start.objectives)
+    claim = replace(blank.start, objectives=held, turns=5, ending="time")
+    assert report_from(setup, clerk, blank, claim).winner == side
