@@ -5,13 +5,14 @@ Whoever may see a force may also change it, for as long as it can be changed.
 
 from uuid import UUID
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
 from accounts.models import User
 from campaign.forces.models import CombatGroup, Element, Force, RosterImport, Unit
+from campaign.forces.roll_call import roll_call, unit_named
 from campaign.forces.selectors import forces_in_full, units_in_full
 from campaign.war.access import find_campaign
 from campaign.war.models import Campaign
@@ -60,17 +61,25 @@ def find_import(request: HttpRequest, uuid: UUID) -> RosterImport:
 
 def find_unit_only(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     """Without its elements."""
-    unit = get_object_or_404(Unit.objects.select_related("force__faction__campaign"), uuid=uuid)
+    unit = _unit_or_404(uuid)
     return unit, access.require(request.user, unit.force)
 
 
 def find_unit_to_read(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:
     """When a war ends, the units that fought in it open to every member."""
-    unit = get_object_or_404(units_in_full(), uuid=uuid)
+    unit = _unit_or_404(uuid)
     faction = unit.force.faction
     if faction and unit.force.is_at_war and faction.campaign.is_finished:
-        return unit, access.require(request.user, faction.campaign)
-    return unit, access.require(request.user, unit.force)
+        standing = access.require(request.user, faction.campaign)
+    else:
+        standing = access.require(request.user, unit.force)
+    return roll_call(unit), standing
+
+
+def _unit_or_404(uuid: UUID) -> Unit:
+    if (unit := unit_named(uuid)) is None:
+        raise Http404
+    return unit
 
 
 def find_unit(request: HttpRequest, uuid: UUID) -> tuple[Unit, Standing]:

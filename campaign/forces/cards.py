@@ -41,7 +41,7 @@ def symbol_of(unit: Unit) -> str:
 
 
 def cards_of(units: QuerySet[Unit] | list[Unit], faction: Faction | None) -> list[Card]:
-    """`units` come from `units_in_full`, and all belong to `faction`."""
+    """`units` have been read with their elements, and all belong to `faction`."""
     units = list(units)
     tallies = tallies_of(units)
     if faction is None or faction.campaign.is_mustering:

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from campaign.forces.models import Unit
-from campaign.history.models import Happening
+from campaign.history.models import Happening, HistoryEntry
 from campaign.history.selectors import Tally, aftermaths_of
 from campaign.records import STANDING
+from core.prepared import Prepared
 from rules.engine.troops import Quality
 
 
@@ -67,9 +70,8 @@ def story_of(unit: Unit) -> Story:
         past = [Told(line.kind, line.text, line.count, None) for line in unit.past]
         return Story(past, [], {}, {}, 0)
     lines, snapshots = [], list[Snapshot]()
-    told, figures = ("kind", "text", "count", "turn__number"), Snapshot._fields[1:]
-    for row in unit.history.filter(STANDING).values_list(*told, *figures):
-        line, (*counts, quality) = Told(*row[: len(told)]), row[len(told) :]
+    for kind, text, number, turn, *counts, quality in _lines.all(unit=unit.pk):
+        line = Told(kind, text, number, turn)
         lines.append(line)
         if line.turn is not None and (line.kind == Happening.BATTLE or not snapshots):
             label = str(line.turn) if snapshots else "Start"
@@ -86,3 +88,9 @@ def story_of(unit: Unit) -> Story:
         dict(Counter(kill.by for kill in kills).most_common()),
         sum(kill.points for kill in kills),
     )
+
+
+@Prepared
+def _lines(unit: Unit) -> QuerySet[HistoryEntry, Any]:
+    told, figures = ("kind", "text", "count", "turn__number"), Snapshot._fields[1:]
+    return HistoryEntry.objects.filter(STANDING, unit=unit).values_list(*told, *figures)

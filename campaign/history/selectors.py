@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from campaign.forces.models import Unit
-from campaign.history.models import Happening, HistoryEntry, Revision, Roll
+from campaign.history.models import Effect, Happening, HistoryEntry, Revision, Roll
 from campaign.records import STANDING
 from campaign.war.models import Faction
+from core.prepared import Prepared
 from rules.campaign.aftermath import UnitAftermath
 
 
@@ -35,10 +37,15 @@ _TALLIED = {
 
 def tallies_of(units: Iterable[Unit]) -> dict[int, Tally]:
     """By each unit's primary key, in one query."""
-    entries = HistoryEntry.objects.filter(STANDING, unit__in=list(units)).order_by()
-    sums = {name: Sum("count", filter=Q(kind=kind), default=0) for name, kind in _TALLIED.items()}
-    rows = entries.values_list("unit").annotate(**sums)
+    rows = _tallies.all(units=[unit.pk for unit in units])
     return defaultdict(Tally, {unit: Tally(*counts) for unit, *counts in rows})
+
+
+@Prepared
+def _tallies(units: list[int]) -> QuerySet[HistoryEntry, Any]:
+    entries = HistoryEntry.objects.filter(STANDING, unit__pk__in=units).order_by()
+    sums = {name: Sum("count", filter=Q(kind=kind), default=0) for name, kind in _TALLIED.items()}
+    return entries.values_list("unit").annotate(**sums)
 
 
 def history_of(unit: Unit) -> QuerySet[HistoryEntry]:
@@ -54,10 +61,15 @@ def history_of(unit: Unit) -> QuerySet[HistoryEntry]:
 
 def aftermaths_of(unit: Unit) -> list[UnitAftermath]:
     """What each of its battles did to it, as last amended."""
+    return [msgspec.convert(data, UnitAftermath) for data in _aftermaths.all(unit=unit.pk)]
+
+
+@Prepared
+def _aftermaths(unit: Unit) -> QuerySet[Effect, Any]:
     revised = Revision.objects.filter(STANDING, effect=OuterRef("pk")).order_by("-id")
     latest = Coalesce(Subquery(revised.values("data")[:1]), "data")
-    rows = unit.effects.filter(STANDING).annotate(latest=latest).values_list("latest", flat=True)
-    return [msgspec.convert(data, UnitAftermath) for data in rows]
+    effects = Effect.objects.filter(STANDING, unit=unit)
+    return effects.annotate(latest=latest).values_list("latest", flat=True)
 
 
 def rolls_of(faction: Faction) -> QuerySet[Roll]:

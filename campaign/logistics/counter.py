@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from accounts.models import User
-from campaign.forces.models import Unit
+from campaign.forces.models import Unit, UnitStatus
+from campaign.forces.roll_call import roll_call, unit_named
 from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import rear_of
 from campaign.war.models import Faction
@@ -35,11 +36,23 @@ def afresh(staff: Quartermaster, unit: Unit) -> Unit:
 
 
 def out_of_battle(staff: Quartermaster, unit: Unit) -> Unit:
-    fresh = afresh(staff, unit)
-    if fresh.engagement_id:
-        message = f"{unit} is fighting at {fresh.engagement}. Wait for the report."
+    return _free(afresh(staff, unit))
+
+
+def alone_out_of_battle(unit: Unit) -> Unit:
+    """Read afresh without the rest of its faction, for work that changes only its stores."""
+    fresh = unit_named(unit.uuid)
+    serving = (UnitStatus.ACTIVE, UnitStatus.DESTROYED)
+    if fresh is None or not fresh.force.is_at_war or fresh.status not in serving:
+        raise _not_at_war(unit)
+    return roll_call(_free(fresh))
+
+
+def _free(unit: Unit) -> Unit:
+    if unit.engagement_id:
+        message = f"{unit} is fighting at {unit.engagement}. Wait for the report."
         raise RefusedError("unit_in_battle", message, status=409)
-    return fresh
+    return unit
 
 
 def place_named(staff: Quartermaster, sector: str, field: str = "sector") -> str:

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from campaign.forces.models import Unit
 from campaign.logistics.models import Account, AccountKind, Cause, Holding, LedgerEntry
 from campaign.war.models import Faction, Turn
 from core.errors import RefusedError
+from core.prepared import Prepared
 from rules.campaign.stores import Stock, in_words
 
 LONGEST_NOTE = 300
@@ -22,6 +25,14 @@ _HOLDING = ("holdings__store", "holdings__quantity")
 def held_in(account: Account) -> dict[str, int]:
     holdings = Holding.objects.filter(account=account, quantity__gt=0)
     return dict(holdings.values_list("store", "quantity"))
+
+
+@Prepared
+def _holdings(factions: list[int]) -> QuerySet[Account, Any]:
+    """A long war leaves many convoys' accounts, which are read only while they hold stores."""
+    in_use = ~Q(kind=AccountKind.CONVOY) | Q(holdings__isnull=False)
+    accounts = Account.objects.filter(in_use, faction__pk__in=factions)
+    return accounts.values_list(*_COLUMNS, *_HOLDING)
 
 
 class Ledger:
@@ -43,13 +54,10 @@ class Ledger:
             self._read()
 
     def _read(self) -> None:
-        """A long war leaves many convoys' accounts, which are read only while they hold stores."""
-        in_use = ~Q(kind=AccountKind.CONVOY) | Q(holdings__isnull=False)
-        rows = Account.objects.filter(in_use, faction__in=self._factions)
-        for *values, store, quantity in rows.values_list(*_COLUMNS, *_HOLDING):
+        for *values, store, quantity in _holdings.all(factions=list(self._factions)):
             _, uuid, faction, kind, unit, sector, _ = values
             if kind != AccountKind.CONVOY and (faction, kind, unit, sector) not in self._accounts:
-                account = Account.from_db(rows.db, _COLUMNS, values)
+                account = Account.from_db(DEFAULT_DB_ALIAS, _COLUMNS, values)
                 self._accounts[faction, kind, unit, sector] = account
             if quantity:
                 self._held[uuid][store] = quantity

@@ -1,15 +1,18 @@
-"""What a unit holds, and what it lacks. Nothing here queries a unit from `units_at_war`."""
+"""What a unit holds, and what it lacks. Nothing here queries a unit read with its elements."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 
 from campaign.designs.models import Design
 from campaign.forces.models import Element, ElementStatus, Unit
 from campaign.logistics.models import AccountKind, Holding
 from campaign.war.models import Faction
+from core.prepared import Prepared
 from rules.campaign import stores
 from rules.campaign.experience import Dilution, dilution
 from rules.campaign.salvage import repair_spares, replacement_price
@@ -105,9 +108,9 @@ class Needs:
         return stores.lacking(self.full_load, self.held)
 
     @property
-    def gauges(self) -> list[Gauge]:
+    def gauges(self) -> tuple[Gauge, ...]:
         carried = {**self.full_load, **self.held}
-        return [Gauge(s, self.held.get(s, 0), self.full_load.get(s, 0)) for s in carried]
+        return tuple(Gauge(s, self.held.get(s, 0), self.full_load.get(s, 0)) for s in carried)
 
     @cached_property
     def repairs(self) -> list[Quote]:
@@ -141,13 +144,17 @@ class Holdings:
 
 def holdings_of(faction: Faction) -> Holdings:
     """All of a faction's stores, in one query."""
-    rows = Holding.objects.filter(account__faction=faction, quantity__gt=0)
     depot: dict[str, int] = {}
     by_unit: dict[int, dict[str, int]] = defaultdict(dict)
-    columns = ("account__kind", "account__unit", "store", "quantity")
-    for kind, unit, store, quantity in rows.values_list(*columns):
+    for kind, unit, store, quantity in _holdings.all(faction=faction.pk):
         if kind in (AccountKind.DEPOT, AccountKind.TREASURY):
             depot[store] = depot.get(store, 0) + quantity
         elif unit:
             by_unit[unit][store] = quantity
     return Holdings(depot, dict(by_unit))
+
+
+@Prepared
+def _holdings(faction: Faction) -> QuerySet[Holding, Any]:
+    rows = Holding.objects.filter(account__faction=faction, quantity__gt=0)
+    return rows.values_list("account__kind", "account__unit", "store", "quantity")

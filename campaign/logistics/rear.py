@@ -4,21 +4,22 @@ Nothing is written until `save`, so a forecast runs the very code that a turn do
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery, Sum
 
 from accounts.models import User
 from campaign.atlas.selectors import atlas_of, control_of
-from campaign.designs.models import Design
-from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Force, Unit, UnitStatus
+from campaign.forces.models import Element, ElementStatus, Force, Unit, UnitStatus
+from campaign.forces.roll_call import units_on_roll
 from campaign.logistics.journal import Journal, save_all
 from campaign.logistics.ledger import Ledger
 from campaign.logistics.models import ON_THE_MAP, Convoy, Depot, Purchase, PurchaseState
-from campaign.war.models import Faction, Turn
+from campaign.war.models import Campaign, Faction, Turn
+from core.prepared import Prepared
 from rules.campaign import stores
 from rules.campaign.atlas import Atlas
 from rules.campaign.supply import Network
@@ -45,14 +46,14 @@ class Rear:
         self._only = [faction.pk for faction in only]
         self._networks: dict[int, Network] = {}
         self._prices: dict[str, int] = {}
+        self._depots_changed: dict[str, Depot] = {}
 
     @cached_property
     def everyone(self) -> dict[int, Faction]:
-        sent = self.turn.convoys.filter(faction=OuterRef("pk")).order_by("-number")
-        factions = self.campaign.factions.annotate(
-            members=Count("memberships"), sent=Subquery(sent.values("number")[:1])
-        )
-        return {faction.pk: faction for faction in factions.order_by("number")}
+        factions = _factions.all(campaign=self.campaign.pk, turn=self.turn.pk)
+        for faction in factions:
+            faction.campaign = self.campaign
+        return {faction.pk: faction for faction in factions}
 
     @cached_property
     def factions(self) -> list[Faction]:
@@ -74,21 +75,10 @@ class Rear:
     @cached_property
     def units(self) -> dict[int, list[Unit]]:
         """By faction. The destroyed are among them, since they can be formed again."""
-        serving = Unit.objects.filter(
-            force__faction__in=self.factions,
-            force__status=Force.Status.APPROVED,
-            status__in=[UnitStatus.ACTIVE, UnitStatus.DESTROYED],
-        )
-        ordered = serving.order_by("force", "group__position", "group", "position", "id")
-        units = list(ordered.select_related("force", "group"))
-        _call_roll(units, Element.objects.filter(unit__in=serving))
         by_faction = defaultdict(list)
-        forces = {unit.force_id: unit.force for unit in units}
-        groups = {unit.group_id: unit.group for unit in units}
-        for unit in units:
-            unit.force, unit.group = forces[unit.force_id], groups[unit.group_id]
-            unit.force.faction = faction = self.everyone[unit.force.faction_id or 0]
-            by_faction[faction.pk].append(unit)
+        for unit in units_on_roll(self.factions):
+            if unit.status != UnitStatus.MERGED:
+                by_faction[unit.force.faction_id or 0].append(unit)
         return by_faction
 
     def price(self, store: str) -> int:
@@ -112,26 +102,18 @@ class Rear:
 
     @cached_property
     def presences(self) -> list[Presence]:
-        fit = Element.objects.filter(
-            status=ElementStatus.FIT,
-            unit__status=UnitStatus.ACTIVE,
-            unit__force__status=Force.Status.APPROVED,
-            unit__force__faction__in=list(self.everyone),
-        )
-        groups = fit.order_by().values_list(
-            "unit__group", "unit__force__faction", "unit__group__sector"
-        )
-        return [Presence(*row[1:]) for row in groups.annotate(Sum("design__points"))]
+        return [Presence(*row[1:]) for row in _presences.all(campaign=self.campaign.pk)]
 
     @cached_property
     def depots(self) -> dict[str, Depot]:
         if not self.campaign.has_map:
             return {}
-        return {depot.sector: depot for depot in self.campaign.depots.all()}
+        return {depot.sector: depot for depot in _depots.all(campaign=self.campaign.pk)}
 
     def depot_set(self, sector: str, faction: Faction, *, supplies: bool = True) -> None:
         depot = self.depots.setdefault(sector, Depot(campaign=self.campaign, sector=sector))
         depot.faction, depot.supplies = faction, supplies
+        self._depots_changed[sector] = depot
         self._networks.clear()
 
     def network(self, faction: Faction) -> Network:
@@ -150,8 +132,7 @@ class Rear:
     def convoys(self) -> dict[int, list[Convoy]]:
         by_faction = defaultdict(list)
         if self.campaign.has_map:
-            convoys = Convoy.objects.filter(faction__in=self.factions, state__in=ON_THE_MAP)
-            for convoy in convoys.select_related("account"):
+            for convoy in _convoys.all(factions=[faction.pk for faction in self.factions]):
                 by_faction[convoy.faction_id].append(convoy)
         return by_faction
 
@@ -163,8 +144,7 @@ class Rear:
     @cached_property
     def purchases(self) -> dict[int, list[Purchase]]:
         by_faction = defaultdict(list)
-        ordered = Purchase.objects.filter(faction__in=self.factions, state=PurchaseState.ORDERED)
-        for purchase in ordered.select_related("design"):
+        for purchase in _purchases.all(factions=[faction.pk for faction in self.factions]):
             by_faction[purchase.faction_id].append(purchase)
         return by_faction
 
@@ -174,7 +154,7 @@ class Rear:
         for name in ("journal", "ledger"):
             if name in read:
                 read[name].save()
-        save_all(list(read.get("depots", {}).values()), ["faction", "supplies"])
+        save_all(list(self._depots_changed.values()), ["faction", "supplies"])
         for name, fields in (("convoys", CONVOY_FIELDS), ("purchases", ("state",))):
             save_all([row for rows in read.get(name, {}).values() for row in rows], fields)
 
@@ -187,14 +167,39 @@ def rear_of(turn: Turn, *only: Faction, by: User | None = None) -> Iterator[Rear
     rear.save()
 
 
-def _call_roll(units: Iterable[Unit], elements: QuerySet[Element]) -> None:
-    """Each unit gets its establishment, and not the struck-off elements that a long war leaves."""
-    by_pk = {unit.pk: unit for unit in units}
-    rolls: dict[int, list[Element]] = defaultdict(list)
-    serving = list(elements.filter(status__in=[*ON_STRENGTH, ElementStatus.LOST]))
-    designs = Design.objects.in_bulk({element.design_id for element in serving})
-    for element in serving:
-        element.unit, element.design = by_pk[element.unit_id], designs[element.design_id]
-        rolls[element.unit_id].append(element)
-    for pk, unit in by_pk.items():
-        unit.roll = rolls[pk]
+@Prepared
+def _factions(campaign: Campaign, turn: Turn) -> QuerySet[Faction]:
+    sent = Convoy.objects.filter(turn=turn, faction=OuterRef("pk")).order_by("-number")
+    factions = Faction.objects.filter(campaign=campaign).order_by("number")
+    return factions.annotate(members=Count("memberships"), sent=Subquery(sent.values("number")[:1]))
+
+
+@Prepared
+def _presences(campaign: Campaign) -> QuerySet[Element, Any]:
+    fit = Element.objects.filter(
+        status=ElementStatus.FIT,
+        unit__status=UnitStatus.ACTIVE,
+        unit__force__status=Force.Status.APPROVED,
+        unit__force__faction__campaign=campaign,
+    )
+    groups = fit.order_by().values_list(
+        "unit__group", "unit__force__faction", "unit__group__sector"
+    )
+    return groups.annotate(Sum("design__points"))
+
+
+@Prepared
+def _depots(campaign: Campaign) -> QuerySet[Depot]:
+    return Depot.objects.filter(campaign=campaign)
+
+
+@Prepared
+def _convoys(factions: list[int]) -> QuerySet[Convoy]:
+    convoys = Convoy.objects.filter(faction__pk__in=factions, state__in=ON_THE_MAP)
+    return convoys.select_related("account")
+
+
+@Prepared
+def _purchases(factions: list[int]) -> QuerySet[Purchase]:
+    ordered = Purchase.objects.filter(faction__pk__in=factions, state=PurchaseState.ORDERED)
+    return ordered.select_related("design")

@@ -10,7 +10,7 @@ from campaign.forces.models import Element, ElementStatus, Unit
 from campaign.history.models import Heading
 from campaign.logistics import repairs
 from campaign.logistics.catalogue import store_named, stores_on_sale
-from campaign.logistics.counter import faction_of, out_of_battle, staff_of
+from campaign.logistics.counter import alone_out_of_battle, faction_of, out_of_battle, staff_of
 from campaign.logistics.models import Account, Cause, PurchaseKind
 from campaign.logistics.purchases import Wanted, purchase_make
 from campaign.logistics.quartermaster import Quartermaster
@@ -32,15 +32,17 @@ def unit_resupply(unit: Unit, *, by: User | None = None, buying: bool = False) -
     With `buying`, requisition pays for what the depot lacks; but on a map nothing comes at once.
     """
     with staff_of(faction_of(unit), by) as staff:
-        unit, has_map = out_of_battle(staff, unit), staff.rear.campaign.has_map
+        unit, has_map = alone_out_of_battle(unit), staff.rear.campaign.has_map
         before = staff.needs(unit)
-        if before.lacking and not staff.is_at_a_depot(unit):
+        if not before.lacking:
+            return {}
+        if not staff.is_at_a_depot(unit):
             message = f"{unit} is not at a depot, so its stores must come by convoy."
             raise RefusedError("not_at_a_depot", message, status=409)
         Resupply(staff).fill([unit], buying=buying and not has_map, on_the_spot=True)
         held = staff.needs(unit).held
         issued = {s: n - before.held.get(s, 0) for s, n in held.items() if n != before.held.get(s)}
-        if before.lacking and not issued:
+        if not issued:
             is_poor = buying and not has_map
             remedy = "There is too little requisition to buy it." if is_poor else "Buy some first."
             lacks = f"{unit} lacks {in_words(before.lacking)}, which the depot cannot issue."

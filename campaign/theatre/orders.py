@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from campaign.bulletins.telling import umpires_tell
+from campaign.forces.models import CombatGroup
 from campaign.history.models import Bulletin, Heading
 from campaign.logistics import phases
 from campaign.logistics.outlook import Intention
@@ -111,23 +112,33 @@ def order_cancel(turn: Turn, faction: Faction, group: str) -> None:
 @transaction.atomic
 def standing_order_set(turn: Turn, faction: Faction, group: str, order: Order) -> None:
     """It counts for this turn too, so it cannot be changed between the deadline and movement."""
-    turn = turn_lock(turn)
-    if _is_late(turn) and not turn.is_resolved:
-        message = "Orders have closed. Standing orders can be changed once the groups have moved."
-        raise RefusedError("orders_closed", message, status=409)
-    board = board_of(turn, turn.campaign.factions.all())
-    unlocked = replace(_own(board, faction, group), locked=False)
-    _require_possible(standing_fault, order, unlocked, replace(board, closed=frozenset()))
-    row = groups_on_map(turn.campaign).get(key=group)
-    StandingOrder.objects.update_or_create(group=row, defaults=StandingOrder.of(order))
+    _standing_order_keep(turn_lock(turn), faction, group, order)
 
 
 @transaction.atomic
 def order_repeat(turn: Turn, faction: Faction, group: str, order: Order) -> None:
     """Make it the standing order, in place of any that the group has for a turn still open."""
-    standing_order_set(turn, faction, group, order)
-    if not turn_lock(turn).is_resolved:
-        order_cancel(turn, faction, group)
+    turn = turn_lock(turn)
+    row = _standing_order_keep(turn, faction, group, order)
+    if not turn.is_resolved:
+        turn.orders.filter(group=row, status__in=[Status.REQUESTED, Status.IN_FORCE]).delete()
+
+
+def _standing_order_keep(turn: Turn, faction: Faction, group: str, order: Order) -> CombatGroup:
+    if not turn.is_resolved and _is_late(turn):
+        message = "Orders have closed. Standing orders can be changed once the groups have moved."
+        raise RefusedError("orders_closed", message, status=409)
+    board = board_of(turn, turn.campaign.factions.all())
+    unlocked = replace(_own(board, faction, group), locked=False)
+    _require_possible(standing_fault, order, unlocked, replace(board, closed=frozenset()))
+    row, columns = groups_on_map(turn.campaign).get(key=group), StandingOrder.of(order)
+    StandingOrder.objects.bulk_create(
+        [StandingOrder(group=row, **columns)],
+        update_conflicts=True,
+        unique_fields=["group"],
+        update_fields=list(columns),
+    )
+    return row
 
 
 def order_cost(turn: Turn, faction: Faction, group: str, order: Order) -> Cost:

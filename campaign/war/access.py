@@ -7,7 +7,6 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import CharField, Exists, Expression, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
 from accounts import access
 from accounts.access import STRANGER, Role, Standing
@@ -86,7 +85,28 @@ def _standing(membership: Membership | None) -> Standing:
 
 
 def find_campaign(request: HttpRequest, slug: str, *roles: Role) -> tuple[Campaign, Standing]:
-    return access.find(request.user, Campaign.objects.all(), *roles, slug=slug)
+    campaign = _campaign.first(slug=slug)
+    if campaign is None:
+        raise Http404
+    return campaign, access.require(request.user, campaign, *roles)
+
+
+@Prepared
+def _campaign(slug: str) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(slug=slug)
+
+
+@Prepared
+def _faction(campaign: Campaign, key: str) -> QuerySet[Faction]:
+    return Faction.objects.filter(campaign=campaign, key=key)
+
+
+def _faction_or_404(campaign: Campaign, key: str) -> Faction:
+    faction = _faction.first(campaign=campaign.pk, key=key)
+    if faction is None:
+        raise Http404
+    faction.campaign = campaign
+    return faction
 
 
 def find_campaign_with_map(
@@ -101,10 +121,9 @@ def find_campaign_with_map(
 def find_faction(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
     """For those who may know its secrets: its players, and an umpire who does not play."""
     campaign, standing = find_campaign(request, slug)
-    faction = campaign.factions.filter(key=key).first()
-    if faction is None or not standing.sees(key):
+    if not standing.sees(key):
         raise Http404
-    return faction, standing
+    return _faction_or_404(campaign, key), standing
 
 
 def find_faction_to_read(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
@@ -112,7 +131,7 @@ def find_faction_to_read(request: HttpRequest, slug: str, key: str) -> tuple[Fac
     campaign, standing = find_campaign(request, slug)
     if not (standing.sees(key) or campaign.is_finished):
         raise Http404
-    return get_object_or_404(campaign.factions.all(), key=key), standing
+    return _faction_or_404(campaign, key), standing
 
 
 def may_muster(faction: Faction, standing: Standing) -> bool:
@@ -135,7 +154,7 @@ def require_may_engage(campaign: Campaign, standing: Standing, turn: UUID | None
 
 def find_faction_to_muster(request: HttpRequest, slug: str, key: str) -> Faction:
     campaign, standing = find_campaign(request, slug)
-    faction = get_object_or_404(campaign.factions.all(), key=key)
+    faction = _faction_or_404(campaign, key)
     if not may_muster(faction, standing):
         raise Http404
     return faction

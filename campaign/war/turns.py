@@ -1,11 +1,24 @@
 """The present turn, and the lock under which every change to a campaign is made."""
 
+from django.db.models import QuerySet
+
 from campaign.war.models import Campaign, Turn
 from core.errors import RefusedError
+from core.prepared import Prepared
 
 
 def current_turn(campaign: Campaign) -> Turn:
-    return campaign.turns.filter(abandoned=False).defer("checkpoint").latest("number")
+    turn = _latest_turn.first(campaign=campaign.pk)
+    if turn is None:
+        raise Turn.DoesNotExist(f"{campaign} has no turn.")
+    turn.campaign = campaign
+    return turn
+
+
+@Prepared
+def _latest_turn(campaign: Campaign) -> QuerySet[Turn]:
+    turns = Turn.objects.filter(campaign=campaign, abandoned=False)
+    return turns.defer("checkpoint").order_by("-number")[:1]
 
 
 def campaign_lock(campaign: Campaign) -> Turn:

@@ -25,3 +25,21 @@ def test_a_query_is_built_once_and_answers_afresh_each_time(owner, opponent):
     assert found(owner, "owner") == [("a", owner.uuid, True), ("b", owner.uuid, True)]
     assert found(opponent, "%s' OR '1") == [("c", opponent.uuid, False)]
     assert len(built) == 1
+
+
+def test_a_list_is_built_once_for_each_length(owner, opponent):
+    built = []
+
+    @Prepared
+    def names(users, but):
+        built.append(users)
+        rows = User.objects.filter(pk__in=users).exclude(username=but)
+        return rows.order_by("username").values_list("username", flat=True)
+
+    both = [owner.pk, opponent.pk]
+    assert names.all(users=[owner.pk], but="") == ["owner"]
+    assert names.all(users=[opponent.pk], but="") == ["opponent"]
+    assert names.all(users=both, but="") == ["opponent", "owner"]
+    assert names.all(but="opponent", users=both) == ["owner"]
+    assert names.all(users=[], but="") == []
+    assert [len(each) for each in built] == [1, 2]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,13 +15,14 @@ from campaign.forces.access import find_unit, find_unit_to_read
 from campaign.forces.cards import cards_of
 from campaign.forces.chart import chart_of
 from campaign.forces.models import Unit, UnitPhoto, UnitStatus
-from campaign.forces.selectors import units_at_war
+from campaign.forces.roll_call import units_on_roll
 from campaign.forces.story import story_of
 from campaign.forces.views.builder import setting_of
 from campaign.history.selectors import history_of
 from campaign.war.access import find_faction_to_read
 from core.pages import page_of, refusals_on
 from core.pictures import picture_response
+from core.prepared import Prepared
 
 LINES_A_PAGE = 25
 
@@ -36,7 +38,7 @@ _ACTIONS: dict[str, tuple[type[Form], Callable[..., object]]] = {
 
 def roster(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     faction, standing = find_faction_to_read(request, slug, key)
-    cards = cards_of(units_at_war(faction), faction)
+    cards = cards_of(units_on_roll([faction]), faction)
     context = {
         "campaign": faction.campaign,
         "faction": faction,
@@ -69,14 +71,24 @@ def unit(request: HttpRequest, uuid: UUID) -> HttpResponse:
         "unit": unit,
         "card": cards_of([unit], unit.force.faction)[0],
         "story": story,
-        "forebears": unit.forebears.filter(status=UnitStatus.MERGED),
+        "forebears": _forebears.all(unit=unit.pk),
         "chart": chart_of(story.snapshots),
         "page": page_of(request, history_of(unit), LINES_A_PAGE),
-        "photo": UnitPhoto.objects.defer("jpeg").filter(unit=unit).first(),
+        "photo": _photo.first(unit=unit.pk),
         "forms": shown,
         "is_yours": not unit.force.faction or standing.sees(unit.force.faction.key),
     }
     return render(request, "forces/unit.html", setting_of(unit.force, standing) | context)
+
+
+@Prepared
+def _forebears(unit: Unit) -> QuerySet[Unit]:
+    return Unit.objects.filter(merged_into=unit, status=UnitStatus.MERGED)
+
+
+@Prepared
+def _photo(unit: Unit) -> QuerySet[UnitPhoto]:
+    return UnitPhoto.objects.filter(unit=unit).defer("jpeg")
 
 
 def photo_response(unit: Unit) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.access import signed_in
-from campaign.forces.access import find_element, find_unit
+from campaign.forces.access import find_element, find_unit_only
 from campaign.forces.models import Unit
 from campaign.logistics import selectors, services
 from campaign.logistics.access import find_faction_to_correct
@@ -75,7 +75,7 @@ def correct(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 
 @require_POST
 def resupply(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    unit, _ = find_unit(request, uuid)
+    unit, _ = find_unit_only(request, uuid)
     issued = services.unit_resupply(unit, by=signed_in(request), buying="buying" in request.POST)
     said = f"{unit} drew {in_words(issued)}." if issued else f"{unit} already has a full load."
     return done(request, "supply", faction_of(unit), said)
@@ -96,7 +96,7 @@ def repair(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def replace(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    unit, _ = find_unit(request, uuid)
+    unit, _ = find_unit_only(request, uuid)
     chosen, faction = request.POST.getlist("elements"), faction_of(unit)
     lost = [element.uuid for element in unit.elements.all() if str(element.uuid) in chosen]
     said = "Those places have been seen to already."
@@ -110,7 +110,7 @@ def replace(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_POST
 def upkeep(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    unit, _ = find_unit(request, uuid)
+    unit, _ = find_unit_only(request, uuid)
     services.unit_set_upkeep(
         unit,
         auto_resupply="auto_resupply" in request.POST,
