@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib.auth.backends import BaseBackend
 from django.contrib.auth.hashers import make_password
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts import throttle
@@ -33,7 +32,4 @@ class ThrottledBackend(BaseBackend):
         return None
 
     def get_user(self, user_id: Any) -> User | None:
-        return self.users().filter(pk=user_id).first()
-
-    def users(self) -> QuerySet[User]:
-        return User.objects.filter(is_active=True)
+        return User.objects.filter(pk=user_id, is_active=True).first()

@@ -3,12 +3,14 @@
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.access import STRANGER, Role, Standing, find
 from accounts.models import User
-from battles.models import Battle
+from battles.models import Battle, Seat
 from battles.selectors import computer_seats
+from core.prepared import Prepared
 from rules.engine.events import Viewer
 
 
@@ -23,10 +25,15 @@ def find_battle_taking_part(request: HttpRequest, uuid: UUID) -> tuple[Battle, S
 
 
 def seated_standing(user: User, battle: Battle) -> Standing:
-    seated = frozenset(battle.seats.filter(user=user).values_list("side", flat=True))
+    seated = frozenset(_sides_seated.all(battle=battle.pk, user=user.pk))
     if battle.umpire_id == user.pk:
         return Standing(Role.UMPIRE, seated or frozenset(battle.side_names), seated)
     return Standing(Role.PLAYER, seated, seated) if seated else STRANGER
+
+
+@Prepared
+def _sides_seated(battle: Battle, user: User) -> QuerySet[Seat, str]:
+    return Seat.objects.filter(battle=battle, user=user).values_list("side", flat=True)
 
 
 def viewer_of(battle: Battle, standing: Standing) -> Viewer:

@@ -8,7 +8,8 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from battles import hooks
 from battles.log import steps_of
-from battles.models import Battle, Mode, Proposal, Relief
+from battles.models import Battle, Mode, Proposal, Relief, Seat
+from core.prepared import Prepared
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 
@@ -30,7 +31,12 @@ def computer_sides(battle: Battle) -> frozenset[str]:
 
 def computer_seats(battle: Battle) -> frozenset[str]:
     """The sides that are the computer's, whichever way the battle is fought."""
-    return frozenset(battle.seats.filter(user=None).values_list("side", flat=True))
+    return frozenset(_sides_unseated.all(battle=battle.pk))
+
+
+@Prepared
+def _sides_unseated(battle: Battle) -> QuerySet[Seat, str]:
+    return Seat.objects.filter(battle=battle, user=None).values_list("side", flat=True)
 
 
 def reliefs_of(user: User) -> QuerySet[Relief]:

@@ -176,6 +176,7 @@ LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "accounts:sign_in"
 INVITATION_ONLY = _flag("WARROOM_INVITATION_ONLY")
+SESSION_ENGINE = "accounts.sessions"
 AUTHENTICATION_BACKENDS = ["notices.backend.InboxBackend"]
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
@@ -193,6 +194,7 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = outgoing.sender(os.environ.get("WARROOM_MAIL_FROM", ""), site=SITE_URL)
 
 LANGUAGE_CODE = "en-gb"
+USE_I18N = False
 TIME_ZONE = "UTC"
 USE_TZ = True
 

@@ -18,10 +18,34 @@ USUAL_GAP = 150  # between sectors, at which symbols are drawn full size
 
 
 @dataclass(frozen=True)
+class Holder:
+    number: int
+    name: str
+
+
+@dataclass(frozen=True)
 class DrawnSector:
+    """It holds values and no rows, since what is drawn from it is remembered."""
+
     sector: Sector
     outline: str
-    holder: Faction | None
+    holder: Holder | None
+
+    @property
+    def key(self) -> str:
+        return self.sector.key
+
+    @property
+    def classes(self) -> str:
+        return f"sector held side-{self.holder.number}" if self.holder else "sector"
+
+    @property
+    def translation(self) -> str:
+        return "translate({} {})".format(*self.sector.at)
+
+    @property
+    def label(self) -> str:
+        return f"{self.sector.name}: {self.description}"
 
     @property
     def features(self) -> list[str]:
@@ -36,7 +60,7 @@ class DrawnSector:
 
     @property
     def description(self) -> str:
-        holder = f"held by {self.holder}" if self.holder else ""
+        holder = f"held by {self.holder.name}" if self.holder else ""
         return ", ".join(filter(None, [self.sector.landscape.value, holder, *self.features]))
 
 
@@ -52,6 +76,7 @@ class MapDrawing:
 
     width = WIDTH
     foot = 0  # room below the map, for what hangs under its lowest sectors
+    offered: frozenset[str] = frozenset()
 
     def __init__(self, war_map: WarMap, holders: Mapping[str, Faction]) -> None:
         self.atlas = war_map.atlas
@@ -69,17 +94,26 @@ class MapDrawing:
         return f"{min(1.25, _layout(self._spots, self.atlas.height)[0] / USUAL_GAP + 0.15):.2f}"
 
     @cached_property
-    def sectors(self) -> list[DrawnSector]:
+    def sectors(self) -> tuple[DrawnSector, ...]:
         _, outlines = _layout(self._spots, self.atlas.height)
-        return [
-            DrawnSector(sector, outline, self.holders.get(sector.key))
+        holders = {key: Holder(each.number, str(each)) for key, each in self.holders.items()}
+        return tuple(
+            DrawnSector(self.as_it_stands(sector), outline, holders.get(sector.key))
             for sector, outline in zip(self.atlas.sectors, outlines, strict=True)
-        ]
+        )
+
+    def as_it_stands(self, sector: Sector) -> Sector:
+        return sector
 
     @property
-    def routes(self) -> list[DrawnRoute]:
+    def links(self) -> list[tuple[DrawnSector, str]]:
+        """Each sector, and where a tap on it leads."""
+        return [(drawn, f"?sector={drawn.key}") for drawn in self.sectors]
+
+    @property
+    def routes(self) -> tuple[DrawnRoute, ...]:
         known = self.atlas.by_key
-        return [DrawnRoute(r, known[r.ends[0]], known[r.ends[1]]) for r in self.atlas.routes]
+        return tuple(DrawnRoute(r, known[r.ends[0]], known[r.ends[1]]) for r in self.atlas.routes)
 
     @property
     def factions(self) -> list[Faction]:

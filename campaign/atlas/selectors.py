@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
+from campaign.atlas.models import Control
 from campaign.war.models import Campaign, Faction
+from core.prepared import Prepared
 from rules.campaign.atlas import Atlas
 from rules.campaign.maps.checks import faults
 
@@ -13,7 +17,12 @@ def atlas_of(campaign: Campaign) -> Atlas:
 
 def control_of(campaign: Campaign) -> dict[str, str]:
     """Each controlled sector's key, and its faction's. It is for the rules: a faction sees less."""
-    return dict(campaign.controls.values_list("sector", "faction__key"))
+    return dict(_controls.all(campaign=campaign.pk))
+
+
+@Prepared
+def _controls(campaign: Campaign) -> QuerySet[Control, tuple[str, str]]:
+    return Control.objects.filter(campaign=campaign).values_list("sector", "faction__key")
 
 
 def map_faults(campaign: Campaign, factions: Iterable[Faction]) -> list[str]:

@@ -1,7 +1,7 @@
 """Fuel on the map (CA-22)."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from campaign.designs.models import Design
 from campaign.forces.models import Element, ElementStatus, Force
@@ -23,7 +23,12 @@ def tanks_of(staff: Quartermaster, group: str) -> list[Account]:
 def fuel_range(staff: Quartermaster, group: str) -> int | None:
     """How many routes its driest unit can cover. None if it burns no fuel."""
     fuel = [staff.books.held(account).get(FUEL, 0) for account in tanks_of(staff, group)]
-    return min(fuel) // staff.rules.fuel_a_route if fuel else None
+    return routes_for(fuel, staff.rules)
+
+
+def routes_for(tanks: Collection[int], rules: Settings) -> int | None:
+    """`tanks` is the fuel of each unit that burns it."""
+    return min(tanks) // rules.fuel_a_route if tanks and _is_counted(rules) else None
 
 
 def marches_charge(turn: Turn, routes: Mapping[str, int]) -> None:

@@ -34,12 +34,6 @@ class Place:
         return any(not battle.outcomes for battle in self.battles)
 
 
-@dataclass(frozen=True)
-class LinkedSector(DrawnSector):
-    href: str = ""
-    is_offered: bool = False
-
-
 class WarDrawing(MapDrawing):
     """`supply` is by faction. `link(sector, group)` says where a tap leads, if anywhere.
 
@@ -63,21 +57,18 @@ class WarDrawing(MapDrawing):
         super().__init__(war.turn.campaign.war_map, holders)
         self.war, self.supply, self.link = war, supply or {}, link
         self.group, self.offered, self.draft = group, offered, draft
+        self._depots = {d.sector for s in self.supply.values() for d in s.depots if d.supplies}
 
-    @cached_property
-    def sectors(self) -> list[DrawnSector]:
-        depots = {d.sector for each in self.supply.values() for d in each.depots if d.supplies}
-        return [
-            LinkedSector(
-                msgspec.structs.replace(drawn.sector, depot=drawn.sector.depot or key in depots),
-                drawn.outline,
-                drawn.holder,
-                self.link(key, None),
-                key in self.offered,
-            )
-            for drawn in super().sectors
-            for key in [drawn.sector.key]
-        ]
+    def as_it_stands(self, sector: Sector) -> Sector:
+        return msgspec.structs.replace(sector, depot=True) if sector.key in self._depots else sector
+
+    @property
+    def links(self) -> list[tuple[DrawnSector, str]]:
+        return [(drawn, self.link(drawn.key, None)) for drawn in self.sectors]
+
+    @property
+    def offered_outlines(self) -> list[str]:
+        return [drawn.outline for drawn in self.sectors if drawn.key in self.offered]
 
     @property
     def factions(self) -> list[Faction]:

@@ -5,8 +5,10 @@ Pages, reports, charts and the computer's strategist read the map through this a
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from accounts.access import Standing
@@ -18,6 +20,7 @@ from campaign.theatre.boards import board_of, sides_of
 from campaign.theatre.models import Conduct, GivenOrder, Situation, StandingOrder
 from campaign.war.models import Campaign, Faction, Participant, Phase, Tally, Turn
 from campaign.war.turns import current_turn
+from core.prepared import Prepared
 from rules.campaign.theatre import fog
 from rules.campaign.theatre.board import Board, Group
 from rules.campaign.theatre.fog import Sighting
@@ -106,7 +109,10 @@ def war_in_full(turn: Turn, eyes: Collection[str], *, lifting: bool = True) -> K
 
     Read the turn with its `situation`.
     """
-    return _known(turn.campaign, eyes, turn, fuel=True, lifting=lifting, rear=Rear(turn))
+    rear = Rear(turn)
+    if not (lifting and turn.campaign.is_finished):
+        rear.factions = [faction for faction in rear.factions if faction.key in eyes]
+    return _known(turn.campaign, eyes, turn, fuel=True, lifting=lifting, rear=rear)
 
 
 def wars_known_by(rear: Rear, factions: Collection[str]) -> dict[str, KnownWar]:
@@ -171,7 +177,7 @@ def _known(
 ) -> KnownWar:
     turn = turn or current_turn(campaign)
     turn.campaign = campaign
-    factions = {f.key: f for f in (rear.factions if rear else campaign.factions.all())}
+    factions = {f.key: f for f in (rear.everyone.values() if rear else campaign.factions.all())}
     own = frozenset(factions if eyes is None or (lifting and campaign.is_finished) else eyes)
     is_now = not turn.abandoned and turn.phase != Phase.OVER
     stored = getattr(turn, "situation", None) if rear else _situation_afresh(turn)
@@ -226,9 +232,13 @@ def _supply(
     if not is_now:
         return supply_pictures(rear.turn, own)
     # The board has already counted what the rear would otherwise ask for.
-    pks = {faction.key: faction.pk for faction in rear.factions}
+    pks = {faction.key: pk for pk, faction in rear.everyone.items()}
     rear.presences = [Presence(pks[g.faction], g.sector, g.points) for g in board.fielded]
-    return {s.faction.key: picture_of(s) for s in staffs_of(rear) if s.faction.key in own}
+    return {
+        key: picture_of(staff, {g.key: g.sector for g in board.groups.values() if g.faction == key})
+        for staff in staffs_of(rear)
+        if (key := staff.faction.key) in own
+    }
 
 
 def _board_as_it_ended(turn: Turn, factions: dict[str, Faction], situation: Situation) -> Board:
@@ -250,12 +260,8 @@ def _sightings(board: Board, situation: Situation, friends: set[str], turn: int)
 
 
 def _battles(turn: Turn) -> list[KnownBattle]:
-    parts = Participant.objects.filter(engagement__turn=turn, engagement__called_off=False)
-    columns = ("battle__uuid", "uuid", "title", "sector", "battle__status", "battle__mode")
     battles: dict[UUID, KnownBattle] = {}
-    own = ("faction__key", "side", "outcome", "left_to_computer", "supporting")
-    rows = parts.values_list(*own, *(f"engagement__{column}" for column in columns))
-    for faction, side, outcome, left, supporting, *facts in rows:
+    for faction, side, outcome, left, supporting, *facts in _parts.all(turn=turn.pk):
         uuid, engagement, title, sector, status, mode = facts
         battle = battles.setdefault(
             uuid, KnownBattle(uuid, engagement, title, sector, status, {}, {}, mode)
@@ -266,3 +272,11 @@ def _battles(turn: Turn) -> list[KnownBattle]:
         if outcome:
             battle.outcomes[faction] = outcome
     return list(battles.values())
+
+
+@Prepared
+def _parts(turn: Turn) -> QuerySet[Participant, Any]:
+    parts = Participant.objects.filter(engagement__turn=turn, engagement__called_off=False)
+    own = ("faction__key", "side", "outcome", "left_to_computer", "supporting")
+    columns = ("battle__uuid", "uuid", "title", "sector", "battle__status", "battle__mode")
+    return parts.values_list(*own, *(f"engagement__{column}" for column in columns))

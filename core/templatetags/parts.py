@@ -1,4 +1,4 @@
-"""Most of a page is the same after a command as before, so its small parts are remembered."""
+"""Most of a board or a map is the same each time that it is shown, so its parts are remembered."""
 
 from collections.abc import Hashable
 from functools import lru_cache
@@ -12,7 +12,10 @@ register = template.Library()
 
 @register.simple_tag
 def part(name: str, **values: Hashable) -> SafeString:
-    """Like `include … only`. The values are the whole key, so no reader gets another's part."""
+    """Like `include … only`. The values are the whole key, so no reader gets another's part.
+
+    Pass no model's row: it stays equal to itself when it changes.
+    """
     return _rendered(name, tuple(values.items()))
 
 
