@@ -75,7 +75,7 @@ def league_standing(user: User, league: League) -> Standing:
 
 def leagues_of(user: User) -> QuerySet[League]:
     """Those that the user runs or plays in."""
-    runs, plays = user.secretaryships.values("league"), user.league_players.values("league")
+    runs, plays = (rows.objects.filter(user=user).values("league") for rows in (Secretary, Player))
     return League.objects.filter(Q(pk__in=runs) | Q(pk__in=plays))
 
 

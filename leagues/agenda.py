@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.errands import Errand
 from accounts.models import User
+from core.prepared import Prepared
 from leagues.access import leagues_of
 from leagues.draws import playoff_obstacle
 from leagues.lists import lists_by_round
@@ -93,8 +95,8 @@ def _step(drawer: Drawer) -> Step:
     return Step(drawer, waiting if left else f"{name} is ready to draw.", can_draw=True)
 
 
-def league_errands(user: User) -> list[Errand]:
-    """In one query: reports to answer, disputes to settle, and each league's next game to play."""
+@Prepared
+def _games_waiting(user: User) -> QuerySet[Fixture, Any]:
     seats = Seat.objects.filter(fixture=OuterRef("pk"))
     own = seats.filter(entry__player__user=user)
     live = Result.objects.filter(fixture=OuterRef("pk"), state__in=LIVE)
@@ -102,9 +104,8 @@ def league_errands(user: User) -> list[Errand]:
     may_rule = Exists(secretaries.filter(user=user)) & ~(
         Exists(own) & Exists(secretaries.exclude(user=user))
     )
-    has_started = Q(round=None) | Q(round__starts_at=None) | Q(round__starts_at__lte=timezone.now())
     opponents = seats.exclude(pk__in=Seat.objects.filter(entry__player__user=user))
-    rows = (
+    return (
         Fixture.objects.filter(
             division__season__league__in=leagues_of(user),
             division__season__closed_at=None,
@@ -117,19 +118,25 @@ def league_errands(user: User) -> list[Errand]:
         .filter(
             (Q(state=State.REPORTED) & Exists(own.filter(has_agreed=False)))
             | (Q(state=State.DISPUTED) & may_rule)
-            | (~Exists(live) & Exists(own) & has_started & Q(key=""))
+            | (~Exists(live) & Exists(own) & Q(key=""))
         )
-        .values_list("uuid", "state", "opponent", "division__season__league__name")
+        .values_list(
+            "uuid", "state", "opponent", "division__season__league__name", "round__starts_at"
+        )
     )
+
+
+def league_errands(user: User) -> list[Errand]:
+    """In one query: reports to answer, disputes to settle, and each league's next game to play."""
     errands: dict[object, Errand] = {}
-    for uuid, state, opponent, league in rows:
+    for uuid, state, opponent, league, starts_at in _games_waiting.all(user=user.pk):
         url = reverse("leagues:fixture", args=[uuid])
         if state == State.DISPUTED:
             errands[uuid] = Errand(league, "bad", "A result is disputed.", "Settle it", url)
         elif state == State.REPORTED:
             text = f"The result of your game with {opponent} waits for your answer."
             errands[uuid] = Errand(league, "warn", text, "Check the result", url)
-        else:
+        elif not starts_at or starts_at <= timezone.now():
             text = f"You have a game to play with {opponent}."
             errands.setdefault(league, Errand(league, "info", text, "Open the game", url))
     return list(errands.values())

@@ -1,5 +1,6 @@
 """Writing and reading dispatches."""
 
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -14,6 +15,7 @@ from campaign.story.models import LONGEST_DISPATCH, Bookmark, Dispatch
 from campaign.war.models import Campaign, Faction, Membership
 from campaign.war.turns import campaign_lock
 from core.errors import RefusedError
+from core.prepared import Prepared
 
 Audience = Dispatch.Audience
 # A faction's key is a slug, so it can never be one of these.
@@ -86,7 +88,8 @@ def dispatches_mark_read(user: User, latest: Dispatch) -> int:
     return 0 if is_new else bookmark.dispatch_id
 
 
-def dispatch_errands(user: User) -> list[Errand]:
+@Prepared
+def _unread(user: User) -> QuerySet[Dispatch, Any]:
     addressed = (
         Q(audience=Audience.EVERYONE)
         | Q(recipient=F("campaign__memberships__faction"))
@@ -97,6 +100,10 @@ def dispatch_errands(user: User) -> list[Errand]:
         addressed, campaign__memberships__user=user, pk__gt=Coalesce(Subquery(read), 0)
     ).exclude(author=user)
     counts = unread.values_list("campaign__name", "campaign__slug").annotate(Count("pk"))
+    return counts.order_by("campaign__name")
+
+
+def dispatch_errands(user: User) -> list[Errand]:
     return [
         Errand(
             name,
@@ -105,5 +112,5 @@ def dispatch_errands(user: User) -> list[Errand]:
             "Read",
             reverse("story:dispatches", args=[slug]),
         )
-        for name, slug, count in counts.order_by("campaign__name")
+        for name, slug, count in _unread.all(user=user.pk)
     ]

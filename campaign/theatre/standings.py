@@ -9,7 +9,11 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySe
 from django.db.models.functions import Coalesce
 
 from campaign.theatre.knowledge import KnownWar
-from campaign.war.models import Faction, Participant, Tally
+from campaign.theatre.models import Readiness
+from campaign.war.models import Campaign, Faction, Participant, Tally, Turn
+from core.prepared import Prepared
+
+THEIRS = Q(faction=OuterRef("pk"))
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def standings_in(war: KnownWar) -> list[Row]:
     held = Counter(control.values())
     objectives = Counter(key for sector, key in control.items() if sectors[sector].objective)
     rows: dict[str, Row] = {}
-    for key, points, destroyed, is_out, ready, user, name, username in _figures(war):
+    for key, points, destroyed, is_out, ready, user, name, username in _figures(war.turn):
         row = Row(war.factions[key], points, destroyed, held[key], objectives[key], bool(is_out))
         row = rows.setdefault(key, row)
         if user:
@@ -50,31 +54,43 @@ def standings_in(war: KnownWar) -> list[Row]:
     return sorted(rows.values(), key=lambda row: (-row.victory_points, -row.points_destroyed))
 
 
-def _figures(war: KnownWar) -> QuerySet[Any, Any]:
-    """A row for each player, or for a faction that has none."""
-    turn, theirs = war.turn, Q(faction=OuterRef("pk"))
-    tallies = Tally.objects.filter(theirs, turn__abandoned=False, turn__number__lte=turn.number)
+def _figures(turn: Turn) -> list[Any]:
+    figures = _as_abandoned if turn.abandoned else _as_it_stands
+    return figures.all(campaign=turn.campaign_id, turn=turn.pk, number=turn.number)
+
+
+@Prepared
+def _as_it_stands(campaign: Campaign, turn: int, number: int) -> QuerySet[Any, Any]:
+    tallies = Tally.objects.filter(THEIRS, turn__abandoned=False, turn__number__lte=number)
     battles = Participant.objects.filter(
-        theirs, engagement__turn__abandoned=False, engagement__turn__number__lte=turn.number
+        THEIRS, engagement__turn__abandoned=False, engagement__turn__number__lte=number
     )
     points = _sum(tallies, "territory_points") + _sum(battles, "victory_points")
-    destroyed = _sum(battles, "points_destroyed")
-    if turn.abandoned:
-        last = Tally.objects.filter(theirs, turn__pk__lte=turn.pk, turn__number__lte=turn.number)
-        tallies = last.exclude(turn__number=turn.number, turn__pk__lt=turn.pk)
-        points, destroyed = (
-            Coalesce(_latest(tallies, name), 0) for name in ("victory_points", "points_destroyed")
-        )
+    return _rows(campaign, turn, tallies, points, _sum(battles, "points_destroyed"))
+
+
+@Prepared
+def _as_abandoned(campaign: Campaign, turn: int, number: int) -> QuerySet[Any, Any]:
+    last = Tally.objects.filter(THEIRS, turn__pk__lte=turn, turn__number__lte=number)
+    tallies = last.exclude(turn__number=number, turn__pk__lt=turn)
+    scores = (Coalesce(_latest(tallies, n), 0) for n in ("victory_points", "points_destroyed"))
+    return _rows(campaign, turn, tallies, *scores)
+
+
+def _rows(
+    campaign: Campaign, turn: int, tallies: QuerySet[Tally], *scores: Any
+) -> QuerySet[Any, Any]:
+    """A row for each player, or for a faction that has none."""
     speaks_for = Q(user=None) | Q(user=OuterRef("player"))
     return (
-        turn.campaign.factions.annotate(player=F("memberships__user"))
+        Faction.objects.filter(campaign=campaign)
+        .annotate(player=F("memberships__user"))
         .order_by("number", "memberships__id")
         .values_list(
             "key",
-            points,
-            destroyed,
+            *scores,
             _latest(tallies, "is_out"),
-            Exists(turn.readiness.filter(theirs, speaks_for)),
+            Exists(Readiness.objects.filter(THEIRS, speaks_for, turn=turn)),
             *(f"memberships__user__{name}" for name in ("uuid", "display_name", "username")),
         )
     )

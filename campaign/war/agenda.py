@@ -88,6 +88,8 @@ class _Desk:
             yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
 
     def _needs_by_faction(self, factions: list[int]) -> dict[int, list[Needs]]:
+        if not factions:
+            return {}
         held: dict[int, dict[str, int]] = defaultdict(dict)
         holdings = Holding.objects.filter(account__faction__in=factions)
         for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
