@@ -8,9 +8,7 @@ not timed. Run it with `python -m benchmarks.commands`.
 
 import argparse
 import json
-import os
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -19,9 +17,7 @@ from random import Random
 from statistics import median, quantiles
 from typing import Any
 
-import django
-from django.core.management import call_command
-
+from benchmarks._site import site_on_disk
 from rules.commander.autoplay import computer_commanders
 from rules.engine.battle import Battle as Game
 from rules.engine.decisions import Control, Decision, Field, OfferKind, OrderData
@@ -189,12 +185,7 @@ def main() -> int:
     parser.add_argument("--cpu", action="store_true", help="judge CPU time, on a busy machine")
     parser.add_argument("--way", choices=ROUTES, action="append", help="all three, if not given")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("DATABASE_URL", "REDIS_URL"):
-            os.environ.pop(name, None)
-        os.environ.update(WARROOM_DATA=folder, DJANGO_SETTINGS_MODULE="warroom.settings")
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with site_on_disk():
         met = []
         for way in options.way or ROUTES:
             print(f"\n{way}")

@@ -7,18 +7,16 @@ for by the umpire and by a player. Run it with `python -m benchmarks.worker`.
 """
 
 import argparse
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import median
 
-import django
 import psutil
-from django.core.management import call_command
+
+from benchmarks._site import site_on_disk
 
 BATTLE, FORECAST = "battalion-clash", "border-raid"
 BATTLE_BUDGET, BATTLE_AIM = 2, 0.3
@@ -130,12 +128,7 @@ def main() -> int:
     parser.add_argument("--battles", type=int, default=5)
     parser.add_argument("--cpu", action="store_true", help="judge CPU time, on a busy machine")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("DATABASE_URL", "REDIS_URL"):
-            os.environ.pop(name, None)
-        os.environ.update(WARROOM_DATA=folder, DJANGO_SETTINGS_MODULE="warroom.settings")
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with site_on_disk():
         from warroom.worker.supervisor import worker_running
 
         with worker_running():

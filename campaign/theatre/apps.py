@@ -7,7 +7,7 @@ class TheatreConfig(AppConfig):
     def ready(self) -> None:
         from accounts.errands import register_errands
         from campaign.logistics.outlook import register_intentions
-        from campaign.theatre import checkpoints, reminders, start, tasks
+        from campaign.theatre import checkpoints, start, tasks
         from campaign.theatre.convoys import convoys_and_raids
         from campaign.theatre.errands import map_errands
         from campaign.theatre.fighting import battle_reported
@@ -34,4 +34,3 @@ class TheatreConfig(AppConfig):
         register_intentions(intentions_of)
         register_errands(map_errands)
         tasks.register_jobs()
-        reminders.register_job()

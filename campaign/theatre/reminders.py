@@ -6,29 +6,17 @@ from django.utils import timezone
 
 from battles.models import LIVE, Mode
 from battles.paper.models import Paperwork, Stage
-from campaign.bulletins.telling import REMINDER_JOB
 from campaign.theatre.clock import awaited_players
 from campaign.theatre.work import deadline_of
 from campaign.war.models import Participant, Phase, Turn
 from campaign.war.schedules import schedule_of
 from campaign.war.turns import campaign_lock
-from jobs import registry
 from jobs.lease import Run, StaleError
 from notices.models import Kind
 from notices.services import notify
 
 
-def register_job() -> None:
-    registry.register(
-        REMINDER_JOB, title="Remind players of a deadline", compute=_turn, commit=_remind
-    )
-
-
-def _turn(run: Run) -> Turn:
-    return Turn.objects.defer("checkpoint").get(uuid=run.payload["turn"])
-
-
-def _remind(run: Run, asked_for: Turn) -> None:
+def remind(run: Run, asked_for: Turn) -> None:
     campaign, due = asked_for.campaign, datetime.fromisoformat(run.payload["due"])
     turn = campaign_lock(campaign)
     if not campaign.is_running or turn.pk != asked_for.pk or deadline_of(turn) != due:

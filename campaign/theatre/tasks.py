@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from campaign.theatre import work
+from campaign.bulletins.telling import REMINDER_JOB
+from campaign.theatre import reminders, work
 from campaign.theatre.clock import deadline_keep
 from campaign.theatre.closing import turn_close
 from campaign.theatre.proceedings import Proceedings
@@ -19,6 +20,7 @@ def register_jobs() -> None:
     jobs: dict[str, tuple[str, Callable[[Run, Turn], None]]] = {
         work.OPENING_JOB: ("An event at the start of a turn", _opening),
         work.DEADLINE_JOB: ("Keep a deadline", _deadline),
+        REMINDER_JOB: ("Remind players of a deadline", reminders.remind),
         work.RESOLVE_JOB: ("Movement and off-table events", _resolve),
         work.UPKEEP_JOB: ("Retreats and upkeep", _upkeep),
     }
