@@ -113,6 +113,11 @@ class Viewing:
         groups = groups_on_map(self.campaign).select_related("force__faction")
         return get_object_or_404(groups, key=key, force__faction__key__in=self.standing.commands)
 
+    def faction_of(self, group: CombatGroup) -> Faction:
+        """Of a group from `own_group`, with no query."""
+        assert group.force.faction is not None
+        return group.force.faction
+
     def turn_seen(self, uuid: UUID | str | None) -> Turn:
         """The one that the reader was looking at, so that a service can refuse a stale request."""
         if not uuid or str(uuid) == str(self.now.uuid):

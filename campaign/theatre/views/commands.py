@@ -28,7 +28,7 @@ def order(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     form, turn = OrderForm(request.POST), viewing.turn_seen(request.POST.get("turn"))
     if form.is_valid():
         with refusals_on(form):
-            faction, wanted = viewing.faction_commanded(), form.order()
+            faction, wanted = viewing.faction_of(group), form.order()
             if "standing" in request.POST:
                 orders.order_repeat(turn, faction, key, wanted)
                 level, upshot = messages.SUCCESS, "It does so in every turn without an order."
@@ -49,7 +49,7 @@ def order(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 def cancel(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     viewing = find_map_war(request, slug)
     group, turn = viewing.own_group(key), viewing.turn_seen(request.POST.get("turn"))
-    orders.order_cancel(turn, viewing.faction_commanded(), key)
+    orders.order_cancel(turn, viewing.faction_of(group), key)
     what = "late request" if viewing.is_late else "order"
     messages.success(request, f"Cancelled the {what} for {group}.")
     return redirect(viewing.campaign)
