@@ -24,9 +24,10 @@ from archives.package import (
     too_new,
     unheeded,
 )
-from archives.rows import label_of, rows_checked, rows_insert, rows_read, snapshot
+from archives.rows import label_of, rows_checked, rows_read, snapshot
 from archives.upgrades import Row
 from campaign.designs.shipped import library_sync
+from core.bulk import rows_insert
 from core.errors import RefusedError
 from jobs.models import Job, State
 from rules.registry import rulesets

@@ -5,9 +5,10 @@ from typing import IO, Any
 from archives.contents import DESIGNS, JOBS, JOBS_HELD, PEOPLE, Table
 from archives.models import StandIn
 from archives.package import Progress, package_writing, unheeded
-from archives.rows import BATCH, rows_read, snapshot
+from archives.rows import rows_read, snapshot
 from archives.subjects import Subject, Tables
 from archives.upgrades import Row
+from core.bulk import BATCH
 from jobs.models import State
 
 

@@ -13,10 +13,10 @@ from archives.inspection import Arrival, already_here
 from archives.library import designs_adopt
 from archives.package import damaged
 from archives.people import people_settle
-from archives.rows import BATCH, keys_reserve, rows_insert
 from archives.subjects import Subject
 from archives.upgrades import Row
 from battles.models import Snapshot
+from core.bulk import BATCH, keys_reserve, rows_insert
 from core.errors import RefusedError
 from jobs.registry import handlers
 

@@ -4,19 +4,17 @@ import datetime as dt
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
-from itertools import islice
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 import msgspec
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.backends.base.operations import BaseDatabaseOperations
 from django.db.models import Field, Model, QuerySet
 
 from archives.package import Package
 from archives.upgrades import Row
-
-BATCH = 500
+from core.bulk import BATCH
 
 _TYPES: dict[type, Any] = {
     models.CharField: str,
@@ -118,37 +116,3 @@ def _narrowed(kind: Any, column: "Field[Any, Any]") -> Any:
         pattern = r"\A[-\w]*\Z" if isinstance(column, models.SlugField) else None
         return Annotated[str, msgspec.Meta(max_length=column.max_length, pattern=pattern)]
     return kind
-
-
-def keys_reserve(model: type[Model], count: int) -> list[int]:
-    """Primary keys, in rising order, for rows that this transaction is about to insert."""
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":  # the transaction holds the only write lock
-            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
-            first = (cursor.fetchone()[0] or 0) + 1
-            return list(range(first, first + count))
-        query = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
-        cursor.execute(query, [table, count])
-        return sorted(key for (key,) in cursor.fetchall())
-
-
-def rows_insert(model: type[Model], rows: Iterable[Row]) -> None:
-    """Exactly as given: `bulk_create` would stamp some with the present time."""
-    database, columns, waiting = connections[DEFAULT_DB_ALIAS], columns_of(model), iter(rows)
-    quote = database.ops.quote_name
-    names = ", ".join(quote(str(column.column)) for column in columns)
-    marks = ", ".join(["%s"] * len(columns))
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"  # noqa: S608
-
-    def stored(row: Row) -> list[Any]:
-        return [
-            each.get_db_prep_save(
-                row[each.name] if each.name in row else each.get_default(), database
-            )
-            for each in columns
-        ]
-
-    with database.cursor() as cursor:
-        while batch := [stored(row) for row in islice(waiting, BATCH)]:
-            cursor.executemany(statement, batch)

@@ -64,7 +64,10 @@ def table_cost(division: Any) -> tuple[int, float]:
     return len(queries), seconds
 
 
-def import_cost(secretary: Any) -> tuple[int, float]:
+def import_cost(secretary: Any) -> tuple[int, float, float]:
+    """The rows, the time in all, and the time for which other writers would have waited."""
+    from django.db import connection
+
     from leagues.past_seasons.services import import_apply, import_start
     from leagues.seasons import league_create
 
@@ -75,8 +78,17 @@ def import_cost(secretary: Any) -> tuple[int, float]:
     ]
     file = io.BytesIO("\n".join(["date,round,player,opponent,result", *rows]).encode())
     league = league_create(by=secretary, name="Old league")
-    _, seconds = timed(lambda: import_apply(import_start(league, name="Old", file=file), by=None))
-    return len(rows), seconds
+    began = []
+
+    def watch(execute: Any, sql: str, *rest: Any) -> Any:
+        if sql.startswith("BEGIN"):
+            began.append(time.process_time())
+        return execute(sql, *rest)
+
+    started = time.process_time()
+    with connection.execute_wrapper(watch):
+        import_apply(import_start(league, name="Old", file=file), by=None)
+    return len(rows), time.process_time() - started, time.process_time() - began[-1]
 
 
 def main() -> int:
@@ -89,8 +101,8 @@ def main() -> int:
     print(f"Pairing {MANY} players, round by round: {each} s (budget {BUDGET:.0f} s)")
     (few, _), (many, seconds) = table_cost(small), table_cost(large)
     print(f"The table's page: {few} queries for {FEW} players, {many} for {MANY} ({seconds:.2f} s)")
-    rows, seconds = import_cost(secretary)
-    print(f"Importing {rows:,} results: {seconds:.1f} s")
+    rows, seconds, locked = import_cost(secretary)
+    print(f"Importing {rows:,} results: {seconds:.1f} s, {locked:.1f} s of it under the lock")
     return int(max(times) > BUDGET or few != many)
 
 

@@ -102,7 +102,7 @@ def _games_waiting(user: User) -> QuerySet[Fixture, Any]:
     live = Result.objects.filter(fixture=OuterRef("pk"), state__in=LIVE)
     secretaries = Secretary.objects.filter(league=OuterRef("division__season__league"))
     may_rule = Exists(secretaries.filter(user=user)) & ~(
-        Exists(own) & Exists(secretaries.exclude(user=user))
+        Exists(own) & Exists(secretaries.exclude(user=user).filter(user__is_active=True))
     )
     opponents = seats.exclude(pk__in=Seat.objects.filter(entry__player__user=user))
     return (

@@ -12,10 +12,12 @@ from accounts.models import User
 from core.errors import RefusedError
 from leagues import signals
 from leagues.entries import drafts_clear
+from leagues.limits import checked_reason
+from leagues.locks import league_lock
 from leagues.models import Division, Entry, Fixture, Line, Round, Season, Source
-from leagues.record import checked_reason, league_lock, note
+from leagues.record import note
 from leagues.seasons import division_create, season_create, terms_of
-from leagues.selectors import Sheet, fixtures_in_full, sheets_of
+from leagues.selectors import Sheet, sheets_of, unsettled_in
 from leagues.versions import call_off, put_in_force
 from rules.campaign.ladder import Outcome
 from rules.league.games import How, Stage
@@ -45,11 +47,6 @@ class Move:
         return "Promoted" if self.to.level < self.entry.division.level else "Relegated"
 
 
-def unsettled_in(season: Season) -> list[Fixture]:
-    fixtures = fixtures_in_full().filter(division__season=season, is_void=False)
-    return [fixture for fixture in fixtures if not fixture.is_settled]
-
-
 @transaction.atomic
 def season_close(season: Season, *, by: User | None, unplayed: str = "") -> None:
     """Lock it. Every report must be settled first, and `unplayed` says what becomes of the rest."""
@@ -58,7 +55,7 @@ def season_close(season: Season, *, by: User | None, unplayed: str = "") -> None
     if season.is_closed:
         return
     signals.season_closing.send(Season, season=season)
-    left = unsettled_in(season)
+    left = list(unsettled_in(season))
     if waiting := [str(fixture) for fixture in left if fixture.result]:
         message = f"Settle the reports that wait first: {', '.join(waiting)}."
         raise RefusedError("reports_wait", message, status=409)

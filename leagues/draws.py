@@ -11,9 +11,10 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import RefusedError
 from leagues.entries import drafts_clear
+from leagues.locks import division_locked
 from leagues.models import Division, Entry, Fixture, Format, Round
 from leagues.pairing import Drawer
-from leagues.record import division_locked, note
+from leagues.record import note
 from leagues.seasons import check_dates, round_make
 from leagues.versions import fixtures_make
 from notices.models import Kind

@@ -9,19 +9,10 @@ from django.utils import timezone
 from accounts.models import User
 from core.errors import RefusedError
 from leagues import signals
-from leagues.limits import MOST_ENTRIES
-from leagues.models import (
-    NAME_LENGTH,
-    Division,
-    Entry,
-    Fixture,
-    Format,
-    League,
-    Player,
-    Source,
-    State,
-)
-from leagues.record import checked_name, division_locked, league_lock, note
+from leagues.limits import MOST_ENTRIES, NAME_LENGTH, checked_name
+from leagues.locks import division_locked, league_lock
+from leagues.models import Division, Entry, Fixture, Format, League, Player, Source, State
+from leagues.record import note
 from leagues.selectors import fixtures_in_full
 from leagues.versions import DROPPED, bracket_mend, retire, settle_unplayable
 from rules.league.games import Stage
@@ -44,6 +35,7 @@ def player_called(league: League, name: str) -> Player | None:
 @transaction.atomic
 def player_rename(player: Player, *, by: User, name: str) -> None:
     league_lock(player.league_id)
+    player.refresh_from_db(fields=["name"])
     others = player.league.players.exclude(pk=player.pk).values_list("name", flat=True)
     if (name := checked_name(name, others)) != player.name:
         note(player.league, by, "Renamed a player", before=player.name, after=name)

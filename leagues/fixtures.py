@@ -8,8 +8,9 @@ from django.db import transaction
 from accounts.models import User
 from core.errors import RefusedError
 from leagues.limits import MOST_SEATS
+from leagues.locks import division_locked, fixture_locked
 from leagues.models import Division, Entry, Fixture, Format, Round, Seat
-from leagues.record import division_locked, fixture_locked, note
+from leagues.record import note
 from leagues.selectors import Sheet, fixtures_in_full
 from leagues.versions import tell
 from leagues.words import time_in_words
@@ -84,8 +85,7 @@ def fixture_arrange(
 
 def challengeable(sheet: Sheet, challenger: Entry) -> list[Entry]:
     """Those within reach who are free, if the ladder is open and the challenger is free too."""
-    waiting = (f for f in sheet.fixtures if f.stage == Stage.TABLE and not f.is_settled)
-    busy = {seat.entry.key for fixture in waiting for seat in fixture.seats.all()}
+    busy = {seat.entry.key for fixture in _waiting(sheet) for seat in fixture.seats.all()}
     if _open_round(sheet) is None or challenger.key in busy or challenger.key not in sheet.ladder:
         return []
     above = within_reach(sheet.ladder, challenger.key, sheet.division.reach)
@@ -94,10 +94,13 @@ def challengeable(sheet: Sheet, challenger: Entry) -> list[Entry]:
 
 @transaction.atomic
 def challenge_make(challenger: Entry, *, by: User, defender: Entry) -> Fixture:
-    """The challenger attacks, and takes the defender's rung by winning."""
+    """The challenger attacks, and takes the defender's rung by winning. Twice is once."""
     sheet = Sheet(division_locked(challenger.division))
     if (round_ := _open_round(sheet)) is None:
         raise RefusedError("ladder_shut", f"{sheet.division} takes no challenges now.", status=409)
+    for fixture in _waiting(sheet):
+        if [seat.entry for seat in fixture.seats.all()] == [challenger, defender]:
+            return fixture
     if defender not in challengeable(sheet, challenger):
         raise RefusedError(
             "cannot_challenge",
@@ -106,6 +109,10 @@ def challenge_make(challenger: Entry, *, by: User, defender: Entry) -> Fixture:
             status=409,
         )
     return _arrange(sheet, by, [[challenger], [defender]], Stage.TABLE, round_, "Challenge")
+
+
+def _waiting(sheet: Sheet) -> list[Fixture]:
+    return [f for f in sheet.fixtures if f.stage == Stage.TABLE and not f.is_settled]
 
 
 def _open_round(sheet: Sheet) -> Round | None:

@@ -13,8 +13,9 @@ from campaign.forces.models import Force
 from campaign.forces.rosters import Survey, roster_as_it_stands
 from core.errors import RefusedError
 from leagues.access import Visit, admit, one
+from leagues.locks import division_locked
 from leagues.models import Division, Entry, ForceList, Round, Season
-from leagues.record import division_locked, note
+from leagues.record import note
 from rules.admission import admitted
 from rules.engine.plain import plain_json
 from rules.forces.audit import Terms

@@ -8,8 +8,8 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import RefusedError
+from leagues.locks import fixture_locked, season_lock
 from leagues.models import Division, Entry, Fixture, Line, Result, Round, Seat, Source
-from leagues.record import fixture_locked, season_lock
 from leagues.selectors import fixtures_in_full
 from leagues.versions import call_off, put_in_force
 from rules.league.games import How, Stage

@@ -11,8 +11,10 @@ from core.errors import RefusedError
 from core.pictures import Upload, picture_from
 from jobs.lease import Run, StaleError
 from jobs.services import job_enqueue
+from leagues.limits import checked_reason
+from leagues.locks import fixture_locked
 from leagues.models import Fixture, Line, Result, ResultPhoto, Seat, Source, State
-from leagues.record import checked_reason, fixture_locked, note
+from leagues.record import note
 from leagues.scores import check_typed, with_losses
 from leagues.versions import announce, flow_on, retire, settle_unplayable, tell, version_add
 from leagues.words import result_in_words

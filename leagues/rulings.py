@@ -7,8 +7,10 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import RefusedError
+from leagues.limits import checked_reason
+from leagues.locks import fixture_locked
 from leagues.models import Fixture, Line, Result, Source, State
-from leagues.record import checked_reason, fixture_locked, note
+from leagues.record import note
 from leagues.scores import check_typed, with_losses
 from leagues.versions import call_off, flow_on, put_in_force, retire, settle_unplayable, tell
 from rules.league.games import How, Stage

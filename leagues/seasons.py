@@ -13,9 +13,10 @@ from django.utils.text import slugify
 from accounts.models import User
 from campaign.scenarios.selectors import entry_seen
 from core.errors import RefusedError
-from leagues.limits import MOST_DIVISIONS, MOST_ROUNDS
+from leagues.limits import MOST_DIVISIONS, MOST_ROUNDS, checked_name
+from leagues.locks import division_locked, league_lock, season_lock
 from leagues.models import Division, Entry, Format, League, Round, Season, Secretary, Terms
-from leagues.record import checked_name, division_locked, league_lock, note, season_lock
+from leagues.record import note
 from leagues.words import division_in_words, season_in_words, time_in_words
 from notices.models import Kind
 from notices.services import notify
@@ -107,11 +108,12 @@ def season_create(
 ) -> Season:
     """`fields` are `confirm_hours`, `secret_lists` and `follows`."""
     league_lock(league.pk)
+    check_scoring(scoring := scoring or Scoring())
     season = Season.objects.create(
         league=league,
         name=checked_name(name, league.seasons.values_list("name", flat=True)),
         starts_on=starts_on or timezone.localdate(),
-        scoring_json=_checked_scoring(scoring or Scoring()),
+        scoring_json=plain_json(scoring),
         **fields,
     )
     note(season, by, "Opened the season", after=season_in_words(season))
@@ -129,7 +131,8 @@ def season_update(
     _assign(season, fields)
     others = season.league.seasons.exclude(pk=season.pk)
     season.name = checked_name(season.name, others.values_list("name", flat=True))
-    season.scoring_json = _checked_scoring(scoring or season.scoring)
+    check_scoring(scoring := scoring or season.scoring)
+    season.scoring_json = plain_json(scoring)
     if was_secret and not season.secret_lists:
         listed = Round.objects.filter(division__season=season, lists__isnull=False)
         if not all(round_.has_started for round_ in listed):
@@ -238,6 +241,14 @@ def check_dates(starts_at: datetime | None, ends_at: datetime | None) -> None:
         raise RefusedError("bad_dates", "A round must end after it starts.", "ends_at")
 
 
+def check_scoring(scoring: Scoring) -> None:
+    if not scoring.win >= scoring.draw >= scoring.loss or scoring.win == scoring.loss:
+        message = "A win must score more than a loss, with a draw between the two."
+        raise RefusedError("bad_scoring", message, "win")
+    if len(set(scoring.tie_breaks)) < len(scoring.tie_breaks):
+        raise RefusedError("bad_scoring", "Use each tie-break only once.", "tie_breaks")
+
+
 def terms_of(terms: Terms) -> dict[str, Any]:
     return {name: getattr(terms, name) for name in TERMS}
 
@@ -275,15 +286,6 @@ def _check_terms(terms: Terms, by: User | None, kept: str) -> None:
         game = ruleset_named(entry.setup.ruleset).title
         message = f"{terms.scenario_title} is for {game}, not {terms.ruleset_title}."
         raise RefusedError("wrong_ruleset", message, "scenario")
-
-
-def _checked_scoring(scoring: Scoring) -> Any:
-    if not scoring.win >= scoring.draw >= scoring.loss or scoring.win == scoring.loss:
-        message = "A win must score more than a loss, with a draw between the two."
-        raise RefusedError("bad_scoring", message, "win")
-    if len(set(scoring.tie_breaks)) < len(scoring.tie_breaks):
-        raise RefusedError("bad_scoring", "Use each tie-break only once.", "tie_breaks")
-    return plain_json(scoring)
 
 
 def _assign(row: League | Season | Terms, fields: dict[str, Any]) -> None:

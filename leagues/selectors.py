@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
 
@@ -19,6 +20,7 @@ from leagues.models import (
     Round,
     Season,
     Seat,
+    State,
 )
 from rules.campaign.ladder import Outcome
 from rules.league.challenge_ladder import rungs
@@ -35,6 +37,12 @@ def fixtures_in_full() -> QuerySet[Fixture]:
     ]
     fixtures = Fixture.objects.select_related("division__season__league", "round")
     return fixtures.prefetch_related(*parts)
+
+
+def unsettled_in(season: Season) -> QuerySet[Fixture]:
+    """Its fixtures that have no confirmed result, and have not been called off."""
+    fixtures = fixtures_in_full().filter(division__season=season, is_void=False)
+    return fixtures.exclude(results__state=State.CONFIRMED)
 
 
 def current_season(league: League) -> Season | None:
@@ -213,9 +221,13 @@ def record_of(league: League) -> QuerySet[Change]:
     return league.changes.select_related("by", "season", "fixture").prefetch_related(seats)
 
 
+def latest_change(league: League) -> UUID | None:
+    """It names the league as it stands, since every change adds a line to the record."""
+    return league.changes.values_list("uuid", flat=True).first()
+
+
 def own_games(season: Season, player_id: int | None) -> list[Fixture]:
     """A player's fixtures that have no confirmed result yet."""
     if player_id is None:
         return []
-    own = fixtures_in_full().filter(division__season=season, seats__entry__player=player_id)
-    return [fixture for fixture in own if not fixture.is_settled]
+    return list(unsettled_in(season).filter(seats__entry__player=player_id))

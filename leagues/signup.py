@@ -11,8 +11,8 @@ from accounts.models import Invitation, User
 from core.errors import RefusedError
 from leagues.entries import entry_add, player_claim
 from leagues.limits import MOST_ENTRIES
+from leagues.locks import division_locked, league_lock
 from leagues.models import Division, Entry, Player
-from leagues.record import division_locked, league_lock
 from leagues.seasons import user_named
 
 SIGN_UP = "league sign-up"
@@ -49,6 +49,7 @@ def signup_shut(division: Division) -> None:
 @transaction.atomic
 def claim_link(player: Player, *, by: User) -> Invitation:
     league_lock(player.league_id)
+    player.refresh_from_db(fields=["user"])
     if player.user_id:
         raise RefusedError("claimed", f"{player} already has an account.", status=409)
     return invitations_open(CLAIM, player.key).first() or invitation_create(

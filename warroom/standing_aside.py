@@ -10,8 +10,9 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import NoReturn
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import connection
@@ -31,7 +32,10 @@ def restore_lock() -> FileLock:
 
 @contextmanager
 def watching_for_restore() -> Iterator[threading.Event]:
-    """Interrupts the block as Ctrl-C does when a restore asks, and sets the event to say so."""
+    """Interrupts the block as Ctrl-C does when a restore asks, and sets the event to say so.
+
+    A server that cannot stand aside holds a lock of its own instead, so that a restore refuses.
+    """
     asked, done = threading.Event(), threading.Event()
 
     def watch() -> None:
@@ -45,12 +49,29 @@ def watching_for_restore() -> Iterator[threading.Event]:
                 return
             lock.release()
 
-    if can_stand_aside():
-        threading.Thread(target=watch, daemon=True).start()
-    try:
+    with ExitStack() as stack:
+        if can_stand_aside():
+            threading.Thread(target=watch, daemon=True).start()
+            stack.callback(done.set)
+        else:
+            path = settings.DATA_DIR / f"serving-{uuid4().hex}.lock"
+            stack.callback(path.unlink, missing_ok=True)
+            stack.enter_context(FileLock(path))
         yield asked
-    finally:
-        done.set()
+
+
+def servers_in_the_way() -> int:
+    """Those that cannot stand aside. An idle one may have no connection by which to be seen."""
+    running = 0
+    for path in settings.DATA_DIR.glob("serving-*.lock"):
+        try:
+            with FileLock(path, blocking=False):
+                pass
+        except Timeout:
+            running += 1
+        else:
+            path.unlink(missing_ok=True)  # its server crashed
+    return running
 
 
 def serve_afresh(arguments: list[str]) -> NoReturn:

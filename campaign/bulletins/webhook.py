@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.throttle import Limit, try_count
 from campaign.bulletins.models import Post, Webhook
 from campaign.war.models import Campaign, Turn
-from campaign.war.turns import campaign_lock, current_turn
+from campaign.war.turns import campaign_lock
 from core.errors import RefusedError
 from jobs import registry
 from jobs.lease import LaterError, Run
@@ -22,6 +22,7 @@ from jobs.services import job_enqueue
 from notices import discord, outbound
 
 POST_JOB = "bulletins.post"
+GREETER = "Warroom"  # the title of a greeting, where news has its turn
 MOST_ATTEMPTS = 20  # nearly two hours
 OLD_NEWS = timedelta(days=1)
 TRIALS = 10  # in a quarter of an hour
@@ -53,15 +54,20 @@ def webhook_set(campaign: Campaign, url: str) -> None:
 @transaction.atomic
 def webhook_remove(campaign: Campaign) -> None:
     campaign_lock(campaign)
+    # Before its posts, which is the order in which a job locks them.
     Webhook.objects.filter(campaign=campaign).select_for_update().first()
     Webhook.objects.filter(campaign=campaign).delete()
 
 
 def webhook_try(campaign: Campaign) -> None:
+    """While one greeting waits to go, no other joins it."""
     if not Webhook.objects.filter(campaign=campaign, is_stopped=False).exists():
         raise RefusedError("no_webhook", "Give the address of a working webhook first.", status=409)
     try_count(Limit(f"webhook/{campaign.uuid}", TRIALS))
-    news_post(current_turn(campaign), "Warroom", ["This war's public news will be posted here."])
+    with transaction.atomic():
+        turn = campaign_lock(campaign)
+        if not Post.objects.filter(webhook__campaign=campaign, title=GREETER).exists():
+            news_post(turn, GREETER, ["This war's public news will be posted here."])
 
 
 @transaction.atomic(savepoint=False)

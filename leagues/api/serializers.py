@@ -7,8 +7,9 @@ from rest_framework import serializers
 from core.time_zones import known_time_zone
 from leagues import limits
 from leagues.closing import Unplayed
-from leagues.forms import SCORES
-from leagues.models import NAME_LENGTH, Format
+from leagues.forms.seasons import SCORES
+from leagues.limits import NAME_LENGTH
+from leagues.models import Format
 from leagues.signup import LONGEST_LIST
 from leagues.words import effects
 from rules.league.table import TieBreak

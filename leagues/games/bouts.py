@@ -23,8 +23,9 @@ from leagues.games.lineup import setup_for
 from leagues.games.models import SCOPE, Bout, BoutState
 from leagues.games.scores import lines_of, report_as_ruled
 from leagues.games.veterans import RULES
+from leagues.locks import season_lock
 from leagues.models import Fixture, Season, Seat, Source
-from leagues.record import note, season_lock
+from leagues.record import note
 from leagues.recording import result_record
 from leagues.selectors import fixtures_in_full
 from notices.models import Kind

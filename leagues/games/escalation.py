@@ -12,8 +12,8 @@ from leagues.games.models import Bout, BoutState, Deed, EscalationForce, Step
 from leagues.games.recruits import recruits_named
 from leagues.games.scores import report_as_ruled
 from leagues.games.veterans import Adjutant, Veterans
+from leagues.locks import season_lock
 from leagues.models import Entry, Fixture, ForceList, State
-from leagues.record import season_lock
 from rules.forces.roster import MOST_UNITS
 from rules.league.games import Stage
 

@@ -25,7 +25,7 @@ class Decorated:
     honours: tuple[str, ...]
 
 
-def most_decorated(season: Season, limit: int = 10) -> list[Decorated]:
+def most_decorated(season: Season, limit: int = 20) -> list[Decorated]:
     """By honours, then points destroyed, from the results that stand. One query."""
     citations = Citation.objects.filter(
         fixture__division__season=season,

@@ -59,16 +59,20 @@ def _army(entry: Entry, fixture: Fixture) -> Army | None:
     if (listed := list_in_force(entry, fixture.round)) is None:
         return None
     if fixture.division.escalates:
-        return _veterans(entry, fixture.terms)
+        return _veterans(entry, fixture)
     return army_listed(f"The force of {entry}", listed.roster, listed.points)
 
 
-def _veterans(entry: Entry, terms: Terms) -> Army | None:
+def _veterans(entry: Entry, fixture: Fixture) -> Army | None:
+    """Anyone can arrange a friendly, so it gives away nothing that was added in secret."""
     if (force := force_found(entry)) is None:
         return None
-    veterans = force.veterans
+    is_guarded = fixture.stage == Stage.FRIENDLY and fixture.division.season.secret_lists
+    veterans, terms = force.shown if is_guarded else force.veterans, fixture.terms
     if not (numbers := veterans.fielded(terms.points_limit, force.workshop)):
         message = f"{entry} has nothing fit to fight, and must add units or replacements first."
+        if is_guarded:
+            message = f"{entry}'s last battle left nothing fit to fight a friendly."
         raise RefusedError("nothing_to_fight_with", message, status=409)
     points = sum(veterans.points_of(number, force.workshop) for number in numbers)
     return army_listed(force.name, veterans.roster, points, numbers)

@@ -16,8 +16,9 @@ from core.errors import RefusedError
 from leagues.access import Visit, leagues_of, visit_of
 from leagues.games.models import Pact
 from leagues.games.postings import pact_post, pact_unpost
+from leagues.locks import season_lock
 from leagues.models import Division, Format
-from leagues.record import note, season_lock
+from leagues.record import note
 from notices.models import Kind
 from notices.services import notices_withdraw, notify
 

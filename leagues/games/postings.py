@@ -24,8 +24,8 @@ from core.errors import RefusedError
 from leagues.games.honours import citations_write
 from leagues.games.models import Pact, Posting
 from leagues.games.scores import objectives_held
+from leagues.locks import league_lock
 from leagues.models import Division, Entry, Line, Season, Source
-from leagues.record import league_lock
 from leagues.recording import Part, game_record, game_withdraw
 from leagues.selectors import Sheet
 from rules.campaign.ladder import Outcome

@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 from accounts.access import signed_in
 from core.endpoints import validated
 from leagues.access import find_league
-from leagues.models import NAME_LENGTH
+from leagues.limits import NAME_LENGTH
 from leagues.past_seasons import services
 from leagues.past_seasons.forms import MOST_POINTS
 from leagues.past_seasons.models import SeasonImport

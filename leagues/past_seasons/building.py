@@ -1,21 +1,23 @@
 """Writes a planned season's rows, in bulk. The reader has made every check by now."""
 
 from datetime import datetime, time, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import msgspec
 from django.utils import timezone
 
 from accounts.models import User
+from core.bulk import keys_reserve, rows_insert
 from leagues import models
 from leagues.models import Division, Entry, Fixture, Player, Result, Round, Season, Seat
 from leagues.past_seasons.plans import UNNAMED, DivisionPlan, Plan
 from rules.league.games import Game, Stage
 from rules.league.knockout import round_name
 from rules.league.sheet.layout import Line
-from rules.league.sheet.shapes import seeding
 
 NOON = time(12)
+IMPORTED = "import:"  # starts the key of each fixture
 
 
 def season_fill(season: Season, plan: Plan, by: User | None) -> None:
@@ -30,29 +32,33 @@ def season_fill(season: Season, plan: Plan, by: User | None) -> None:
         divisions[part.name] = division
         entries |= _entries(division, part, players)
         rounds |= _rounds(division, part)
-    fixtures, seats, results = [], [], []
-    for number, line in enumerate(plan.lines):
-        name, game = line.division or UNNAMED, line.game
+    keys = keys_reserve(Fixture, len(plan.lines))
+    fixtures: list[dict[str, Any]] = []
+    seats: list[dict[str, Any]] = []
+    results: list[dict[str, Any]] = []
+    for number, (key, line) in enumerate(zip(keys, plan.lines, strict=True)):
+        name, game, source_key = line.division or UNNAMED, line.game, f"{IMPORTED}{number}"
         round_ = rounds.get((name, game.stage, line.round))
-        key = f"import:{number}"
-        fixture = Fixture(division=divisions[name], round=round_, stage=game.stage, key=key)
-        fixtures.append(fixture)
+        place = {"division": divisions[name].pk, "round": round_ and round_.pk}
+        fixtures.append({"id": key, "stage": game.stage.value, "key": source_key, **place})
         seats += [
-            Seat(fixture=fixture, entry=entries[score.player], position=position, side=score.side)
-            for position, score in enumerate(game.scores)
+            {"fixture": key, "entry": entries[each.player].pk, "position": at, "side": each.side}
+            for at, each in enumerate(game.scores)
         ]
         # A second apart, so that the games of one day keep their order.
         played_at = _noon(season, line) + timedelta(seconds=number)
-        results.append(_result(fixture, game, played_at, by))
-    Fixture.objects.bulk_create(fixtures)
-    Seat.objects.bulk_create(seats)
-    Result.objects.bulk_create(results)
+        entered = {"source_key": source_key, "entered_by": by and by.pk, "played_at": played_at}
+        results.append({"fixture": key, **_score(game), **entered})
+    rows_insert(Fixture, fixtures)
+    for model, rows in ((Seat, seats), (Result, results)):
+        numbered = zip(keys_reserve(model, len(rows)), rows, strict=True)
+        rows_insert(model, (row | {"id": key} for key, row in numbered))
 
 
 def _entries(
     division: Division, part: DivisionPlan, players: dict[str, Player]
 ) -> dict[str, Entry]:
-    seeds = {name: seed for seed, name in enumerate(seeding(part.games), 1)}
+    seeds = {name: seed for seed, name in enumerate(part.seeds, 1)}
     names = [row.player for row in part.table]
     entries = Entry.objects.bulk_create(
         Entry(division=division, player=players[name], seed=seed, bracket_seed=seeds.get(name))
@@ -75,24 +81,20 @@ def _rounds(division: Division, part: DivisionPlan) -> dict[tuple[str, Stage, in
                 division=division, number=last, stage=stage, published_at=start
             )
     knockouts = [each for each in rounds.values() if each.stage == Stage.KNOCKOUT]
-    for depth, round_ in enumerate(reversed(knockouts) if seeding(part.games) else ()):
+    for depth, round_ in enumerate(reversed(knockouts) if part.seeds else ()):
         round_.title = round_name(2**depth)
     Round.objects.bulk_create(rounds.values())
     return rounds
 
 
-def _result(fixture: Fixture, game: Game, played_at: datetime, by: User | None) -> Result:
+def _score(game: Game) -> dict[str, Any]:
     lines = [models.Line(s.outcome, s.objectives, s.destroyed, s.lost) for s in game.scores]
-    return Result(
-        fixture=fixture,
-        state=models.State.CONFIRMED,
-        how=game.how,
-        lines_json=msgspec.to_builtins(lines),
-        played_at=played_at,
-        source=models.Source.IMPORT,
-        source_key=fixture.key,
-        entered_by=by,
-    )
+    return {
+        "state": models.State.CONFIRMED.value,
+        "how": game.how.value,
+        "lines_json": msgspec.to_builtins(lines),
+        "source": models.Source.IMPORT.value,
+    }
 
 
 def _noon(season: Season, line: Line) -> datetime:

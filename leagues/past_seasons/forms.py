@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from leagues.models import NAME_LENGTH
+from leagues.limits import NAME_LENGTH
 from rules.league.sheet.layout import MOST_PLAYERS
 from rules.league.sheet.questions import Answers, Questions
 from rules.sheets.dates import Order, in_words

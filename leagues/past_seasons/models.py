@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.models import UUIDModel
-from leagues.models import NAME_LENGTH, League, Season
+from leagues.limits import NAME_LENGTH
+from leagues.models import League, Season
 from rules.league.sheet.questions import Answers
 from rules.league.sheet.reader import Sheet
 from rules.league.table import Scoring

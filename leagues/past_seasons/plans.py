@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -11,10 +10,10 @@ from leagues.models import Format, League, Result, Season
 from leagues.past_seasons.models import SeasonImport
 from leagues.selectors import Counted, counted, fixtures_in_full
 from leagues.standings.downloads import line_of
-from rules.league.games import Game, How, Stage
+from rules.league.games import How, Stage
 from rules.league.sheet.layout import Line
 from rules.league.sheet.questions import Questions, questions, settled
-from rules.league.sheet.shapes import legs
+from rules.league.sheet.shapes import legs, seeding
 from rules.league.table import Row, Scoring, league_table
 from rules.sheets.table import Fault, SheetError
 
@@ -25,27 +24,9 @@ UNNAMED = "Main division"
 class DivisionPlan:
     name: str
     lines: list[Line]  # in the order played
-    scoring: Scoring
-
-    @cached_property
-    def games(self) -> list[Game]:
-        return [line.game for line in self.lines]
-
-    @cached_property
-    def table(self) -> list[Row]:
-        players = {score.player for game in self.games for score in game.scores}
-        return league_table(players, self.games, self.scoring)
-
-    @cached_property
-    def format(self) -> Format:
-        """Rounds too few for everyone to have met are Swiss."""
-        league = [line for line in self.lines if line.game.stage is Stage.TABLE]
-        if not league and any(game.stage is Stage.KNOCKOUT for game in self.games):
-            return Format.KNOCKOUT
-        if times := legs(self.games):
-            return Format.DOUBLE_ROUND_ROBIN if times == 2 else Format.ROUND_ROBIN
-        rounds = {line.round for line in league} - {None}
-        return Format.SWISS if 0 < len(rounds) < len(self.table) - 1 else Format.ROUND_ROBIN
+    table: list[Row]
+    format: Format
+    seeds: list[str]  # of its bracket, if it has one
 
 
 @dataclass
@@ -79,10 +60,29 @@ def plan_of(pending: SeasonImport) -> Plan:
     by_division: dict[str, list[Line]] = {line.division or UNNAMED: [] for line in lines}
     for line in plan.lines:
         by_division[line.division or UNNAMED].append(line)
-    plan.divisions = [DivisionPlan(*item, pending.scoring) for item in by_division.items()]
+    plan.divisions = [_division(*item, pending.scoring) for item in by_division.items()]
     names = {score.player for line in lines for score in line.game.scores}
     plan.new_players = sorted(names - set(known), key=str.casefold)
     return plan
+
+
+def _division(name: str, lines: list[Line], scoring: Scoring) -> DivisionPlan:
+    games = [line.game for line in lines]
+    players = {score.player for game in games for score in game.scores}
+    table = league_table(players, games, scoring)
+    return DivisionPlan(name, lines, table, _format(lines, len(players)), list(seeding(games)))
+
+
+def _format(lines: list[Line], players: int) -> Format:
+    """Rounds too few for everyone to have met are Swiss."""
+    games = [line.game for line in lines]
+    league = [line for line in lines if line.game.stage is Stage.TABLE]
+    if not league and any(game.stage is Stage.KNOCKOUT for game in games):
+        return Format.KNOCKOUT
+    if times := legs(games):
+        return Format.DOUBLE_ROUND_ROBIN if times == 2 else Format.ROUND_ROBIN
+    rounds = {line.round for line in league} - {None}
+    return Format.SWISS if 0 < len(rounds) < players - 1 else Format.ROUND_ROBIN
 
 
 def _compare(plan: Plan, pending: SeasonImport, lines: list[Line]) -> None:

@@ -25,8 +25,8 @@ from leagues.standings.careers import career_of
 from leagues.standings.models import CalendarFeed
 from leagues.standings.programme import Listing, programme
 from leagues.standings.ratings import ratings_of
+from leagues.standings.sheets import as_asked
 from leagues.standings.tables import standings
-from leagues.standings.views import UNITS_SHOWN, as_asked
 
 AFTER = OpenApiParameter("after", int, description="As it stood after the round of this number.")
 
@@ -110,7 +110,7 @@ class Honours(Paged):
     @extend_schema(responses=shapes.DecoratedUnitSerializer(many=True))
     def get(self, request: Request, uuid: UUID) -> Response:
         """A season's most decorated units."""
-        units = most_decorated(find_season(request, uuid)[0], UNITS_SHOWN)
+        units = most_decorated(find_season(request, uuid)[0])
         return self.page(units, shapes.DecoratedUnitSerializer)
 
 

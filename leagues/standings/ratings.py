@@ -10,7 +10,7 @@ from functools import lru_cache
 from uuid import UUID
 
 from leagues.models import League, Player, Season
-from leagues.selectors import Counted, league_games
+from leagues.selectors import Counted, latest_change, league_games
 from leagues.standings.sheets import order_played
 from rules.league.ratings import Rating, ratings
 
@@ -45,7 +45,7 @@ class Rated:
 
 def ratings_of(league: League) -> tuple[Rated, ...]:
     """The best first. Equal ratings share a place."""
-    return _worked_out(league, league.changes.values_list("uuid", flat=True).first())
+    return _worked_out(league, latest_change(league))
 
 
 def seasons_rated(rated: tuple[Rated, ...]) -> list[Season]:

@@ -3,9 +3,10 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from django.http import Http404
+from django.http import HttpRequest
 from django.utils import timezone
 
+from core.errors import RefusedError
 from leagues.models import Fixture, League, Round
 from leagues.selectors import Counted, Sheet
 from rules.league.games import How, Stage
@@ -15,11 +16,19 @@ def table_rounds(sheet: Sheet) -> list[Round]:
     return [each for each in sheet.rounds if each.is_published and each.stage == Stage.TABLE]
 
 
-def after_round(sheet: Sheet, number: int) -> Sheet:
+def as_asked(request: HttpRequest, sheet: Sheet) -> Sheet:
+    """As it stands, or with `?after=3` as it stood after that round."""
+    if not (after := request.GET.get("after")):
+        return sheet
+    numbers = {str(each.number): each.number for each in table_rounds(sheet)}
+    if after not in numbers:
+        raise RefusedError("no_such_round", "No such round has been published.", status=404)
+    return _after_round(sheet, numbers[after])
+
+
+def _after_round(sheet: Sheet, number: int) -> Sheet:
     """A postponed game belongs to its round. One in no round counts until the next round starts."""
     rounds = [each for each in table_rounds(sheet) if each.number <= number]
-    if not rounds or rounds[-1].number != number:
-        raise Http404
     later = (r.starts_at or r.published_at for r in table_rounds(sheet) if r.number > number)
     until = next(later, None)
 

@@ -1,14 +1,12 @@
 """The published pages. A public league's need no sign-in; any other's are its members' alone."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -23,33 +21,18 @@ from leagues.standings.careers import career_of
 from leagues.standings.models import CalendarFeed
 from leagues.standings.programme import Listing, programme
 from leagues.standings.ratings import SURE_AFTER, ratings_of, seasons_rated
-from leagues.standings.sheets import after_round, table_rounds
+from leagues.standings.sheets import as_asked, table_rounds
 from leagues.standings.tables import standings, with_moves
+from leagues.views.common import open_to_visitors, rendered
 from rules.league.ratings import START
 from rules.league.reasons import METHODS
-
-View = TypeVar("View", bound=Callable[..., HttpResponse])
 
 FIXTURES_A_PAGE = 200
 PLAYERS_A_PAGE = 100
 SEASONS_SHOWN = 6
-UNITS_SHOWN = 20
 
 
-def published(view: View) -> View:
-    return login_not_required(require_safe(view))
-
-
-def as_asked(request: HttpRequest, sheet: Sheet) -> Sheet:
-    """As it stands, or with `?after=3` as it stood after that round."""
-    if not (after := request.GET.get("after")):
-        return sheet
-    if not (after.isdecimal() and len(after) < 6):
-        raise Http404
-    return after_round(sheet, int(after))
-
-
-@published
+@open_to_visitors
 def table(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
     if division.format == Format.KNOCKOUT:
@@ -70,14 +53,14 @@ def table(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _division_page(request, page, division, visit, context)
 
 
-@published
+@open_to_visitors
 def cross_table(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
     context = {"cross": grids.cross_table(Sheet(division))}
     return _division_page(request, "cross_table", division, visit, context)
 
 
-@published
+@open_to_visitors
 def bracket(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
     sheet = Sheet(division)
@@ -85,7 +68,7 @@ def bracket(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _division_page(request, "bracket", division, visit, context)
 
 
-@published
+@open_to_visitors
 def results(request: HttpRequest, uuid: UUID) -> HttpResponse:
     division, visit = find_division(request, uuid)
     page = page_of(request, programme(division), FIXTURES_A_PAGE)
@@ -93,7 +76,7 @@ def results(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _division_page(request, "results", division, visit, context)
 
 
-@published
+@open_to_visitors
 def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     found, visit = find_player(request, uuid)
     career = career_of(found)
@@ -104,7 +87,7 @@ def player(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return _page(request, "player", visit, context)
 
 
-@published
+@open_to_visitors
 def ratings(request: HttpRequest, slug: str) -> HttpResponse:
     league, visit = find_league(request, slug)
     rated = ratings_of(league)
@@ -120,30 +103,30 @@ def ratings(request: HttpRequest, slug: str) -> HttpResponse:
     return _page(request, "ratings", visit, context)
 
 
-@published
+@open_to_visitors
 def honours(request: HttpRequest, uuid: UUID) -> HttpResponse:
     season, visit = find_season(request, uuid)
-    context = {"season": season, "units": most_decorated(season, UNITS_SHOWN)}
+    context = {"season": season, "units": most_decorated(season)}
     return _page(request, "honours", visit, context)
 
 
-@published
+@open_to_visitors
 def table_file(request: HttpRequest, uuid: UUID, extension: str) -> HttpResponse:
     sheet = as_asked(request, Sheet(find_division(request, uuid)[0]))
     return downloads.table_file(sheet, extension)
 
 
-@published
+@open_to_visitors
 def fixtures_file(request: HttpRequest, uuid: UUID, extension: str) -> HttpResponse:
     return downloads.fixtures_file(find_division(request, uuid)[0], extension)
 
 
-@published
+@open_to_visitors
 def results_file(request: HttpRequest, uuid: UUID, extension: str) -> HttpResponse:
     return downloads.results_file(find_season(request, uuid)[0], extension)
 
 
-@published
+@open_to_visitors
 def ratings_file(request: HttpRequest, slug: str, extension: str) -> HttpResponse:
     return downloads.ratings_file(find_league(request, slug)[0], extension)
 
@@ -167,7 +150,8 @@ def calendar(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@published
+@login_not_required
+@require_safe
 def feed(request: HttpRequest, token: str) -> HttpResponse:
     own = one(CalendarFeed.objects.select_related("user"), secret=token, user__is_active=True)
     content = feeds.calendar_of(own.user, request.build_absolute_uri)
@@ -181,7 +165,4 @@ def _division_page(
 
 
 def _page(request: HttpRequest, name: str, visit: Visit, context: dict[str, Any]) -> HttpResponse:
-    """A visitor has no time zone of their own, and reads the club's."""
-    own = timezone.get_current_timezone()
-    with timezone.override(own if request.user.is_authenticated else visit.league.time_zone):
-        return render(request, f"standings/{name}.html", {"visit": visit, **context})
+    return rendered(request, f"standings/{name}.html", visit, context)

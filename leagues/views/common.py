@@ -42,15 +42,21 @@ def page(
     within: Season | Division | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """A visitor has no time zone of their own, so they get the league's."""
     division = within if isinstance(within, Division) else None
     season = division.season if division else within
     is_open = isinstance(season, Season) and not season.is_closed
-    context |= {"visit": visit, "season": season, "division": division}
+    context |= {"season": season, "division": division}
     context |= {"is_open": is_open, "may_run": visit.is_secretary and is_open}
+    return rendered(request, f"leagues/{template}.html", visit, context)
+
+
+def rendered(
+    request: HttpRequest, template: str, visit: Visit, context: dict[str, Any]
+) -> HttpResponse:
+    """A visitor has no time zone of their own, so they get the league's."""
     is_known = request.user.is_authenticated
     with timezone.override(timezone.get_current_timezone() if is_known else visit.league.time_zone):
-        return render(request, f"leagues/{template}.html", context)
+        return render(request, template, {"visit": visit, **context})
 
 
 def submitted(

@@ -10,8 +10,8 @@ from accounts.access import signed_in
 from core.pages import posted
 from leagues import fixtures, seasons
 from leagues.access import Visit, find_division, find_entry, find_season
-from leagues.forms import DivisionForm
-from leagues.game_forms import ArrangeForm
+from leagues.forms.games import ArrangeForm
+from leagues.forms.seasons import DivisionForm
 from leagues.models import Entry, Fixture, Format, Round
 from leagues.pairing import Drawer
 from leagues.selectors import Sheet

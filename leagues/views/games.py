@@ -13,8 +13,8 @@ from core.pages import posted
 from core.pictures import picture_response
 from leagues import fixtures, results, rulings
 from leagues.access import Visit, find_fixture, find_result, one
-from leagues.forms import ReasonForm
-from leagues.game_forms import DateForm, DisputeForm, ReportForm, RulingForm
+from leagues.forms.fields import ReasonForm
+from leagues.forms.games import DateForm, DisputeForm, ReportForm, RulingForm
 from leagues.models import Fixture, ResultPhoto
 from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.words import effects

@@ -12,7 +12,7 @@ from accounts.models import User
 from core.pages import page_of, posted
 from leagues import seasons
 from leagues.access import find_league, leagues_of, one
-from leagues.forms import FoundingForm, LeagueForm, SecretaryForm
+from leagues.forms.seasons import FoundingForm, LeagueForm, SecretaryForm
 from leagues.models import League
 from leagues.selectors import current_season, record_of
 from leagues.views.common import done, open_to_visitors, page, submitted

@@ -12,7 +12,7 @@ from accounts.models import Invitation
 from core.pages import posted
 from leagues import entries, fixtures, signup
 from leagues.access import Visit, find_division, find_entry
-from leagues.forms import DropForm, NameForm, PasteForm, SeedingForm
+from leagues.forms.players import DropForm, NameForm, PasteForm, SeedingForm
 from leagues.models import Division, Entry
 from leagues.selectors import Sheet
 from leagues.views.common import done, open_to_visitors, page, submitted

@@ -12,7 +12,8 @@ from accounts.access import signed_in
 from core.pages import posted
 from leagues import draws, lists, seasons
 from leagues.access import Visit, find_division, find_round
-from leagues.forms import ListForm, PlayoffForm, PublishForm, RoundForm, SwapForm
+from leagues.forms.rounds import ListForm, PlayoffForm, PublishForm, SwapForm
+from leagues.forms.seasons import RoundForm
 from leagues.models import Format, Round
 from leagues.pairing import Drawer
 from leagues.selectors import fixtures_in_full

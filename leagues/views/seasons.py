@@ -12,9 +12,10 @@ from core.pages import posted
 from leagues import closing, seasons
 from leagues.access import Visit, find_league, find_season
 from leagues.agenda import Desk
-from leagues.forms import CloseForm, NextSeasonForm, ReasonForm, SeasonForm
+from leagues.forms.fields import ReasonForm
+from leagues.forms.seasons import CloseForm, NextSeasonForm, SeasonForm
 from leagues.models import Season
-from leagues.selectors import own_games
+from leagues.selectors import own_games, unsettled_in
 from leagues.views.common import open_to_visitors, page, submitted
 from rules.league.table import Scoring
 
@@ -76,7 +77,7 @@ def close(request: HttpRequest, uuid: UUID) -> HttpResponse:
     season, visit = find_season(request, uuid, secretary=True)
     if season.is_closed:
         return redirect(desk_url(season))
-    form, left = CloseForm(posted(request)), closing.unsettled_in(season)
+    form, left = CloseForm(posted(request)), list(unsettled_in(season))
     if not left:
         del form.fields["unplayed"]
     return submitted(request, form, act, desk_url(season), f"{season} is closed.") or page(

@@ -208,6 +208,7 @@ def test_a_ladder_moves_a_winning_challenger_up(umpire):
     with refused("cannot_challenge"):
         challenge_make(di, by=umpire, defender=ann)
     challenge = challenge_make(di, by=umpire, defender=bob)
+    assert challenge_make(di, by=umpire, defender=bob) == challenge
     with refused("cannot_challenge"):
         challenge_make(cy, by=umpire, defender=bob)
     settle(challenge, "Di")

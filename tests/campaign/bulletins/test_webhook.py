@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from campaign.bulletins.models import Post, Webhook
-from campaign.bulletins.webhook import MOST_ATTEMPTS, news_post, webhook_set
+from campaign.bulletins.webhook import MOST_ATTEMPTS, news_post, webhook_set, webhook_try
 from campaign.war.rollback import campaign_roll_back
 from jobs.models import Job
 from tests.support.jobs import run_jobs
@@ -50,6 +50,13 @@ def test_rate_limits_are_waited_out_and_the_news_stays_in_order(war, channel, cl
     for seconds, shown in ((59, []), (1, ["One"]), (4, ["One"]), (1, ["One", "Two"])):
         clock.run_to(clock.now, seconds=seconds)
         assert channel.shown == shown
+
+
+def test_a_double_click_posts_one_test_message(war):
+    run_jobs()
+    for _ in range(2):
+        webhook_try(war.campaign)
+    assert Post.objects.count() == 1
 
 
 def test_a_deleted_webhook_is_never_called_again(war, channel, client_for, umpire):

@@ -5,7 +5,10 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
+from battles.referee.ways import WAYS
 from core.errors import RefusedError
+from leagues.fixtures import fixture_arrange
+from leagues.games.bouts import bout_open
 from leagues.games.escalation import force_of, unit_change, unit_enlist
 from leagues.games.models import Deed
 from leagues.rulings import result_take_back
@@ -133,3 +136,10 @@ def test_a_friendly_neither_trains_nor_wears_a_force(duel, owner):
     duel.division.fixtures.update(stage=Stage.FRIENDLY)
     duel.fight(owner, elements=MAULED)
     assert (lancers(duel).experience, conditions(lancers(duel))) == (0, ["fit"] * 4)
+
+
+def test_a_friendly_shows_nothing_that_was_added_since_the_last_battle(duel, owner, opponent):
+    unit_enlist(duel.ours, by=owner, unit=model(owner, "Dragoons", 1))
+    friendly = fixture_arrange(duel.division, by=opponent, sides=[[duel.theirs], [duel.ours]])
+    setup = bout_open(friendly, by=opponent, way=WAYS["report-only"]).battle.setup
+    assert {unit.name for unit in setup.units} == {"Hussars", "Nightjars", "Lancers"}

@@ -1,14 +1,18 @@
+from datetime import date
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from leagues.entries import player_named
 from leagues.models import Format, Result, Season
+from leagues.past_seasons import services
 from leagues.seasons import league_create
 from leagues.selectors import Sheet
 from leagues.standings.grids import champion
 from leagues.standings.ratings import ratings_of
-from tests.support.league import points_in
+from rules.league.sheet.questions import Answers
+from tests.support.league import points_in, refused
 
 DOUBTFUL = b"Date;Player 1;Player 2;Winner\n03/04/2024;Jon Smith;Bo;Bo\n;Bo;Cy;draw\n"
 
@@ -122,3 +126,24 @@ def test_the_api_imports_for_a_secretary_alone(api_for, league, umpire, stranger
     assert api_for(stranger).post(applying).status_code == 403
     assert api.post(applying).json()["name"] == "Old"
     assert (api.delete(one).status_code, Season.objects.count()) == (204, 0)
+
+
+def test_an_import_that_is_overtaken_while_it_plans_is_planned_again(desk, league, monkeypatch):
+    ours, theirs = (upload(desk, league, sample(desk), n).context["pending"] for n in "AB")
+    plan_of = services.plan_of
+
+    def overtaken(pending):
+        monkeypatch.undo()
+        plan = plan_of(pending)
+        services.import_apply(theirs, by=None)
+        return plan
+
+    monkeypatch.setattr(services, "plan_of", overtaken)
+    assert services.import_apply(ours, by=None) == theirs.season
+    assert Result.objects.count() == 7
+
+
+def test_a_mistyped_year_is_refused(desk, league):
+    with refused("bad_date"):
+        pending = upload(desk, league, DOUBTFUL).context["pending"]
+        services.import_answer(pending, Answers(undated=date(1, 1, 1)))

@@ -228,7 +228,11 @@ def test_those_who_would_go_down_are_marked(client, circle, umpire):
 
 def test_a_private_league_is_a_404_to_outsiders(client, client_for, umpire, owner, stranger):
     division = league_of(umpire, [owner, "Bo"])
-    viewers = {client: 404, client_for(stranger): 404, client_for(owner): 200}
+    viewers = {client_for(stranger): 404, client_for(owner): 200}
+    # A member who is signed out is asked to sign in, as they are for a league that is not there.
+    for path in (*addresses(division), reverse("standings:ratings", args=["no-such-league"])):
+        answer = client.get(path)
+        assert answer.status_code == 404 if "/api/" in path else "/sign-in/" in answer.url
     for viewer, status in viewers.items():
         assert {viewer.get(path).status_code for path in addresses(division)} == {status}
 

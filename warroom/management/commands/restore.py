@@ -19,7 +19,7 @@ from core.errors import RefusedError
 from warroom.database import database_migrate, keepsake, migration_lock
 from warroom.datafolder import data_folder_prepare
 from warroom.management.base import WarroomCommand
-from warroom.standing_aside import can_stand_aside, restore_lock
+from warroom.standing_aside import can_stand_aside, restore_lock, servers_in_the_way
 
 PATIENCE_SECONDS = 60
 
@@ -57,11 +57,14 @@ def _site_stopped() -> Iterator[None]:
     An embedded one stands aside when asked. Any other must be stopped by its operator.
     """
     lock = FileLock(settings.DATA_DIR / "serve.lock")
+    serving = f"The site in {settings.DATA_DIR} is running"
+    if servers_in_the_way():
+        raise _running(f"{serving}, and with PostgreSQL or Redis, or on Windows, it cannot pause")
     try:
         with restore_lock():
             lock.acquire(timeout=PATIENCE_SECONDS if can_stand_aside() else 0)
     except Timeout:
-        raise _running(f"The site in {settings.DATA_DIR} is running") from None
+        raise _running(serving) from None
     try:
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
@@ -77,7 +80,10 @@ def _site_stopped() -> Iterator[None]:
 
 
 def _running(why: str) -> CommandError:
-    return CommandError(f"{why}. Stop the site and its workers, restore, and start them again.")
+    return CommandError(
+        f"{why}. Nothing was changed. Stop every web process, worker and beat, but not the "
+        "database. Then run this command again, and start them."
+    )
 
 
 @contextmanager

@@ -7,7 +7,14 @@ from django import forms
 from django.utils import timezone
 
 from leagues import limits
-from leagues.forms import DayField, EntryField, MomentField, ReasonField, count_field, seen_field
+from leagues.forms.fields import (
+    DayField,
+    EntryField,
+    MomentField,
+    ReasonField,
+    count_field,
+    seen_field,
+)
 from leagues.models import Entry, Fixture, Line, Result
 from leagues.rulings import version_of
 from leagues.scores import with_losses

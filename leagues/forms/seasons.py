@@ -1,4 +1,4 @@
-"""The forms that set a league up. Those about one game are in `game_forms`."""
+"""The forms that set up a league, its seasons, their divisions and each round's terms."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,73 +8,23 @@ from django import forms
 from django.utils import timezone
 
 from accounts.models import User
-from campaign.forces.models import Force
 from campaign.scenarios.selectors import built_in_entries, written_visible
 from core.time_zones import time_zone_choices
 from leagues import limits
 from leagues.closing import Move, Unplayed
-from leagues.models import NAME_LENGTH, Division, Entry, Format, Terms
-from leagues.signup import LONGEST_LIST
+from leagues.forms.fields import (
+    DayField,
+    MomentField,
+    count_field,
+)
+from leagues.limits import NAME_LENGTH
+from leagues.models import Division, Entry, Format, Terms
 from rules.league.challenge_ladder import USUAL_REACH
 from rules.league.table import Scoring, TieBreak
 from rules.registry import DEFAULT_RULESET, rulesets
 
 SCORES = ("win", "draw", "loss", "bye", "forfeit_win", "forfeit_loss", "missed_round")
 ORDINALS = ("First", "Second", "Third", "Fourth")
-
-
-class MomentField(forms.DateTimeField):
-    def __init__(self, label: str, help_text: str = "") -> None:
-        super().__init__(
-            label=label,
-            required=False,
-            help_text=help_text,
-            input_formats=["%Y-%m-%dT%H:%M"],
-            widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
-            validators=[limits.believable],
-        )
-
-
-class DayField(forms.DateField):
-    def __init__(self, label: str) -> None:
-        super().__init__(
-            label=label,
-            initial=timezone.localdate,
-            required=False,
-            widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-            validators=[limits.believable],
-        )
-
-
-class ReasonField(forms.CharField):
-    def __init__(self, label: str, *, required: bool = True, help_text: str = "") -> None:
-        super().__init__(
-            label=label,
-            required=required,
-            help_text=help_text,
-            max_length=limits.LONGEST_REASON,
-            widget=forms.Textarea({"rows": 2}),
-        )
-
-
-class EntryField(forms.ChoiceField):
-    """Chooses among entries that are already read, so that it costs no query."""
-
-    def __init__(self, label: str, entries: Iterable[Entry], **options: Any) -> None:
-        self.entries = {str(entry.uuid): entry for entry in entries}
-        named = sorted(((key, str(e)) for key, e in self.entries.items()), key=lambda c: c[1])
-        super().__init__(label=label, choices=[("", "Choose a player"), *named], **options)
-
-    def clean(self, value: Any) -> Entry | None:
-        return self.entries.get(super().clean(value))
-
-
-def count_field(label: str, least: int, most: int, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, max_value=most, **options)
-
-
-def seen_field() -> forms.CharField:
-    return forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class LeagueForm(forms.Form):
@@ -105,15 +55,6 @@ class FoundingForm(forms.Form):
 
 class SecretaryForm(forms.Form):
     username = forms.CharField(label="Username of a new secretary", max_length=41)
-
-
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=NAME_LENGTH)
-
-
-class ReasonForm(forms.Form):
-    reason = ReasonField("Reason", help_text="It goes on the record.")
-    seen = seen_field()
 
 
 class SeasonForm(forms.Form):
@@ -210,82 +151,6 @@ class RoundForm(TermsForm):
     ends_at = MomentField("Play by")
 
     field_order = ["points_limit", "ruleset", "scenario"]
-
-
-class PasteForm(forms.Form):
-    names = forms.CharField(
-        label="Names",
-        max_length=LONGEST_LIST,
-        widget=forms.Textarea({"rows": 6, "placeholder": "Ann Kowalski\nBob Ferris @bob"}),
-        help_text="One a line, the best seed first. Add @username for someone with an account. "
-        "The others can claim their place later.",
-    )
-
-
-class SeedingForm(forms.Form):
-    def __init__(self, data: Any, entries: list[Entry]) -> None:
-        super().__init__(data)
-        self.entries = entries
-        for seed, entry in enumerate(entries, 1):
-            self.fields[str(entry.uuid)] = count_field(str(entry), 0, 9999, initial=seed)
-
-    def order(self) -> list[Entry]:
-        """Someone who is given a seed that another still has goes in on the side they came from."""
-        seeds = {entry: self.cleaned_data[str(entry.uuid)] for entry in self.entries}
-        moved = {entry: seeds[entry] - old for old, entry in enumerate(self.entries, 1)}
-        return sorted(self.entries, key=lambda entry: (seeds[entry], moved[entry]))
-
-
-class DropForm(forms.Form):
-    void = forms.BooleanField(label="Void all their league games as well", required=False)
-    reason = ReasonField("Reason (optional)", required=False)
-
-
-class SwapForm(forms.Form):
-    seen = seen_field()
-
-    def __init__(self, data: Any, entries: list[Entry], seen: str) -> None:
-        super().__init__(data, initial={"seen": seen}, auto_id="swap-%s")
-        self.fields["one"] = EntryField("Swap", entries)
-        self.fields["other"] = EntryField("With", entries)
-
-
-class PublishForm(forms.Form):
-    starts_at = MomentField("Starts", "Force lists lock and open then. If empty, it starts now.")
-    ends_at = MomentField("Play by")
-    days_apart = count_field(
-        "Days between rounds",
-        1,
-        limits.MOST_DAYS_APART,
-        required=False,
-        help_text="Fill this in to publish all the remaining rounds as well.",
-    )
-    seen = seen_field()
-
-
-class PlayoffForm(forms.Form):
-    size = count_field(
-        "Players in the play-off",
-        2,
-        limits.MOST_ENTRIES,
-        initial=2,
-        help_text="From the top of the table. Two make a final.",
-    )
-
-
-class ListForm(forms.Form):
-    def __init__(self, data: Any, forces: Iterable[Force], entries: list[Entry]) -> None:
-        super().__init__(data, auto_id="list-%s")
-        self.forces = {str(force.uuid): force for force in forces}
-        self.fields["entry"] = EntryField("For", entries)
-        if len(entries) == 1:
-            self.fields["entry"].widget = forms.HiddenInput()
-            self.initial["entry"] = entries[0].uuid
-        choices = [(key, force.name) for key, force in self.forces.items()]
-        self.fields["force"] = forms.ChoiceField(choices=choices)
-
-    def clean_force(self) -> Force:
-        return self.forces[self.cleaned_data["force"]]
 
 
 class CloseForm(forms.Form):
