@@ -6,14 +6,15 @@ the report tells how those of its elements fared that came into view.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Self
 
 from msgspec import Struct, structs
 
 from battles.models import Battle
 from rules.engine.events import Viewer
 from rules.engine.picture import Marker, MarkerKind, Picture, Piece, Symbol
-from rules.engine.report import ElementReport, Fate, UnitReport
-from rules.engine.setup import ElementSetup, Posting, SideSetup, UnitSetup
+from rules.engine.report import ElementReport, Fate, Report, UnitReport
+from rules.engine.setup import ElementSetup, Posting, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
 
 _PUBLIC_NOTES = ("off table", "in orbit", "routed, then rallied")
@@ -101,13 +102,17 @@ class Result(Struct, frozen=True):
     holds_field: str | None
     turns: int
     reason: str
+    left_early: tuple[str, ...] = ()  # the names of the allies that did
+
+    @classmethod
+    def of(cls, setup: Setup, report: Report) -> Self:
+        left = tuple(setup.allies[key].name for key in report.left_early)
+        return cls(report.winner, report.holds_field, report.turns, report.reason, left)
 
 
 def result_of(battle: Battle) -> Result | None:
     report = battle.report
-    if report is None:
-        return None
-    return Result(report.winner, report.holds_field, report.turns, report.reason)
+    return Result.of(battle.setup, report) if report else None
 
 
 def is_typed(battle: Battle) -> bool:

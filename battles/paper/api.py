@@ -32,6 +32,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Form(Struct, frozen=True):
     names: dict[str, str]
     blank: Blank  # its `start` is the claim to edit and send
+    allies: dict[str, str]  # the factions that a claim's `left_early` may name
 
 
 class ReportState(Struct, frozen=True):
@@ -103,7 +104,7 @@ def _form(dossier: Dossier) -> Form:
     sheet = dossier.sheet
     units = {key: sheet.blank.units[key] for key in sheet.units}
     blank = msgspec.structs.replace(sheet.blank, start=sheet.masked(sheet.base), units=units)
-    return Form(sheet.names, blank)
+    return Form(sheet.names, blank, sheet.allies)
 
 
 class BattlePack(APIView):

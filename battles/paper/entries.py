@@ -24,11 +24,13 @@ def entries_of(sheet: Sheet, claim: Claim) -> Entries:
     claim = sheet.masked(claim)
     said: dict[str, object] = {"turns": claim.turns or "", "ending": claim.ending}
     said |= {f"count:{key}": value for key, value in claim.counts.items()}
+    said |= {f"left:{key}": True for key in claim.left_early}
     for each in claim.objectives:
         said |= {f"holder:{each.name}": each.holder or NOBODY, f"value:{each.name}": each.value}
     if ruling := claim.ruling:
-        said |= {"winner": ruling.winner or NOBODY, "holds_field": ruling.holds_field or NOBODY}
-        said["reason"] = ruling.reason
+        # Left empty, the field follows whichever victor is chosen.
+        holder = "" if ruling.holds_field == ruling.winner else ruling.holds_field or NOBODY
+        said |= {"winner": ruling.winner or NOBODY, "holds_field": holder, "reason": ruling.reason}
     for unit in claim.units:
         said |= _unit_entries(unit)
     entries = {name: [_text(value)] for name, value in said.items()}
@@ -76,6 +78,7 @@ class Reader:
             ending=self._text("ending"),
             counts=self._counts(),
             ruling=self.ruling(),
+            left_early=tuple(key for key in self._sheet.allies if self._ticked(f"left:{key}")),
         )
         self._stop_if_faulty()
         return claim

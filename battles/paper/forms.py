@@ -64,6 +64,7 @@ class UnitRow:
     objectives: Control | None
     own: OwnRow | None
     unseen: bool
+    ally: str  # whose it is, on a side of several factions
     errors: list[str]
 
     @property
@@ -142,6 +143,7 @@ class ReportForm:
         elements = (element.key for unit in listed for element in unit.elements)
         ticks += [f"{key}:{tick}" for key in elements for tick in ("damage", "evacuated")]
         ticks += [f"count:{count.key}" for count in self.sheet.blank.counts if "turns" in typed]
+        ticks += [f"left:{key}" for key in self.sheet.allies if "turns" in typed]
         return start | {tick: [] for tick in ticks} | typed
 
     @property
@@ -165,6 +167,19 @@ class ReportForm:
         return [
             (self._control(f"count:{each.key}", each.label, subject=each.key), each.yes_or_no)
             for each in self.sheet.blank.counts
+        ]
+
+    @property
+    def left_early(self) -> list[Control]:
+        """A fault is shown once, under the last."""
+        allies = self.sheet.allies
+        return [
+            self._control(
+                f"left:{key}",
+                f"{name} left the field early",
+                subject="left_early" if key == max(allies) else "",
+            )
+            for key, name in allies.items()
         ]
 
     @property
@@ -209,6 +224,7 @@ class ReportForm:
 
     def _unit(self, unit: UnitSetup, *, unseen: bool) -> UnitRow:
         key, blank = unit.key, self.sheet.blank.units[unit.key]
+        allies = self.sheet.battle.setup.allies.values()
         most = len(self.sheet.base.objectives) * blank.takes_objectives
         confidence = self._control(f"{key}:confidence", "Confidence", _words(reversed(Confidence)))
         taken = self._control(f"{key}:objectives", "Objectives taken", _numbers(range(most + 1)))
@@ -222,6 +238,7 @@ class ReportForm:
             objectives=taken if most else None,
             own=self._own(unit) if key in self.sheet.own_units else None,
             unseen=unseen,
+            ally=next((each.name for each in allies if key in each.units), ""),
             errors=self._errors(key),
         )
 

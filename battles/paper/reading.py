@@ -81,7 +81,7 @@ def _reading(dossier: Dossier, version: Version, before: Version | None) -> Read
 
 
 def outlook_of(sheet: Sheet, report: Report) -> Outlook:
-    result = Result(report.winner, report.holds_field, report.turns, report.reason)
+    result = Result.of(sheet.battle.setup, report)
     return Outlook(result, list(preview_of(sheet.battle, report, sheet.own)))
 
 

@@ -85,6 +85,11 @@ class Sheet:
         names = {key: unit.name for key, unit in self.units.items()}
         return names | {e.key: e.name for unit in self.units.values() for e in unit.elements}
 
+    @cached_property
+    def allies(self) -> dict[str, str]:
+        """The name of each faction that shares a side, and so might leave early."""
+        return {key: ally.name for key, ally in sorted(self.battle.setup.allies.items())}
+
     def masked(self, claim: Claim) -> Claim:
         """Without what this person may not know."""
         units = (self._masked(unit) for unit in claim.units if unit.key in self.units)

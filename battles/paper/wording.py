@@ -62,6 +62,9 @@ class Wording:
         for count in blank.counts:
             given = claim.counts.get(count.key, 0)
             yield count.label, ("Yes" if given else "No") if count.yes_or_no else str(given)
+        if allies := self._sheet.allies:
+            left = [name for key, name in allies.items() if key in claim.left_early]
+            yield "Left the field early", " and ".join(left) or "Nobody"
         for each in claim.objectives:
             holder = self._sides.get(each.holder or "")
             yield each.name, f"Held by {holder}, worth {each.value}" if holder else "Not held"

@@ -1,4 +1,4 @@
-"""Amending or voiding an old report (CA-34). Later battles, and the map, stand."""
+"""Amending or voiding an old report (CA-34). Later battles stand."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -40,9 +40,18 @@ def register_amendment_previewer(previewer: Previewer) -> None:
 
 @transaction.atomic
 def report_amend(
-    engagement: Engagement, report: Report | None, *, reason: str, by: User, preview: bool = False
+    engagement: Engagement,
+    report: Report | None,
+    *,
+    reason: str,
+    by: User,
+    preview: bool = False,
+    redraw_map: bool = False,
 ) -> Difference | None:
-    """With no `report`, void the battle. Gives None if that version is already in force."""
+    """With no `report`, void the battle. Gives None if that version is already in force.
+
+    With `redraw_map`, the retreats and the sector's control follow the new result where they can.
+    """
     pen = pen_for(engagement.turn.campaign, by, reason)
     _require_amendable(engagement, report)
     if report == (old := report_in_force(engagement)):
@@ -50,6 +59,8 @@ def report_amend(
     difference = Difference(pen, engagement, old, report)
     difference.consequences = [each for ask in _previewers for each in ask(difference)]
     if not preview:
+        if redraw_map:
+            difference.redraw()
         _post(difference, f"The umpire {'amended' if report else 'voided'} {_named(engagement)}")
     return difference
 

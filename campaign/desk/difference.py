@@ -10,6 +10,7 @@ import msgspec
 from campaign.desk.debts import Debts
 from campaign.desk.models import Change, LooseEnd
 from campaign.desk.record import Pen, changes_among
+from campaign.desk.redrawing import Redrawing, redrawing_of
 from campaign.desk.reposting import Reposting
 from campaign.desk.units import Condition, element_set, unit_enter
 from campaign.desk.versions import Scores, Versions, versions_of
@@ -22,7 +23,8 @@ from campaign.records import STANDING
 from campaign.war.models import Engagement, Faction, Participant
 from core.errors import RefusedError
 from rules.campaign.aftermath import ElementAftermath
-from rules.campaign.ladder import Outcome, income, outcome_for
+from rules.campaign.allies import captor_in, outcome_of
+from rules.campaign.ladder import Outcome, income
 from rules.campaign.salvage import Sequel
 from rules.campaign.settings import share
 from rules.campaign.stores import REQUISITION, SPARES
@@ -48,6 +50,8 @@ class KnownDifference(msgspec.Struct):
     loose_ends: list[str]
     hides_some: bool
     consequences: list[Consequence]
+    can_redraw: bool
+    on_the_map: list[Change]  # what redrawing the map would change
 
 
 class Difference:
@@ -66,6 +70,7 @@ class Difference:
         self.changes: dict[Faction, list[Change]] = {}
         self.loose_ends: list[LooseEnd] = []
         self.consequences: list[Consequence] = []
+        self._map_ends: list[LooseEnd] = []
         self._debts = Debts(pen.turn, engagement)
         self.parts = list(engagement.participants.select_related("faction"))
         self.results_before = self.results()
@@ -82,20 +87,31 @@ class Difference:
         for part in self.parts:
             self._result(part)
         self.loose_ends += self._debts.new
+        self.redrawing: Redrawing | None = None
+        if self._map_ends:
+            self.redrawing = redrawing_of(pen, engagement, new)
 
     def known_to(self, sight: Collection[str]) -> KnownDifference:
         return KnownDifference(
             self.standings,
             [
-                c
+                msgspec.structs.replace(change, subject=f"{faction}: {change.subject}")
                 for faction, changes in self.changes.items()
                 if faction.key in sight
-                for c in changes
+                for change in changes
             ],
             [each.text for each in self.loose_ends if each.faction.key in sight],
             hides_some=any(part.faction.key not in sight for part in self.parts),
             consequences=self.consequences,
+            can_redraw=self.redrawing is not None,
+            on_the_map=list(self.redrawing.changes(sight)) if self.redrawing else [],
         )
+
+    def redraw(self) -> None:
+        """Put the map right, if that can be done, in place of leaving it to the umpire."""
+        if self.redrawing:
+            self.redrawing.apply(self.pen)
+            self.loose_ends = [each for each in self.loose_ends if each not in self._map_ends]
 
     def results(self) -> dict[str, dict[str, Any]]:
         return {part.faction.key: result_of(part) for part in self.parts}
@@ -178,10 +194,8 @@ class Difference:
         self._leave(captor, f"It never captured {fate.name}, which it has since lost or moved.")
 
     def _holder(self, report: Report | None) -> Quartermaster | None:
-        holders = (
-            s for s in self._staffs.values() if report and s.faction.key == report.holds_field
-        )
-        return next(holders, None)
+        key = captor_in(self.engagement.battle.setup, report) if report else None
+        return next((each for each in self._staffs.values() if each.faction.key == key), None)
 
     def _result(self, part: Participant) -> None:
         was, staff, rules = (
@@ -195,7 +209,7 @@ class Difference:
             stands = self.old is not None and self.old.winner == self.new.winner
             part.forfeited &= stands and self.old is not None and self.old.turns == self.new.turns
             part.forfeited |= part.side == conceded_early(self.new, rules)
-            outcome = outcome_for(part.side, self.new.winner)
+            outcome = outcome_of(part.faction.key, part.side, self.new)
             part.outcome = Outcome.LOSS if part.forfeited else outcome
         part.forfeited &= self.new is not None
         part.victory_points = rules.victory_points * (part.outcome == "win" and not part.supporting)
@@ -218,6 +232,7 @@ class Difference:
         elif was["outcome"] != part.outcome and not part.supporting:
             old, new = (_AS_A_NOUN[each] for each in (was["outcome"], part.outcome))
             self._leave(staff, f"It was {old} and is now {new}. {_THE_MAP_STANDS}")
+            self._map_ends.append(self.loose_ends[-1])
 
     def _income(self, staff: Quartermaster, was: str, now: str) -> None:
         """Between linked battles, a loser is paid more."""

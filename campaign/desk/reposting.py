@@ -184,7 +184,7 @@ class Reposting:
             setattr(self.unit, name, value)
 
     def _leave(self, text: str) -> None:
-        text = f"{self.unit}, {self.engagement}: {text}"
+        text = f"{self.unit} of {self.staff.faction}, {self.engagement}: {text}"
         self.loose_ends.append(
             LooseEnd(turn=self.staff.turn, faction=self.staff.faction, unit=self.unit, text=text)
         )

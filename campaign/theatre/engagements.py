@@ -91,6 +91,7 @@ def _army(proceedings: Proceedings, party: Party, role: Role) -> Army:
         role=role,
         units=units,
         unprepared={u.pk for u in units if party.defends and u.group.key not in party.dug_in},
+        owners=owners,
     )
 
 

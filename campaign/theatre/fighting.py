@@ -1,5 +1,7 @@
 """Taking each clash from battle to battle until one side is left (CA-9). Callers hold the lock."""
 
+from collections.abc import Iterator
+
 from django.db import transaction
 from msgspec.structs import replace
 
@@ -13,8 +15,10 @@ from campaign.theatre.proceedings import Proceedings
 from campaign.theatre.work import phase_enter, turn_lock
 from campaign.war.models import Engagement, Phase, Turn
 from core.errors import RefusedError
-from rules.campaign.theatre.contact import Party, lost_when_overrun, overrun
+from rules.campaign.theatre.board import Board
+from rules.campaign.theatre.contact import Fight, Party, lost_when_overrun, overrun
 from rules.campaign.theatre.orders import counted
+from rules.engine.report import Report
 
 
 def clashes_begin(proceedings: Proceedings) -> None:
@@ -47,12 +51,11 @@ def clashes_go_on(proceedings: Proceedings, clashes: list[Clash]) -> None:
 def battle_reported(turn: Turn, engagement: Engagement) -> None:
     """Its report has been applied. If time is up, the computer fights any battle that follows."""
     proceedings, clash = Proceedings(turn), Clash.objects.get(engagement=engagement)
-    winner, fight = engagement.battle.winner, clash.fight
-    side = proceedings.board.sides[winner] if winner else None
-    names = engagement.battle.side_names
-    text = f"{names[winner]} won the {engagement}." if winner else f"Nobody won the {engagement}."
-    proceedings.tell(None, Heading.BATTLE, text, fight.sector)
-    clash.set_fight(fight.after(side, len(names)))
+    report = engagement.battle.report
+    assert report is not None
+    for text in _news(engagement, report):
+        proceedings.tell(None, Heading.BATTLE, text, clash.fight.sector)
+    clash.set_fight(fight_after(clash.fight, proceedings.board, report))
     clash.engagement = None
     clashes_go_on(proceedings, [clash])
     following: Engagement | None = clash.engagement
@@ -60,6 +63,12 @@ def battle_reported(turn: Turn, engagement: Engagement) -> None:
         battle_fight(following.battle)
     proceedings.save()
     upkeep_ask_if_done(turn)
+
+
+def fight_after(fight: Fight, board: Board, report: Report) -> Fight:
+    side = board.sides[report.winner] if report.winner else None
+    left = [key for key, group in board.groups.items() if group.faction in report.left_early]
+    return fight.after(side, len(report.sides), left)
 
 
 def upkeep_ask_if_done(turn: Turn) -> None:
@@ -91,6 +100,16 @@ def clash_report_as_one(engagement: Engagement) -> Battle:
     clash.save()
     proceedings.flush()
     return made.battle
+
+
+def _news(engagement: Engagement, report: Report) -> Iterator[str]:
+    setup, victors = engagement.battle.setup, "Nobody"
+    for key in report.left_early:
+        yield f"{setup.allies[key].name} left the {engagement} early."
+    for side in (side for side in setup.sides if side.key == report.winner):
+        stayed = [ally.name for ally in side.allies if ally.key not in report.left_early]
+        victors = " and ".join(stayed) or side.name
+    yield f"{victors} won the {engagement}."
 
 
 def _next_overrun(proceedings: Proceedings, clash: Clash) -> tuple[Party, Party] | None:

@@ -14,7 +14,8 @@ from campaign.logistics.ledger import Books, held_in
 from campaign.war.forfeits import forfeit_punish
 from campaign.war.models import Engagement, Participant, Turn
 from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
-from rules.campaign.ladder import Outcome, outcome_for
+from rules.campaign.allies import captor_in, outcome_of
+from rules.campaign.ladder import Outcome
 from rules.campaign.leaders import leader_name
 from rules.campaign.salvage import Sequel
 from rules.campaign.theatre.forfeits import conceded_early, settings_for_reckoning
@@ -48,7 +49,8 @@ class Reckoning:
     def apply(self) -> None:
         participants = list(self._engagement.participants.select_related("faction"))
         fought = [each for participant in participants for each in self._side(participant)]
-        holder = next((p for p in participants if p.faction.key == self._report.holds_field), None)
+        key = captor_in(self._engagement.battle.setup, self._report)
+        holder = next((each for each in participants if each.faction.key == key), None)
         captor = holder.faction if holder else None
         prizes = battle_settle(self._turn, self._engagement, fought, captor)
         if holder:
@@ -62,7 +64,7 @@ class Reckoning:
 
     def _side(self, participant: Participant) -> Iterator[Fought]:
         participant.forfeited |= participant.side == self._conceded
-        outcome = outcome_for(participant.side, self._report.winner)
+        outcome = outcome_of(participant.faction.key, participant.side, self._report)
         outcome = Outcome.LOSS if participant.forfeited else outcome
         books = Books(self._turn, participant.faction)
         for unit in self._units(books):

@@ -16,6 +16,7 @@ from core.errors import RefusedError
 from rules.campaign.confidence import entering_battle
 from rules.campaign.settings import Settings
 from rules.engine.setup import (
+    Ally,
     DesignSetup,
     ElementSetup,
     Posting,
@@ -42,6 +43,7 @@ class Army:
     unprepared: set[int] = field(default_factory=set)  # a defender's units that are not dug in
     fixtures: list[UnitSetup] = field(default_factory=list)
     designs: dict[str, DesignSetup] = field(default_factory=dict)  # of its fixtures
+    owners: Sequence[Faction] = ()  # the strongest first, without those that only lend units
 
 
 def setup_for(rung: Rung, armies: Mapping[Faction, Sequence[Unit]], settings: Settings) -> Setup:
@@ -71,6 +73,7 @@ def setup_of(
             name=army.name,
             role=army.role.key,
             units=(*_side(army, keys, settings), *army.fixtures),
+            allies=_allies(army) if len(army.owners) > 1 else (),
         )
         for army in armies
     )
@@ -81,6 +84,17 @@ def setup_of(
         sides=sides,
         designs={key: design.as_setup() for design, key in keys.items()} | fixed,
         options={**options, **campaign.house_rules},
+    )
+
+
+def _allies(army: Army) -> tuple[Ally, ...]:
+    return tuple(
+        Ally(
+            key=faction.key,
+            name=faction.name,
+            units=tuple(u.battle_key for u in army.units if u.force.faction_id == faction.pk),
+        )
+        for faction in army.owners
     )
 
 

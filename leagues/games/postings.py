@@ -152,7 +152,7 @@ class Poster:
         fought = {each.faction.key: each for each in participants if not each.supporting}
         seats = self._seats(list(fought), posting)
         parts = [_part(entry, fought[faction], report) for faction, entry in seats]
-        if len({part.side for part in parts}) < 2:
+        if len({fought[faction].side for faction, _ in seats}) < 2:
             return None
         how = How.FORFEIT if is_unfought else How.PLAYED
         return Verdict(report, how, parts, [faction for faction, _ in seats])
@@ -191,13 +191,15 @@ class Poster:
 
 
 def _part(entry: Entry, participant: Participant, report: Report) -> Part:
+    """Allies share an outcome, so one that left early is seated as a side of its own."""
+    has_left = participant.faction.key in report.left_early
     line = Line(
         Outcome(participant.outcome),
-        objectives_held(report, participant.side),
+        0 if has_left else objectives_held(report, participant.side),
         participant.points_destroyed,
         participant.points_lost,
     )
-    return Part(entry, line, participant.side)
+    return Part(entry, line, f"left/{participant.faction.number}" if has_left else participant.side)
 
 
 def _withdraw(pact: Pact, posting: Posting, reason: str) -> None:

@@ -60,8 +60,10 @@ class BaseSevenClerk:
             winner = victory.judged(names, scores, [k for k in scores if k != side]).winner
             reason = f"{names[side]} conceded."
             return Verdict(winner=winner, holds_field=winner, reason=reason, conceded=side)
+        gone = [e.key for unit in setup.units_of(claim.left_early) for e in state.roster(unit)]
+        out = {*fallen, *gone}
         alive = {
-            e.side for k, e in state.elements.items() if k not in fallen and not e.design.supports
+            e.side for k, e in state.elements.items() if k not in out and not e.design.supports
         }
         if side and side not in alive:
             raise ClaimError(Fault("ending", f"{names[side]} has nothing left on the field."))

@@ -97,13 +97,15 @@ class Aftermath:
         self._designs = {e.key: e.design for unit in setup.units for e in unit.elements}
         self._sides = {unit.key: side.key for side in setup.sides for unit in side.units}
         self._sides |= {e.key: self._sides[u.key] for u in setup.units for e in u.elements}
+        self._gone = setup.units_of(report.left_early)
+        self._gone |= {e.key for u in setup.units if u.key in self._gone for e in u.elements}
 
     def of_unit(self, key: str, before: Mettle, held: Stock) -> UnitAftermath:
         report, settings = self._units[key], self._settings
         checks: list[Check] = []
         elements = tuple(self._element(element, checks) for element in report.elements)
         kills = self._kills(report)
-        won = self._report.winner == self._sides[key]
+        won = self._report.winner == self._sides[key] and key not in self._gone
         own, destroyed = sum(e.points for e in elements), sum(kill.points for kill in kills)
         awards = experience.experience_awards(
             report, won=won, own_points=own, points_destroyed=destroyed, settings=settings
@@ -157,7 +159,15 @@ class Aftermath:
         roller = Roller(self._dice, key, name)
         ground = ground_for(self._sides[key], self._report.holds_field)
         kind, recovery = self._profile(key).kind, self._sides[key] in self._sides_with_recovery
-        result = sequel(element, kind, ground, self._settings, roller, recovery=recovery)
+        result = sequel(
+            element,
+            kind,
+            ground,
+            self._settings,
+            roller,
+            recovery=recovery,
+            left_early=key in self._gone,
+        )
         checks += roller.checks
         damage = element.damage if self._settings.lasting_damage else ()
         points = self._design(key).points
@@ -189,7 +199,8 @@ class Aftermath:
     @cached_property
     def _sides_with_recovery(self) -> set[str]:
         running = (e for e in self._report.elements if e.fate is Fate.SURVIVED and not e.stranded)
-        return {self._sides[e.key] for e in running if self._profile(e.key).recovers}
+        at_hand = (e.key for e in running if e.key not in self._gone)
+        return {self._sides[key] for key in at_hand if self._profile(key).recovers}
 
     @cached_property
     def _profiles(self) -> Mapping[str, Profile]:

@@ -38,8 +38,12 @@ def sequel(
     roller: Roller,
     *,
     recovery: bool = False,
+    left_early: bool = False,
 ) -> Sequel:
-    """`recovery` says that its side has a recovery vehicle still running."""
+    """`recovery` says that its side has a recovery vehicle still running.
+
+    An ally that `left_early` has left its wrecks behind, and only the enemy may salvage them.
+    """
     if element.fate is Fate.ASTRAY:
         return Sequel.RETURNING
     if not settings.salvage:
@@ -54,6 +58,8 @@ def sequel(
             return Sequel.CAPTURED if ground is Ground.LOST else Sequel.KEPT
         case Fate.SURRENDERED if kind is not Kind.TEAM and ground is Ground.LOST:
             return Sequel.CAPTURED
+        case Fate.KNOCKED_OUT if kind is Kind.VEHICLE and left_early:
+            return _left_to_the_enemy(settings, roller) if ground is Ground.LOST else Sequel.LOST
         case Fate.KNOCKED_OUT if kind is Kind.VEHICLE:
             return _wreck(ground, settings, roller, recovery=recovery)
         case Fate.LOST:
@@ -76,9 +82,12 @@ def _wreck(ground: Ground, settings: Settings, roller: Roller, *, recovery: bool
         return Sequel.SALVAGED if saved else Sequel.LOST
     if roller.passes("salvage", settings.loser_wreck_needs):
         return Sequel.SALVAGED
-    if roller.passes("salvage by the enemy", settings.enemy_wreck_needs):
-        return Sequel.CAPTURED
-    return Sequel.LOST
+    return _left_to_the_enemy(settings, roller)
+
+
+def _left_to_the_enemy(settings: Settings, roller: Roller) -> Sequel:
+    taken = roller.passes("salvage by the enemy", settings.enemy_wreck_needs)
+    return Sequel.CAPTURED if taken else Sequel.LOST
 
 
 def repair_spares(points: int, *, wreck: bool, captured: bool, settings: Settings) -> int:

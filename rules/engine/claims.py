@@ -41,6 +41,7 @@ def _report(setup: Setup, claim: Claim, verdict: Verdict) -> Report:
         reason=verdict.reason,
         objectives=claim.objectives,
         conceded=verdict.conceded,
+        left_early=tuple(sorted({*claim.left_early})),
     )
 
 

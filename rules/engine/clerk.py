@@ -34,6 +34,7 @@ class Claim(Document, frozen=True, kw_only=True):
     ending: str = ""  # a key of Blank.endings
     counts: dict[str, int] = {}  # by the keys of Blank.counts
     ruling: Verdict | None = None  # the umpire's, in place of the book's
+    left_early: tuple[str, ...] = ()  # keys of Setup.allies
 
     @classmethod
     def of(cls, report: Report) -> Self:
@@ -45,7 +46,11 @@ class Claim(Document, frozen=True, kw_only=True):
             conceded=report.conceded,
         )
         return cls(
-            units=report.units, objectives=report.objectives, turns=report.turns, ruling=ruling
+            units=report.units,
+            objectives=report.objectives,
+            turns=report.turns,
+            ruling=ruling,
+            left_early=report.left_early,
         )
 
     @property

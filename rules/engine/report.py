@@ -65,6 +65,7 @@ class Report(Document, frozen=True, kw_only=True):
     reason: str  # why it ended so, as a sentence
     objectives: tuple[ObjectiveReport, ...] = ()
     conceded: str | None = None  # the side that gave up
+    left_early: tuple[str, ...] = ()  # the allies that left while the rest of their side fought on
 
     @property
     def units(self) -> tuple[UnitReport, ...]:
@@ -105,7 +106,7 @@ def faults_in(setup: Setup, report: Report) -> list[Fault]:
     for title, key in named.items():
         if key is not None and key not in {side.key for side in setup.sides}:
             faults.append(Fault("ruling", f'The {title}, "{key}", did not fight in this battle.'))
-    return faults + list(_kill_faults(report, names))
+    return [*faults, *_leaving_faults(setup, report), *_kill_faults(report, names)]
 
 
 def roll_call(
@@ -131,6 +132,15 @@ def _unit_faults(unit: UnitSetup, reported: UnitReport, names: dict[str, str]) -
         if not 0 <= spent <= carried:
             message = f"{unit.name} cannot have fired {spent} {munition}: it had {carried}."
             yield Fault(unit.key, message)
+
+
+def _leaving_faults(setup: Setup, report: Report) -> Iterator[Fault]:
+    for key in sorted({*report.left_early} - setup.allies.keys()):
+        yield Fault("left_early", f'"{key}" did not fight beside an ally, so it cannot leave one.')
+    for side in setup.sides:
+        if side.allies and all(ally.key in report.left_early for ally in side.allies):
+            message = f"{side.name} cannot all leave early. If nobody stayed, their side gave up."
+            yield Fault("left_early", message)
 
 
 def _kill_faults(report: Report, names: dict[str, str]) -> Iterator[Fault]:

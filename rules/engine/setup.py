@@ -5,6 +5,7 @@ not be database ids. A set-up holds every side's secrets: show only a battle's v
 """
 
 from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Any
 
@@ -58,11 +59,20 @@ class UnitSetup(Document, frozen=True, kw_only=True):
     escorted: bool = False  # what a role with an Escort must get off the table
 
 
+class Ally(Document, frozen=True, kw_only=True):
+    """One of several factions that fight as one side."""
+
+    key: str  # its faction's, which the side may share
+    name: str
+    units: tuple[str, ...]
+
+
 class SideSetup(Document, frozen=True, kw_only=True):
     key: str
     name: str
     role: str  # the key of one of the scenario's roles
     units: tuple[UnitSetup, ...]
+    allies: tuple[Ally, ...] = ()  # the strongest first; none if the side is one faction
 
 
 class Reinforcements(Document, frozen=True, kw_only=True):
@@ -147,6 +157,13 @@ class Setup(Document, frozen=True, kw_only=True):
     @property
     def units(self) -> tuple[UnitSetup, ...]:
         return tuple(unit for side in self.sides for unit in side.units)
+
+    @property
+    def allies(self) -> dict[str, Ally]:
+        return {ally.key: ally for side in self.sides for ally in side.allies}
+
+    def units_of(self, allies: Collection[str]) -> set[str]:
+        return {unit for key, ally in self.allies.items() if key in allies for unit in ally.units}
 
     def names(self) -> dict[str, str]:
         """What people call each side, unit and element."""

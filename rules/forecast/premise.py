@@ -92,7 +92,9 @@ def as_seen(setup: Setup, viewer: Viewer, picture: Picture, workshop: Workshop) 
         glimpses = (glimpse(unit, statuses[unit.key]) for unit in units if unit.key in statuses)
         return tuple(unit for unit in glimpses if unit.elements)
 
-    sides = (s if s.key in viewer else replace(s, units=seen(s.units)) for s in setup.sides)
+    sides = (
+        s if s.key in viewer else replace(s, units=seen(s.units), allies=()) for s in setup.sides
+    )
     return _with_only_its_designs(replace(setup, sides=tuple(sides)))
 
 

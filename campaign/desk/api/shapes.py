@@ -63,6 +63,7 @@ class RollIn(Reasoned, frozen=True, kw_only=True):
 class AmendmentIn(Reasoned, frozen=True, kw_only=True):
     claim: Claim | None  # none voids the battle
     post: bool = False
+    redraw_map: bool = False  # make the changes that the preview lists `on_the_map`
 
 
 class DepartureIn(Reasoned, frozen=True, kw_only=True):
@@ -147,6 +148,8 @@ class OutcomeOut(Struct):
     loose_ends: list[str] = []
     hides_some: bool = False
     consequences: list[ConsequenceOut] = []
+    can_redraw: bool = False
+    on_the_map: list[ChangeOut] = []
 
 
 class LooseEndOut(Struct):

@@ -144,7 +144,12 @@ class AmendmentView(APIView):
         sheet, by = selectors.sheet_to_amend(engagement, sight), signed_in(request)
         report = sheet.report(sheet.merged(said.claim)) if said.claim else None
         found = amendments.report_amend(
-            engagement, report, reason=said.reason, by=by, preview=not said.post
+            engagement,
+            report,
+            reason=said.reason,
+            by=by,
+            preview=not said.post,
+            redraw_map=said.redraw_map,
         )
         return shaped_response(found.known_to(sight) if found else {}, shapes.OutcomeOut)
 

@@ -23,7 +23,8 @@ def amend(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
     """Only the very version whose difference has been shown can be posted."""
     campaign, standing, sight = find_desk(request, slug)
     engagement, posted = find_reported(campaign, uuid), request.POST or None
-    sheet, shown = sheet_to_amend(engagement, sight), request.POST.get("post", "")
+    sheet, redraw = sheet_to_amend(engagement, sight), "redraw" in request.POST
+    shown = request.POST.get("redraw" if redraw else "post", "")
     voiding = "void" in (shown, request.POST.get("show"))
     form, why = ReportForm(sheet, None if voiding else posted), ReasonForm(posted, prefix="why")
     context: dict[str, Any] = {"campaign": campaign, "standing": standing, "form": form, "why": why}
@@ -33,7 +34,14 @@ def amend(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:
         version = sha256(as_json(report).encode()).hexdigest() if report else "void"
         with refusals_on(why):
             reason, by = why.cleaned_data["reason"], signed_in(request)
-            found = report_amend(engagement, report, reason=reason, by=by, preview=shown != version)
+            found = report_amend(
+                engagement,
+                report,
+                reason=reason,
+                by=by,
+                preview=shown != version,
+                redraw_map=redraw,
+            )
             if shown == version:
                 if found and found.loose_ends:
                     messages.warning(request, "Some of it could not be applied. Settle it below.")

@@ -28,6 +28,14 @@ class Party(Struct, frozen=True, kw_only=True):
     def moved_in(self) -> bool:
         return len(self.came_from) == len(self.groups)
 
+    def only(self, groups: Collection[str]) -> "Party":
+        return replace(
+            self,
+            groups=tuple(key for key in self.groups if key in groups),
+            came_from={key: start for key, start in self.came_from.items() if key in groups},
+            dug_in={key: order for key, order in self.dug_in.items() if key in groups},
+        )
+
 
 class Repulse(Struct, frozen=True, kw_only=True):
     """A party that must leave the sector once all battles are over."""
@@ -58,12 +66,35 @@ class Fight(Struct, frozen=True, kw_only=True):
     def among_the_living(self, board: Board) -> "Fight":
         return replace(self, queue=tuple(p for p in self.queue if board.points(p.groups)))
 
-    def after(self, winner: str | None, parties: int = 2) -> "Fight":
-        """Once the first `parties` have met. With no winner, whoever moved in goes back."""
-        met, waiting = self.queue[:parties], self.queue[parties:]
+    def reopened(self) -> "Fight":
+        """As it stood before its first battle, with each side's groups together again."""
+        sides: dict[str, Party] = {}
+        for party in (*self.queue, *(repulse.party for repulse in self.repulsed)):
+            rest = sides.get(party.side, party.only(()))
+            sides[party.side] = replace(
+                party,
+                groups=rest.groups + party.groups,
+                came_from=rest.came_from | party.came_from,
+                dug_in=rest.dug_in | party.dug_in,
+            )
+        queue = sorted(sides.values(), key=lambda party: party.defends)
+        return Fight(sector=self.sector, queue=tuple(queue))
+
+    def after(self, winner: str | None, parties: int = 2, left: Collection[str] = ()) -> "Fight":
+        """Once the first `parties` have met. With no winner, whoever moved in goes back.
+
+        So do the groups that `left` early, whoever has won.
+        """
+        came, waiting = self.queue[:parties], self.queue[parties:]
+        gone = tuple(
+            Repulse(party=party.only(left), drawn=True, barred=_approaches(came, party))
+            for party in came
+            if party.only(left).groups
+        )
+        met = [party.only({*party.groups} - {*left}) for party in came]
         staying = [p for p in met if (p.side == winner if winner else not p.moved_in)]
         repulsed = tuple(
-            Repulse(party=party, drawn=winner is None, barred=_approaches(met, party))
+            Repulse(party=party, drawn=winner is None, barred=_approaches(came, party))
             for party in met
             if party not in staying
         )
@@ -71,7 +102,7 @@ class Fight(Struct, frozen=True, kw_only=True):
         return Fight(
             sector=self.sector,
             queue=tuple(queue),
-            repulsed=self.repulsed + repulsed,
+            repulsed=self.repulsed + gone + repulsed,
             rounds=self.rounds + 1,
         )
 
@@ -127,4 +158,5 @@ def _party(
 
 
 def _approaches(parties: Collection[Party], but: Party) -> tuple[str, ...]:
-    return tuple(sorted({s for p in parties if p is not but for s in p.came_from.values()}))
+    enemies = (party for party in parties if party.side != but.side)
+    return tuple(sorted({start for party in enemies for start in party.came_from.values()}))

@@ -25,7 +25,7 @@ class DirtsideClerk:
         return completed(self.begin(setup), claim)
 
     def verdict(self, setup: Setup, claim: Claim) -> Verdict:
-        return Judge(self.begin(setup), claim).verdict()
+        return Judge(self.begin(setup), claim, setup.units_of(claim.left_early)).verdict()
 
     def sealed(self, setup: Setup, side: str, seed: str) -> Sequence[Envelope]:
         return list(envelopes(self.begin(setup), side, seed))

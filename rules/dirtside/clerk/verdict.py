@@ -49,8 +49,9 @@ def counts_asked(state: State) -> tuple[Count, ...]:
 
 
 class Judge:
-    def __init__(self, opening: State, claim: Claim) -> None:
-        self._state, self._claim = opening, claim
+    def __init__(self, opening: State, claim: Claim, gone: set[str]) -> None:
+        """`gone` holds the units of the allies that left early."""
+        self._state, self._claim, self._gone = opening, claim, gone
         self._sides = opening.sides
         self._how, _, self._who = claim.ending.partition(":")
 
@@ -98,7 +99,7 @@ class Judge:
         return fighting
 
     def _has_fight_left(self, side: str) -> bool:
-        return any(self._fighting(side).values())
+        return any(fit for key, fit in self._fighting(side).items() if key not in self._gone)
 
     def _check_homecoming(self, side: str) -> None:
         came = {unit.key for unit in self._claim.units if unit.fought}

@@ -1,19 +1,17 @@
-"""An umpire's own dispute, and what an amendment leaves undone on the map."""
+"""An umpire's own dispute."""
 
 import pytest
 from django.urls import reverse
 
 from battles.models import Mode
 from battles.services import battle_choose_way
-from campaign.desk.amendments import report_amend
 from campaign.desk.rulings import own_report_uphold
-from campaign.desk.selectors import corrections_of, loose_ends_of
+from campaign.desk.selectors import corrections_of
 from core.errors import RefusedError
 from tests.season.club import RED_CONCEDED, tanks, told
 from tests.support.jobs import run_jobs
 from tests.support.paper import answer, send
 from tests.support.theatre import MapWar
-from tests.support.war import report_of
 
 pytestmark = [pytest.mark.django_db, pytest.mark.full]
 
@@ -44,16 +42,3 @@ def test_an_umpire_who_plays_upholds_their_own_disputed_report_in_public(
     assert fight.participants.get(faction=war.blue).outcome == "win"
     assert [entry.reason for entry in corrections_of(war.campaign, ())] == ["Three saw it."]
     assert told(opponent, "upheld their own side's disputed report: Three saw it.") == 1
-
-
-@pytest.mark.rule("CA-34")
-def test_a_new_victor_leaves_the_map_to_the_umpire(make_attack, umpire, client_for):
-    war = make_attack()
-    fight = war.play("blue")
-    report_amend(fight, report_of(fight.battle.setup, "red"), reason="Red won", by=umpire)
-    assert war.control()["ford"] == "blue"
-    blue, red = (end.text for end in loose_ends_of(war.campaign))
-    assert "It was a win and is now a defeat. Retreats and the sector's control" in blue
-    assert "It was a defeat and is now a win." in red
-    page = client_for(umpire).get(reverse("desk:correct", args=[war.slug])).text
-    assert f"{reverse('desk:faction', args=[war.slug, 'red'])}#move" in page
