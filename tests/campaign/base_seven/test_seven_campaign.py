@@ -83,6 +83,15 @@ def test_designs_imported_under_the_wrong_game_are_refused_with_its_name(owner):
         import_start(owner, "dirtside", file, "cars.csv")
 
 
+def test_the_printed_roster_and_the_unit_form_name_no_quality_die(make_war, client_for, owner):
+    unit, client = make_war().unit("Paladin Squadron"), client_for(owner)
+    roster = client.get(reverse("forces:print", args=[unit.force.uuid])).text
+    assert "Veteran (hits and morale 1 easier)" in roster
+    force = force_copy(unit.force, owner=owner)
+    form = client.get(reverse("forces:edit_unit", args=[force.units.first().uuid])).text
+    assert ("Green (hits and morale 1 harder)" in form, "(D8)" in form) == (True, False)
+
+
 def test_a_force_outside_a_campaign_picks_its_game(client_for, owner):
     force_create(owner=owner, name="Old")
     client_for(owner).post(reverse("forces:list"), {"name": "New", "ruleset": "base-seven"})
