@@ -3,8 +3,9 @@
 from importlib.util import find_spec
 
 from django.urls import URLPattern, URLResolver, include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularAPIView
 
+from warroom.gateway.reference import Reference
 from warroom.health import healthz
 from warroom.home import home
 
@@ -51,7 +52,7 @@ def _routes(module: str) -> list[URLPattern | URLResolver]:
 
 api = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("docs/", Reference.as_view(url_name="api:schema"), name="docs"),
     *_routes("api_urls"),
 ]
 

@@ -36,7 +36,8 @@ FACTS = """() => {
   const bars = isError ? [] : [".masthead:has(.main-nav)", "nav.tabs:has(a)", "nav.subnav"];
   const lost = bars.filter((bar) =>
     shown(bar).some((each) => !each.querySelector("[aria-current]")));
-  return { text, lost, headings: shown("h1").length, title: document.title };
+  const primary = shown(":is(button, .button).primary").map((each) => each.textContent.trim());
+  return { text, lost, primary, headings: shown("h1").length, title: document.title };
 }"""
 
 
@@ -62,6 +63,8 @@ def _in_words(page):
         yield f"has {facts['headings']} main headings"
     if not re.fullmatch(r"\w.* · Warroom", facts["title"]):
         yield f"has the title {facts['title']!r}"
+    if len(facts["primary"]) > 1:
+        yield f"has several primary actions: {facts['primary']}"
     for bar in facts["lost"]:
         yield f"marks no current item in {bar}"
     for kind, pattern in RAW.items():
