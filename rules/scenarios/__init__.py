@@ -1,4 +1,4 @@
-"""Scenarios: the built-in ones, and the files that umpires write. See docs/scenarios.md."""
+"""Scenarios: the built-in ones, and the files that umpires write. See docs/scenario-files.md."""
 
 from rules.scenarios.catalogue import scenario_file, scenario_named, scenarios
 from rules.scenarios.reader import MOST_BYTES, ScenarioFile, read_scenario, read_scenario_file

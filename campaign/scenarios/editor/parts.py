@@ -79,20 +79,14 @@ class TermsPart(Part):
 
 
 class TablePart(Part):
-    width = forms.FloatField(
-        label="West to east, in inches", min_value=SHORTEST_SIDE, max_value=LONGEST_SIDE
-    )
-    depth = forms.FloatField(
-        label="North to south, in inches", min_value=SHORTEST_SIDE, max_value=LONGEST_SIDE
-    )
+    width = forms.FloatField(label="Width, inches", min_value=SHORTEST_SIDE, max_value=LONGEST_SIDE)
+    depth = forms.FloatField(label="Depth, inches", min_value=SHORTEST_SIDE, max_value=LONGEST_SIDE)
     landscape = forms.ChoiceField(
-        label="Generated terrain",
+        label="Landscape",
         required=False,
-        choices=[("", "No landscape"), *((each.value, each.capitalize()) for each in Landscape)],
+        choices=[("", "Not generated"), *((each.value, each.capitalize()) for each in Landscape)],
     )
-    seed = forms.IntegerField(
-        label="Layout number", min_value=0, help_text="Another number generates another table."
-    )
+    seed = forms.IntegerField(min_value=0, help_text="Each gives another layout.")
 
     def write(self, draft: Draft) -> None:
         old, new = ((size["width"], size["depth"]) for size in (self.initial, self.cleaned_data))
@@ -107,8 +101,8 @@ class ObjectivePart(Part):
     kept_at: ClassVar[Mapping[str, Path]] = {"east": ("at",), "south": ("at",)}
 
     name = forms.CharField(max_length=LONGEST_NAME, required=False)
-    east = forms.FloatField(label="Inches east", required=False)
-    south = forms.FloatField(label="Inches south", required=False)
+    east = forms.FloatField(label="East", required=False)
+    south = forms.FloatField(label="South", required=False)
     value = forms.IntegerField(label="Worth", required=False, widget=_blank_means("Secret"))
     remove = forms.BooleanField(required=False)
 
@@ -162,9 +156,14 @@ class SidePart(Part):
     name = forms.CharField(max_length=LONGEST_NAME)
     baseline = forms.ChoiceField(label="Its own edge", choices=EDGES)
     points = forms.IntegerField(label="Points limit", required=False, widget=_blank_means("Any"))
-    objectives = forms.IntegerField(label="Objectives it places", required=False, min_value=0)
+    objectives = forms.IntegerField(
+        label="Own objectives", required=False, min_value=0, help_text="It places these itself."
+    )
     depth = forms.FloatField(
-        label="Inches in it deploys", required=False, widget=_blank_means("Usual")
+        label="Deploys within",
+        required=False,
+        widget=_blank_means("The usual"),
+        help_text="Inches from its edge.",
     )
     defends = forms.BooleanField(
         label="It defends",
@@ -172,7 +171,7 @@ class SidePart(Part):
         help_text="It deploys first, may hide and dig in, and starts with every objective.",
     )
     minefields = forms.IntegerField(required=False, min_value=0)
-    jumping_minefields = forms.IntegerField(required=False, min_value=0)
+    jumping_minefields = forms.IntegerField(label="Jumping ones", required=False, min_value=0)
     aim = forms.ChoiceField(
         label="It wins by",
         choices=[
@@ -181,9 +180,9 @@ class SidePart(Part):
             (ESCORT, "Getting through to an edge"),
         ],
     )
-    edge = forms.ChoiceField(label="The edge to reach", choices=EDGES)
-    wins = forms.CharField(label="Share that wins", required=False, help_text="Such as 2/3 or 75%.")
-    draws = forms.CharField(label="Share that draws", required=False, help_text="Optional.")
+    edge = forms.ChoiceField(label="Edge to reach", choices=EDGES)
+    wins = forms.CharField(label="Share to win", required=False, help_text="Such as 2/3 or 75%.")
+    draws = forms.CharField(label="Share to draw", required=False, help_text="Optional.")
 
     @staticmethod
     def values_of(name: str, role: Role, points: int | None) -> dict[str, Any]:

@@ -195,6 +195,6 @@ def test_a_landscape_lies_under_the_drawn_terrain():
 
 
 def test_the_example_in_the_manual_can_be_read():
-    manual = (Path(__file__).parents[3] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "scenario-files.md").read_text(encoding="utf-8")
     setup = read("\n".join(re.findall(r"(?s)```toml\n(.*?)```", manual)))
     assert [side.name for side in setup.sides] == ["Patrol", "Militia"]

@@ -52,3 +52,10 @@ def test_the_api_stays_open_while_redis_is_away(clock, api_for, owner, monkeypat
 
     monkeypatch.setattr(caches["rates"], "add", away)
     assert {api_for(owner).get(ME).status_code for _ in range(4)} == {200}
+
+
+def test_a_person_who_opens_the_reference_is_told_how_long_to_wait(clock, client_for, owner):
+    answers = [client_for(owner).get("/api/v1/docs/") for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+    assert answers[-1]["Retry-After"] == "45"
+    assert "Try again in 45 seconds" in answers[-1].text
