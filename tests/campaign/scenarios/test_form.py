@@ -12,6 +12,7 @@ from rules.engine.battlefield import Edge
 from rules.engine.setup import Escort
 from rules.scenarios import scenarios
 from rules.scenarios.catalogue import scenario_text
+from tests.support.browser import PHONE, sign_in
 
 pytestmark = pytest.mark.django_db
 NEW = "/scenarios/new/"
@@ -247,3 +248,25 @@ def test_the_form_warns_once_of_another_edit(client, written):
     assert "changed after you opened it" in warned.text
     send(client, address, {}, warned)
     assert WrittenScenario.objects.get().title == "Second"
+
+
+@pytest.mark.full
+@pytest.mark.browser
+def test_an_umpire_turns_a_copy_into_an_escort_on_a_phone(live_server, open_page, umpire):
+    umpire.set_password("grav-tank-7")
+    umpire.save()
+    page = open_page(live_server.url, PHONE)
+    sign_in(page, umpire.username, "grav-tank-7")
+    page.goto("/scenarios/meeting-engagement/")
+    page.get_by_role("link", name="Make a copy").click()
+    blue = page.get_by_role("region", name="Blue Force")
+    assert not blue.get_by_label("Share to win").is_visible()
+    blue.get_by_label("It wins by").select_option("escort")
+    blue.get_by_label("Share to win").fill("most")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("This must be a share").wait_for()
+    blue.get_by_label("Share to win").fill("2/3")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("two thirds of its elements off the east edge").wait_for()
+    before, after = scenario_text("meeting-engagement"), WrittenScenario.objects.get().text
+    assert re.sub(r"escort = .*\n", "", after) == before
