@@ -12,6 +12,7 @@ from rules.engine.battlefield import Edge
 from rules.engine.setup import Escort
 from rules.scenarios import scenarios
 from rules.scenarios.catalogue import scenario_text
+from tests.conftest import PASSWORD
 from tests.support.browser import PHONE, sign_in
 
 pytestmark = pytest.mark.django_db
@@ -253,10 +254,8 @@ def test_the_form_warns_once_of_another_edit(client, written):
 @pytest.mark.full
 @pytest.mark.browser
 def test_an_umpire_turns_a_copy_into_an_escort_on_a_phone(live_server, open_page, umpire):
-    umpire.set_password("grav-tank-7")
-    umpire.save()
     page = open_page(live_server.url, PHONE)
-    sign_in(page, umpire.username, "grav-tank-7")
+    sign_in(page, umpire.username, PASSWORD)
     page.goto("/scenarios/meeting-engagement/")
     page.get_by_role("link", name="Make a copy").click()
     blue = page.get_by_role("region", name="Blue Force")
