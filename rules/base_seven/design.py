@@ -94,7 +94,7 @@ def write_spec(design: Design) -> Spec:
 
 
 def cost_lines(design: Design) -> tuple[CostLine, ...]:
-    """Ruling B19, with the traits of B14."""
+    """The book has no points: docs/base-seven.md gives this formula."""
     if design.supports:
         return (CostLine(f"Off-table {design.kind}", SUPPORT_POINTS[design.kind]),)
     speed = ceil(max(design.movement - FREE_MOVEMENT, 0) / 5)

@@ -1,4 +1,4 @@
-"""The after-action report, by rulings B16 to B18."""
+"""The after-action report of a finished battle."""
 
 from rules.base_seven.design import DAMAGED, MUNITION, Design
 from rules.base_seven.game.victory import value_held

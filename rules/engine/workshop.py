@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from rules.engine.decisions import Field
+from rules.engine.decisions import Control, Field, Option
 from rules.engine.odds import OddsSheet
 from rules.engine.picture import Symbol
 from rules.engine.troops import Quality
@@ -108,6 +108,12 @@ class Section(Struct, frozen=True):
 
     title: str
     rows: tuple[tuple[Field, ...], ...]
+
+
+def tick_box(name: str, label: str, *, ticked: bool) -> Field:
+    """A designer's yes or no: a choice of many, with one option."""
+    options = (Option("yes", label),)
+    return Field(Control.CHOICE, name, label, options, many=True, default=["yes"] * ticked)
 
 
 class Stat(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Close combat, by ruling B2. Vehicles suffer it, and never take part (B7-1)."""
+"""Close combat. Vehicles suffer it, and never take part (B7-1)."""
 
 from msgspec.structs import replace
 

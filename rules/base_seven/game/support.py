@@ -1,4 +1,4 @@
-"""Guns and aircraft off the table, by ruling B20."""
+"""Guns and aircraft off the table."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Objectives and the end of the battle, by ruling B14."""
+"""Objectives and the end of the battle."""
 
 from collections.abc import Collection, Iterable, Mapping
 

@@ -15,12 +15,11 @@ from rules.base_seven.design import (
     Type,
 )
 from rules.engine.decisions import Control, Field, Option
-from rules.engine.workshop import Entries, Section, SpecError
+from rules.engine.workshop import Entries, Section, SpecError, tick_box
 from rules.sheets.cells import CellError, quoted, whole_number
 
 T = TypeVar("T")
 
-TICKED = "yes"
 KINDS = {
     Type.VEHICLE: "Vehicle",
     Type.INFANTRY: "Infantry squad",
@@ -83,14 +82,7 @@ def sections(design: Design) -> list[Section]:
         )
 
     ticks = tuple(
-        Field(
-            Control.CHOICE,
-            name,
-            label,
-            (Option(TICKED, label),),
-            many=True,
-            default=[TICKED] * getattr(design, name),
-        )
+        tick_box(name, label, ticked=getattr(design, name))
         for name, label in _TICKS.items()
         if applies(name)
     )

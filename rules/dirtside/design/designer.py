@@ -26,11 +26,10 @@ from rules.dirtside.equipment import (
 )
 from rules.dirtside.weapons import RANGE_LIMITS
 from rules.engine.decisions import Control, Field, Option
-from rules.engine.workshop import Section
+from rules.engine.workshop import Section, tick_box
 
 Fields = tuple[Field, ...]
 
-TICKED = "yes"
 MOST_BARRELS = 4
 MOST_STEALTH = 4
 
@@ -111,14 +110,7 @@ def _number(name: str, label: str, value: int) -> Field:
 def _ticks(design: Design, **labels: str | None) -> Fields:
     """A tick box for each attribute. One with no label is left out."""
     return tuple(
-        Field(
-            Control.CHOICE,
-            name,
-            label,
-            (Option(TICKED, label),),
-            many=True,
-            default=[TICKED] * getattr(design, name),
-        )
+        tick_box(name, label, ticked=getattr(design, name))
         for name, label in labels.items()
         if label
     )

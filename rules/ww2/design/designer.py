@@ -8,15 +8,13 @@ from msgspec.structs import replace
 from rules.dirtside.design.designer import (
     MOST_BARRELS,
     MOST_STEALTH,
-    TICKED,
     Fields,
     choice,
     optional,
 )
 from rules.dirtside.design.entries import Form
 from rules.dirtside.design.words import SIZE_NAMES
-from rules.engine.decisions import Control, Field, Option
-from rules.engine.workshop import Entries, Section, SpecError
+from rules.engine.workshop import Entries, Section, SpecError, tick_box
 from rules.ww2.design.aircraft import bomb_load
 from rules.ww2.design.checks import can_elevate, tidied, towed_piece
 from rules.ww2.spec import (
@@ -137,15 +135,7 @@ def _wing_guns(craft: Aircraft) -> Iterator[Fields]:
 
 def _ticks(machine: Machine, **labels: str) -> Fields:
     return tuple(
-        Field(
-            Control.CHOICE,
-            name,
-            label,
-            (Option(TICKED, label),),
-            many=True,
-            default=[TICKED] * getattr(machine, name),
-        )
-        for name, label in labels.items()
+        tick_box(name, label, ticked=getattr(machine, name)) for name, label in labels.items()
     )
 
 
