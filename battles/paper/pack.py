@@ -9,11 +9,12 @@ from battles.models import Battle, Mode
 from battles.paper.dossier import blank_of, call_sign
 from rules.engine.battlefield import Edge
 from rules.engine.clerk import Envelope, UnitBlank
+from rules.engine.glossary import terms_on
 from rules.engine.picture import Symbol
 from rules.engine.report import Fate, UnitReport
 from rules.engine.setup import Posting, Role, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
-from rules.engine.workshop import CardCell, RecordCard
+from rules.engine.workshop import CardCell, RecordCard, Term
 
 
 class Box(Struct, frozen=True):
@@ -93,6 +94,10 @@ class Pack(Struct, frozen=True):
     sealed: tuple[Envelope, ...]
     endings: tuple[str, ...]  # the ways in which it can end, as the report's form words them
     questions: tuple[str, ...]  # what else that form will ask
+
+    @property
+    def terms(self) -> list[Term]:
+        return terms_on(each.card for each in self.cards)
 
 
 def pack_for(battle: Battle, key: str) -> Pack:

@@ -95,9 +95,15 @@ class CardTableSerializer(Plain):
     rows = serializers.ListField(child=CardCellSerializer(many=True))
 
 
+class CardTermSerializer(Plain):
+    name = serializers.CharField()
+    meaning = serializers.CharField()
+
+
 class RecordCardSerializer(Plain):
     stats = CardStatSerializer(many=True)
     tables = CardTableSerializer(many=True)
+    terms = CardTermSerializer(many=True)
     notes = serializers.ListField(child=serializers.CharField())
 
 

@@ -134,12 +134,18 @@ class CardTable(Struct, frozen=True):
     rows: tuple[tuple[CardCell, ...], ...]
 
 
+class Term(Struct, frozen=True):
+    name: str
+    meaning: str
+
+
 class RecordCard(Struct, frozen=True):
     """Everything about a design that is needed at the table."""
 
     stats: tuple[Stat, ...]
     tables: tuple[CardTable, ...] = ()
     notes: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()  # the game's words that it uses
 
 
 class Step(Struct, frozen=True):

@@ -6,6 +6,7 @@ from django import template
 
 from campaign.designs.chart import plot
 from campaign.designs.models import Design
+from rules.engine.glossary import terms_on
 from rules.engine.workshop import Problem
 
 register = template.Library()
@@ -20,6 +21,12 @@ def record_card(design: Design) -> dict[str, Any]:
         for table in card.tables
     ]
     return {"design": design, "card": card, "tables": tables}
+
+
+@register.inclusion_tag("designs/_card_key.html")
+def card_key(designs: Iterable[Design]) -> dict[str, Any]:
+    """In print, one key stands for the terms under each card."""
+    return {"terms": terms_on(design.workshop.record_card(design.spec) for design in designs)}
 
 
 @register.inclusion_tag("designs/_kill_chart.html")

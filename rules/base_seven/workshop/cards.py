@@ -10,6 +10,7 @@ from rules.base_seven.numbers import (
     ranges_of,
     save_number,
 )
+from rules.engine.glossary import explained
 from rules.engine.troops import Quality
 from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 
@@ -21,7 +22,23 @@ _NOTES = {
 }
 
 
+_MEANINGS = {
+    "Move": "It moves this far, plus a D10. After a stroke is the figure once it is damaged.",
+    "Damage Capacity": "The unsaved hits that it shrugs off before one damages it.",
+    "Armour": "Each point makes its saves one easier.",
+    "Firefight": "Small arms. They harm no vehicle but a soft-skinned one.",
+    "Heavy Weapon": "Guns and missiles, which can harm anything.",
+    "Dice": "The D10s that it rolls, whole and then damaged. Each hits on the range’s number.",
+    "Cover": "What the ground adds to its armour, from 0 in the open to 6.",
+    "Saves on": "The D10 roll that cancels a hit.",
+}
+
+
 def record_card(design: Design) -> RecordCard:
+    return explained(_card(design), _MEANINGS)
+
+
+def _card(design: Design) -> RecordCard:
     if design.supports:
         dice = Stat("Heavy Weapon", f"{design.heavy_weapon}/{design.reduced_heavy_weapon}")
         note = "It strikes at the turn’s end, and can hit elements that nobody sees"

@@ -7,6 +7,7 @@ from rules.dirtside.arms import ADS, Arms, System, armoury
 from rules.dirtside.chits import KILL_NUMBER, Validity
 from rules.dirtside.design.profile import READY_MARKERS, munitions
 from rules.dirtside.design.spec import Delivery, Design, Team, Vehicle
+from rules.dirtside.design.terms import MEANINGS
 from rules.dirtside.design.words import (
     DELIVERY_NAMES,
     armour_name,
@@ -29,6 +30,7 @@ from rules.dirtside.hit import MODULAR_SIGNATURE, gun_aim, gun_defence
 from rules.dirtside.mobility import base_movement
 from rules.dirtside.weapons import AnyGun, Band, Shelter
 from rules.engine.decisions import Refused
+from rules.engine.glossary import explained
 from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 
 CardRow = tuple[CardCell, ...]
@@ -58,11 +60,12 @@ def record_card(design: Design) -> RecordCard:
         if design.artillery:
             tables.insert(0, _artillery(design.artillery))
     delivery = [] if design.delivery is Delivery.GROUND else [DELIVERY_NAMES[design.delivery]]
-    return RecordCard(
+    card = RecordCard(
         tuple(stats),
         tuple(table for table in tables if table.rows),
         tuple(map(capital, (*notes, *delivery))),
     )
+    return explained(card, MEANINGS)
 
 
 def target_signature(vehicle: Vehicle) -> int:

@@ -14,10 +14,12 @@ from rules.dirtside.equipment import Munition, Troops
 from rules.dirtside.hit import gun_defence
 from rules.dirtside.mobility import base_movement
 from rules.dirtside.weapons import Band, Shelter
+from rules.engine.glossary import explained
 from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
 from rules.ww2 import carriage, draws, shells, tables
 from rules.ww2.arms import SPONSON_LEFT, SPONSON_RIGHT
 from rules.ww2.design import aircraft_card
+from rules.ww2.design.terms import MEANINGS
 from rules.ww2.design.words import squad_name
 from rules.ww2.fielding import fielded
 from rules.ww2.signals import LINE_A_TURN, radio
@@ -62,9 +64,10 @@ def record_card(blueprint: Blueprint) -> RecordCard:
         CardTable(("Small arms", *COVER_HEADINGS, "Vehicles"), tuple(rows)),
         *(aircraft_card.card_tables(blueprint) if isinstance(blueprint, Aircraft) else ()),
     )
-    return RecordCard(
+    card = RecordCard(
         (*stats, *signals), tuple(each for each in found if each.rows), tuple(map(capital, notes))
     )
+    return explained(card, MEANINGS)
 
 
 def _gun(arms: Arms, gun: Cannon) -> CardRow:
