@@ -7,12 +7,13 @@ const status = form.querySelector("[data-status]");
 const KEY = `warroom/report/${form.dataset.keep}`;
 const PAUSE_MILLISECONDS = 800;
 const RETRY_MILLISECONDS = 5000;
-const OFFLINE = "No connection. Kept on this device.";
+const PATIENCE_MILLISECONDS = 15000;
 
 const controls = [...form.querySelectorAll("select, textarea, input:not([type=hidden], :disabled, #call-sign)")];
 const keyOf = (control) => (control.type === "checkbox" ? `${control.name}=${control.value}` : control.name);
 const propertyOf = (control) => (control.type === "checkbox" ? "checked" : "value");
-const typed = () => JSON.stringify(controls.map((each) => [keyOf(each), each[propertyOf(each)]]));
+const entries = () => controls.map((each) => [keyOf(each), each[propertyOf(each)]]);
+const typed = () => JSON.stringify(entries());
 
 // A browser may refuse storage. The copy on the site still works.
 function stored(action) {
@@ -23,33 +24,55 @@ function stored(action) {
   }
 }
 
+const kept = () => JSON.parse(stored((storage) => storage.getItem(KEY)));
+const forget = () => stored((storage) => storage.removeItem(KEY));
+
 let timer;
-let saving = false;
+let saving = null;
+let isUnsaved = false; // The site has not got all that is typed.
+let isCutOff = false;
+let isCleared = false; // The site has just answered, so the form may be sent.
+
+function cutOff(advice = "Do not reload the page.") {
+  isCutOff = true;
+  const safety = !isUnsaved ? "Your draft is saved." : kept() ? "Kept on this device." : "This browser cannot keep it.";
+  status.textContent = `No connection. ${safety} ${advice}`;
+}
 
 function saveIn(milliseconds) {
   clearTimeout(timer);
   timer = setTimeout(save, milliseconds);
 }
 
+// One at a time, or an old one could land last.
 async function save() {
-  if (saving) return saveIn(PAUSE_MILLISECONDS); // One at a time, or an old one could land last.
-  if (!navigator.onLine) return void (status.textContent = OFFLINE); // It is sent on "online".
+  while (saving) await saving;
+  clearTimeout(timer);
+  saving = send();
+  await saving;
+  saving = null;
+}
+
+async function send() {
+  if (!navigator.onLine) return cutOff(); // It is sent on "online".
   const sent = typed();
-  saving = true;
   try {
-    const response = await fetch(form.dataset.draft, { method: "POST", body: new URLSearchParams(new FormData(form)) });
+    const body = new URLSearchParams(new FormData(form));
+    const response = await fetch(form.dataset.draft, { method: "POST", body, signal: AbortSignal.timeout?.(PATIENCE_MILLISECONDS) });
+    isCutOff = false;
     if (response.status === 204) {
       if (sent !== typed()) return;
-      stored((storage) => storage.removeItem(KEY));
+      isUnsaved = false;
+      forget();
       status.textContent = "Draft saved.";
+    } else if (response.status === 409) {
+      status.textContent = await response.text();
     } else {
-      status.textContent = response.status === 409 ? await response.text() : "Kept on this device. Reload the page to save it.";
+      status.textContent = kept() ? "Kept on this device. Reload the page to save it." : "The site has not saved this.";
     }
   } catch {
-    status.textContent = OFFLINE;
+    cutOff();
     saveIn(RETRY_MILLISECONDS);
-  } finally {
-    saving = false;
   }
 }
 
@@ -62,29 +85,56 @@ function tally() {
 }
 
 function restore() {
-  const kept = new Map(JSON.parse(stored((storage) => storage.getItem(KEY))));
+  const draft = kept();
+  const values = new Map(draft?.values);
   for (const control of controls) {
-    if (kept.has(keyOf(control))) control[propertyOf(control)] = kept.get(keyOf(control));
+    if (values.has(keyOf(control))) control[propertyOf(control)] = values.get(keyOf(control));
   }
-  if (kept.size) saveIn(0);
   tally();
+  if (!draft) return;
+  if (draft.after !== form.elements.after.value) {
+    for (const notice of form.querySelectorAll("[data-origin]")) notice.hidden = notice.dataset.origin !== "overtaken";
+  }
+  isUnsaved = true;
+  saveIn(0);
 }
 
 form.addEventListener("input", () => {
-  stored((storage) => storage.setItem(KEY, typed()));
-  status.textContent = "Saving…";
+  isUnsaved = true;
+  stored((storage) => storage.setItem(KEY, JSON.stringify({ after: form.elements.after.value, values: entries() })));
+  if (!isCutOff) status.textContent = "Saving…";
   tally();
   saveIn(PAUSE_MILLISECONDS);
 });
 
-form.addEventListener("submit", (event) => {
-  if (navigator.onLine) return clearTimeout(timer);
+// A phone can be on a network that does not reach the site. Sending the form then would leave
+// the browser's error page in its place, so a save goes first.
+form.addEventListener("submit", async (event) => {
+  if (isCleared) return void (isCleared = false);
   event.preventDefault();
-  status.textContent = "No connection. Kept on this device: try again when it returns.";
+  status.textContent = "Saving…";
+  form.setAttribute("aria-busy", "true");
+  await save();
+  if (isCutOff) {
+    form.removeAttribute("aria-busy");
+    return cutOff("Please try again when it returns.");
+  }
+  isCleared = true;
+  event.submitter.click();
 });
 
-window.addEventListener("online", () => stored((storage) => storage.getItem(KEY)) && saveIn(0));
+window.addEventListener("beforeunload", (event) => isCutOff && event.preventDefault());
+window.addEventListener("offline", () => cutOff());
+window.addEventListener("online", () => {
+  if (isUnsaved) return saveIn(0);
+  isCutOff = false;
+  status.textContent = "";
+});
 
 form.querySelector("[data-save]").hidden = true;
-if ("fresh" in form.dataset) stored((storage) => storage.removeItem(KEY));
-else restore();
+form.querySelector("[data-promise]").hidden = false;
+if ("fresh" in form.dataset) {
+  forget();
+  // Or a reload would start afresh once more, and drop what has been typed since.
+  history.replaceState(null, "", form.getAttribute("action"));
+} else restore();

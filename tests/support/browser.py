@@ -28,6 +28,8 @@ def sign_up(page, username):
 
 
 def scrolls_sideways(page):
+    # The report form saves its draft before it is sent.
+    page.locator("form[data-draft][aria-busy]").wait_for(state="detached")
     return page.evaluate("document.documentElement.scrollWidth > window.innerWidth")
 
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -96,3 +97,39 @@ def test_a_pack_is_printed_and_a_dispute_settled(live_server, open_page, make_ba
     blue.goto(battle.get_absolute_url())
     expect(blue.get_by_text("2 of 3 lost")).to_be_visible()
     assert reloaded(battle).report.units[1].munitions_spent == {"HEF": 2}
+
+
+def test_a_draft_outlives_a_network_that_does_not_reach_the_site(
+    live_server, open_page, make_battle
+):
+    """The phone believes that it is on line throughout, and the opponent reports meanwhile."""
+    battle = make_battle(paper_setup(), mode=Mode.REPORT_ONLY)
+    blue, red = (open_page(live_server.url, PHONE) for _ in range(2))
+    for page, name in ((blue, "owner"), (red, "opponent")):
+        sign_in(page, name, PASSWORD)
+    blue.goto(reverse("paper:report", args=[battle.uuid]))
+    press(blue, "Start the report")
+    form = reverse("paper:write", args=[battle.uuid])
+    blue.goto(f"{form}?afresh")
+
+    blue.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('No route')); }")
+    blue.get_by_label("Turns played").fill("7")
+    press(blue, "Check and preview")
+    expect(blue.get_by_text("No connection. Kept on this device.")).to_be_visible()
+    expect(blue.get_by_label("Turns played")).to_have_value("7")
+
+    red.goto(form)
+    red.get_by_label("How it ended").select_option("time")
+    red.get_by_label("Turns played").fill("8")
+    press(red, "Check and preview")
+    press(red, "Send the report")
+    expect(red.get_by_text("Your report is in.")).to_be_visible()
+
+    warnings = []
+    blue.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept()))
+    blue.reload()
+    assert warnings == ["beforeunload"]
+    expect(blue.get_by_label("Turns played")).to_have_value("7")
+    expect(blue.get_by_text("your draft from before Opponent sent version 1")).to_be_visible()
+    expect(blue.get_by_text("Draft saved.")).to_be_visible()
+    assert blue.evaluate("localStorage.length") == 0
