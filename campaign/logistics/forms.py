@@ -8,6 +8,7 @@ from django.utils.text import capfirst
 from campaign.designs.models import Design
 from campaign.forces.models import ON_STRENGTH, Unit
 from campaign.logistics.models import Account, PurchaseKind
+from campaign.logistics.needs import Quote
 from campaign.logistics.purchases import LARGEST_PURCHASE, MOST_ELEMENTS, Wanted
 from campaign.logistics.selectors import Place, Shelf
 from campaign.logistics.services import LONGEST_REASON, MOST_HELD
@@ -173,6 +174,22 @@ class MergeForm(forms.Form):
     def __init__(self, data: Any, *, neighbours: Sequence[Unit]) -> None:
         super().__init__(data, auto_id="merge-%s")
         self.fields["to"] = _unit("Merge into", neighbours)
+
+
+class ReplaceForm(forms.Form):
+    def __init__(self, data: Any, *, vacancies: Sequence[Quote]) -> None:
+        super().__init__(data, auto_id="replace-%s")
+        lost = {str(quote.element.uuid): quote for quote in vacancies}
+        self.fields["elements"] = forms.TypedMultipleChoiceField(
+            label="Losses, and the price of each",
+            choices=[(k, f"{q.element}, {q.element.design}, {q.cost:,}") for k, q in lost.items()],
+            coerce=lambda uuid: lost[uuid].element,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={
+                "required": "Tick at least one loss.",
+                "invalid_choice": "One of those places has been seen to already.",
+            },
+        )
 
 
 class ReinforceForm(OnceForm):

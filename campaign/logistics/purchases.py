@@ -60,6 +60,7 @@ def purchases_make(
             return []
         buyer = _Buyer(staff, request_key)
         receipts = [buyer.receipt_for(line) for line in lines]
+        designs_freeze([r.purchase.design for r in receipts if r.purchase and r.purchase.design])
         if not staff.rear.campaign.has_map:
             arrivals.troops_arrive(staff)
         return receipts
@@ -70,7 +71,16 @@ def purchase_make(
     faction: Faction, *lines: Wanted, request_key: str = "", by: User | None = None
 ) -> list[Purchase]:
     """All of these, or else none."""
-    receipts = purchases_make(faction, lines, request_key=request_key, by=by)
+    return _all_bought(purchases_make(faction, lines, request_key=request_key, by=by))
+
+
+def purchase_price(staff: Quartermaster, *lines: Wanted) -> int:
+    """It refuses just as buying would. This uses `staff` up, so it must not be saved."""
+    buyer = _Buyer(staff, "")
+    return sum(each.cost for each in _all_bought([buyer.receipt_for(line) for line in lines]))
+
+
+def _all_bought(receipts: list[Receipt]) -> list[Purchase]:
     for receipt in receipts:
         if receipt.refusal:
             raise receipt.refusal
@@ -138,8 +148,6 @@ class _Buyer:
             purchase.state = PurchaseState.ARRIVED
         elif purchase.goods:
             books.move(books.home, books.on_order, purchase.goods, Cause.PURCHASE)
-        if purchase.design:
-            designs_freeze([purchase.design])
         staff.rear.purchases[staff.faction.pk].append(purchase)
 
     def _stores(self, line: Wanted) -> Purchase:

@@ -83,7 +83,7 @@ class Regrouping:
             )
             return Preview(self.moving, stores, source.mettle, after, "")
         if self._merging:
-            after = regrouped(target.mettle, _size(target), source.mettle, _size(source))
+            after = merged(target, source)
             leader = source.leader if source.leadership < target.leadership else target.leader
             return Preview(self.moving, stores, target.mettle, after, leader)
         effect, after = Dilution.NONE, target.mettle
@@ -258,6 +258,10 @@ def units_merge(source: Unit, into: Unit, *, by: User | None = None) -> Unit:
         if Unit.objects.filter(pk=source.pk, status=UnitStatus.MERGED, merged_into=into).exists():
             return into
         return Regrouping(staff, source, into).carry_out()
+
+
+def merged(joined: Unit, joiner: Unit) -> Mettle:
+    return regrouped(joined.mettle, _size(joined), joiner.mettle, _size(joiner))
 
 
 def _went_to(source: Unit, elements: Collection[UUID]) -> Unit | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet, Sum
 
+from accounts.models import User
 from campaign.logistics import depots
 from campaign.logistics.catalogue import stores_on_sale
 from campaign.logistics.models import (
@@ -122,9 +123,9 @@ class Supply:
         return sum(self.outlook.income.values())
 
 
-def staff_to_read(faction: Faction) -> Quartermaster:
+def staff_to_read(faction: Faction, by: User | None = None) -> Quartermaster:
     """As things now stand. It holds no lock, and must not be saved."""
-    return Quartermaster(Rear(current_turn(faction.campaign), faction), faction)
+    return Quartermaster(Rear(current_turn(faction.campaign), faction, by=by), faction)
 
 
 def supply_of(faction: Faction) -> Supply:

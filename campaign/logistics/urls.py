@@ -15,7 +15,6 @@ urlpatterns = [
     path("purchases/<uuid:uuid>/cancel/", buying.cancel, name="cancel"),
     path("convoys/<uuid:uuid>/", buying.convoy, name="convoy"),
     path("units/<uuid:uuid>/resupply/", supply.resupply, name="resupply"),
-    path("units/<uuid:uuid>/replacements/", supply.replace, name="replace"),
     path("units/<uuid:uuid>/upkeep/", supply.upkeep, name="upkeep"),
     path("units/<uuid:uuid>/reorganise/", reorganising.reorganise, name="reorganise"),
     path("elements/<uuid:uuid>/repair/", supply.repair, name="repair"),

@@ -1,6 +1,7 @@
 """What a unit and its leader learn from a battle, and what green replacements undo."""
 
 from enum import StrEnum
+from fractions import Fraction
 
 from rules.campaign.rolls import Modifier, Roller
 from rules.campaign.settings import Settings
@@ -84,5 +85,13 @@ def absorbs_replacements(
     quality: Quality, leadership: int, settings: Settings, roller: Roller
 ) -> bool:
     """A reaction test: the quality die must beat leadership plus the threat level."""
-    needs = leadership + settings.dilution_threat + 1
-    return roller.passes("absorbing replacements", needs, die=quality.die)
+    return roller.passes("absorbing replacements", _needs(leadership, settings), die=quality.die)
+
+
+def chance_of_absorbing(quality: Quality, leadership: int, settings: Settings) -> Fraction:
+    faces = range(1, quality.die.value + 1)
+    return Fraction(sum(face >= _needs(leadership, settings) for face in faces), len(faces))
+
+
+def _needs(leadership: int, settings: Settings) -> int:
+    return leadership + settings.dilution_threat + 1

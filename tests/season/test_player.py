@@ -132,12 +132,14 @@ def test_play_with_no_network(make_war, visit, umpire, opponent):
     markers = thunder.locator("span").filter(has_text="HEF").get_by_role("img", name="Empty")
     expect(markers).to_have_count(1)
     sees(phone.get_by_role("region", name="Score sheet"), "Red conceded")
+    sees(phone.get_by_role("paragraph"), "A point-defence system.")
     phone.emulate_media(media="screen")
 
     press(phone, "Result")
     press(phone, "Start the report")
     give_ending(phone)
     sees(phone, "Draft saved.")
+    sees(phone, "If the connection drops, keep typing, and do not reload")
     phone.context.set_offline(True)
     claim_kills(phone, "Hussars 1", "Hussars 2")
     open_unit(phone, "Thunder").get_by_label("HEF fired").fill("1")
@@ -260,9 +262,9 @@ def test_rebuild_a_platoon(make_war, visit, owner):
     press(phone.get_by_role("form", name="Merge"), "See the effect")
     effect = phone.get_by_role("form", name="What will happen")
     expect(effect.get_by_role("row", name="Quality").get_by_role("cell")).to_have_text(
-        ["Green"] * 2
+        ["Veteran", "Green", "Green"]
     )
-    sees(effect, "Lancers is veteran, with 1 fit")
+    sees(effect, "Dragoons is the larger")
     assert (fit(war, "Lancers"), fit(war, "Dragoons")) == (1, 3)
     press(effect, "Confirm")
     assert fit(war, "Dragoons") == 4
@@ -270,8 +272,11 @@ def test_rebuild_a_platoon(make_war, visit, owner):
     yeomen = phone.get_by_role("article", name="Yeomen")
     yeomen.get_by_text("Replace 1 loss").click()
     sees(yeomen, "With one or more, it loses a level of quality.")
-    yeomen.get_by_label("Yeomen 1").check()
-    press(yeomen, "Buy replacements")
+    press(yeomen, "See the effect")
+    expect(effect.get_by_role("row", name="Quality").get_by_role("cell")).to_have_text(
+        ["Regular", "Green"]
+    )
+    press(effect, "Confirm")
     war.publish()
     assert (fit(war, "Yeomen"), war.unit("Yeomen").quality) == (2, Quality.GREEN)
 

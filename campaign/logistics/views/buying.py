@@ -118,7 +118,8 @@ def convoys(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     ]
     context: dict[str, Any] = {"places": places, "origin": origin, "form": form}
     context["destinations"] = destinations
-    context |= {"wants": wants, "waybills": [bill for bill in waybills_of(faction) if bill.lines]}
+    context["wants"] = [(w, bool(origin and origin.stock.keys() & w.stores.keys())) for w in wants]
+    context["waybills"] = [bill for bill in waybills_of(faction) if bill.lines]
     return page(request, "convoys", faction, standing, staff=staff, convoys=rows, **context)
 
 

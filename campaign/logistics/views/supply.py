@@ -16,7 +16,7 @@ from campaign.logistics.views.frame import done, page
 from campaign.war.access import find_faction, find_faction_to_read
 from core.pages import refusals_on
 from core.pagination import KeysFirst
-from rules.campaign.resupply import Priority
+from rules.campaign.resupply import Priority, Want
 from rules.campaign.stores import REQUISITION, in_words, store_label
 
 
@@ -25,7 +25,9 @@ def supply(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     supply = selectors.supply_of(faction)
     cards = sorted(supply.cards, key=lambda card: card.urgency, reverse=True)
     short = sum(bool(card.shortages) for card in cards)
-    return page(request, "supply", faction, standing, supply=supply, cards=cards, short=short)
+    wants = {shortage.want for card in cards for shortage in card.shortages}
+    context = {"cards": cards, "short": short, "by_own_order": wants == {Want.OWN_ORDER}}
+    return page(request, "supply", faction, standing, supply=supply, **context)
 
 
 def priorities(request: HttpRequest, slug: str, key: str) -> HttpResponse:
@@ -92,20 +94,6 @@ def repair(request: HttpRequest, uuid: UUID) -> HttpResponse:
     elif element.repair_asked:
         said = f"{element} comes first at upkeep, and what it lacks will be bought."
     return done(request, "supply", faction_of(element.unit), said)
-
-
-@require_POST
-def replace(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    unit, _ = find_unit_only(request, uuid)
-    chosen, faction = request.POST.getlist("elements"), faction_of(unit)
-    lost = [element.uuid for element in unit.elements.all() if str(element.uuid) in chosen]
-    said = "Those places have been seen to already."
-    if services.unit_replace(unit, lost, by=signed_in(request)):
-        unit.refresh_from_db(fields=["quality"])
-        said = f"Replacements have joined {unit}. Its quality is {unit.quality}."
-        if faction.campaign.has_map:
-            said = f"Replacements will join {unit} as the next turn opens, if it is in supply."
-    return done(request, "supply", faction, said)
 
 
 @require_POST

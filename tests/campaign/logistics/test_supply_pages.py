@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from campaign.designs.selectors import design_shipped
-from campaign.forces.models import Element
+from campaign.forces.models import Element, Unit
 from campaign.logistics import phases
-from campaign.logistics.models import Convoy, Purchase
+from campaign.logistics.models import Convoy, LedgerEntry, Purchase
 from campaign.logistics.services import stores_buy
 from tests.support.toy import toy_unit
 
@@ -131,12 +131,83 @@ def test_rebuilding_a_platoon_shows_its_quality_first(worn, owner, client_for):
     add = {"action": "add", "design": design_shipped("toy", "Toy tank").uuid, "quantity": 2}
     assert "cost it a level of quality" in text_of(client.get(page, add | {"request_key": "a"}))
     merge = {"action": "merge", "to": lancers.uuid}
-    assert "Quality Regular Regular" in text_of(client.get(page, merge))
+    assert "Fit 2 3 5 Quality Regular Regular Regular" in text_of(client.get(page, merge))
     assert worn.unit("Dragoons").is_active
     assert "has merged into Lancers" in text_of(client.post(page, merge, follow=True))
     assert "no longer a unit" in text_of(client.post(page, merge, follow=True))
     assert "serve on in Lancers" in text_of(client.get(worn.unit("Dragoons").get_absolute_url()))
     assert client.get(worn.blue.get_absolute_url()).status_code == 200
+
+
+@pytest.mark.rule("CA-29")
+def test_replacements_show_both_outcomes_of_their_test_before_anything_is_bought(
+    worn, owner, client_for
+):
+    """One of four is a quarter. A regular D8 must beat leadership 2 plus 1: five faces of eight."""
+    client, lancers = client_for(owner), worn.unit("Lancers")
+    Unit.objects.filter(pk=lancers.pk).update(experience=5, leadership=2)
+    page = reverse("logistics:reorganise", args=[lancers.uuid])
+    order = {"action": "replace", "elements": lancers.elements.get(name="Lancers 1").uuid}
+    entries = LedgerEntry.objects.count()
+    shown = text_of(client.get(page, order))
+    assert "Fit 3 4 4 Quality Regular Regular Green Experience 5 5 0" in shown
+    assert "Its chance of passing is 62%" in shown
+    assert (LedgerEntry.objects.count(), Purchase.objects.filter(unit=lancers).count()) == (
+        entries,
+        0,
+    )
+
+    assert "will join Lancers as the next turn" in text_of(client.post(page, order, follow=True))
+    assert "no loss left to replace" in text_of(client.post(page, order, follow=True))
+    assert f"That costs {Purchase.objects.filter(unit=lancers).get().cost} of your" in shown
+
+    add = {"action": "add", "design": design_shipped("toy", "Toy tank").uuid, "request_key": "a"}
+    both = text_of(client.get(page, add | {"quantity": 2}))
+    assert "Fit 3 6 Quality Regular Green Experience 5 0 That counts the one already" in both
+    refused = text_of(client.get(page, add | {"quantity": 5}))
+    assert "would have 9 vehicles" in refused
+    assert "What will happen" not in refused
+
+
+def test_a_destroyed_unit_is_formed_again_after_a_preview(worn, owner, client_for):
+    client, dragoons = client_for(owner), worn.unit("Dragoons")
+    phases.elements_lose(worn.turn, dragoons.elements.filter(status="fit"), "Lost")
+    page = reverse("logistics:reorganise", args=[dragoons.uuid])
+    order = {"action": "replace", "elements": [each.uuid for each in dragoons.elements.all()]}
+    shown = text_of(client.get(page, order))
+    assert "Fit 0 3 Quality Regular Green" in shown
+    assert "Transfer or split" not in shown
+    client.post(page, order)
+    assert Purchase.objects.filter(unit=dragoons).count() == 3
+    assert "Its replacements are on order" in text_of(client.get(page))
+
+
+@pytest.mark.rule("CA-29")
+def test_a_merge_of_equals_offers_the_way_that_keeps_the_better_quality(worn, owner, client_for):
+    client, lancers, dragoons = client_for(owner), worn.unit("Lancers"), worn.unit("Dragoons")
+    Unit.objects.filter(pk=lancers.pk).update(quality="veteran")
+
+    def preview(unit, into):
+        page = reverse("logistics:reorganise", args=[unit.uuid])
+        return text_of(client.get(page, {"action": "merge", "to": into.uuid}))
+
+    assert "Quality Veteran Regular Veteran" in preview(lancers, dragoons)
+    assert "Lancers is the larger" in preview(dragoons, lancers)
+    phases.elements_lose(worn.turn, lancers.elements.filter(name="Lancers 2"), "Lost")
+    level = preview(lancers, dragoons)
+    assert "Quality Veteran Regular Regular" in level
+    assert "to keep the name Lancers, and be veteran" in level
+    assert "Quality Regular Veteran Veteran" in preview(dragoons, lancers)
+
+
+def test_no_convoy_is_offered_for_what_the_depot_has_not_got(worn, owner, client_for):
+    client = client_for(owner)
+    worn.use_up("Lancers", ammunition=2)
+    assert "Fill in" in text_of(client.get(url(worn, "convoys")))
+    phases.stores_lose(worn.turn, worn.blue, "ammunition", 10, "A fire")
+    shown = text_of(client.get(url(worn, "convoys")))
+    assert "West has none: buy some" in shown
+    assert "Fill in" not in shown
 
 
 def test_the_api_buys_sends_and_regroups(worn, owner, api_for):
