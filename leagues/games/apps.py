@@ -6,14 +6,14 @@ class GamesConfig(AppConfig):
     name = "leagues.games"
 
     def ready(self) -> None:
-        from accounts import access
+        from accounts import access, errands
         from battles import hooks
         from battles.models import Battle
         from campaign.desk import amendments
         from campaign.war.hooks import register_results_listener
         from jobs import registry
         from leagues import signals
-        from leagues.games import bouts, postings
+        from leagues.games import bouts, pacts, postings
         from leagues.games.access import bout_standing, bouts_umpired_by
         from leagues.games.models import Bout
         from leagues.games.panels import battle_surroundings
@@ -33,6 +33,7 @@ class GamesConfig(AppConfig):
         signals.season_closing.connect(bouts.season_closing)
         pre_delete.connect(bouts.bout_deleted, Bout)
 
+        errands.register_errands(pacts.pact_errands)
         register_results_listener(postings.results_changed)
         amendments.register_amendment_listener(postings.report_amended)
         amendments.register_amendment_previewer(postings.amendment_preview)

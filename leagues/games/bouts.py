@@ -61,8 +61,12 @@ class Opening:
         return [each for each in self.bouts if each.state == BoutState.SET_ASIDE]
 
     @property
+    def own_seat(self) -> Seat | None:
+        return next((s for s in self.seats if s.entry.player_id == self.visit.player_id), None)
+
+    @property
     def plays(self) -> bool:
-        return any(seat.entry.player_id == self.visit.player_id for seat in self.seats)
+        return self.own_seat is not None
 
     @property
     def umpires(self) -> bool:

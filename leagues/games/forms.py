@@ -6,6 +6,7 @@ from django import forms
 
 from accounts.models import User
 from battles.referee.ways import WAYS
+from campaign.war.models import Campaign
 from leagues.games.models import Deed
 from leagues.games.pacts import LAST_TURN, PactTerms, divisions_on_offer
 from leagues.games.recruits import Offer
@@ -56,9 +57,11 @@ class PactForm(forms.Form):
         label="Count more than one battle a player each turn", required=False
     )
 
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: User, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.divisions = divisions_on_offer(user)
+        if not self.is_bound:  # A second click names one that is no longer offered.
+            self.divisions = self.divisions.exclude(pacts__campaign=campaign)
         self.fields["division"].queryset = self.divisions  # type: ignore[attr-defined]
 
     @property

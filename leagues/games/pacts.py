@@ -1,5 +1,6 @@
 """Agreeing that a campaign counts toward a division (LG-3)."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from django.core.exceptions import PermissionDenied
@@ -8,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts import access
+from accounts.errands import Errand
 from accounts.models import User
 from campaign.history.models import Bulletin, Heading
 from campaign.war.models import Campaign, Membership
@@ -17,7 +19,7 @@ from leagues.access import Visit, leagues_of, visit_of
 from leagues.games.models import Pact
 from leagues.games.postings import pact_post, pact_unpost
 from leagues.locks import season_lock
-from leagues.models import Division, Format
+from leagues.models import Division, Format, League
 from leagues.record import note
 from notices.models import Kind
 from notices.services import notices_withdraw, notify
@@ -49,6 +51,18 @@ def divisions_on_offer(user: User) -> QuerySet[Division]:
     divisions = Division.objects.filter(seen, season__closed_at=None)
     divisions = divisions.exclude(format__in=WITHOUT_A_TABLE).select_related("season__league")
     return divisions.order_by("season__league__name", "season", "level", "id")
+
+
+def pact_errands(user: User) -> Iterator[Errand]:
+    """The proposals that wait for this umpire or secretary, in one query."""
+    umpired = Membership.objects.filter(user=user, role=Membership.Role.UMPIRE).values("campaign")
+    as_umpire = Q(umpire=None, campaign__in=umpired)
+    run = user.secretaryships.values("league")
+    as_secretary = Q(secretary=None, division__season__league__in=run)
+    for pact in pacts_in_full().filter(as_umpire | as_secretary, division__season__closed_at=None):
+        text = f"It is proposed that {pact.campaign} count toward {pact.where}."
+        about, url = _where_to_answer(pact)
+        yield Errand(about, "warn", text, "Answer", url)
 
 
 @transaction.atomic
@@ -124,11 +138,10 @@ def _ask(pact: Pact, by: User) -> None:
     league = pact.division.season.league
     if pact.umpire_id:
         asked = list(league.secretaries.values_list("user", flat=True))
-        url = f"{pact.division.get_absolute_url()}#campaigns"
     else:
         umpires = pact.campaign.memberships.filter(role=Membership.Role.UMPIRE)
         asked = list(umpires.values_list("user", flat=True))
-        url = reverse("games:pacts", args=[pact.campaign.slug])
+    about, url = _where_to_answer(pact)
     notify(
         asked,
         kind=Kind.LEAGUE,
@@ -136,5 +149,11 @@ def _ask(pact: Pact, by: User) -> None:
         title=f"{by} asks that {pact.campaign} count toward {league}",
         body=pact.terms_in_words,
         url=url,
-        about=league if pact.umpire_id else pact.campaign,
+        about=about,
     )
+
+
+def _where_to_answer(pact: Pact) -> tuple[League | Campaign, str]:
+    if pact.umpire_id:
+        return pact.division.season.league, f"{pact.division.get_absolute_url()}#campaigns"
+    return pact.campaign, reverse("games:pacts", args=[pact.campaign.slug])

@@ -177,6 +177,7 @@ class Poster:
                     source=Source.CAMPAIGN,
                     how=verdict.how,
                     played_at=engagement.battle.finished_at,
+                    reason=f"From turn {engagement.turn.number} of {self.pact.campaign}.",
                 )
         except RefusedError:
             return  # The league's rules never hold up a war.

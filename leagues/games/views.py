@@ -67,7 +67,7 @@ def change(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 def campaign_pacts(request: HttpRequest, slug: str) -> HttpResponse:
     (campaign, standing), user = find_campaign(request, slug), signed_in(request)
-    form = PactForm(request.POST or None, user=user)
+    form = PactForm(request.POST or None, user=user, campaign=campaign)
     if form.is_valid():
         with refusals_on(form):
             pacts.pact_propose(campaign, form.cleaned_data["division"], form.terms, by=user)

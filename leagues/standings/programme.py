@@ -38,9 +38,7 @@ class Listing:
     def heading(self) -> str:
         if self.fixture.round:
             return str(self.fixture.round)
-        return (
-            "Friendlies" if self.fixture.stage == Stage.FRIENDLY else "Challenges and other games"
-        )
+        return "Friendlies" if self.fixture.stage == Stage.FRIENDLY else "Other games"
 
     @property
     def result(self) -> Result | None:

@@ -21,6 +21,11 @@ from leagues.views.common import done, open_to_visitors, page, submitted
 from leagues.views.seasons import desk_url
 from leagues.words import effects
 
+TIME_TO_REINFORCE = (
+    "No battle can open before then, so leave the players time to add to their forces. "
+    "If empty, it starts now."
+)
+
 
 def draft_url(round_: Round) -> str:
     return reverse("leagues:draft", args=[round_.uuid])
@@ -107,6 +112,8 @@ def draft(request: HttpRequest, uuid: UUID) -> HttpResponse:
     )
     if drawer.is_knockout or not round_.division.legs:
         del form.fields["days_apart"]
+    if round_.division.escalates and round_.number > 1:
+        form.fields["starts_at"].help_text = TIME_TO_REINFORCE
 
     def change() -> None:
         draws.draw_swap(round_, by=user, **swap.cleaned_data)
