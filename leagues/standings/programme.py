@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Exists, F, OuterRef, QuerySet
-from django.db.models.lookups import Exact
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
 
 from leagues.models import Division, Fixture, Line, Result, Seat, State
 from leagues.selectors import counted, fixtures_in_full
@@ -97,6 +96,6 @@ class Listing:
 def programme(division: Division) -> QuerySet[Fixture]:
     """Round by round with the byes last, then the games in no round with the friendlies last."""
     is_bye = ~Exists(Seat.objects.filter(fixture=OuterRef("pk"), position=1))
-    is_friendly = Exact(F("stage"), Stage.FRIENDLY.value)
+    is_friendly = Case(When(stage=Stage.FRIENDLY, then=1), default=0)
     order = (F("round__number").asc(nulls_last=True), is_bye, is_friendly, "pk")
     return fixtures_in_full().filter(division=division).order_by(*order)
