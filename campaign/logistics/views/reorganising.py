@@ -76,7 +76,7 @@ def _preview(action: str, staff: Quartermaster, unit: Unit, data: dict[str, Any]
         newcomers = f"Replacements for {', '.join(map(str, data['elements']))}"
         return {"intake": intake_of(staff, unit, *lines), "newcomers": newcomers}
     plan = regrouping.Regrouping(staff, unit, data["to"], data.get("elements"))
-    context = {"preview": plan.preview(), "target": plan.target}
+    context: dict[str, Any] = {"preview": plan.preview(), "target": plan.target}
     if action == "merge":
         context["other_way"] = regrouping.merged(unit, data["to"])
     return context

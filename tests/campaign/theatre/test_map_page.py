@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from campaign.theatre.boards import board_of
 from campaign.theatre.clock import awaited_players
+from campaign.theatre.orders import orders_in_force
 from campaign.war.members import campaign_join
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.schedules import SchedulePlan
@@ -59,6 +60,18 @@ def test_each_order_is_given_from_the_map(make_war, blue):
     page.follow("Lancers").follow("Refit").press("Do this every turn")
     war.publish()
     assert "No order yet: Refit" in MapPage.of(blue, war).text
+
+
+def test_a_standing_order_replaces_the_last_and_this_turns_in_few_queries(make_war, blue):
+    war = make_war(FRONT)
+    url = reverse("theatre:order", args=[war.slug, war.group("Lancers").key])
+    blue.post(url, {"kind": "hold", "standing": ""})
+    war.order("Lancers", "move", "west")
+    with CaptureQueriesContext(connection) as taken:
+        assert blue.post(url, {"kind": "refit", "standing": ""}).status_code == 302
+    assert sum("SAVEPOINT" not in query["sql"] for query in taken) <= 20
+    assert order_of(war) is None
+    assert orders_in_force(war.turn, war.blue) == {war.group("Lancers").key: Order(OrderKind.REFIT)}
 
 
 @pytest.mark.rule("CA-22")
