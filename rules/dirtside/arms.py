@@ -26,7 +26,7 @@ class System(StrEnum):
     IAVR = "IAVR"
 
 
-class Arms(Struct, frozen=True, omit_defaults=True):
+class Arms(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """One system: like guns in a multiple mount, or like launchers in a salvo, count as one."""
 
     name: str

@@ -88,7 +88,7 @@ class Against(StrEnum):
     AIRFRAME = "airframe"  # air defence, for which special chits are blanks
 
 
-class Draw(Struct, frozen=True, omit_defaults=True):
+class Draw(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """A draw that is about to be made."""
 
     count: int

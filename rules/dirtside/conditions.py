@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from rules.dirtside.design.spec import Design, Team
 from rules.dirtside.equipment import AIRCRAFT, BOATS, TRACKED, WHEELED, Mobility, Troops
+from rules.engine.caching import cached
 
 
 class Weather(StrEnum):
@@ -17,7 +18,7 @@ class Weather(StrEnum):
     DUST = "dust"
     NIGHT = "night"
 
-    @property
+    @cached
     def heavy(self) -> bool:
         """Direct fire counts a band longer."""
         return self in (Weather.HEAVY_RAIN, Weather.HEAVY_SNOW)
@@ -30,7 +31,7 @@ class Weather(StrEnum):
     def grounds_aerospace(self) -> bool:
         return self.heavy or self is Weather.GALE
 
-    @property
+    @cached
     def sight(self) -> int:
         if self in (Weather.HEAVY_SNOW, Weather.FOG, Weather.DUST):
             return 18

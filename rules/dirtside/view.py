@@ -9,8 +9,11 @@ from rules.engine.events import Viewer
 
 
 def view_of(state: State, viewer: Viewer) -> State:
-    units = {key: unit for key, unit in state.units.items() if unit.known or unit.side in viewer}
-    elements = {key: element for key, element in state.elements.items() if element.unit in units}
+    units, elements = state.units.copy(), state.elements.copy()
+    if unseen := [key for key, unit in units.items() if not unit.known and unit.side not in viewer]:
+        for key in unseen:
+            del units[key]
+        elements = {key: element for key, element in elements.items() if element.unit in units}
     top = state.stack[-1] if state.stack else None
     return State(
         scenario=state.scenario,

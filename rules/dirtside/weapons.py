@@ -1,6 +1,7 @@
 """The weapon tables: how far each reaches, how many chits it draws, and which colours count."""
 
 from enum import IntEnum, StrEnum
+from functools import cache
 
 from rules.dirtside.chits import ALL, GREEN, RED, RED_YELLOW, YELLOW, Validity
 from rules.dirtside.design.spec import Gun, Team
@@ -103,6 +104,7 @@ _SHELL_CHITS = {
 }
 
 
+@cache
 def range_limits(gun: AnyGun) -> tuple[int, ...]:
     """The far end of each band. Empty for a class in which the gun is not made."""
     if isinstance(gun, Cannon):

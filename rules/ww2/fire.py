@@ -1,5 +1,7 @@
 """Where direct fire of the period parts from Dirtside's."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.dirtside.arms import Arms, System, armoury
@@ -7,7 +9,7 @@ from rules.dirtside.chits import KILL_NUMBER, Against
 from rules.dirtside.design.spec import Vehicle
 from rules.dirtside.equipment import Coating
 from rules.dirtside.events.fire import RocketsFired
-from rules.dirtside.game.damage import Blow, armour_draw, armour_of, face_hit, shelter_of
+from rules.dirtside.game.damage import Blow, Face, armour_draw, armour_of, face_hit, shelter_of
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.game.routes import full_move
 from rules.dirtside.pieces import Element
@@ -25,8 +27,10 @@ def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bo
     """Whether its move puts the target a band further off. Refuses one that rules the shot out."""
     if not sights.is_primitive(arms):
         return False
-    effort, full = scene.effort(firer), full_move(scene, firer)
-    then_move = then_move and firer.mobile and not effort.moved
+    effort = scene.effort(firer)
+    if not (then_move or effort.moved or effort.spent):
+        return False
+    full, then_move = full_move(scene, firer), then_move and firer.mobile and not effort.moved
     if sights.must_halt(arms) and (effort.moved or then_move):
         why = "is in a casemate" if arms.casemate else f"has {arms.sights} sights"
         message = f"The {arms.name} of {firer.name} {why}. It fires only if it does not move."
@@ -106,33 +110,60 @@ def blow_from(
     *,
     apfc: bool,
 ) -> Blow:
-    cause = arms.name[0].upper() + arms.name[1:]
-    rule = rule_of(arms)
     if not isinstance(vehicle := target.design, Vehicle):
-        shelter = (
-            Shelter.OPEN if arms.gun and not target.dug_in else shelter_of(scene, target, firer)
-        )
-        draw = draws.on_team(arms, shelter, KILL_NUMBER[vehicle.troops])
-        told = shelter is not Shelter.OPEN or not arms.gun
-        return Blow(draw, cause, rule, (f"Target {shelter}",) * told)
+        exposed = arms.gun and not target.dug_in
+        shelter = Shelter.OPEN if exposed else shelter_of(scene, target, firer)
+        return _on_team(arms, shelter, KILL_NUMBER[vehicle.troops])
     face = face_hit(scene, firer, target, vehicle)
     reactive = arms.system is System.IAVR and (apfc or vehicle.coating is Coating.REACTIVE)
-    by_cover = arms.system is System.RIFLES or arms.calibre is Calibre.LMG
-    shelter = shelter_of(scene, target, firer) if by_cover else Shelter.OPEN
+    cover = shelter_of(scene, target, firer) if _is_stopped_by_cover(arms) else None
+    armour, mounted = armour_of(vehicle, face, module), firer.vehicle is not None
+    blow = _on_vehicle(arms, armour, face, band, cover, reactive, mounted, module)
+    if target.fortification and (draw := blow.draw).against is Against.ARMOUR:
+        return replace(blow, draw=armour_draw(draw.count, draw.validity, target, face))
+    return blow
+
+
+def _is_stopped_by_cover(arms: Arms) -> bool:
+    return arms.gun is None and (arms.system is System.RIFLES or arms.calibre is Calibre.LMG)
+
+
+def _cause(arms: Arms) -> str:
+    return arms.name[0].upper() + arms.name[1:]
+
+
+@lru_cache(1024)
+def _on_team(arms: Arms, shelter: Shelter, kill_number: int) -> Blow:
+    told = shelter is not Shelter.OPEN or not arms.gun
+    draw = draws.on_team(arms, shelter, kill_number)
+    return Blow(draw, _cause(arms), rule_of(arms), (f"Target {shelter}",) * told)
+
+
+@lru_cache(4096)
+def _on_vehicle(
+    arms: Arms,
+    armour: int,
+    face: Face,
+    band: Band,
+    cover: Shelter | None,
+    reactive: bool,
+    mounted: bool,
+    module: int | None,
+) -> Blow:
+    """`cover` is given only for a weapon that it stops."""
     draw = draws.on_vehicle(
         arms,
-        armour_of(vehicle, face, module),
+        armour,
         band=band,
-        shelter=shelter,
+        shelter=cover or Shelter.OPEN,
         reactive=reactive,
-        by_vehicle=firer.vehicle is not None,
+        by_vehicle=mounted,
     )
-    if draw.against is Against.ARMOUR and target.fortification:
-        draw = armour_draw(draw.count, draw.validity, target, face)
     reasons = {
         f"{band.title} range": arms.gun is not None,
-        f"Target {shelter}": by_cover,
+        f"Target {cover}": cover is not None,
         face.struck: True,
         "Spaced or reactive armour, or APFC": reactive,
     }
-    return Blow(draw, cause, rule, tuple(why for why, holds in reasons.items() if holds), module)
+    told = tuple(why for why, holds in reasons.items() if holds)
+    return Blow(draw, _cause(arms), rule_of(arms), told, module)

@@ -44,7 +44,7 @@ def orders_for(sit: Situation, pending: Acting) -> Iterator[Order]:
             yield from _on_the_table(sit, body)
         elif _is_done(sit, body):
             yield from stances.settling(sit, body)
-        elif body.sappers or any(artillery.calls(sit, body)):
+        elif body.sappers or artillery.calls(sit, body):
             yield from _on_the_table(sit, body)
         else:
             yield from stances.rising(sit, body)

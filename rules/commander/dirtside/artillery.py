@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from rules.commander.dirtside import munitions
 from rules.commander.dirtside.body import Body, nearest, worth
 from rules.commander.dirtside.doctrine import may_spend, price_of
-from rules.commander.dirtside.firepower import attack_effect, effect, odds_on_team
+from rules.commander.dirtside.firepower import burst_effect, effect, odds_on_team
 from rules.commander.dirtside.gunnery import shot_of
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside import odds, weapons
@@ -56,12 +56,13 @@ class Call(Struct, frozen=True):
     worth: float
 
 
-def calls(sit: Situation, body: Body) -> Iterator[Order]:
+@remembered
+def calls(sit: Situation, body: Body) -> list[CallFire]:
     """An observer calls for fire when that promises more than its own shot."""
     best = sorted(possible_calls(sit, body), key=lambda each: -each.worth)[:4]
     observers = {call.order.observer: sit.state.elements[call.order.observer] for call in best}
     shots = {key: shot_of(sit, each).worth for key, each in observers.items()}
-    yield from (call.order for call in best if call.worth > shots[call.order.observer])
+    return [call.order for call in best if call.worth > shots[call.order.observer]]
 
 
 def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
@@ -69,17 +70,19 @@ def possible_calls(sit: Situation, body: Body) -> Iterator[Call]:
         return
     on_foot = not any(_is_loaded(sit, each) for each in ready)
     for observer, _ in observers_of(sit, body):
-        for at in _aims(sit, sit.standpoint(observer), on_foot=on_foot):
-            for battery in ready:
-                if found := _best_mission(sit, battery.key, at):
+        eye = sit.standpoint(observer)
+        heard = {battery.key: _heard(sit, observer, battery) for battery in ready}
+        for at in _aims(sit, eye, on_foot=on_foot):
+            for battery, chance in heard.items():
+                if found := _best_mission(sit, battery, at):
                     promise, munition, sheaf = found
-                    order = CallFire(observer.key, battery.key, at, munition, sheaf)
-                    yield Call(order, promise * _heard(sit, observer, battery))
-        for battery in ready:
-            for saved, at in _screens(sit, battery.key):
-                if sit.sight.of_aim(sit.standpoint(observer), at):
-                    order = CallFire(observer.key, battery.key, at, Munition.SMOKE, Sheaf.CONVERGED)
-                    yield Call(order, saved * _heard(sit, observer, battery))
+                    order = CallFire(observer.key, battery, at, munition, sheaf)
+                    yield Call(order, promise * chance)
+        for battery, chance in heard.items():
+            for saved, at in _screens(sit, battery):
+                if sit.sight.of_aim(eye, at):
+                    order = CallFire(observer.key, battery, at, Munition.SMOKE, Sheaf.CONVERGED)
+                    yield Call(order, saved * chance)
 
 
 def observers_of(sit: Situation, body: Body) -> list[tuple[Element, Die]]:
@@ -161,31 +164,41 @@ def _aims(sit: Situation, observer: Element, *, on_foot: bool) -> Iterator[Point
             yield at
 
 
+class _Battery:
+    """All that a battery's missions have in common, wherever they are aimed."""
+
+    def __init__(self, sit: Situation, key: str) -> None:
+        unit, self.guns = sit.state.units[key], batteries.working_guns(sit.state, key)
+        self.pieces = period_shells.pieces_of(self.guns)
+        self.calibre = (self.guns and batteries.calibre(self.guns[0])) or Artillery.LIGHT
+        self.shells, self.drift = _shells(sit, unit), DRIFT if self.pieces else _drift(sit, unit)
+        self.price = price_of(sit, PERIOD_MARKER_WORTH if self.pieces else MARKER_WORTH)
+        # Harassing fire is free, but shows the guns to a radar for little gain.
+        self.harasses = not (_is_hunted(sit) and (self.shells or unit.missions_from_spot))
+
+
+@remembered
+def _battery(sit: Situation, key: str) -> _Battery:
+    return _Battery(sit, key)
+
+
 @remembered
 def _best_mission(
     sit: Situation, key: str, at: Point
 ) -> tuple[float, Munition | None, Sheaf] | None:
-    battery, guns = sit.state.units[key], batteries.working_guns(sit.state, key)
-    line = sit.role.baseline.inward
-    if key in sit.army:
-        line = bearing(centre(map(spot, guns)), at)
-    shells, drift = _shells(sit, battery), _drift(sit, battery)
-    ready = sit.state.secrets[battery.key].ready
-    pieces = period_shells.pieces_of(guns)
-    price = price_of(sit, PERIOD_MARKER_WORTH if pieces else MARKER_WORTH)
-    drift = DRIFT if pieces else drift
-    # Harassing fire is free, but shows the guns to a radar for little gain.
-    harasses = not (_is_hunted(sit) and (shells or battery.missions_from_spot))
+    battery, ready = _battery(sit, key), sit.state.secrets[key].ready
+    guns, pieces, price, drift = battery.guns, battery.pieces, battery.price, battery.drift
+    line = bearing(centre(map(spot, guns)), at) if key in sit.army else sit.role.baseline.inward
     missions: list[tuple[float, Munition | None, Sheaf]] = []
     for sheaf in Sheaf if len(guns) > 1 else (Sheaf.CONVERGED, Sheaf.ALONG):
-        zone = Zone(
-            at, line + 90 * (sheaf is Sheaf.ACROSS), batteries.sheaf_length(sheaf, len(guns))
-        )
+        axis = line + 90 * (sheaf is Sheaf.ACROSS)
         if pieces:
             try:
-                zone = laying.zone(sit, guns, at, zone.axis, sheaf)
+                zone = laying.zone(sit, guns, at, axis, sheaf)
             except Refused:
                 return None
+        else:
+            zone = Zone(at, axis, batteries.sheaf_length(sheaf, len(guns)))
         for munition, sheaves in _SPECIAL_SHEAVES.items():
             if ready.get(munition) and sheaf in sheaves:
                 promise = munitions.special_worth(sit, munition, zone, 2 * drift)
@@ -195,18 +208,18 @@ def _best_mission(
                 break  # an open sheaf covers all that ground, and more
             continue
         caught = munitions.caught(sit, zone)
-        for munition in shells:
-            promise = _promise(sit, guns, munition, sheaf, caught) * (ON_THE_MARK if drift else 1)
+        for munition in battery.shells:
+            promise = _promise(sit, battery, munition, sheaf, caught)
+            promise *= ON_THE_MARK if drift else 1
             missions += [(promise, munition, sheaf)] if promise > price else []
-        if harasses and sheaf is not Sheaf.CONVERGED:
-            promise = _promise(sit, guns, None, sheaf, caught)
+        if battery.harasses and sheaf is not Sheaf.CONVERGED:
+            promise = _promise(sit, battery, None, sheaf, caught)
             missions += [(promise, None, sheaf)] if promise > 0 else []
     return max(missions, key=lambda mission: mission[0], default=None)
 
 
 def _endangers_friends(sit: Situation, zone: Zone) -> bool:
-    wider = structs.replace(zone, radius=zone.radius + DRIFT)
-    return any(each.side == sit.side for each in munitions.caught(sit, wider))
+    return munitions.catches_friends(sit, structs.replace(zone, radius=zone.radius + DRIFT))
 
 
 def _shells(sit: Situation, battery: Unit) -> list[Munition]:
@@ -261,16 +274,15 @@ def _is_hunted(sit: Situation) -> bool:
 
 def _promise(
     sit: Situation,
-    guns: Sequence[Element],
+    battery: _Battery,
     munition: Munition | None,
     sheaf: Sheaf,
     caught: Sequence[Element],
 ) -> float:
     """The worth that the enemy can expect to lose, less thrice that of any friends."""
-    calibre = batteries.calibre(guns[0]) or Artillery.LIGHT
-    draws = len(guns) if sheaf is Sheaf.CONVERGED else 1
-    pieces = period_shells.pieces_of(guns)
-    tubes = period_shells.tubes_on_each(pieces, converged=sheaf is Sheaf.CONVERGED) if pieces else 0
+    converged, pieces = sheaf is Sheaf.CONVERGED, battery.pieces
+    draws = len(battery.guns) if converged else 1
+    tubes = period_shells.tubes_on_each(pieces, converged=converged) if pieces and munition else 0
     total = 0.0
     for target in caught:
         unit = sit.state.units[target.unit]
@@ -278,10 +290,9 @@ def _promise(
             loss: float = PINNED_WORTH * (bool(target.team) and not unit.under_fire)
         else:
             if tubes:
-                draw = period_shells.draw_on(target.design, tubes, dug_in=target.dug_in)
-                harm = attack_effect(None, (), draw) if draw else 0
+                harm = burst_effect(target.design, tubes, target.dug_in)
             else:
-                harm = _shell_effect(calibre, draws, munition, target.design, target.dug_in)
+                harm = _shell_effect(battery.calibre, draws, munition, target.design, target.dug_in)
             loss = worth(target) * (harm + SHAKEN_WORTH * bool(target.team))
         if target.side == sit.side:
             total -= 3 * loss + PINNED_WORTH
@@ -309,13 +320,13 @@ def _shell_effect(
 
 def is_wasted(sit: Situation, mission: Mission) -> bool:
     """The enemy has left the beaten zone, or friends have entered it."""
-    guns = batteries.working_guns(sit.state, mission.battery)
+    battery = _battery(sit, mission.battery)
     if mission.munition is Munition.SMOKE:
         return False
     if mission.munition and mission.munition in _SPECIAL_SHEAVES:
         return munitions.special_worth(sit, mission.munition, mission.zone) <= 0
     caught = munitions.caught(sit, mission.zone)
-    return not guns or _promise(sit, guns, mission.munition, mission.sheaf, caught) <= 0
+    return not battery.guns or _promise(sit, battery, mission.munition, mission.sheaf, caught) <= 0
 
 
 def counter_battery(sit: Situation, battery: Unit) -> Iterator[Order]:

@@ -49,14 +49,11 @@ class Atlas:
         self.across, self.down = field.width / columns, field.depth / rows
         # A border of nodes off the table saves checking each step against the edges.
         self.stride = columns + 3
-        self.nodes: list[Point] = [
-            rounded((column * self.across, row * self.down))
-            for row, column in product(range(-1, rows + 2), range(-1, columns + 2))
-        ]
+        xs = [rounded((column * self.across, 0))[0] for column in range(-1, columns + 2)]
+        ys = [rounded((0, row * self.down))[1] for row in range(-1, rows + 2)]
+        self.nodes: list[Point] = [(x, y) for y in ys for x in xs]
         kinds: dict[Patch | None, int] = {}
-        self._kind_at = np.array(
-            [kinds.setdefault(self._patch_at(n), len(kinds)) for n in self.nodes]
-        )
+        self._kind_at = np.array([kinds.setdefault(p, len(kinds)) for p in self._patches(xs, ys)])
         self._kinds = list(kinds)
         self.strides = [dx + dy * self.stride for dx, dy in STEPS]
         self.seen_from = lru_cache(1 << 13)(self._seen_from)
@@ -68,14 +65,15 @@ class Atlas:
         self._tolls = lru_cache(32)(self._tolls_at)
         self._flood = lru_cache(floods)(self._flood_from)
 
-    def _patch_at(self, node: Point) -> Patch | None:
+    def _patches(self, xs: list[float], ys: list[float]) -> Iterator[Patch | None]:
         """The table's very rim counts as the ground just inside it, so it is no way round."""
-        field = self.ground.battlefield
-        if not field.holds(node):
-            return None
-        x = min(max(node[0], RIM), field.width - RIM)
-        y = min(max(node[1], RIM), field.depth - RIM)
-        return self.ground.patch_at((x, y))
+        width, depth = self.ground.battlefield.width, self.ground.battlefield.depth
+        rows = self.ground.patches_over(
+            [min(max(x, RIM), width - RIM) for x in xs], [min(max(y, RIM), depth - RIM) for y in ys]
+        )
+        for y, row in zip(ys, rows, strict=True):
+            for x, patch in zip(xs, row, strict=True):
+                yield patch if 0 <= x <= width and 0 <= y <= depth else None
 
     def distances(
         self, design: Design, start: Point | None, goal: Goal, mines: tuple[Point, ...] = ()
@@ -155,13 +153,16 @@ class Atlas:
             yield from self.corners(goal, 1)
 
     def _seen_from(self, at: Point, places: tuple[Point, ...]) -> int:
-        """How many of the places, by the terrain alone."""
-        clear, level_at = self.ground.clear, self.ground.level_at
-        eye = level_at(at) + EYE_HEIGHT
-        return sum([clear(at, eye, each, level_at(each) + EYE_HEIGHT) for each in places])
+        return sum([self.joins(at, each) for each in places])
+
+    def joins(self, at: Point, place: Point) -> bool:
+        """Whether one can be seen from the other, by the terrain alone."""
+        level = self.ground.level_at
+        return self.ground.clear(at, level(at) + EYE_HEIGHT, place, level(place) + EYE_HEIGHT)
 
     def _corners(self, point: Point, rings: int) -> list[tuple[float, int]]:
-        return [(math.dist(point, self.nodes[node]), node) for node in self.around(point, rings)]
+        nodes = self.nodes
+        return [(math.dist(point, nodes[node]), node) for node in self.around(point, rings)]
 
     def around(self, point: Point, rings: int = 1) -> list[int]:
         """The corners of the lattice square that holds a point, and of the squares about it."""
@@ -188,13 +189,18 @@ class Atlas:
         return self.ground.cover_spots + self.crest_spots
 
     @cached_property
+    def sheltered(self) -> frozenset[Point]:
+        return frozenset(self.sheltered_spots)
+
+    @cached_property
     def _shelters(self) -> NDArray[np.float64]:
         return np.array(self.sheltered_spots).reshape(-1, 2).T.copy()
 
     def _shelters_within(self, at: Point, inches: float) -> tuple[Point, ...]:
+        spots = self.sheltered_spots
         across, down = self._shelters[0] - at[0], self._shelters[1] - at[1]
         (near,) = (across * across + down * down <= inches * inches).nonzero()
-        return tuple(map(self.sheltered_spots.__getitem__, near.tolist()))
+        return tuple([spots[index] for index in near.tolist()])
 
 
 class Distances:
@@ -232,12 +238,14 @@ class Distances:
 
     def _joining(self, point: Point) -> tuple[float, int]:
         """An element in the edge of a wood has only barred nodes beside it, so looks further."""
-        cost = self._cost
+        cost, least, best = self._cost, math.inf, 0
         for rings in (1, 3):
-            best = min([(cost[n] + inches, n) for inches, n in self._atlas.corners(point, rings)])
-            if best[0] < math.inf:
+            for inches, node in self._atlas.corners(point, rings):
+                if (total := cost[node] + inches) < least:
+                    least, best = total, node
+            if least < math.inf:
                 break
-        return best
+        return least, best
 
 
 @lru_cache(maxsize=4)

@@ -6,11 +6,13 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from rules.dirtside.arms import System, armoury, longest_reach
+from rules.dirtside.conditions import Weather, weatherbound
 from rules.dirtside.design.spec import Design
 from rules.dirtside.equipment import Mobility, Speciality
 from rules.dirtside.game import batteries
 from rules.dirtside.game.shots import reach_on
-from rules.dirtside.pieces import Element, Unit
+from rules.dirtside.hit import Cover
+from rules.dirtside.pieces import Element, Posture, Unit
 from rules.dirtside.table.sight import spot
 from rules.engine.caching import cached
 from rules.engine.geometry import Point, centre, rounded
@@ -33,6 +35,13 @@ def combatant(element: Element) -> bool:
         return element.team is not None and element.team.speciality is not Speciality.OBSERVER
     armed = vehicle.has_guns or bool(vehicle.launchers)
     return armed and not vehicle.artillery and not vehicle.command_centre
+
+
+def cover_of(element: Element) -> Cover | None:
+    """What an element carries with it, whatever the ground."""
+    if element.dug_in:
+        return Cover.DUG_IN
+    return None if element.posture is Posture.NONE else Cover.HULL_DOWN
 
 
 def nearest(point: Point, elements: Sequence[Element]) -> Element:
@@ -88,6 +97,10 @@ class Body:
         return rounded(centre(map(spot, self.teams or self.standing)))
 
     @cached
+    def cover(self) -> Cover | None:
+        return cover_of(self.lead)
+
+    @cached
     def spread(self) -> float:
         return max(math.dist(self.at, spot(element)) for element in self.standing)
 
@@ -131,6 +144,11 @@ class Body:
     @property
     def steady(self) -> bool:
         return self.unit.confidence not in _UNSTEADY
+
+    def can_move_in(self, weather: Weather) -> bool:
+        if not self.mobile or weather is Weather.CLEAR:
+            return bool(self.mobile)
+        return any(not weatherbound(element.design, weather) for element in self.mobile)
 
     def reach_on(self, other: "Body") -> int:
         return _reach_on(self.makeup, other.makeup)

@@ -1,7 +1,7 @@
 """Placing objectives, and setting a force out on the table."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from heapq import heappop, heappush
 from itertools import product
@@ -169,22 +169,25 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> Iterator[Po
 
     if on_foot and _crowding(sit, prize) <= 3:
         yield prize
-    # Sight lines are dear, so a place's are traced only while it could still be the best.
-    drawbacks: tuple[Callable[[Point], float], ...] = (
-        lambda at: siting.exposure * sit.atlas.seen_from(at, start_line),
-        lambda at: siting.view * (len(approaches) - sit.atlas.seen_from(at, approaches)),
-    )
+    # Each point's cost in view, and out of it.
+    points = [(at, siting.exposure, 0.0) for at in start_line]
+    points += [(at, 0.0, siting.view) for at in approaches]
     places = _suitable(sit, members, (prize, *sheltered, *map(rounded, around)))
     queue = sorted(
         (siting.detour * math.dist(at, middle) + 2 * _crowding(sit, at), order, 0, at)
         for order, at in enumerate(places)
     )
+    # Sight lines are dear, so a place's are traced only while it could still be the best.
     while queue:
-        total, order, counted, at = heappop(queue)
-        if counted == len(drawbacks):
+        total, order, traced, at = heappop(queue)
+        if traced == len(points):
             yield at
-        else:
-            heappush(queue, (total + drawbacks[counted](at), order, counted + 1, at))
+            continue
+        while traced < len(points) and not (queue and total > queue[0][0]):
+            point, in_view, out_of_view = points[traced]
+            total += in_view if sit.atlas.joins(at, point) else out_of_view
+            traced += 1
+        heappush(queue, (total, order, traced, at))
 
 
 def _suitable(sit: Situation, members: Sequence[Element], places: Sequence[Point]) -> list[Point]:

@@ -3,8 +3,10 @@
 import math
 from typing import NamedTuple
 
-from rules.commander.dirtside.body import Body
-from rules.commander.dirtside.firepower import cover_of, volley_worth
+from msgspec import Struct
+
+from rules.commander.dirtside.body import Body, cover_of
+from rules.commander.dirtside.firepower import volley_worth
 from rules.commander.dirtside.situation import Situation
 from rules.dirtside.arms import FRONT_ARC
 from rules.dirtside.hit import Cover
@@ -32,16 +34,25 @@ class _Foe(NamedTuple):
     within_his: float
 
 
+class _Lie(Struct, frozen=True):
+    """What an element has from any side, and whether a crest may give it more."""
+
+    cover: Cover | None
+    at_crest: bool
+
+
 class Threats:
     """The enemies that a unit might exchange fire with, from anywhere within so many inches."""
 
     def __init__(self, sit: Situation, body: Body, inches: float) -> None:
         self.sit, self.body, self._inches = sit, body, inches
         self._foes: list[_Foe] = []
+        self._lies: dict[Body, _Lie] = {}
+        high = body.lead.mode is Mode.HIGH
         for foe in sit.foes:
             closing = 0 if foe.lead.dug_in else CLOSING * foe.lead.movement / 2
             ours = -1 if foe.lead.mode is Mode.HIGH else body.reach_on(foe)
-            his: float = -1 if body.lead.mode is Mode.HIGH else foe.reach_on(body)
+            his: float = -1 if high else foe.reach_on(body)
             his += closing * (his > 0)
             if body.gap(foe) - inches <= max(ours, his):
                 self._foes.append(_Foe(foe, closing, ours, his))
@@ -54,42 +65,48 @@ class Threats:
         body, most = self.body, 0.0
         for foe, _, ours, _ in self._foes:
             if (inches := max(body.gap(foe) - self._inches, 1)) <= ours:
-                most = max(most, volley_worth(body, foe, inches, cover_of(foe.lead)))
+                most = max(most, volley_worth(body, foe, inches, foe.cover))
         return most
 
     def at(self, there: Element, *, moving: bool, moved: bool) -> Exchange:
-        sit, body, at = self.sit, self.body, spot(there)
+        body, at, eye, sees = self.body, spot(there), there.viewpoint, self.sit.sight.joins
         now = later = danger = foremost = 0.0
-        facing = None
+        facing, own = None, None
         for foe, closing, ours, his in self._foes:
-            inches = math.dist(at, foe.at)
-            if (inches > ours and inches > his) or not sit.sees(there, foe.lead):
+            inches, lead = math.dist(at, foe.at), foe.lead
+            if (inches > ours and inches > his) or not sees(eye, lead.viewpoint):
                 continue
             given = taken = 0.0
             if inches <= ours:
-                cover = self._cover(foe.lead, there)
-                flank = angle_between(foe.lead.facing, bearing(foe.at, at)) > FRONT_ARC / 2
+                if foe not in self._lies:
+                    self._lies[foe] = self._lie_of(lead)
+                cover = self._cover(lead, self._lies[foe], there)
+                flank = angle_between(lead.facing, bearing(foe.at, at)) > FRONT_ARC / 2
                 given = volley_worth(body, foe, inches, cover)
                 now = max(now, volley_worth(body, foe, inches, cover, moving, moved, flank))
                 later = max(later, given)
             if inches <= his:
-                taken = volley_worth(
-                    foe, body, max(inches - closing, 1), self._cover(there, foe.lead)
-                )
+                own = own or self._lie_of(there)
+                cover = self._cover(there, own, lead)
+                taken = volley_worth(foe, body, max(inches - closing, 1), cover)
                 danger += taken if foe.steady else UNSTEADY * taken
             if given + 2 * taken > foremost:
                 foremost, facing = given + 2 * taken, bearing(at, foe.at)
         facing = self.watching(at) if facing is None else facing
         return Exchange(now, later, min(danger, body.worth), round(facing, 1))
 
-    def _cover(self, target: Element, firer: Element) -> Cover | None:
+    def _lie_of(self, target: Element) -> _Lie:
         if target.airborne:
-            return None
+            return _Lie(None, at_crest=False)
         if target.dug_in:
-            return cover_of(target)
-        if self.sit.table.across_crest(firer, target):
+            return _Lie(cover_of(target), at_crest=False)
+        bare = self.sit.ground.shelter_at(spot(target)) is Shelter.OPEN
+        return _Lie(None if bare else Cover.SOFT, self.sit.table.at_crest(target))
+
+    def _cover(self, target: Element, lie: _Lie, firer: Element) -> Cover | None:
+        if lie.at_crest and self.sit.table.across_crest(firer, target):
             return Cover.HULL_DOWN if target.vehicle else Cover.SOFT
-        return None if self.sit.ground.shelter_at(spot(target)) is Shelter.OPEN else Cover.SOFT
+        return lie.cover
 
     def watching(self, at: Point) -> float:
         """With no enemy in sight: toward the nearest one, or for guns toward the enemy's edge."""

@@ -14,11 +14,10 @@ from rules.dirtside.design.spec import Design, Gun, Team, Vehicle
 from rules.dirtside.equipment import Coating
 from rules.dirtside.game.damage import Face, armour_of
 from rules.dirtside.hit import MODULAR_SIGNATURE, ON_THE_MOVE, Cover, gun_aim, gun_defence
-from rules.dirtside.pieces import Element, Posture
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
-from rules.ww2 import draws, sights
+from rules.ww2 import draws, shells, sights
 
 _SHELTER = {None: Shelter.OPEN, Cover.DUG_IN: Shelter.DUG_IN}
 
@@ -36,11 +35,11 @@ def attack_effect(die: Die | None, opposing: tuple[Die, ...], draw: Draw) -> flo
     return hits * effect(odds.draw_odds(draw))
 
 
-def cover_of(element: Element) -> Cover | None:
-    """What an element carries with it, whatever the ground."""
-    if element.dug_in:
-        return Cover.DUG_IN
-    return None if element.posture is Posture.NONE else Cover.HULL_DOWN
+@lru_cache(4096)
+def burst_effect(target: Design, tubes: int, dug_in: bool) -> float:
+    """Of the HE of WWII."""
+    draw = shells.draw_on(target, tubes, dug_in=dug_in)
+    return attack_effect(None, (), draw) if draw else 0
 
 
 def volley_worth(
@@ -53,9 +52,10 @@ def volley_worth(
     flank: bool = False,
 ) -> float:
     """The worth that the target can expect to lose to one volley."""
-    if inches > firer.makeup.reach:
+    makeup = firer.makeup
+    if inches > makeup.reach:
         return 0
-    total = _volley(firer.makeup, target.makeup, math.ceil(inches), cover, moving, moved, flank)
+    total = _volley(makeup, target.makeup, math.ceil(inches), cover, moving, moved, flank)
     return min(target.worth, total)
 
 
@@ -71,11 +71,13 @@ def _volley(
 ) -> float:
     total = 0.0
     for design, count in firer.firers.items():
-        harms = [
-            expected(design, kind, inches, cover, moving, moved, flank) * value
-            for kind, value in target.kinds.items()
-        ]
-        total += count * max(harms)
+        limits = _range_limits(design)
+        if (band := bisect_left(limits, inches)) < len(limits):
+            harms = [
+                _at_band(design, kind, limits[band], cover, moving, moved, flank) * value
+                for kind, value in target.kinds.items()
+            ]
+            total += count * max(harms)
     return total
 
 

@@ -6,13 +6,13 @@ from itertools import cycle, takewhile
 
 from msgspec import Struct
 
-from rules.commander.dirtside.body import Body, worth
+from rules.commander.dirtside.body import Body, cover_of, worth
 from rules.commander.dirtside.duties import Duty
-from rules.commander.dirtside.firepower import attack_effect, cover_of, expected
+from rules.commander.dirtside.firepower import attack_effect, expected
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
-from rules.dirtside.arms import armoury, fire_together, most_shots
+from rules.dirtside.arms import Arms, armoury, fire_together, most_shots
 from rules.dirtside.game import air_defence, opportunity, shots
 from rules.dirtside.game.area_defence import ads_grade
 from rules.dirtside.game.blows import blow_of
@@ -22,6 +22,7 @@ from rules.dirtside.procedures import Attack, Flak, Intercepting, Opportunity
 from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.sight import spot
 from rules.engine.dice import Die
+from rules.ww2 import sights
 
 # Fire that kills nobody still pins infantry down.
 PINNING = 0.01
@@ -38,6 +39,9 @@ THREAT = 3
 class Salvo(Struct, frozen=True):
     shots: tuple[Shot, ...] = ()
     worth: float = 0  # what the enemy can expect to lose
+    # Of a full move, how much may follow it at no cost to its aim, and how much at all.
+    free_share: float = 0.5
+    most_share: float = math.inf
 
     def orders(self) -> list[Order]:
         return [Fire(self.shots)] if self.shots else []
@@ -79,15 +83,22 @@ def _chances(
 def _chances_of(sit: Situation, firer: str, then_move: bool) -> list[_Chance]:
     """Of an element as it stands, at the enemy's units within its reach."""
     element = sit.state.elements[firer]
-    at, body = spot(sit.standpoint(element)), sit.army[element.unit]
-    near = (
-        f for f in sit.foes if math.dist(at, f.at) - f.spread <= body.reach_on(f) or element.carrier
-    )
+    if not shots.may_have_a_shot(sit, element):
+        return []
+    at, reaches = spot(sit.standpoint(element)), _reaches(sit, sit.army[element.unit])
+    near = (f for f, reach in reaches if math.dist(at, f.at) - f.spread <= reach or element.carrier)
     return _chances(sit, element, [each for foe in near for each in foe.standing], then_move, False)
+
+
+@remembered
+def _reaches(sit: Situation, body: Body) -> list[tuple[Body, int]]:
+    return [(foe, body.reach_on(foe)) for foe in sit.foes]
 
 
 def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
     """Shots are picked one by one, each counting on what the earlier ones will have left."""
+    if not chances:
+        return Salvo()
     elements = sit.state.elements
     left = dict.fromkeys([each.shot.target for each in chances], 1.0)
     picked: list[Shot] = []
@@ -105,7 +116,18 @@ def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
             if (other := each.shot).element != shot.element
             or (spare and fire_together(design, other.aim, shot.aim))
         ]
-    return Salvo(tuple(picked), total)
+    fired = [armoury(elements[shot.element].design)[shot.weapon] for shot in picked]
+    return Salvo(tuple(picked), total, *_shares_after(fired))
+
+
+def _shares_after(fired: Sequence[Arms]) -> tuple[float, ...]:
+    """A salvo's two shares of a move, if primitive sights make them less than the usual."""
+    if not (primitive := list(filter(sights.is_primitive, fired))):
+        return ()
+    return tuple(
+        min(sights.share_after(arms, then_move=hasty) for arms in primitive)
+        for hasty in (False, True)
+    )
 
 
 def _prize(sit: Situation, target: Element) -> float:

@@ -18,6 +18,5 @@ def shelling(sit: Situation, body: Body) -> Iterator[Order]:
     soft = (foe for foe in sit.foes if gunfire.is_soft(foe.lead)) if guns else ()
     for foe in sorted(soft, key=lambda foe: -foe.worth):
         able = tuple(gun.key for gun in guns if sit.sees(gun, foe.lead))
-        near = munitions.caught(sit, Zone(foe.at, radius=WIDEST_MISS)) if able else ()
-        if able and all(each.side != sit.side for each in near):
+        if able and not munitions.catches_friends(sit, Zone(foe.at, radius=WIDEST_MISS)):
             yield FireHE(able, foe.lead.key)

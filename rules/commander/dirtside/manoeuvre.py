@@ -52,7 +52,7 @@ class Plan(Struct, frozen=True):
     facing: float
     travel: bool = False
     fires_first: bool = False
-    hasty: bool = False  # it takes over half a move
+    hasty: bool = False  # it goes so far that it spoils the aim of a volley fired first
     evades: bool = False
 
 
@@ -193,12 +193,14 @@ class Manoeuvre:
 
     def _weighed(self, leg: Leg, prospects: float) -> Plan:
         way, cost, travel = leg
-        hasty = self.spent + cost > self.full / 2 + TOLERANCE
+        share = (self.spent + cost - TOLERANCE) / self.full
+        hasty = share > self.salvo.free_share
         there = self.lead
         if way:
             there = structs.replace(there, at=way[-1], dug_in=False, entered_wood_at=None)
-        now, later, danger, facing = self.threats.at(there, moving=hasty, moved=bool(way))
-        before = 0 if travel else self.salvo.worth * (HASTY_FIRE if hasty else 1)
+        now, later, danger, facing = self.threats.at(there, moving=share > 0.5, moved=bool(way))
+        forgone = travel or (bool(way) and share > self.salvo.most_share)
+        before = 0 if forgone else self.salvo.worth * (HASTY_FIRE if hasty else 1)
         after = now if self.may_fire and way and not travel else 0
         evades = bool(danger) and not (before or after or self.has_acted) and self._can_evade(cost)
         caution = self.temper.caution * (CAUTION if self.body.fights else TIMIDITY)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside.body import Body, worth
-from rules.commander.dirtside.firepower import cover_of, volley_worth
+from rules.commander.dirtside.firepower import volley_worth
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.dirtside.conditions import sealed
 from rules.dirtside.equipment import Munition
@@ -40,6 +40,12 @@ def caught(sit: Situation, zone: Zone) -> list[Element]:
         and not element.airborne
         and in_zone(zone, at)
     ]
+
+
+def catches_friends(sit: Situation, zone: Zone) -> bool:
+    reach, middle = zone.length / 2 + zone.radius + 0.1, spot(zone)
+    near = (b for b in _close_to(sit, middle, max(reach, USUAL_REACH)) if b.side == sit.side)
+    return any(not e.airborne and in_zone(zone, spot(e)) for body in near for e in body.standing)
 
 
 @remembered
@@ -92,4 +98,4 @@ def screens(sit: Situation, guns: int) -> Iterator[tuple[float, Point]]:
 
 
 def _volley(firer: Body, target: Body) -> float:
-    return volley_worth(firer, target, firer.gap(target), cover_of(target.lead))
+    return volley_worth(firer, target, firer.gap(target), target.cover)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from rules.commander.dirtside.body import Body
-from rules.commander.dirtside.firepower import cover_of, volley_worth
+from rules.commander.dirtside.firepower import volley_worth
 from rules.commander.dirtside.situation import Situation, site
 from rules.dirtside import weapons
 from rules.dirtside.arms import FRONT_ARC, armoury
@@ -24,9 +24,9 @@ BESIDE = 2
 def _tormentors(sit: Situation, body: Body) -> list[Body]:
     found = []
     for foe in sit.foes:
-        taken = volley_worth(foe, body, body.gap(foe), cover_of(body.lead))
+        taken = volley_worth(foe, body, body.gap(foe), body.cover)
         if foe.steady and taken > WORTH_HIDING_FROM * body.worth:
-            given = volley_worth(body, foe, body.gap(foe), cover_of(foe.lead))
+            given = volley_worth(body, foe, body.gap(foe), foe.cover)
             found += [foe] * (taken > OUTMATCHED * given and sit.sees(foe.lead, body.lead))
     return found
 

@@ -16,7 +16,7 @@ from rules.commander.dirtside import (
 from rules.commander.dirtside.body import Body, combatant
 from rules.commander.dirtside.doctrine import COMING, FIRST_TURN_TO_CONCEDE, is_beaten
 from rules.commander.dirtside.duties import Duty
-from rules.commander.dirtside.firepower import cover_of, volley_worth
+from rules.commander.dirtside.firepower import volley_worth
 from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside.game import batteries, turns, willingness
@@ -190,12 +190,13 @@ def _urgency(sit: Situation, unit: Unit, urgency: float) -> float:
 
 def _has_chores(sit: Situation, unit: Unit) -> bool:
     """Some things mend only when the unit is activated."""
+    if unit.under_fire or unit.panicked or unit.scattered:
+        return True
     members = sit.state.members(unit.key)
-    limbered = any(batteries.calibre(each) and each.carrier for each in members)
+    if any(each.systems_down or (each.carrier and batteries.calibre(each)) for each in members):
+        return True
     shaken = unit.known and at_worst(unit, Confidence.SHAKEN)
-    shaken = shaken and is_legal(sit, Choosing(sit.side), Rally(unit.key))
-    upset = unit.under_fire or unit.panicked or unit.scattered or shaken
-    return upset or limbered or any(each.systems_down for each in members)
+    return shaken and is_legal(sit, Choosing(sit.side), Rally(unit.key))
 
 
 def _is_under_the_guns(sit: Situation, body: Body) -> bool:
@@ -210,7 +211,7 @@ def _firepower(sit: Situation, body: Body) -> float:
     """Roughly, what the unit's best volley is worth from where it stands."""
     best = 0.0
     for foe in sit.foes:
-        volley = volley_worth(body, foe, math.dist(body.at, foe.at), cover_of(foe.lead))
+        volley = volley_worth(body, foe, math.dist(body.at, foe.at), foe.cover)
         if volley > best and (
             sit.sees(body.lead, foe.lead) or sit.sees(body.standing[-1], foe.lead)
         ):

@@ -12,7 +12,6 @@ from typing import Any, TypeVar, cast
 from rules.commander.dirtside.atlas import BERTH, Distances, Goal, atlas_of
 from rules.commander.dirtside.body import Body, worth
 from rules.commander.dirtside.memory import Memory
-from rules.dirtside.conditions import weatherbound
 from rules.dirtside.game import routes
 from rules.dirtside.game.play import Still
 from rules.dirtside.pieces import Element, Place
@@ -153,8 +152,7 @@ class Situation(Still):
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
 
     def can_move(self, body: Body) -> bool:
-        weather = self.state.house_rules.weather
-        return any(not weatherbound(element.design, weather) for element in body.mobile)
+        return body.can_move_in(self.state.house_rules.weather)
 
     def lead(self, unseen: float = USUAL_OBJECTIVE) -> float:
         """How far the side is ahead, if each objective that it has not seen is worth so much."""

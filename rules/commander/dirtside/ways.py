@@ -189,8 +189,7 @@ def _places(
     spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
     middle, at = stood[0][1], spot(element)
     reach = spacing * len(stood) + 1
-    covered = sit.atlas.shelters_within(middle, reach)
-    covered = covered if middle in covered else ()
+    covered = sit.atlas.shelters_within(middle, reach) if middle in sit.atlas.sheltered else ()
     beside = [
         rounded(offset(other, facing + turn, spacing))
         for _, other in stood
@@ -203,7 +202,7 @@ def _places(
     behind = offset(middle, facing, -spacing)
     beside.sort(key=lambda place: awkwardness(place) - min(math.dist(place, behind), 3) / 2)
     for place in (*sorted(covered, key=awkwardness), *beside):
-        apart = all(math.dist(place, other) >= spacing * 0.7 for _, other in stood)
+        apart = min([math.dist(place, other) for _, other in stood]) >= spacing * 0.7
         fits = apart and sit.field.holds(place) and not _strays(element, place, stood)
         fits = fits and not sit.is_mined(element, (place,))
         if fits and can_stand(element.design, sit.ground.patch_at(place)):

@@ -23,6 +23,7 @@ from rules.ww2 import fire as period_fire
 from rules.ww2.sights import is_primitive
 
 SMALL_ARMS = (System.RIFLES, System.APSW)
+_BANDS = tuple(Band)
 _POSTURE_COVER = {Posture.HULL_DOWN: Cover.HULL_DOWN, Posture.TURRET_DOWN: Cover.TURRET_DOWN}
 
 
@@ -55,7 +56,8 @@ def _direct(
 ) -> tuple[Attack, ...]:
     _check_suitable(scene, firer, arms, target)
     origin = scene.standpoint(firer)
-    hasty = arms.sights is not None and period_fire.is_hasty(
+    primitive = is_primitive(arms)
+    hasty = primitive and period_fire.is_hasty(
         scene, firer, arms, then_move=then_move or _is_fleeing(scene, firer)
     )
     if arms.gun and target.vehicle:
@@ -64,8 +66,8 @@ def _direct(
             raise out_of_range(firer, arms, target, arms.reach, "DS-7.2")
         check_line(scene, origin, arms, target)
         covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
-        moving = hasty if is_primitive(arms) else then_move or _moves_over_half(scene, firer)
-        return (_gun_attack(scene, firer, arms, target, Band(band), covers, moving, module),)
+        moving = hasty if primitive else then_move or _moves_over_half(scene, firer)
+        return (_gun_attack(scene, firer, arms, target, _BANDS[band], covers, moving, module),)
     if module is not None:
         raise Refused("module", "DS-3.15", "Only a gun can pick a module. Leave it to chance.")
     reach, rule = _reach(scene, firer, arms, hasty)
@@ -125,8 +127,9 @@ def _check_suitable(scene: Scene, firer: Element, arms: Arms, target: Element) -
 
 def check_provoked(scene: Scene, firer: Element, target: Element) -> None:
     unit = scene.state.units[firer.unit]
-    provoked = unit.attacked_by.get(target.unit, -1) >= max(scene.state.turn - 1, 0)
-    if unit.confidence is Confidence.ROUTED and not provoked:
+    if unit.confidence is not Confidence.ROUTED:
+        return
+    if unit.attacked_by.get(target.unit, -1) < max(scene.state.turn - 1, 0):
         message = f"{unit.name} is Routed. It fires only at a unit that has just attacked it."
         raise Refused("routed", "DS-5.2", message)
 
@@ -200,18 +203,19 @@ def _gun_attack(
 ) -> Attack:
     signature, weather = signature_of(target), scene.state.house_rules.weather
     empty = scene.state.secrets[firer.unit].out_of_ammunition and spends_ammunition(arms)
+    obscured_by: tuple[str, ...] = (hit.SMOKE,) * _behind_smoke(scene, firer, target)
+    if weather.heavy:
+        obscured_by += (weather.capitalize(),)
+    if moving and is_primitive(arms):
+        obscured_by, moving = (*obscured_by, hit.ON_THE_MOVE), False
     sights = hit.gun_aim(
         arms.fire_control,
         band,
         signature,
-        moving=moving and not is_primitive(arms),
+        moving=moving,
         damaged=_damaged(firer, arms),
         out_of_ammunition=empty,
-        obscured_by=(
-            *[hit.SMOKE] * _behind_smoke(scene, firer, target),
-            *[weather.capitalize()] * weather.heavy,
-            *[hit.ON_THE_MOVE] * (moving and is_primitive(arms)),
-        ),
+        obscured_by=obscured_by,
     )
     if module is not None and (band is not Band.CLOSE or module not in standing_modules(target)):
         message = "Only a standing module, at Close range, can be picked. Leave it to chance."
@@ -282,10 +286,10 @@ def _is_fleeing(scene: Scene, firer: Element) -> bool:
 
 
 def _moves_over_half(scene: Scene, firer: Element) -> bool:
-    return (
-        _is_fleeing(scene, firer)
-        or scene.effort(firer).spent > full_move(scene, firer) / 2 + TOLERANCE
-    )
+    if _is_fleeing(scene, firer):
+        return True
+    spent = scene.effort(firer).spent
+    return spent > 0 and spent > full_move(scene, firer) / 2 + TOLERANCE
 
 
 def _damaged(firer: Element, arms: Arms) -> bool:

@@ -36,7 +36,7 @@ class Scene:
 
     def effort(self, element: Element) -> Effort:
         activation = self.state.activations.get(element.unit)
-        return activation.effort(element.key) if activation else NO_EFFORT
+        return activation.efforts.get(element.key, NO_EFFORT) if activation else NO_EFFORT
 
     def standpoint(self, element: Element) -> Element:
         """What to measure from: a passenger is wherever its carrier is."""
@@ -106,11 +106,15 @@ class Still(Scene):
         return self._in_view[side]
 
     @cached
-    def _aboard(self) -> list[Element]:
-        return [each for each in self.state.elements.values() if each.carrier and each.present]
+    def _aboard(self) -> dict[str, list[Element]]:
+        aboard: dict[str, list[Element]] = {}
+        for each in self.state.elements.values():
+            if each.carrier and each.present:
+                aboard.setdefault(each.carrier, []).append(each)
+        return aboard
 
     def passengers(self, carrier: str) -> list[Element]:
-        return [each for each in self._aboard if each.carrier == carrier]
+        return self._aboard.get(carrier, [])
 
 
 class Play(Scene):

@@ -157,6 +157,14 @@ def _fires_after_moving(design: Design) -> bool:
     return not all(map(must_halt, armoury(design).values()))
 
 
+def may_have_a_shot(scene: Scene, firer: Element) -> bool:
+    """False for most of those who cannot fire, before any target is looked at."""
+    effort, design = scene.effort(firer), firer.design
+    if effort.acted or effort.travelled or firer.systems_down:
+        return False
+    return not (design.period and effort.moved) or _fires_after_moving(design)
+
+
 def possible_shots(
     scene: Scene,
     firers: Sequence[Element],
@@ -168,12 +176,9 @@ def possible_shots(
     """Every legal shot of these firers at these targets."""
     table = scene.table
     for firer in firers:
+        if not may_have_a_shot(scene, firer):
+            continue
         origin, design = scene.standpoint(firer), firer.design
-        effort = scene.effort(firer)
-        if effort.acted or effort.travelled or firer.systems_down:
-            continue
-        if design.period and effort.moved and not _fires_after_moving(design):
-            continue
         seen = [
             target
             for target in targets
@@ -182,7 +187,13 @@ def possible_shots(
             and table.sees(origin, target)
         ]
         for name in armoury(design) if seen else ():
-            if not (suited := [each for each in seen if _reach_of(design, name, each.design) > 0]):
+            suited = [
+                target
+                for target in seen
+                if (reach := _reach_of(design, name, target.design)) > 0
+                and (target.airborne or table.asks_people or table.within(origin, target, reach))
+            ]
+            if not suited:
                 continue
             try:
                 check_can_fire(scene, firer)

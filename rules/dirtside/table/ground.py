@@ -1,7 +1,7 @@
 """A battlefield's terrain as geometry: what lies at a point, and along a line."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -76,12 +76,20 @@ def _shape(feature: Feature) -> BaseGeometry:
     return shapely.make_valid(shapely.Polygon(feature.points))
 
 
+@lru_cache(maxsize=8)
+def _drawn(battlefield: Battlefield) -> list[tuple[Feature, BaseGeometry, Outline]]:
+    """Kept, since a battle's ground is made anew each time that it is scarred."""
+    shapes = ((feature, _shape(feature)) for feature in battlefield.features)
+    return [(feature, shape, Outline(shape)) for feature, shape in shapes]
+
+
 class Ground:
     def __init__(self, battlefield: Battlefield, scars: Scars, weather: Weather) -> None:
         self.battlefield = battlefield
         self._open = Patch(weather=weather)
-        self._shapes = [(feature, _shape(feature)) for feature in battlefield.features]
-        outlines = [(feature, Outline(shape)) for feature, shape in self._shapes]
+        drawn = _drawn(battlefield)
+        self._shapes = [(feature, shape) for feature, shape, _ in drawn]
+        outlines = [(feature, outline) for feature, _, outline in drawn]
         hills = [(f.level, shape) for f, shape in self._shapes if f.terrain in HIGH_GROUND]
         levels = {
             level: shapely.union_all([shape for height, shape in hills if height >= level])
@@ -153,7 +161,7 @@ class Ground:
                 return rounded((x, y))
         return None
 
-    def _overlap(self, patches: list[Patch]) -> Patch:
+    def _overlap(self, patches: Sequence[Patch]) -> Patch:
         return _merged(self._open, *patches) if patches else self._open
 
     def _union(self, terrains: Iterable[Terrain], but: Container[int] = ()) -> BaseGeometry:
@@ -162,6 +170,10 @@ class Ground:
 
     def _patch_at(self, point: Point) -> Patch:
         return self._overlap(self._areas.at(point))
+
+    def patches_over(self, xs: Sequence[float], ys: Sequence[float]) -> list[list[Patch]]:
+        """As `patch_at` for each point of a grid, row by row."""
+        return [list(map(self._overlap, row)) for row in self._areas.over(xs, ys)]
 
     def _level_at(self, point: Point) -> int:
         return max(self._hills.at(point), default=0)

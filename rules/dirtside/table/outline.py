@@ -5,10 +5,11 @@ Shapely for each intersection takes about twenty times as long.
 """
 
 import math
+from bisect import bisect, bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from typing import Generic, TypeVar
 
 import shapely
@@ -18,7 +19,6 @@ from rules.engine.geometry import Point, distance_to_segment, nearest_on_segment
 
 # Shorter crossings are a line grazing a corner, or rounding error.
 GRAZE = 1e-7
-SQUARE = 8.0
 RIM_SQUARE = 3.0
 
 EntryT = TypeVar("EntryT")
@@ -53,6 +53,11 @@ class Outline:
                 inside = not inside
         return inside
 
+    def widths(self, y: float) -> list[float]:
+        """Where a row of the table enters and leaves it, by turns. It agrees with `holds`."""
+        edges = (edge for edge in self.edges if (edge[1] > y) != (edge[3] > y))
+        return sorted([ax + (y - ay) * (bx - ax) / (by - ay) for ax, ay, bx, by in edges])
+
     def crossings(self, start: Point, end: Point) -> list[tuple[float, float]]:
         """The parts of a line that lie inside, as shares of its length."""
         (x, y), (ex, ey) = start, end
@@ -70,15 +75,17 @@ class Outline:
             side_a = dx * ay - dy * ax - level
             for bx, by in ring:
                 side_b = dx * by - dy * bx - level
-                if (side_a > 0.0) is not (side_b > 0.0):
+                if (side_b <= 0.0) if side_a > 0.0 else (side_b > 0.0):
                     shares.append(((ax - x) * (by - ay) - (ay - y) * (bx - ax)) / (side_b - side_a))
                 ax, ay, side_a = bx, by, side_b
+        if not shares:
+            return []
         # The endless line enters and leaves by turns, so its sorted crossings pair off.
         shares.sort()
         parts = []
-        for index in range(0, len(shares), 2):
-            enter, leave = shares[index], shares[index + 1]
-            enter, leave = enter if enter > 0 else 0.0, leave if leave < 1 else 1.0
+        while shares:
+            enter, leave = shares.pop(0), shares.pop(0)
+            enter, leave = max(0.0, enter), min(1.0, leave)
             if leave - enter > GRAZE:
                 parts.append((enter, leave))
         return parts
@@ -87,41 +94,79 @@ class Outline:
 _Bounded = tuple[float, float, float, float, float, tuple[Outline, EntryT]]
 
 
+class _Ranks:
+    """Which of some values are no greater than a limit, as the bits of a number."""
+
+    def __init__(self, values: Sequence[float]) -> None:
+        order = sorted(range(len(values)), key=values.__getitem__)
+        self.values = [values[n] for n in order]
+        self.bits = list(accumulate((1 << n for n in order), initial=0))
+
+
 class Index(Generic[EntryT]):
-    """Outlines, each with its meaning, looked up by the squares of the table that they touch."""
+    """Outlines, each with its meaning, looked up by the boxes that bound them."""
 
     def __init__(self, entries: Iterable[tuple[Outline, EntryT]]) -> None:
         self._entries = [(*entry[0].extent, entry) for entry in entries if entry[0].edges]
-        self._between = lru_cache(1 << 14)(self._touching)
-        self._rows = lru_cache(1 << 12)(self._reaching)
+        outlines = [entry[-1][0] for entry in self._entries]
+        self._sides = (
+            _Ranks([each.west for each in outlines]),
+            _Ranks([-each.east for each in outlines]),
+            _Ranks([each.north for each in outlines]),
+            _Ranks([-each.south for each in outlines]),
+        )
+        self._listed = lru_cache(1 << 14)(self._list)
 
     def at(self, point: Point) -> list[EntryT]:
-        column, row = point[0] // SQUARE, point[1] // SQUARE
-        near = self._between(column, row, column, row)
-        return [meaning for _, _, _, _, _, (outline, meaning) in near if outline.holds(point)]
+        x, y = point
+        near = self._touching(x, x, y, y)
+        return [each[-1][1] for each in near if each[-1][0].holds(point)] if near else []
+
+    def over(self, xs: Sequence[float], ys: Sequence[float]) -> list[list[tuple[EntryT, ...]]]:
+        """What is at each point of a grid, row by row. Both its axes are in rising order."""
+        grid: list[list[tuple[EntryT, ...]]] = [[()] * len(xs) for _ in ys]
+        for *_, (outline, meaning) in self._entries:
+            for row in range(bisect_left(ys, outline.north), bisect(ys, outline.south)):
+                columns = [bisect_left(xs, x) for x in outline.widths(ys[row])]
+                for first, last in zip(columns[::2], columns[1::2], strict=True):
+                    grid[row][first:last] = [(*each, meaning) for each in grid[row][first:last]]
+        return grid
 
     def along(self, start: Point, end: Point) -> list[tuple[Outline, EntryT]]:
         """All that a line might cross: those near it whose circles and boxes it cuts."""
         (x, y), (ex, ey) = start, end
+        west, east = (x, ex) if x < ex else (ex, x)
+        near = self._touching(west, east, y, ey) if y < ey else self._touching(west, east, ey, y)
+        if not near:
+            return []
         length = math.dist(start, end) or 1.0
         dx, dy = (ex - x) / length, (ey - y) / length
-        level = dx * y - dy * x
-        near = self._between(x // SQUARE, y // SQUARE, ex // SQUARE, ey // SQUARE)
-        across, down = abs(dy), abs(dx)
+        level, across, down = dx * y - dy * x, abs(dy), abs(dx)
         return [
             entry
             for cx, cy, r, wide, deep, entry in near
-            if -r <= (aside := dx * cy - dy * cx - level) <= r
-            and abs(aside) <= wide * across + deep * down
+            if (aside := abs(dx * cy - dy * cx - level)) <= r
+            and aside <= wide * across + deep * down
         ]
 
-    def _touching(self, *squares: float) -> list[_Bounded[EntryT]]:
-        west, east = min(squares[::2]) * SQUARE, (max(squares[::2]) + 1) * SQUARE
-        rows = self._rows(min(squares[1::2]) * SQUARE, (max(squares[1::2]) + 1) * SQUARE)
-        return [each for each in rows if each[-1][0].west <= east and each[-1][0].east >= west]
+    def _touching(
+        self, west: float, east: float, north: float, south: float
+    ) -> list[_Bounded[EntryT]]:
+        wests, easts, norths, souths = self._sides
+        return self._listed(
+            wests.bits[bisect(wests.values, east)]
+            & easts.bits[bisect(easts.values, -west)]
+            & norths.bits[bisect(norths.values, south)]
+            & souths.bits[bisect(souths.values, -north)]
+        )
 
-    def _reaching(self, north: float, south: float) -> list[_Bounded[EntryT]]:
-        return [e for e in self._entries if e[-1][0].north <= south and e[-1][0].south >= north]
+    def _list(self, bits: int) -> list[_Bounded[EntryT]]:
+        found = []
+        while bits:
+            lowest = bits & -bits
+            found.append(self._entries[lowest.bit_length() - 1])
+            bits ^= lowest
+        return found
 
 
 class Rim:

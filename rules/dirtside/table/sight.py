@@ -73,15 +73,17 @@ class Sight:
         height = self._ground.level_at(aim) + EYE_HEIGHT
         return not eye.inside and self._clear(eye, aim, height, aiming=True)
 
-    def of_marker(self, viewer: Element, at: Point) -> bool:
-        eye = self._eye(viewer.viewpoint)
-        if not viewer.airborne and math.dist(eye.at, at) <= STUMBLE:
-            return True
-        if eye.inside or self._ground.patch_at(at).inside:
-            return False
-        if eye.high:
-            return self.of_aim(viewer, at)
-        return self._clear(eye, at, self._ground.level_at(at) + EYE_HEIGHT)
+    def of_marker(self, viewers: Sequence[Element], at: Point) -> bool:
+        """Whether any of them spots it."""
+        inside, height = self._ground.patch_at(at).inside, self._ground.level_at(at) + EYE_HEIGHT
+        for viewer in viewers:
+            if not viewer.airborne and math.dist(spot(viewer), at) <= STUMBLE:
+                return True
+            if inside or (eye := self._eye(viewer.viewpoint)).inside:
+                continue
+            if self.of_aim(viewer, at) if eye.high else self._clear(eye, at, height):
+                return True
+        return False
 
     def inside(self, element: Element) -> bool:
         return self._eye(element.viewpoint).inside
@@ -105,10 +107,11 @@ class Sight:
         return math.dist(first, second) <= self._limit + SLACK
 
     def _clear(self, eye: _Eye, at: Point, height: float, *, aiming: bool = False) -> bool:
-        if not self._in_range(eye.at, at):
+        start = eye.at
+        if math.dist(start, at) > self._limit + SLACK:
             return False
         # Always traced the same way round, so that sight is mutual even along a corner.
-        line = (eye.at, eye.height, at, height) if eye.at < at else (at, height, eye.at, eye.height)
+        line = (start, eye.height, at, height) if start < at else (at, height, start, eye.height)
         if not self._ground.clear(*line, at if aiming else None):
             return False
         return not (self._clouds and rises_above(self._clouds, *line))

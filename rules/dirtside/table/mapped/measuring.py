@@ -50,8 +50,7 @@ class MappedMeasuring(MappedGround):
     def markers_spotted(
         self, viewers: Elements, markers: Sequence[HiddenMarker]
     ) -> list[HiddenMarker]:
-        sight = self.sight
-        return [m for m in markers if any(sight.of_marker(viewer, spot(m)) for viewer in viewers)]
+        return [marker for marker in markers if self.sight.of_marker(viewers, spot(marker))]
 
     def shelter(self, element: Element, firer: Element | None = None) -> Shelter:
         found = self.shelter_at(spot(element))

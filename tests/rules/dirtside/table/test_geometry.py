@@ -141,3 +141,11 @@ def test_the_nearest_point_of_a_rim_is_the_one_that_shapely_finds(seed):
         at = chance.uniform(west, east), chance.uniform(north, south)
         line = shapely.shortest_line(shape.boundary, shapely.Point(at))
         assert rim.nearest(at) == (pytest.approx(line.coords[0]) if line.length <= 1 else None)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_grid_finds_the_ground_that_each_of_its_points_does(seed):
+    wood = Feature(Terrain.LIGHT_WOODS, ((12, 12), (24, 12), (24, 20), (12, 20)))  # on the lines
+    ground = table_of((wood, *random_table(random.Random(seed))[1])).ground
+    xs, ys = range(0, 73, 2), range(0, 49, 2)
+    assert ground.patches_over(xs, ys) == [[ground.patch_at((x, y)) for x in xs] for y in ys]
