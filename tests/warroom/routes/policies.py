@@ -156,7 +156,7 @@ allow(
     api:forces:notes api:forces:honours api:forces:element
     *logistics:supply *logistics:priorities logistics:purchases *logistics:convoys
     *logistics:free_depot *logistics:ledger logistics:cancel *logistics:convoy *logistics:resupply
-    *logistics:upkeep logistics:reorganise *logistics:repair
+    api:logistics:replace *logistics:upkeep logistics:reorganise *logistics:repair
     api:logistics:supply_map api:logistics:by_turn api:logistics:statement api:logistics:designs
     api:logistics:buy api:logistics:purchase api:logistics:regroup
     *war:muster *history:rolls api:history:history *forecasts:doctrine story:report forecasts:attack
