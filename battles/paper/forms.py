@@ -159,7 +159,8 @@ class ReportForm:
 
     @property
     def ending(self) -> Control:
-        options = [("", "Choose…"), *self.sheet.blank.endings.items()]
+        unsaid = "As the victor and reason below say" if self.sheet.amends else "Choose…"
+        options = [("", unsaid), *self.sheet.blank.endings.items()]
         return self._control("ending", "How it ended", options, subject="ending")
 
     @property

@@ -131,7 +131,10 @@ def pack_for(battle: Battle, key: str) -> Pack:
         ),
         sealed=tuple(clerk.sealed(setup, key, battle.seed)) if is_sealed else (),
         endings=tuple(blank.endings.values()),
-        questions=tuple(count.label for count in blank.counts),
+        questions=(
+            *(count.label for count in blank.counts),
+            *(f"{ally.name} left the field early" for ally in setup.allies.values()),
+        ),
     )
 
 

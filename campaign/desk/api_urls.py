@@ -14,6 +14,7 @@ desk = [
     path("battles/<uuid:uuid>/open/", views.OpenBattleView.as_view(), name="open_battle"),
     path("loose-ends/", views.LooseEndsView.as_view(), name="loose_ends"),
     path("loose-ends/<uuid:uuid>/settle/", views.SettleView.as_view(), name="settle"),
+    path("latecomer/", views.LatecomerView.as_view(), name="latecomer"),
     path("players/", views.PlayersView.as_view(), name="players"),
     path("players/<uuid:uuid>/replace/", views.ReplaceView.as_view(), name="replace"),
 ]

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django import forms
@@ -53,6 +53,18 @@ class ControlForm(ReasonForm):
         holders = [("", "Nobody"), *((faction.key, faction.name) for faction in factions)]
         self.fields["sector"] = forms.ChoiceField(choices=_sectors(atlas))
         self.fields["holder"] = forms.ChoiceField(label="Held by", choices=holders, required=False)
+
+
+class LatecomerForm(ReasonForm):
+    name = forms.CharField(label="Name of the faction", max_length=60)
+    sector = forms.ChoiceField()
+
+    def __init__(self, *args: Any, atlas: Atlas, held: Collection[str]) -> None:
+        super().__init__(*args)
+        taken = {*held} - {self.data.get("sector")}  # A second click is the service's to answer.
+        free = [(key, name) for key, name in _sectors(atlas) if key not in taken]
+        self.has_room = bool(free)
+        self.fields["sector"] = forms.ChoiceField(label="It starts in", choices=free)
 
 
 class UnitForm(ReasonForm):

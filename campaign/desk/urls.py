@@ -16,6 +16,7 @@ desk = [
     path("battles/<uuid:uuid>/", reports.amend, name="amend"),
     path("battles/<uuid:uuid>/open/", reports.open_battle, name="open_battle"),
     path("players/", players.players, name="players"),
+    path("latecomer/", players.latecomer, name="latecomer"),
     path("players/<uuid:uuid>/", players.replace, name="replace"),
     path("departures/<uuid:uuid>/", players.departure, name="departure"),
 ]

@@ -23,6 +23,7 @@ from campaign.logistics.raids import Roads, plunder
 from campaign.logistics.rear import Rear, rear_of
 from campaign.logistics.upkeep import faction_upkeep, income_on_a_map, income_pay
 from campaign.war.models import Faction, Turn
+from core.errors import RefusedError
 from rules.campaign.ladder import Outcome, income
 from rules.campaign.stores import MINES, REQUISITION, starting_stock
 
@@ -46,6 +47,16 @@ def force_stock(turn: Turn, force: Force, *, new_player: bool = False) -> None:
         units = [unit for unit in staff.units if unit.force_id == force.pk]
         if _commission(staff, units) and new_player:
             _stock(staff, 1)
+
+
+def faction_stock(turn: Turn, faction: Faction, sector: str) -> None:
+    """Open and stock the first depot of a faction that joins a map war late."""
+    with _staff(turn, faction) as staff:
+        if sector in staff.rear.depots:
+            message = f"{staff.rear.atlas.name(sector)} has a depot already. Choose another sector."
+            raise RefusedError("sector_taken", message, "sector", status=409)
+        depots.depot_open(staff, sector)
+        _stock(staff, staff.rear.players(faction))
 
 
 def supply_distances(turn: Turn) -> dict[str, dict[str, int]]:

@@ -9,7 +9,8 @@ from django.core.exceptions import ValidationError
 from campaign.war.forms import FoundingForm
 from campaign.war.founding import Command, FactionPlan
 from campaign.war.models import MOST_FACTIONS, Faction, Schedule
-from campaign.war.schedules import SchedulePlan, time_zones
+from campaign.war.schedules import SchedulePlan
+from core.time_zones import time_zone_choices
 
 LONGEST_NAME = 60
 
@@ -17,7 +18,10 @@ LONGEST_NAME = 60
 class MapWarForm(FoundingForm):
     factions = forms.CharField(
         label=f"Factions, from 2 to {MOST_FACTIONS}",
-        help_text="One to a line. A faction can have several players, or be the computer's.",
+        help_text=(
+            "One to a line. A faction can have several players, or be the computer's. Their "
+            "colours go in this order: blue, red, green, gold, purple, teal, pink and grey."
+        ),
         max_length=2000,
         widget=forms.Textarea({"rows": 4, "placeholder": "Northern League\nSouthern Compact"}),
     )
@@ -80,8 +84,7 @@ class ScheduleForm(forms.Form):
         help_text="Without them, a turn moves on when everyone is ready, or when you say.",
     )
     time_zone = forms.ChoiceField(
-        choices=lambda: [(zone, zone.replace("_", " ")) for zone in time_zones().values()],
-        help_text="Each member sees the deadlines in their own.",
+        choices=time_zone_choices, help_text="Each member sees the deadlines in their own."
     )
     weekday = forms.TypedChoiceField(
         label="A turn ends on", choices=list(enumerate(calendar.day_name)), coerce=int

@@ -96,6 +96,11 @@ def campaign_create(
 def faction_add(campaign: Campaign, plan: FactionPlan) -> Faction:
     campaign_lock(campaign)
     require_mustering(campaign)
+    return faction_enter(campaign, plan)
+
+
+def faction_enter(campaign: Campaign, plan: FactionPlan) -> Faction:
+    """The caller holds the lock."""
     others = list(campaign.factions.all())
     if len(others) == MOST_FACTIONS:
         message = f"A campaign has at most {MOST_FACTIONS} factions."

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from accounts.invitations import invitation_create, invitations_open
 from accounts.models import Invitation, User
@@ -107,6 +108,8 @@ def accept(invitation: Invitation, user: User) -> str:
         message = "You umpire this campaign. Send this link to the player that it is for."
         raise RefusedError("own_invitation", message, status=409)
     campaign_join(campaign, user, faction)
+    if faction and campaign.is_running and not faction.forces.exists():
+        return f"{reverse('forces:muster', args=[campaign.slug])}#{faction.key}"  # a latecomer
     return campaign.get_absolute_url()
 
 

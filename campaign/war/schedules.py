@@ -4,13 +4,13 @@ import datetime as dt
 from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django.db import transaction
 
 from campaign.war.models import Campaign, Schedule
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
+from core.time_zones import time_zone_choices
 
 LONGEST_TURN = 60
 
@@ -56,7 +56,7 @@ def _checked(plan: SchedulePlan) -> dict[str, Any]:
 
 @cache
 def time_zones() -> dict[str, str]:
-    return {zone.casefold(): zone for zone in sorted(available_timezones())}
+    return {zone.casefold(): zone for zone, _ in time_zone_choices()}
 
 
 def _check(plan: SchedulePlan) -> None:

@@ -56,6 +56,11 @@ class ControlIn(Reasoned, frozen=True, kw_only=True):
     holder: str = ""
 
 
+class LatecomerIn(Reasoned, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(max_length=60, pattern=r"\S")]
+    sector: str
+
+
 class RollIn(Reasoned, frozen=True, kw_only=True):
     score: int
 
@@ -97,6 +102,10 @@ class DeskOut(Struct):
     deadline: datetime | None
     blockers: list[BlockerOut]
     events: list[str]
+
+
+class LatecomerOut(Struct):
+    faction: str
 
 
 class NewsOut(Struct):

@@ -13,6 +13,7 @@ from campaign.desk import amendments, players, positions, secrets, selectors
 from campaign.desk.api import shapes
 from campaign.desk.blockers import Desk
 from campaign.desk.events import pending_events
+from campaign.desk.latecomers import faction_admit
 from campaign.desk.models import Departure, LooseEnd
 from campaign.desk.remedies import Deed, remedy_apply
 from campaign.desk.rolls import roll_correct
@@ -191,6 +192,16 @@ class PlayersView(APIView):
         members = map(_person, campaign.memberships.select_related("user", "faction"))
         departures = map(_person, selectors.departures_of(campaign))
         return shaped_response(shapes.PlayersOut([*members], [*departures]), shapes.PlayersOut)
+
+
+class LatecomerView(APIView):
+    @takes(shapes.LatecomerIn, shapes.LatecomerOut)
+    def post(self, request: Request, slug: str) -> Response:
+        """Bring a new faction into a map war that is under way, in a sector that nobody holds."""
+        campaign, _, _ = find_desk(request, slug)
+        said = asdict(decoded(shapes.LatecomerIn, request))
+        faction = faction_admit(campaign, **said, by=signed_in(request))
+        return shaped_response({"faction": faction.key}, shapes.LatecomerOut)
 
 
 class ReplaceView(APIView):

@@ -5,11 +5,13 @@ from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.access import Role, Standing, signed_in
-from campaign.desk.forms import DepartureForm, ReasonForm
+from campaign.atlas.selectors import atlas_of, control_of
+from campaign.desk.forms import DepartureForm, LatecomerForm, ReasonForm
+from campaign.desk.latecomers import faction_admit
 from campaign.desk.models import Departure
 from campaign.desk.players import departure_settle, member_leave, player_replace
 from campaign.desk.selectors import departures_of
@@ -34,6 +36,22 @@ def players(request: HttpRequest, slug: str) -> HttpResponse:
         "invitations": links_to(campaign, factions, request.build_absolute_uri),
     }
     return render(request, "desk/players.html", context)
+
+
+def latecomer(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, standing = find_campaign(request, slug, Role.UMPIRE)
+    if not campaign.has_map:
+        raise Http404
+    if campaign.is_mustering:
+        return redirect("setup:factions", slug)
+    form = LatecomerForm(request.POST or None, atlas=atlas_of(campaign), held=control_of(campaign))
+    if form.is_valid():
+        with refusals_on(form):
+            faction = faction_admit(campaign, **form.cleaned_data, by=signed_in(request))
+            messages.success(request, f"{faction} has joined. Its player can now send in a force.")
+            return redirect("desk:players", slug)
+    context = {"campaign": campaign, "standing": standing, "form": form}
+    return render(request, "desk/latecomer.html", context)
 
 
 def replace(request: HttpRequest, slug: str, uuid: UUID) -> HttpResponse:

@@ -185,7 +185,7 @@ allow(
     api:setup:faction desk:remedy *desk:preview desk:rollback desk:correct desk:faction
     *desk:open_secrets *desk:unit *desk:roll *desk:settle *desk:amend *desk:open_battle
     *desk:players *desk:replace desk:departure api:desk:desk api:desk:control api:desk:place
-    api:desk:loose_ends *strategy:play_out *bulletins:webhook *bulletins:trial
+    *desk:latecomer api:desk:loose_ends *strategy:play_out *bulletins:webhook *bulletins:trial
     bulletins:remove""",
     read=UMPIRE,
     write=UMPIRE,
