@@ -1,6 +1,6 @@
 """What happens to a battle outside its rules of play."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,17 +9,19 @@ from rules.base_seven import commands as c
 from rules.base_seven.events import manoeuvre, sequence
 from rules.base_seven.game import damage, dispatch, victory
 from rules.base_seven.game.play import Play
-from rules.base_seven.numbers import Health
-from rules.base_seven.state import Element, Ending, Formation, Place, State
+from rules.base_seven.numbers import COVERS, Health
+from rules.base_seven.state import Element, Ending, Formation, Place, State, Stores
 from rules.engine.decisions import Control, Decision, Field, Option, Refused
 from rules.engine.dice import Dice, Throw
 from rules.engine.events import Event
 from rules.engine.geometry import rounded
 from rules.engine.referee import Answer, Interrupt, Orders, Ruling
+from rules.engine.troops import Confidence, Quality
 
 SPREAD = "spread"
 MOST_MARKERS = 99
-_CONDITIONS = tuple(Option(each, each.capitalize()) for each in ("whole", "damaged", "destroyed"))
+_CONDITIONS = ("whole", "damaged", "destroyed")
+_LEVELS = {"quality": Quality, "confidence": Confidence}
 _YES_NO = (Option(True, "Yes"), Option(False, "No"))
 _HARMLESS = (
     *(sequence.Awaited, sequence.Deployed, sequence.HeldBack, sequence.OrdersPlaced),
@@ -66,36 +68,13 @@ class BaseSevenReferee:
 
 def _rulings(view: State) -> Iterator[Ruling]:
     for unit in view.units.values():
-        if unit.place is Place.TABLE:
-            field = Field(
-                Control.CHOICE, "suppressed", "Suppressed", _YES_NO, default=unit.suppressed
-            )
-            yield Ruling(f"unit:{unit.key}", unit.name, unit.name, (field,))
-            for each in (e for e in view.roster(unit.key) if not e.departed):
-                yield Ruling(f"element:{each.key}", unit.name, each.name, tuple(_fields(each)))
+        yield Ruling(f"unit:{unit.key}", unit.name, unit.name, tuple(_unit_fields(view, unit)))
+        for each in view.roster(unit.key) if unit.place is Place.TABLE else ():
+            if not each.departed:
+                fields = tuple(_element_fields(each))
+                yield Ruling(f"element:{each.key}", unit.name, each.name, fields)
         if stores := view.stores.get(unit.key):
-            fields: tuple[Field, ...] = tuple(
-                Field(
-                    Control.CHOICE,
-                    name,
-                    name.replace("_", " ").capitalize(),
-                    _YES_NO,
-                    default=getattr(stores, name),
-                )
-                for name in ("out_of_ammunition", "out_of_fuel")
-            )
-            if unit.place is Place.OFF_TABLE:
-                left = stores.markers
-                fields = (
-                    Field(
-                        Control.NUMBER,
-                        "markers",
-                        "Missions left",
-                        low=0,
-                        high=MOST_MARKERS,
-                        default=left,
-                    ),
-                )
+            fields = tuple(_stores_fields(unit, stores))
             yield Ruling(f"stores:{unit.key}", unit.name, f"The stores of {unit.name}", fields)
     holders = (Option("", "Nobody"), *(Option(key, side.name) for key, side in view.sides.items()))
     for objective in view.objectives:
@@ -103,12 +82,45 @@ def _rulings(view: State) -> Iterator[Ruling]:
         yield Ruling(f"objective:{objective.name}", "Objectives", objective.name, (field,))
 
 
-def _fields(element: Element) -> Iterator[Field]:
-    health, most = element.health, element.design.damage_capacity
+def _flag(name: str, label: str, now: bool) -> Field:
+    return Field(Control.CHOICE, name, label, _YES_NO, default=now)
+
+
+def _choice(name: str, values: Iterable[str], now: str) -> Field:
+    options = tuple(Option(str(value), value.capitalize()) for value in values)
+    return Field(Control.CHOICE, name, name.capitalize(), options, default=str(now))
+
+
+def _number(name: str, label: str, now: int, high: int) -> Field:
+    return Field(Control.NUMBER, name, label, low=0, high=high, default=now)
+
+
+def _unit_fields(view: State, unit: Formation) -> Iterator[Field]:
+    yield _choice("quality", Quality, unit.quality)
+    if unit.place is not Place.OFF_TABLE:
+        yield _choice("confidence", Confidence, unit.confidence)
+        yield _flag("suppressed", "Suppressed", unit.suppressed)
+    if unit.place is Place.TABLE and view.house_rules.go_go_go:
+        yield _flag("exposed", "1 less armour for Go, Go, Go", unit.exposed)
+
+
+def _stores_fields(unit: Formation, stores: Stores) -> Iterator[Field]:
+    if unit.place is Place.OFF_TABLE:
+        yield _number("markers", "Missions left", stores.markers, MOST_MARKERS)
+    else:
+        yield _flag("out_of_ammunition", "Out of ammunition", stores.out_of_ammunition)
+        yield _flag("out_of_fuel", "Out of fuel", stores.out_of_fuel)
+
+
+def _element_fields(element: Element) -> Iterator[Field]:
+    health, design = element.health, element.design
     condition = "destroyed" if health.lost else "damaged" if health.damaged else "whole"
-    yield Field(Control.CHOICE, "condition", "Condition", _CONDITIONS, default=condition)
-    label = "Damage Capacity left"
-    yield Field(Control.NUMBER, "capacity", label, low=0, high=most, default=health.capacity)
+    yield _choice("condition", _CONDITIONS, condition)
+    yield _number("capacity", "Damage Capacity left", health.capacity, design.damage_capacity)
+    if design.ablative:
+        yield _flag("ablative", "Ablative armour whole", health.ablative)
+    if not element.carrier:
+        yield _number("cover", "Cover of its own (sandbags are 3)", element.cover, max(COVERS))
     if element.at:
         yield Field(Control.POINT, "at", "Position", default=list(element.at))
 
@@ -120,7 +132,7 @@ def _audience(unit: Formation) -> str | None:
 def _element(play: Play, key: str, values: dict[str, Any], words: str) -> None:
     state = play.state
     was = state.elements[key]
-    health = replace(was.health, capacity=values.get("capacity", was.health.capacity))
+    health = replace(was.health, **{n: values[n] for n in ("capacity", "ablative") if n in values})
     if condition := values.get("condition"):
         health = replace(health, damaged=condition != "whole", lost=condition == "destroyed")
     if health.damaged:
@@ -128,7 +140,8 @@ def _element(play: Play, key: str, values: dict[str, Any], words: str) -> None:
     at = rounded(values["at"]) if "at" in values else was.at
     if at and play.map and not (play.field.holds(at) and play.map.ground.spot(at).passable):
         raise Refused("off_table", "", "That is off the table, or on impassable ground.")
-    now = replace(was, health=health, at=at, killed_by=was.killed_by * health.lost)
+    cover = values.get("cover", was.cover)
+    now = replace(was, health=health, at=at, cover=cover, killed_by=was.killed_by * health.lost)
     changed = [now]
     if health.lost:
         changed += [replace(rider, carrier=None, at=at) for rider in state.riders(key)]
@@ -138,9 +151,10 @@ def _element(play: Play, key: str, values: dict[str, Any], words: str) -> None:
 
 
 def _unit(play: Play, key: str, values: dict[str, Any], words: str) -> None:
-    unit = replace(play.state.units[key], **values)
+    levels = {name: level(values[name]) for name, level in _LEVELS.items() if name in values}
+    unit = replace(play.state.units[key], **values | levels)
     play.emit(sequence.Ruled(words, _audience(unit), units=(unit,)))
-    if unit.suppressed:
+    if values.get("suppressed"):
         damage.suppress(play, key)
 
 

@@ -108,14 +108,15 @@ def _stores(play: Play, key: str, values: Values, ruling: Ruling) -> None:
         kind: min(values.pop(f"ready {kind}", secrets.ready.get(kind, 0)), count)
         for kind, count in held.items()
     }
+    if "at" in values:
+        values["plotted"] = (values.pop("at"),)
     now = structs.replace(secrets, munitions=held, ready=ready, **values)
     play.emit(events.StoresRuled(secrets.side, key, now, words))
 
 
 def _element(play: Play, key: str, values: Values, ruling: Ruling) -> None:
     was, words = play.state.elements[key], ruling.in_words(values)
-    flights = (each for each in play.state.stack if isinstance(each, p.Sortie))
-    if "fate" in values and any(key in flight.craft for flight in flights):
+    if _upsets_a_pass(play.state, key, values):
         message = f"{was.name} is flying its pass. Rule on it when that is over, or take it back."
         raise Refused("in_flight", "DS-10.2", message)
     now = structs.replace(was, moves=was.moves + 1, **_modules(was, values))
@@ -134,6 +135,13 @@ def _element(play: Play, key: str, values: Values, ruling: Ruling) -> None:
     if now.fate is not Fate.SURVIVED:
         _turn_out_passengers(play, now)
         _stand_down(play, key)
+
+
+def _upsets_a_pass(state: State, key: str, values: Values) -> bool:
+    """What it is to drop has been checked already. A flight of WWII can bear a loss."""
+    bars = {p.Sortie: {"fate", "loads_used"}, p.Run: {"bombs_dropped"}}
+    flights = (each for each in state.stack if isinstance(each, p.Sortie | p.Run))
+    return any(key in each.craft and bars[type(each)] & values.keys() for each in flights)
 
 
 def _stand_down(play: Play, key: str) -> None:

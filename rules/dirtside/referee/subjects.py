@@ -1,6 +1,7 @@
 """What the umpire can rule on. It is built from a view, so one who plays learns nothing by it."""
 
 from collections.abc import Iterable, Iterator
+from math import ceil
 
 from rules.dirtside.equipment import Grade, Mobility
 from rules.dirtside.game.area_defence import ads_grade
@@ -12,6 +13,8 @@ from rules.engine.referee import Ruling
 from rules.engine.report import Fate
 from rules.engine.setup import TableKind
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
+from rules.ww2.signals import lays_line
+from rules.ww2.spec import Aircraft, Squad
 
 TABLE = "The table"
 NOBODY = "nobody"
@@ -56,9 +59,9 @@ def _number(name: str, label: str, now: float, high: int, low: int = 0) -> Field
     return Field(Control.NUMBER, name, label, low=low, high=high, default=round(now))
 
 
-def _position(at: Point | None) -> Iterator[Field]:
+def _position(at: Point | None, label: str = "Position") -> Iterator[Field]:
     if at:
-        yield Field(Control.POINT, "at", "Position", default=[round(at[0], 1), round(at[1], 1)])
+        yield Field(Control.POINT, "at", label, default=[round(at[0], 1), round(at[1], 1)])
 
 
 def _unit(view: State, unit: Unit) -> Iterator[Field]:
@@ -85,6 +88,8 @@ def _stores(view: State, unit: Unit) -> Iterator[Field]:
         name = kind[0].upper() + kind[1:]
         yield _number(f"held {kind}", f"{name} markers", count, MOST_MARKERS)
         yield _number(f"ready {kind}", f"{name} loaded", secrets.ready.get(kind, 0), MOST_MARKERS)
+    for at in secrets.plotted:
+        yield from _position(at, "Plotted fire")
 
 
 def _element(view: State, element: Element) -> Iterator[Field]:
@@ -105,6 +110,7 @@ def _element(view: State, element: Element) -> Iterator[Field]:
             yield _choice(
                 f"module {index}", f"Module {index + 1}", (WHOLE, DAMAGED, DESTROYED), now
             )
+    yield from _expended(view, element)
     if not element.placed or element.carrier or unit.place is not Place.TABLE:
         return
     yield _flag("dug_in", "Dug in", element.dug_in)
@@ -117,6 +123,19 @@ def _element(view: State, element: Element) -> Iterator[Field]:
     if view.table is TableKind.MAPPED:
         yield from _position(element.at if unit.known else None)
         yield _number("facing", "Facing (0 is north)", element.facing % 360, 360)
+
+
+def _expended(view: State, element: Element) -> Iterator[Field]:
+    vehicle, period, field = element.vehicle, element.design.period, view.scenario.battlefield
+    if vehicle and not period and (loads := max(vehicle.dfo_loads, vehicle.cargo)):
+        yield _number("loads_used", "Loads used", element.loads_used, loads)
+    if isinstance(period, Squad) and (carried := period.panzerfausts):
+        yield _number("rockets_fired", "Panzerfausts fired", element.rockets_fired, carried)
+    if isinstance(period, Aircraft) and period.bombs:
+        yield _number("bombs_dropped", "Bombs dropped", element.bombs_dropped, len(period.bombs))
+    if lays_line(element):
+        longest = max(ceil(field.width), ceil(field.depth), element.line_laid)
+        yield _number("line_laid", "Inches of phone line", element.line_laid, longest)
 
 
 def _table(view: State) -> Iterator[Ruling]:
