@@ -14,7 +14,7 @@ from rules.engine.picture import Symbol
 from rules.engine.report import Fate, UnitReport
 from rules.engine.setup import Posting, Role, Setup, SideSetup, UnitSetup
 from rules.engine.troops import Confidence, Quality
-from rules.engine.workshop import CardCell, RecordCard, Term
+from rules.engine.workshop import CardCell, RecordCard, Stat, Tally, Term
 
 
 class Box(Struct, frozen=True):
@@ -26,6 +26,7 @@ class RosterLine(Struct, frozen=True):
     name: str
     design: str
     carrier: str
+    tallies: tuple[Tally, ...]
     boxes: tuple[Box, ...]
 
 
@@ -85,6 +86,7 @@ class Pack(Struct, frozen=True):
     briefing: str
     orders: tuple[str, ...]
     house_rules: list[InForce]
+    play_sheet: tuple[Stat, ...]  # the rules that are not in the book
     width: float  # in inches
     depth: float
     ground_scale: str
@@ -118,6 +120,7 @@ def pack_for(battle: Battle, key: str) -> Pack:
         briefing=scenario.briefing,
         orders=tuple(_orders(side, role, clerk.inches)),
         house_rules=in_force(battle.rules, setup.options),
+        play_sheet=tuple(clerk.play_sheet(setup)),
         width=scenario.battlefield.width * clerk.inches,
         depth=scenario.battlefield.depth * clerk.inches,
         ground_scale=clerk.ground_scale,
@@ -170,16 +173,18 @@ def _roster(battle: Battle, unit: UnitSetup, blank: UnitBlank, now: UnitReport) 
     setup, names = battle.setup, {element.key: element.name for element in unit.elements}
     lines = []
     for element, fared in zip(unit.elements, now.elements, strict=True):
-        boxes = [Box(each, each in fared.damage) for each in blank.elements[element.key].damages]
-        if blank.elements[element.key].fates != (Fate.SURVIVED,):
+        form = blank.elements[element.key]
+        boxes = [Box(each, each in fared.damage) for each in form.damages]
+        if form.fates != (Fate.SURVIVED,):
             boxes.append(Box("lost", fared.fate is not Fate.SURVIVED))
         design, carrier = setup.designs[element.design].name, names.get(element.carrier or "", "")
-        lines.append(RosterLine(element.name, design, carrier, tuple(boxes)))
+        lines.append(RosterLine(element.name, design, carrier, form.tallies, tuple(boxes)))
     notes = {
         "command unit": unit.command,
         "in reserve" if unit.posting is Posting.RESERVE else unit.posting.value: (
             unit.posting is not Posting.TABLE
         ),
+        blank.note: bool(blank.note),
         "escorted": unit.escorted,
         "out of ammunition": unit.out_of_ammunition,
         "out of fuel": unit.out_of_fuel,

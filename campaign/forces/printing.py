@@ -1,5 +1,6 @@
 """A unit as its printed roster sheet shows it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaign.forces.cards import Card, cards_of
@@ -8,6 +9,7 @@ from campaign.forces.rosters import roster_of
 from campaign.forces.selectors import units_of
 from rules.campaign.stores import is_munition
 from rules.engine.troops import Confidence, Quality
+from rules.engine.workshop import Tally
 
 LEVELS = [level.value for level in reversed(Confidence)]
 
@@ -29,6 +31,7 @@ class Tracker:
 class ElementLine:
     element: Element
     carrier: str
+    tallies: Sequence[Tally]
     boxes: list[tuple[str, bool]]  # each harm that it can suffer, and whether it has
 
 
@@ -57,6 +60,7 @@ def _lines(unit: Unit) -> list[ElementLine]:
         ElementLine(
             element,
             names.get(element.carrier_id or 0, ""),
+            unit.force.workshop.tallies(element.design.spec, element.damage),
             [(h, h in element.damage) for h in unit.force.workshop.damages(element.design.spec)],
         )
         for element in unit.establishment

@@ -8,13 +8,16 @@ from rules.base_seven.design import DAMAGED, symbol_of
 from rules.base_seven.game import victory
 from rules.base_seven.game.deployment import DELAY
 from rules.base_seven.game.muster import muster
+from rules.base_seven.play_sheet import play_sheet
 from rules.base_seven.report import loss_of, objective_reports, unit_report
 from rules.base_seven.state import Formation, Place, State
+from rules.base_seven.workshop.cards import tallies
 from rules.engine.clerk import Blank, Claim, ClaimError, ElementBlank, Envelope, UnitBlank, Verdict
 from rules.engine.dice import Die, SeededDice
 from rules.engine.report import Fate, Fault, UnitReport
 from rules.engine.setup import Setup, UnitSetup
 from rules.engine.troops import Confidence
+from rules.engine.workshop import Stat
 
 TIME, AGREED = "time", "agreed"
 
@@ -72,6 +75,9 @@ class BaseSevenClerk:
         )
         return Verdict(winner=ending.winner, holds_field=ending.winner, reason=ending.reason)
 
+    def play_sheet(self, setup: Setup) -> Sequence[Stat]:
+        return play_sheet(muster(setup))
+
     def sealed(self, setup: Setup, side: str, seed: str) -> Sequence[Envelope]:
         """Only reserves are rolled for in secret. The players roll for support themselves."""
         state = muster(setup)
@@ -102,8 +108,10 @@ def _unit_blank(state: State, unit: Formation) -> UnitBlank:
     for each in state.roster(unit.key):
         fates = (Fate.SURVIVED, *[loss_of(each.design)] * comes_on)
         damages = (DAMAGED,) * (comes_on or each.health.damaged)
-        elements[each.key] = ElementBlank(symbol_of(each.design), fates, damages)
-    return UnitBlank(elements, has_confidence=comes_on, takes_objectives=comes_on)
+        hits = tallies(each.design, each.health)
+        elements[each.key] = ElementBlank(symbol_of(each.design), fates, damages, tallies=hits)
+    note = f"morale check point {len(elements) // 2}" * comes_on
+    return UnitBlank(elements, has_confidence=comes_on, takes_objectives=comes_on, note=note)
 
 
 def _completed(opening: State, said: UnitReport) -> UnitReport:

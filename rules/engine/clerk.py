@@ -16,6 +16,7 @@ from rules.engine.report import (
     UnitReport,
 )
 from rules.engine.setup import Document, Setup
+from rules.engine.workshop import Stat, Tally
 
 
 class Verdict(Document, frozen=True, kw_only=True):
@@ -66,6 +67,7 @@ class ElementBlank(Struct, frozen=True):
     fates: tuple[Fate, ...]  # only those that can befall it in this battle
     damages: tuple[str, ...] = ()
     can_be_evacuated: bool = False
+    tallies: tuple[Tally, ...] = ()
 
     def allowing(self, said: ElementReport) -> Self:
         fates = dict.fromkeys((*self.fates, said.fate))
@@ -77,6 +79,7 @@ class UnitBlank(Struct, frozen=True):
     elements: dict[str, ElementBlank]
     has_confidence: bool = True
     takes_objectives: bool = True
+    note: str = ""  # for its roster
 
 
 class Count(Struct, frozen=True):
@@ -142,6 +145,9 @@ class Clerk(Protocol):
 
     def verdict(self, setup: Setup, claim: Claim) -> Verdict:
         """Who has won and who holds the field, by the book. Raises ClaimError."""
+
+    def play_sheet(self, setup: Setup) -> Sequence[Stat]:
+        """The rules of this battle that players will not find in the book. It holds no secrets."""
 
     def sealed(self, setup: Setup, side: str, seed: str) -> Sequence[Envelope]:
         """They must tell nothing of the rolls that the engine would make from the same seed."""

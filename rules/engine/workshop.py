@@ -1,6 +1,6 @@
 """What a ruleset tells the rest of Warroom about designs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, Protocol
@@ -121,6 +121,18 @@ class Stat(Struct, frozen=True):
     value: str
 
 
+class Tally(Struct, frozen=True):
+    """A row of boxes on a roster, crossed off in a battle. No report asks for it."""
+
+    label: str
+    size: int
+    crossed: int = 0
+
+    @property
+    def boxes(self) -> list[bool]:
+        return [place < self.crossed for place in range(self.size)]
+
+
 class CardCell(Struct, frozen=True):
     text: str
     colours: tuple[str, ...] = ()  # the chits that count: "red", "yellow" or "green"
@@ -201,6 +213,9 @@ class Workshop(Protocol):
 
     def damages(self, spec: Spec) -> Sequence[str]:
         """The lasting damage that an element of this design can have, in a set-up's words."""
+
+    def tallies(self, spec: Spec, damage: Collection[str] = ()) -> Sequence[Tally]:
+        """What an element with this lasting damage has to cross off, as a battle starts."""
 
     def quality_effect(self, quality: Quality) -> str:
         """What it does in a battle, in a few words for a roster. Empty if it does nothing."""

@@ -42,5 +42,8 @@ class ToyClerk:
         winner = max(setup.sides, key=standing).key
         return Verdict(winner=winner, holds_field=winner, reason="It had more toys standing.")
 
+    def play_sheet(self, setup):
+        return ()
+
     def sealed(self, setup, side, seed):
         return ()

@@ -65,6 +65,9 @@ class ToyWorkshop:
     def damages(self, spec):
         return ("damaged",)
 
+    def tallies(self, spec, damage=()):
+        return ()
+
     def quality_effect(self, quality):
         return quality.die.name
 

@@ -1,6 +1,6 @@
 """Base Seven's profiles, as the rest of Warroom sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rules.base_seven.design import (
     DAMAGED,
@@ -16,7 +16,7 @@ from rules.base_seven.design import (
     symbol_of,
     write_spec,
 )
-from rules.base_seven.numbers import TRAINING
+from rules.base_seven.numbers import TRAINING, health_of
 from rules.base_seven.table.ground import CM
 from rules.base_seven.workshop import cards, checks, designer, firing_range, rows
 from rules.engine.odds import OddsSheet
@@ -33,6 +33,7 @@ from rules.engine.workshop import (
     Section,
     Spec,
     Switch,
+    Tally,
 )
 from rules.sheets.table import Column, Row
 
@@ -81,6 +82,10 @@ class BaseSevenWorkshop:
 
     def damages(self, spec: Spec) -> Sequence[str]:
         return (DAMAGED,)
+
+    def tallies(self, spec: Spec, damage: Collection[str] = ()) -> Sequence[Tally]:
+        design = read_spec(spec)
+        return cards.tallies(design, health_of(design, damaged=bool(damage)))
 
     def quality_effect(self, quality: Quality) -> str:
         if not (shift := TRAINING[quality]):

@@ -3,6 +3,7 @@
 from rules.base_seven.design import AntiVehicle, Design, traits
 from rules.base_seven.numbers import (
     COVERS,
+    Health,
     Weapon,
     dice_of,
     health_of,
@@ -12,7 +13,7 @@ from rules.base_seven.numbers import (
 )
 from rules.engine.glossary import explained
 from rules.engine.troops import Quality
-from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat
+from rules.engine.workshop import CardCell, CardTable, RecordCard, Stat, Tally
 
 _NOTES = {
     "ablative armour": "it ignores the first hit that would damage it",
@@ -65,6 +66,15 @@ def _card(design: Design) -> RecordCard:
         *(f"{name.capitalize()}: {_NOTES[name]}" for name in traits(design)),
     )
     return RecordCard(stats, tables, notes)
+
+
+def tallies(design: Design, health: Health) -> tuple[Tally, ...]:
+    """The unsaved hits that it bears before one damages it, in the order that they fall (B7-19)."""
+    rows = (
+        Tally("Capacity", design.damage_capacity, design.damage_capacity - health.capacity),
+        Tally("Ablative", int(design.ablative), design.ablative - health.ablative),
+    )
+    return tuple(row for row in rows if row.size and not design.supports)
 
 
 def _weapon(design: Design, weapon: Weapon) -> tuple[CardCell, ...]:

@@ -9,6 +9,7 @@ from rules.dirtside.muster import muster
 from rules.dirtside.state import State
 from rules.engine.clerk import Blank, Claim, Envelope, Verdict
 from rules.engine.setup import Setup
+from rules.engine.workshop import Stat
 
 
 class DirtsideClerk:
@@ -26,6 +27,9 @@ class DirtsideClerk:
 
     def verdict(self, setup: Setup, claim: Claim) -> Verdict:
         return Judge(self.begin(setup), claim, setup.units_of(claim.left_early)).verdict()
+
+    def play_sheet(self, setup: Setup) -> Sequence[Stat]:
+        return ()
 
     def sealed(self, setup: Setup, side: str, seed: str) -> Sequence[Envelope]:
         return list(envelopes(self.begin(setup), side, seed))

@@ -9,14 +9,16 @@ from rules.dirtside.pieces import Element, Place
 from rules.dirtside.state import State
 from rules.engine.clerk import ElementBlank
 from rules.engine.report import Fate
+from rules.ww2.tallies import tallies
 
 
 def element_blank(state: State, element: Element) -> ElementBlank:
     unit, vehicle, mark = state.units[element.unit], element.vehicle, symbol(element.design)
     if unit.place is Place.ORBIT:
         return ElementBlank(mark, (Fate.SURVIVED,))
+    carried = tallies(element.design.period, element.rockets_fired, element.bombs_dropped)
     if vehicle and _stays_aloft(vehicle):
-        return ElementBlank(mark, (Fate.SURVIVED, Fate.DESTROYED), (DAMAGED,))
+        return ElementBlank(mark, (Fate.SURVIVED, Fate.DESTROYED), (DAMAGED,), tallies=carried)
     comes_on = unit.place is not Place.OFF_TABLE
     possible = {
         Fate.SURVIVED: True,
@@ -29,7 +31,8 @@ def element_blank(state: State, element: Element) -> ElementBlank:
         Fate.ASTRAY: comes_on and element.design.delivery is Delivery.DROP,
     }
     fates = tuple(fate for fate, can in possible.items() if can)
-    return ElementBlank(mark, fates, damages(element.design), can_be_evacuated=not vehicle)
+    harms = damages(element.design)
+    return ElementBlank(mark, fates, harms, can_be_evacuated=not vehicle, tallies=carried)
 
 
 def _stays_aloft(craft: Vehicle) -> bool:

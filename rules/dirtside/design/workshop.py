@@ -1,7 +1,7 @@
 """Dirtside II's design system, as the rest of Warroom sees it."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -32,6 +32,7 @@ from rules.engine.workshop import (
     Section,
     Spec,
     Switch,
+    Tally,
 )
 from rules.sheets.table import Column, Row
 
@@ -64,6 +65,9 @@ class DirtsideWorkshop:
 
     def damages(self, spec: Spec) -> Sequence[str]:
         return organisation.damages(read_spec(spec))
+
+    def tallies(self, spec: Spec, damage: Collection[str] = ()) -> Sequence[Tally]:
+        return ()
 
     def quality_effect(self, quality: Quality) -> str:
         return quality.die.name

@@ -1,7 +1,7 @@
 """The period's design system. It hands Dirtside II's designs to Dirtside's own."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -23,6 +23,7 @@ from rules.engine.workshop import (
     RecordCard,
     Section,
     Spec,
+    Tally,
 )
 from rules.sheets.table import Column, Row
 from rules.ww2.design import checks, costing, designer, firing_range, rows
@@ -30,6 +31,7 @@ from rules.ww2.design.card import record_card
 from rules.ww2.design.words import summary
 from rules.ww2.fielding import fielded, is_future, read_blueprint, read_either, write_blueprint
 from rules.ww2.spec import Blueprint, Squad, Trade
+from rules.ww2.tallies import tallies
 
 
 class PeriodWorkshop(DirtsideWorkshop):
@@ -63,6 +65,9 @@ class PeriodWorkshop(DirtsideWorkshop):
 
     def damages(self, spec: Spec) -> Sequence[str]:
         return organisation.damages(read_either(spec))
+
+    def tallies(self, spec: Spec, damage: Collection[str] = ()) -> Sequence[Tally]:
+        return tallies(read_either(spec).period)
 
     def unit_problems(self, specs: Sequence[Spec], riders: Sequence[Spec] = ()) -> Sequence[str]:
         designs, aboard = [*map(read_either, specs)], [*map(read_either, riders)]

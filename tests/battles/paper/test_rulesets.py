@@ -1,6 +1,7 @@
 """What the pack, the report and the table-side menu take from each game's own rules."""
 
 import pytest
+from django.urls import reverse
 from msgspec.structs import replace
 
 from battles.models import Mode
@@ -49,6 +50,41 @@ def test_a_base_seven_pack_has_no_quality_die_and_no_loss_of_off_table_guns(make
     guns = next(roster for roster in pack.rosters if roster.name == "Thunder Battery")
     assert [line.boxes for line in guns.lines] == [()] * 3
     assert all(place.value for place in pack.objectives)
+
+
+def tallies_in(pack):
+    lines = (line for roster in pack.rosters for line in roster.lines)
+    return {line.design: [(each.label, each.boxes) for each in line.tallies] for line in lines}
+
+
+@pytest.mark.rule("B7-19", "B7-20", "B7-23")
+def test_a_base_seven_pack_has_damage_capacity_and_morale_check_points(make_battle):
+    setup = scenario_named("base-seven-clash")
+    pack = pack_for(make_battle(setup, mode=Mode.REPORT_ONLY), setup.sides[0].key)
+    tallies, notes = tallies_in(pack), {roster.name: roster.notes for roster in pack.rosters}
+    assert tallies["Medium MBT"] == [("Capacity", [False, False])]
+    assert tallies["Medium APC"] == [("Capacity", [False])]
+    assert tallies["Field Gun"] == []
+    assert notes["Paladin Squadron"] == ("morale check point 2",)
+    assert notes["Lancer Squadron"] == ("morale check point 1",)
+    assert notes["Anvil Battery"] == ("off table",)
+
+
+def test_a_base_seven_pack_prints_the_rules_that_the_book_lacks(make_battle, client_for, owner):
+    battle = make_battle(scenario_named("base-seven-clash"), mode=Mode.REPORT_ONLY)
+    page = client_for(owner).get(reverse("paper:pack", args=[battle.uuid])).text
+    for words in ("within 20 cm of your edge", "Firefight at 5+", "only side within 5 cm"):
+        assert words in page
+    assert "A defender deploys first" not in page
+
+
+@pytest.mark.rule("WW-10")
+def test_a_wwii_pack_has_a_box_for_each_panzerfaust(make_battle):
+    setup = scenario_named("ww2-bocage")
+    battle = make_battle(setup, mode=Mode.REPORT_ONLY)
+    tallies = {k: v for s in setup.sides for k, v in tallies_in(pack_for(battle, s.key)).items()}
+    assert tallies["Panzerfaust Squad"] == [("Panzerfausts", [False, False])]
+    assert tallies["Wirbelwind"] == []
 
 
 @pytest.mark.parametrize("labels", [["Move", "Fire"], ["Fire", "Move"]])

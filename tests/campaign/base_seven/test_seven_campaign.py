@@ -1,5 +1,6 @@
 """Base Seven in a campaign."""
 
+import re
 from io import BytesIO
 
 import pytest
@@ -90,6 +91,18 @@ def test_the_printed_roster_and_the_unit_form_name_no_quality_die(make_war, clie
     force = force_copy(unit.force, owner=owner)
     form = client.get(reverse("forces:edit_unit", args=[force.units.first().uuid])).text
     assert ("Green (hits and morale 1 harder)" in form, "(D8)" in form) == (True, False)
+
+
+def test_the_printed_roster_has_a_box_for_each_point_of_damage_capacity(
+    make_war, client_for, owner
+):
+    unit = make_war().unit("Paladin Squadron")
+    worn, whole, *_ = unit.elements.all()
+    unit.elements.filter(pk=worn.pk).update(damage=["damaged"])
+    roster = client_for(owner).get(reverse("forces:print", args=[unit.force.uuid])).text
+    for tank, boxes in ((worn, ["Crossed"] * 2), (whole, ["Empty"] * 2)):
+        track = re.search(rf">{tank}</th>.*?Capacity(.*?)damaged", roster, re.DOTALL)[1]
+        assert re.findall("Crossed|Empty", track)[:-1] == boxes
 
 
 def test_a_force_outside_a_campaign_picks_its_game(client_for, owner):
