@@ -48,16 +48,16 @@ def destination(staff: Quartermaster, convoy: Convoy) -> str:
         return "the nearest depot"
     if convoy.to_sector:
         return f"{staff.rear.atlas.name(convoy.to_sector)} depot"
-    units = staff.groups.get(convoy.to_group)
-    return units[0].group.name if units else "a group that is no more"
+    group = staff.whereabouts.get(convoy.to_group)
+    return group.name if group else "a group that is no more"
 
 
 def goal(staff: Quartermaster, convoy: Convoy) -> str:
     """The sector that an outbound convoy is making for. Empty if nobody is there to receive it."""
     if convoy.to_sector:
         return convoy.to_sector if convoy.to_sector in staff.places else ""
-    units = staff.groups.get(convoy.to_group)
-    return units[0].group.sector if units else ""
+    group = staff.whereabouts.get(convoy.to_group)
+    return group.sector if group else ""
 
 
 def way_ahead(staff: Quartermaster, convoy: Convoy) -> Way:

@@ -3,7 +3,7 @@
 All of it is secret: callers check that the viewer may know the faction's stocks.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 import msgspec
 from msgspec import Struct
@@ -74,8 +74,7 @@ def supply_by_turn(campaign: Campaign, faction: Faction | None = None) -> list[S
     return list(light.order_by("turn__number", "faction__number"))
 
 
-def picture_of(staff: Quartermaster, sectors: Mapping[str, str] | None = None) -> SupplyPicture:
-    """A caller who knows each group's sector spares it reading the units."""
+def picture_of(staff: Quartermaster) -> SupplyPicture:
     rear = staff.rear
     if not rear.campaign.has_map:
         return SupplyPicture()
@@ -89,8 +88,7 @@ def picture_of(staff: Quartermaster, sectors: Mapping[str, str] | None = None) -
         for sector, depot in sorted(rear.depots.items())
         if rear.everyone[depot.faction_id].is_friend_of(staff.faction)
     )
-    if sectors is None:
-        sectors = {key: units[0].group.sector for key, units in staff.groups.items()}
+    sectors = {key: group.sector for key, group in staff.whereabouts.items()}
     marks = tuple(convoy_mark(staff, convoy) for convoy in staff.convoys)
     if not rear.has_lines:
         lines: dict[str, Way] = {key: (sector,) for key, sector in sectors.items()}

@@ -1,9 +1,10 @@
 """One faction's part of the rear: its depots, what they can reach, and what it can pay for."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 
-from campaign.forces.models import Unit
+from campaign.forces.models import CombatGroup, Unit
 from campaign.logistics.ledger import Books
 from campaign.logistics.models import Account, Cause, Convoy, Purchase, PurchaseState
 from campaign.logistics.needs import Needs
@@ -11,6 +12,7 @@ from campaign.logistics.rear import Rear
 from campaign.war.models import Faction
 from rules.campaign.stores import REQUISITION, in_words
 from rules.campaign.supply import Network, Way
+from rules.campaign.theatre.board import Group
 
 NO_SECTOR = ""  # where a linked campaign's depot and groups are
 
@@ -41,8 +43,14 @@ class Quartermaster:
                 groups[unit.group.key].append(unit)
         return dict(groups)
 
+    @cached_property
+    def whereabouts(self) -> Mapping[str, CombatGroup | Group]:
+        """Each group's name and sector. Whoever has the board may set it, and spare the units."""
+        return {key: units[0].group for key, units in self.groups.items()}
+
     def regroup(self) -> None:
         """A unit has been formed or destroyed."""
+        vars(self).pop("whereabouts", None)
         vars(self).pop("groups", None)
 
     @property

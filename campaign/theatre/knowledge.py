@@ -234,11 +234,10 @@ def _supply(
     # The board has already counted what the rear would otherwise ask for.
     pks = {faction.key: pk for pk, faction in rear.everyone.items()}
     rear.presences = [Presence(pks[g.faction], g.sector, g.points) for g in board.fielded]
-    return {
-        key: picture_of(staff, {g.key: g.sector for g in board.groups.values() if g.faction == key})
-        for staff in staffs_of(rear)
-        if (key := staff.faction.key) in own
-    }
+    staffs = {s.faction.key: s for s in staffs_of(rear) if s.faction.key in own}
+    for key, staff in staffs.items():
+        staff.whereabouts = {g.key: g for g in board.groups.values() if g.faction == key}
+    return {key: picture_of(staff) for key, staff in staffs.items()}
 
 
 def _board_as_it_ended(turn: Turn, factions: dict[str, Faction], situation: Situation) -> Board:
