@@ -58,7 +58,7 @@ class Site:
         self.routes = {
             route.name: route
             for route in routes()
-            if self.readers[route.name] and "GET" in route.methods and route.name != "api:schema"
+            if "GET" in route.methods and self.readers[route.name] and route.name != "api:schema"
         }
 
     def names(self) -> list[str]:
