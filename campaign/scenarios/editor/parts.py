@@ -84,7 +84,7 @@ class TablePart(Part):
     landscape = forms.ChoiceField(
         label="Landscape",
         required=False,
-        choices=[("", "Not generated"), *((each.value, each.capitalize()) for each in Landscape)],
+        choices=[("", "As drawn"), *((each.value, each.capitalize()) for each in Landscape)],
     )
     seed = forms.IntegerField(min_value=0, help_text="Each gives another layout.")
 
