@@ -156,7 +156,8 @@ def test_a_player_sees_to_the_units_from_the_pages(war, owner, client_for):
     assert "Thunder drew 6 light shell rounds" in post("resupply", thunder)
     assert "drew 1 ammunition load, 1 fuel" in post("resupply", lancers)
     assert "has been repaired" in post("repair", [war.element("Lancers 2").uuid])
-    assert "have joined" in post("replace", lancers, {"elements": war.element("Lancers 1").uuid})
+    lost = {"action": "replace", "elements": war.element("Lancers 1").uuid}
+    assert "have joined" in post("reorganise", lancers, lost)
     assert "repair only" in post("upkeep", lancers, {"auto_repair": "on"})
     assert "All quiet" in text_of(client.get("/"))
 
