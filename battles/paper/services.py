@@ -1,34 +1,27 @@
 """A typed report's way from the form to the battle's end. Each step is harmless to repeat."""
 
 from collections.abc import Collection, Mapping
-from uuid import uuid4
 
 import msgspec
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 from msgspec.structs import replace
 
 from accounts import access
 from accounts.models import User
 from battles.access import takes_part
 from battles.models import Battle, Status, as_json
+from battles.paper.announcing import announce, quoted, report_tell, signature, version_announce
 from battles.paper.dossier import Dossier, is_reported, unit_called
 from battles.paper.models import Draft, Response, Stage, Version
-from battles.paper.sheet import OwnPart, Sheet
-from battles.paper.wording import differences
+from battles.paper.sheet import OwnPart
 from battles.services import battle_finish, battle_lock, battle_mark_begun, require_live
-from battles.telling import battle_tell, key_of, unattended
 from core.errors import RefusedError
-from notices.models import Kind
-from notices.services import notices_lapse
 from rules.engine.clerk import Claim, Verdict
 
 LONGEST_NOTE = 2000
 MOST_DRAFT_BYTES = 500_000
-DIFFERENCES_IN_A_HEADLINE = 3
 
 Parts = Mapping[str, OwnPart]
 
@@ -102,7 +95,7 @@ def report_send(battle: Battle, user: User, said: Claim, *, after: int, note: st
     dossier.paperwork.drafts.filter(user=user).delete()
     if dossier.is_neutral:
         return _uphold(dossier, _add_version(dossier, claim, note), claim)
-    _tell_of_version(dossier, claim, note)
+    version_announce(dossier, claim, note)
     return _add_version(dossier, claim, note)
 
 
@@ -139,8 +132,8 @@ def report_dispute(
         raise RefusedError("no_reason", "Say what is wrong, so that it can be put right.", "note")
     _with_parts(dossier, version, parts or {})
     version.answers.create(user=user, response=Response.DISPUTED, sides=sorted(sides), note=note)
-    headline = f"{_who(dossier)} disputes the report by {version.author}: {_quoted(note)}"
-    _announce(dossier, Stage.DISPUTED, headline, version.sides)
+    headline = f"{signature(dossier)} disputes the report by {version.author}: {quoted(note)}"
+    announce(dossier, Stage.DISPUTED, headline, version.sides)
 
 
 @transaction.atomic
@@ -317,60 +310,6 @@ def _add_version(dossier: Dossier, claim: Claim, note: str) -> Version:
     )
 
 
-def _tell_of_version(dossier: Dossier, claim: Claim, note: str) -> None:
-    """A correction of the other side's version disputes it."""
-    latest, others = dossier.latest, dossier.battle.side_names.keys() - dossier.commands
-    if latest is None or not dossier.commands.isdisjoint(latest.sides):
-        stage = Stage.DISPUTED if dossier.paperwork.stage == Stage.DISPUTED else Stage.WAITING
-        deed = "corrected their report" if latest else "reported the result"
-        _announce(dossier, stage, f"{_who(dossier)} has {deed}.", others)
-        return
-    theirs = dossier.claim_of(latest)
-    if latest.sequence == dossier.battle.sequence and not differences(dossier.sheet, theirs, claim):
-        message = f"That says the same as the report by {latest.author}. Confirm theirs instead."
-        raise RefusedError("no_difference", message)
-    sides = sorted(dossier.commands)
-    latest.answers.create(user=dossier.user, response=Response.DISPUTED, sides=sides)
-    # Everyone reads the headline, so it is written as a spectator would see the two versions.
-    public = Sheet(dossier.battle, frozenset(), dossier.blank, claim)
-    changes = [str(each) for each in differences(public, theirs, claim)]
-    told, untold = changes[:DIFFERENCES_IN_A_HEADLINE], changes[DIFFERENCES_IN_A_HEADLINE:]
-    sentences = [f"{_who(dossier)} disputes the report by {latest.author}", *told]
-    sentences += [f"And {len(untold)} more"] * bool(untold)
-    _announce(dossier, Stage.DISPUTED, f"{'. '.join(sentences)}. {_quoted(note)}".strip(), others)
-
-
-def _announce(dossier: Dossier, stage: Stage, headline: str, awaited: Collection[str]) -> None:
-    paperwork = dossier.paperwork
-    paperwork.stage, paperwork.headline, paperwork.awaited = stage, headline, sorted(awaited)
-    needs_umpire = stage is Stage.DISPUTED or not dossier.computer.isdisjoint(awaited)
-    needs_umpire = needs_umpire or bool(unattended(dossier.battle, awaited))
-    paperwork.awaits_umpire = needs_umpire and not dossier.standing.is_umpire
-    paperwork.save()
-    if stage is not Stage.FINAL:
-        title = "A report is disputed" if stage is Stage.DISPUTED else "A report waits for you"
-        _tell(dossier, awaited, title, headline, umpire=paperwork.awaits_umpire)
-
-
-def _tell(
-    dossier: Dossier, sides: Collection[str], title: str, body: str = "", *, umpire: bool = False
-) -> None:
-    """Each word of a report overtakes the one before."""
-    battle = dossier.battle
-    notices_lapse(key_of(battle, "report:"))
-    battle_tell(
-        battle,
-        sides,
-        kind=Kind.REPORT,
-        key=f"report:{uuid4()}",
-        title=title,
-        body=body,
-        url=reverse("paper:report", args=[battle.uuid]),
-        umpire=umpire,
-        but=dossier.user,
-    )
-
-
 def _uphold(dossier: Dossier, version: Version, claim: Claim) -> Version:
     version.answers.create(user=dossier.user, response=Response.UPHELD)
     _finish(dossier, claim, "The umpire has ruled on the result")
@@ -378,16 +317,7 @@ def _uphold(dossier: Dossier, version: Version, claim: Claim) -> Version:
 
 
 def _finish(dossier: Dossier, claim: Claim, news: str) -> None:
-    _announce(dossier, Stage.FINAL, "", ())
+    announce(dossier, Stage.FINAL, "", ())
     dossier.paperwork.drafts.all().delete()
     battle_finish(dossier.battle, dossier.report_of(claim))
-    _tell(dossier, dossier.battle.side_names, news)
-
-
-def _who(dossier: Dossier) -> str:
-    sides = " and ".join(dossier.battle.side_names[side] for side in sorted(dossier.commands))
-    return f"{dossier.user} ({sides})" if sides else str(dossier.user)
-
-
-def _quoted(note: str) -> str:
-    return f"“{Truncator(note).chars(200)}”" if note else ""
+    report_tell(dossier, dossier.battle.side_names, news)
