@@ -49,6 +49,16 @@ def attacking(edge: float, seed: int, side: int) -> str:
     return outcome(in_a_sector(seed, edge), seed, side)
 
 
+def attacking_equals(seed: int, side: int, *, dug_in: bool = True, turns: int = 8) -> str:
+    """Without the defender's sandbags or the clock, to show what each is worth."""
+    setup = in_a_sector(seed)
+    attacker, defender = setup.sides
+    units = tuple(replace(unit, unprepared=not dug_in) for unit in defender.units)
+    scenario = replace(setup.scenario, turn_limit=turns)
+    sides = attacker, replace(defender, units=units)
+    return outcome(replace(setup, scenario=scenario, sides=sides), seed, side)
+
+
 def clashing(seed: int, side: int) -> str:
     return outcome(scenario_named(CLASH), seed, side)
 
@@ -57,6 +67,14 @@ def clashing(seed: int, side: int) -> str:
 TRIALS: dict[str, tuple[Contest, tuple[int, ...], float, float]] = {
     "against the random commander": (against_random, (0, 1), 0.9, 1),
     "attacking at equal points": (partial(attacking, 1), (0,), 0, 0.5),
+    "the same, for 16 turns": (partial(attacking_equals, turns=16), (0,), 0, 0.5),
+    "the same, not dug in": (partial(attacking_equals, dug_in=False), (0,), 0.05, 0.5),
+    "the same, not dug in and for 16 turns": (
+        partial(attacking_equals, dug_in=False, turns=16),
+        (0,),
+        0.3,
+        0.7,
+    ),
     "attacking with half again the points": (partial(attacking, 1.5), (0,), 0.3, 0.7),
     "attacking with twice the points": (partial(attacking, 2), (0,), 0.75, 1),
     f"the first side of {CLASH}": (clashing, (0,), 0.35, 0.65),

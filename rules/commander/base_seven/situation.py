@@ -24,6 +24,8 @@ _CHEAP = 7  # the price, in turns, of an objective that is worth taking beyond a
 _LATE, _PRESSED, _AT_LEISURE = 1.2, 0.45, 0.2  # points for a centimetre of progress
 # The weights of a task, in turns of travel.
 _BY_VALUE, _BY_NEED, _FIRST_THERE, _TOO_LATE, _DUG_IN = 0.7, 4.0, 5.0, 6.0, 6.0
+_WEAK_POINT = 4.0
+_A_FORCE = 50  # points: a lone scout is shot before it can take an objective, or keep it
 
 
 class Situation:
@@ -186,7 +188,8 @@ class Situation:
         need = (opposed + 10) / (opposed + 10 + sent)
         safe = objective.holder == self.side and opposed < _NEAR
         first = _FIRST_THERE * (not sent) * (0.3 if safe else 1)
-        return _BY_VALUE * objective.value + _BY_NEED * need + first
+        weak = objective.holder not in (None, self.side) and max(opposed, sent) < _A_FORCE
+        return _BY_VALUE * objective.value + _BY_NEED * need + first + _WEAK_POINT * weak
 
     def _journey(self, body: Body, objective: Objective) -> float:
         way = self.way(body.at, objective.at)

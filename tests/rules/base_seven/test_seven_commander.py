@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from rules.commander.autoplay import fight, play_turn
+from rules.commander.base_seven.situation import Situation
 from rules.commander.trials import trial
 from rules.engine.battlefield import Feature, Terrain
 from rules.engine.doctrine import Boldness, Doctrine, Spending
@@ -51,6 +52,14 @@ def test_fire_converges_on_the_formation_that_is_worn():
     red = [unit("x", (MBT, 70, 40)), unit("y", (MBT, 70, 60), (MBT, 70, 63), damaged=["y1", "y2"])]
     field = Field([unit("a", (MBT, 20))], red).go("a", "Engage")
     assert chosen(field) == {"action": "fire", "target": "y"}
+
+
+def test_an_attacker_goes_in_strength_for_what_is_lightly_held():
+    blue = [unit(key, (MBT, 150, 40 + 5 * n)) for n, key in enumerate("abcde")]
+    objectives, roles = [("Fort", 230), ("Farm", 70)], {"red": {"defends": True}}
+    field = Field(blue, [unit("x", *abreast(MBT, 4, 230))], objectives=objectives, roles=roles)
+    goals = Situation(field.battle.view(frozenset({"blue"})), "blue", Doctrine()).goals
+    assert Counter(goals.values()) == {tuple(cm(70)): 3, tuple(cm(230)): 2}
 
 
 def test_squads_far_from_their_goal_walk_to_their_carriers_and_ride():
