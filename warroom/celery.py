@@ -53,3 +53,11 @@ app.set_default()
 @signals.setup_logging.connect
 def _keep_the_sites_log(**_: Any) -> None:
     """With a listener here, Celery leaves logging as the settings have it."""
+
+
+@signals.celeryd_init.connect
+def _make_way_for_restores(**_: Any) -> None:
+    """Only the `celery worker` command sends this. The workers of `serve` stop with it."""
+    from warroom.standing_aside import worker_join
+
+    worker_join()

@@ -9,13 +9,10 @@ from urllib.request import urlopen
 from uuid import UUID
 
 import pytest
-from django.core.management.base import CommandError
 
 from tests.support.archives import edited, members_of, tables_in
-from tests.support.servers import free_port, is_listening
+from tests.support.servers import is_listening
 from tests.support.site import eventually, warroom
-from warroom.management.commands.restore import _site_stopped
-from warroom.standing_aside import servers_in_the_way, watching_for_restore
 
 pytestmark = pytest.mark.full
 
@@ -99,22 +96,7 @@ def test_a_running_site_is_backed_up_and_restored(club, serve):
     with urlopen(f"{site.url}/healthz", timeout=120) as answer:
         assert answer.status == 200
     assert site.process.poll() is None
-    large = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}/0"}
-    assert "is running" in refusal(club, "restore", "live.warroom", "--data", "data", **large)
     assert "not an earlier" in refusal(club, "backup", "data/warroom.sqlite3", "--data", "data")
-
-
-def test_an_idle_server_of_a_large_site_stops_a_restore(settings, tmp_path):
-    settings.DATA_DIR, settings.REDIS_URL = tmp_path, "redis://unused"
-    (tmp_path / "serving-crashed.lock").touch()
-    with (
-        watching_for_restore(),
-        pytest.raises(CommandError, match=r"cannot pause\. Nothing was changed\. Stop every"),
-        _site_stopped(),
-    ):
-        pass
-    assert servers_in_the_way() == 0
-    assert not [*tmp_path.glob("serving-*")]
 
 
 def test_a_restore_is_whole_or_changes_nothing(club):

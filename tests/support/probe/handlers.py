@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 from uuid import uuid4
 
+from django.conf import settings
+
 from accounts.models import User
 from jobs.models import Queue
 from jobs.registry import register
@@ -25,7 +27,7 @@ def compute(run):
 
 
 def commit(run, name):
-    leave_effect(name)
+    leave_effect(f"{name} {settings.SECRET_KEY}" if run.payload.get("signed") else name)
     if then := run.payload.get("then"):
         job_enqueue("probe.quick", key=then)
 

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import JsonResponse
 from django.urls import include, path
@@ -16,7 +17,7 @@ def start(request, queue, key):
 @login_not_required
 def outcome(request):
     states = dict(Job.objects.values_list("key", "state"))
-    return JsonResponse({"states": states, "effects": effects()})
+    return JsonResponse({"states": states, "effects": effects(), "key": str(settings.SECRET_KEY)})
 
 
 urlpatterns = [

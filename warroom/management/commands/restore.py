@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import DatabaseError, OperationalError, connection
-from filelock import FileLock, Timeout
 
 from accounts.models import User
 from archives.backups import backup_restore, backup_write, require_restorable
@@ -19,9 +19,10 @@ from core.errors import RefusedError
 from warroom.database import database_migrate, keepsake, migration_lock
 from warroom.datafolder import data_folder_prepare
 from warroom.management.base import WarroomCommand
-from warroom.standing_aside import can_stand_aside, restore_lock, servers_in_the_way
+from warroom.standing_aside import asking_to_stand_aside, processes_running
 
-PATIENCE_SECONDS = 60
+STOP_SECONDS = 60
+DISCONNECT_SECONDS = 5
 
 
 class Command(WarroomCommand):
@@ -34,8 +35,10 @@ class Command(WarroomCommand):
             require_restorable(package)
             data_folder_prepare(settings.DATA_DIR)
             try:
-                with migration_lock(), _site_stopped(), _keeping_the_old(show) as kept:
-                    backup_restore(package, show)
+                with migration_lock():
+                    _clear_the_site()
+                    with _keeping_the_old(show) as kept:
+                        backup_restore(package, show)
             except DatabaseError as error:
                 cause = str(error).partition("\n")[0]
                 raise CommandError(f"Nothing was restored. The database said: {cause}") from None
@@ -50,39 +53,43 @@ class Command(WarroomCommand):
         self.report({**data, "safety_copy": str(kept) if kept else None}, *lines)
 
 
-@contextmanager
-def _site_stopped() -> Iterator[None]:
+def _clear_the_site() -> None:
     """A running site would keep the old key, and could finish a request on the new rows.
 
-    An embedded one stands aside when asked. Any other must be stopped by its operator.
+    What has stood aside stays away for as long as the caller holds the migration lock.
     """
-    lock = FileLock(settings.DATA_DIR / "serve.lock")
-    serving = f"The site in {settings.DATA_DIR} is running"
-    if servers_in_the_way():
-        raise _running(f"{serving}, and with PostgreSQL or Redis, or on Windows, it cannot pause")
-    try:
-        with restore_lock():
-            lock.acquire(timeout=PATIENCE_SECONDS if can_stand_aside() else 0)
-    except Timeout:
-        raise _running(serving) from None
-    try:
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
-                    " AND pid <> pg_backend_pid() AND usename IS NOT NULL"
-                )
-                if others := cursor.fetchone()[0]:
-                    raise _running(f"The database is in use, with other connections ({others})")
-        yield
-    finally:
-        lock.release()
+    site = f"The site in {settings.DATA_DIR}"
+    if processes_running(stands_aside=False):
+        raise _in_the_way(f"{site} is running on Windows or in a WSGI server, and cannot pause")
+    with asking_to_stand_aside():
+        if slow := _left_after(STOP_SECONDS, lambda: processes_running(stands_aside=True)):
+            raise _in_the_way(f"{site} has processes that did not pause in time ({slow})")
+    if others := _left_after(DISCONNECT_SECONDS, _other_connections):
+        raise _in_the_way(f"The database is in use, with other connections ({others})")
 
 
-def _running(why: str) -> CommandError:
+def _left_after(seconds: float, count: Callable[[], int]) -> int:
+    deadline = time.monotonic() + seconds
+    while (left := count()) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return left
+
+
+def _other_connections() -> int:
+    if connection.vendor != "postgresql":
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+            " AND pid <> pg_backend_pid() AND usename IS NOT NULL"
+        )
+        return int(cursor.fetchone()[0])
+
+
+def _in_the_way(why: str) -> CommandError:
     return CommandError(
-        f"{why}. Nothing was changed. Stop every web process, worker and beat, but not the "
-        "database. Then run this command again, and start them."
+        f"{why}. Nothing was changed. Stop whatever is in the way, but not the database, "
+        "and run this command again."
     )
 
 

@@ -17,10 +17,9 @@ from waitress.server import create_server
 
 from accounts.founding import founding_path
 from accounts.services import site_is_empty
-from warroom.datafolder import secret_key
 from warroom.listening import EVERY_ADDRESS, host_names, lan_addresses, listen, site_url
 from warroom.management.base import DatabaseCommand, whole_number
-from warroom.standing_aside import serve_afresh, watching_for_restore
+from warroom.standing_aside import site_joined, start_afresh, watching_for_restore
 from warroom.worker.supervisor import worker_running
 
 THREADS = 8
@@ -58,8 +57,7 @@ class Command(DatabaseCommand):
         lan = lan_addresses(host) if options["lan"] else []
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
-        secret_key.cache_clear()  # A restore may have replaced it while we waited to migrate.
-        with suppress(KeyboardInterrupt), ExitStack() as lock, ExitStack() as stack:
+        with suppress(KeyboardInterrupt), site_joined(), ExitStack() as lock, ExitStack() as stack:
             if not (options["no_worker"] and connection.vendor == "postgresql"):
                 lock.enter_context(_sole_server())  # A large site's web processes share a folder.
             listener = stack.enter_context(listen(host, options["port"]))
@@ -83,19 +81,21 @@ class Command(DatabaseCommand):
             import_module(settings.ROOT_URLCONF)  # So that the first page is as quick as the rest.
             _collect_less()
             self._announce(listener, lan_urls, accounts)
+            connection.close()  # Each of the server's threads opens its own.
             again = self._arguments_again(options, listener)
             with watching_for_restore() as restore_asked:
                 server.run()
             if restore_asked.is_set():
-                stack.close()  # but not the lock, which must last as long as any request can
-                serve_afresh(again)
+                stack.close()  # but not the locks, which must last as long as any request can
+                start_afresh(["-m", "warroom", "serve", *again])
 
     def _arguments_again(self, options: dict[str, Any], listener: socket.socket) -> list[str]:
         """The same address, and no demo: the site is to hold only what the backup does."""
         arguments = [f"--data={settings.DATA_DIR}", f"--port={listener.getsockname()[1]}"]
         if options["host"] is not None:
             arguments.append(f"--host={options['host']}")
-        return arguments + ["--lan"] * options["lan"] + ["--json"] * self.as_json
+        flags = {"--lan": "lan", "--no-worker": "no_worker", "--json": "json"}
+        return arguments + [flag for flag, option in flags.items() if options[option]]
 
     def _install_demo(self) -> list[dict[str, str]]:
         from warroom.demo.install import demo_install
