@@ -30,6 +30,18 @@ def units_on_roll(factions: Collection[Faction]) -> list[Unit]:
     return units
 
 
+def units_at_a_glance(factions: list[int]) -> list[Unit]:
+    """As `units_on_roll` in one query, for a page that has none to spare. No group is read."""
+    units: dict[int, Unit] = {}
+    for element in _elements_with_units.all(factions=factions):
+        if element.unit_id not in units:
+            units[element.unit_id] = element.unit
+            element.unit.roll = []
+        element.unit = units[element.unit_id]
+        element.unit.roll.append(element)
+    return list(units.values())
+
+
 def unit_named(uuid: UUID) -> Unit | None:
     """With its group, force, faction and campaign. `roll_call` adds its elements."""
     return _unit.first(uuid=uuid.hex)
@@ -70,6 +82,16 @@ def _unit(uuid: str) -> QuerySet[Unit]:
 @Prepared
 def _elements_of_factions(factions: list[int]) -> QuerySet[Element]:
     return Element.objects.filter(unit__force__faction__pk__in=factions, status__in=_ESTABLISHED)
+
+
+@Prepared
+def _elements_with_units(factions: list[int]) -> QuerySet[Element]:
+    return (
+        Element.objects.filter(unit__force__faction__pk__in=factions, status__in=_ESTABLISHED)
+        .filter(unit__force__status=Force.Status.APPROVED)
+        .exclude(unit__status=UnitStatus.UNDONE)
+        .select_related("design", "unit__force")
+    )
 
 
 @Prepared

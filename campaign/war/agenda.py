@@ -9,10 +9,10 @@ from django.urls import reverse
 from accounts.errands import Errand
 from accounts.models import User
 from campaign.forces.models import Force, UnitStatus
-from campaign.forces.selectors import units_in_full
+from campaign.forces.roll_call import units_at_a_glance
 from campaign.logistics.models import Holding
 from campaign.logistics.needs import Needs
-from campaign.war.models import Campaign, Engagement, Membership, Turn
+from campaign.war.models import Campaign, Engagement, Faction, Membership, Turn
 from jobs.models import Job, State
 
 
@@ -38,7 +38,7 @@ class _Desk:
         self._failed = Counter(failed.values_list("scope", flat=True))
         forces = Force.objects.filter(faction__campaign__in=campaigns)
         self._forces = list(forces.select_related("faction"))
-        linked = [m.faction_id for m in memberships if m.faction_id and not m.campaign.has_map]
+        linked = [m.faction for m in memberships if m.faction and not m.campaign.has_map]
         self._needs = self._needs_by_faction(linked)
 
     def errands(self, membership: Membership) -> Iterator[Errand]:
@@ -87,19 +87,18 @@ class _Desk:
             home = campaign.get_absolute_url()
             yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
 
-    def _needs_by_faction(self, factions: list[int]) -> dict[int, list[Needs]]:
+    def _needs_by_faction(self, factions: list[Faction]) -> dict[int, list[Needs]]:
         if not factions:
             return {}
         held: dict[int, dict[str, int]] = defaultdict(dict)
         holdings = Holding.objects.filter(account__faction__in=factions)
         for pk, store, quantity in holdings.values_list("account__unit", "store", "quantity"):
             held[pk][store] = quantity
-        units = units_in_full().filter(force__faction__in=factions, account__isnull=False)
+        settings = {faction.pk: self._turns[faction.campaign_id].rules for faction in factions}
         needs = defaultdict(list)
-        for unit in units.exclude(status=UnitStatus.UNDONE):
-            if faction := unit.force.faction:
-                settings = self._turns[faction.campaign_id].rules
-                needs[faction.pk].append(Needs(unit, held[unit.pk], settings))
+        for unit in units_at_a_glance(list(settings)):
+            faction = unit.force.faction_id or 0
+            needs[faction].append(Needs(unit, held[unit.pk], settings[faction]))
         return needs
 
 

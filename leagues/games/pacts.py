@@ -15,11 +15,12 @@ from campaign.history.models import Bulletin, Heading
 from campaign.war.models import Campaign, Membership
 from campaign.war.turns import campaign_lock, current_turn
 from core.errors import RefusedError
+from core.prepared import Prepared
 from leagues.access import Visit, leagues_of, visit_of
 from leagues.games.models import Pact
 from leagues.games.postings import pact_post, pact_unpost
 from leagues.locks import season_lock
-from leagues.models import Division, Format, League
+from leagues.models import Division, Format, League, Secretary
 from leagues.record import note
 from notices.models import Kind
 from notices.services import notices_withdraw, notify
@@ -53,13 +54,18 @@ def divisions_on_offer(user: User) -> QuerySet[Division]:
     return divisions.order_by("season__league__name", "season", "level", "id")
 
 
-def pact_errands(user: User) -> Iterator[Errand]:
-    """The proposals that wait for this umpire or secretary, in one query."""
+@Prepared
+def _proposed_to(user: User) -> QuerySet[Pact]:
     umpired = Membership.objects.filter(user=user, role=Membership.Role.UMPIRE).values("campaign")
     as_umpire = Q(umpire=None, campaign__in=umpired)
-    run = user.secretaryships.values("league")
+    run = Secretary.objects.filter(user=user).values("league")
     as_secretary = Q(secretary=None, division__season__league__in=run)
-    for pact in pacts_in_full().filter(as_umpire | as_secretary, division__season__closed_at=None):
+    return pacts_in_full().filter(as_umpire | as_secretary, division__season__closed_at=None)
+
+
+def pact_errands(user: User) -> Iterator[Errand]:
+    """The proposals that wait for this umpire or secretary, in one query."""
+    for pact in _proposed_to.all(user=user.pk):
         text = f"It is proposed that {pact.campaign} count toward {pact.where}."
         about, url = _where_to_answer(pact)
         yield Errand(about, "warn", text, "Answer", url)

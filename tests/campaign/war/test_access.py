@@ -83,11 +83,8 @@ def test_nobody_changes_what_is_not_theirs(war, role, request, client_for, umpir
                 ("post", n, blue)
                 for n in ("war:muster", "api:war:muster", "logistics:supply", "api:logistics:buy")
             ),
-            *(
-                ("post", f"{api}logistics:{n}", unit)
-                for api in ("", "api:")
-                for n in ("resupply", "replace")
-            ),
+            *(("post", f"logistics:{n}", unit) for n in ("resupply", "reorganise")),
+            *(("post", f"api:logistics:{n}", unit) for n in ("resupply", "replace")),
             *(("post", f"{api}logistics:repair", element) for api in ("", "api:")),
             ("post", "logistics:upkeep", unit),
             ("put", "api:logistics:upkeep", unit),
@@ -130,3 +127,14 @@ def test_queries_do_not_grow_with_the_war(make_war, role, request, client_for):
         return found
 
     assert counts(0, 1) == counts(4, 3)
+
+
+def test_home_keeps_to_twenty_queries_for_an_umpire_who_plays(
+    umpire, owner, client_for, django_assert_max_num_queries
+):
+    war = War(umpire, owner)
+    campaign_join(war.campaign, umpire, war.red)
+    war.by_hand().play(**HARD_FIGHT)
+    client = client_for(umpire)
+    with django_assert_max_num_queries(20):
+        assert b"The next battle is ready" in client.get("/").content
