@@ -16,10 +16,11 @@ from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import rear_of
 from campaign.offtable.reinforcements import reinforcement_cancel
 from campaign.offtable.selectors import still_to_land
+from campaign.theatre.groups import empty_groups_disband
 from campaign.theatre.models import GivenOrder, Readiness
 from campaign.theatre.unplayed import side_leave_to_computer
 from campaign.war.members import campaign_invite, campaign_join
-from campaign.war.models import Campaign, Faction, Membership
+from campaign.war.models import Campaign, Faction, Membership, Phase
 from campaign.war.turns import require_running, require_unfinished
 from core.errors import RefusedError
 
@@ -169,6 +170,8 @@ def _withdraw(pen: Pen, departure: Departure) -> str:
             for element in unit.establishment:
                 element_set(staff, element, Condition(ElementStatus.STRUCK_OFF))
             unit_enter(staff, unit, pen, "Withdrawn from the war", [])
+    if campaign.has_map and pen.turn.phase == Phase.ORDERS:
+        empty_groups_disband(pen.turn)  # Otherwise they go as the turn ends.
     if wholly:
         faction.controls.all().delete()
         for coming in still_to_land(faction.reinforcements.all()):

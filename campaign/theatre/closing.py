@@ -36,7 +36,7 @@ def turn_close(turn: Turn) -> None:
         refit=set(proceedings.ordered_to(OrderKind.REFIT)) - fought,
         hold=set(proceedings.ordered_to(OrderKind.HOLD)) - driven_out,
     )
-    empty_groups_disband(turn.campaign)
+    empty_groups_disband(turn)
     proceedings.refresh()
     steps_run(proceedings, Stage.UPKEEP)
 

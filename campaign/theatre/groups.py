@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from campaign.forces.locks import checked_name, require_unlike, uuid_for
-from campaign.forces.models import CombatGroup, Unit, UnitStatus
+from campaign.forces.models import CombatGroup, ElementStatus, Unit, UnitStatus
 from campaign.history.models import Bulletin, Heading
 from campaign.theatre.boards import groups_on_map
 from campaign.theatre.models import Clash, StandingOrder
 from campaign.theatre.work import turn_lock
-from campaign.war.models import Campaign, Faction, Phase, Turn
+from campaign.war.models import Faction, Phase, Turn
 from core.errors import RefusedError
 
 _SERVING = (UnitStatus.ACTIVE, UnitStatus.DESTROYED)
@@ -93,12 +93,26 @@ def group_split(
     return group
 
 
-def empty_groups_disband(campaign: Campaign) -> None:
-    """A group whose last unit has been formed again elsewhere leaves the map."""
-    serving = Unit.objects.filter(force__faction__campaign=campaign, status__in=_SERVING)
-    empty = groups_on_map(campaign).exclude(pk__in=serving.values("group"))
+def empty_groups_disband(turn: Turn) -> None:
+    """A group leaves the map once its last unit is formed again elsewhere, or never can be."""
+    serving = Unit.objects.filter(
+        Q(status=UnitStatus.ACTIVE)
+        | Q(status=UnitStatus.DESTROYED, elements__status=ElementStatus.LOST),
+        force__faction__campaign=turn.campaign,
+    )
+    empty = groups_on_map(turn.campaign).exclude(pk__in=serving.values("group"))
+    if not empty.exists():
+        return
+    empty = empty.exclude(key__in=_locked_groups(turn))
     StandingOrder.objects.filter(group__in=empty).delete()
+    if not turn.is_resolved:
+        turn.orders.filter(group__in=empty).delete()
     empty.update(sector="")
+
+
+def _locked_groups(turn: Turn) -> set[str]:
+    clashes = turn.clashes.exclude(state=Clash.State.SETTLED)
+    return {key for clash in clashes for key in clash.fight.groups}
 
 
 def _afresh(units: Sequence[Unit]) -> list[Unit]:
@@ -131,8 +145,7 @@ def _check(turn: Turn, sources: list[CombatGroup], to: CombatGroup) -> None:
     if turn.phase != Phase.ORDERS and not by_computer:
         message = "Groups can be changed only while the turn is open for orders."
         raise RefusedError("orders_closed", message, status=409)
-    clashes = turn.clashes.exclude(state=Clash.State.SETTLED)
-    locked = {key for clash in clashes for key in clash.fight.groups}
+    locked = _locked_groups(turn)
     for group in (*sources, to):
         if group.force.faction_id != to.force.faction_id:
             message = f"{group} and {to} belong to different factions."

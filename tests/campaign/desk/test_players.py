@@ -7,6 +7,7 @@ from battles.services import battle_choose_way
 from campaign.desk.players import player_replace
 from campaign.desk.selectors import departures_of
 from campaign.offtable.reinforcements import reinforcement_schedule
+from campaign.theatre.resolution import turn_preview
 from campaign.war.members import campaign_join, invitations_to
 from core.errors import RefusedError
 from tests.support.jobs import run_jobs
@@ -88,3 +89,17 @@ def test_a_withdrawn_force_leaves_its_history_and_the_war_goes_on(make_war):
     war.publish()
     assert "Red is out of the war." in war.news()
     assert (war.turn.number, war.unit("B").establishment, war.faults()) == (2, [], [])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("orders_close", [False, True])
+def test_a_withdrawn_force_leaves_no_empty_group_on_the_map(make_war, orders_close):
+    sides = {"A": ("blue", "west", 4), "B": ("red", "east", 4), "C": ("green", "south", 4)}
+    war = make_war(sides)
+    war.order("B", "move", "town")
+    if orders_close:
+        turn_preview(war.turn, by=war.umpire)
+    replace(war, "withdrawn")
+    assert bool(war.group("B").sector) is orders_close
+    war.publish()
+    assert (war.group("B").sector, war.turn.number, war.faults()) == ("", 2, [])
