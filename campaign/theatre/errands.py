@@ -56,11 +56,13 @@ def map_errands(user: User) -> Iterator[Errand]:
             text = f"The {membership.unfought} is yours to fight{due}."
             url = reverse("battles:detail", args=[membership.unfought_uuid])
             yield Errand(campaign, "signal", text, "Choose how", url, matter=url, detail=1)
-        for tone, text, action in _wants(membership):
+        for tone, text, action in _player_wants(membership):
             yield Errand(campaign, tone, text, action, campaign.get_absolute_url())
+        for tone, text, action in _umpire_wants(membership):
+            yield Errand(campaign, tone, text, action, reverse("desk:turn", args=[campaign.slug]))
 
 
-def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
+def _player_wants(member: Any) -> Iterator[tuple[str, str, str]]:
     if (
         member.faction_id
         and member.phase == Phase.ORDERS
@@ -68,6 +70,9 @@ def _wants(member: Any) -> Iterator[tuple[str, str, str]]:
     ):
         due = _by(member.orders_due, member.campaign)
         yield "signal", f"Turn {member.number} is waiting for your orders{due}.", "Give them"
+
+
+def _umpire_wants(member: Any) -> Iterator[tuple[str, str, str]]:
     if member.role != Membership.Role.UMPIRE:
         return
     if hasattr(member.campaign, "schedule") and member.campaign.schedule.paused:

@@ -84,8 +84,11 @@ class _Desk:
             elif force.status == Force.Status.DRAFT and campaign.is_mustering:
                 yield Errand(campaign, "signal", f"{force} has not been sent in.", "Finish it", url)
         if faction and not theirs:
-            home = campaign.get_absolute_url()
-            yield Errand(campaign, "signal", f"{faction} needs a force.", "Choose one", home)
+            if campaign.is_mustering:
+                action, url = "Choose one", campaign.get_absolute_url()
+            else:  # The ready-made forces are no longer on offer.
+                action, url = "Bring one", reverse("forces:muster", args=[campaign.slug])
+            yield Errand(campaign, "signal", f"{faction} needs a force.", action, url)
 
     def _needs_by_faction(self, factions: list[Faction]) -> dict[int, list[Needs]]:
         if not factions:

@@ -3,9 +3,10 @@
 import pytest
 from django.urls import reverse
 
+from accounts.errands import errands_of
 from campaign.desk.latecomers import faction_admit
 from campaign.logistics.needs import holdings_of
-from campaign.war.members import invitations_to
+from campaign.war.members import campaign_join, invitations_to
 from campaign.war.rollback import campaign_roll_back
 from core.errors import RefusedError
 from tests.support.theatre import MapWar
@@ -65,3 +66,12 @@ def test_after_a_rollback_it_can_start_again(umpire):
     assert (admit(war), holdings_of(green).depot) == (green, stores)
     assert war.publish().turn.number == 3
     assert war.faults() == []
+
+
+def test_its_player_is_led_to_where_a_force_can_be_brought(war, make_user, client_for):
+    green, ivy = admit(war), make_user("ivy")
+    campaign_join(war.campaign, ivy, green)
+    leads = {errand.text: errand.url for errand in errands_of(ivy)}
+    assert leads["Green needs a force."] == reverse("forces:muster", args=[war.slug])
+    roster = client_for(ivy).get(f"/campaigns/{war.slug}/factions/green/").text
+    assert ("Build or import a force" in roster, "ready-made" in roster) == (True, False)

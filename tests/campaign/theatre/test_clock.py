@@ -99,6 +99,7 @@ def test_a_late_order_is_a_request_that_the_umpire_decides(clock, make_war, umpi
     run_jobs()
     assert (war.turn.phase, list(requests_of(war.turn))) == (Phase.CLOSED, [late])
     assert {errand.action for errand in errands_of(umpire)} == {"Decide", "Publish"}
+    assert {errand.url for errand in errands_of(umpire)} == {f"/campaigns/{war.slug}/umpire/"}
 
     request_decide(late, accept=accept)
     request_decide(late, accept=not accept)
