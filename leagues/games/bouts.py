@@ -106,7 +106,7 @@ class Opening:
 
 
 @transaction.atomic
-def bout_open(fixture: Fixture, *, by: User, way: Way) -> Bout:
+def bout_open(fixture: Fixture, *, by: User, way: Way, seed: str = "") -> Bout:
     """Asking again gives the same battle. From a player, the computer's way is only a proposal."""
     opening = _locked(fixture, by)
     fixture = opening.fixture
@@ -119,6 +119,7 @@ def bout_open(fixture: Fixture, *, by: User, way: Way) -> Bout:
     users = [seat.entry.player.user for seat in opening.seats]
     battle = battle_create(
         setup,
+        seed=seed,
         seats={side.key: [user] for side, user in zip(setup.sides, users, strict=True) if user},
         title=f"{setup.scenario.title}: {fixture}",
         keeps_secrets=False,

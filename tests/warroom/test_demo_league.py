@@ -1,5 +1,7 @@
 import pytest
+from django.db import transaction
 
+from battles.models import Battle
 from leagues.games.honours import most_decorated
 from leagues.models import Division, Result, Season
 from leagues.selectors import Sheet
@@ -29,3 +31,16 @@ def test_the_demo_league_has_honours_once_the_computer_has_fought_its_game(make_
     league_install(Cast(*map(make_user, Cast._fields)))
     run_jobs()
     assert most_decorated(Season.objects.first())
+
+
+@pytest.mark.full
+def test_every_demo_league_gets_the_same_result_from_the_computer(make_user):
+    cast, reports = Cast(*map(make_user, Cast._fields)), []
+    for _ in range(2):
+        with transaction.atomic():
+            league_install(cast)
+            run_jobs()
+            reports.append(Battle.objects.get().report)
+            transaction.set_rollback(True)
+    assert reports[0] is not None
+    assert reports[0] == reports[1]

@@ -22,6 +22,7 @@ from rules.sheets.text_files import csv_bytes
 from warroom.demo.people import Cast, demo_uuid
 
 WEEK = timedelta(days=7)
+SEED = "club night"
 # In the order of seeding. A name is a player with no account; the rest are of the cast.
 FIELD = ("Anvil", "umpire", "player", "Kestrel", "rival", "spectator", "Longbow")
 # Each round's games: two players, the objectives that each held, and the points each destroyed.
@@ -101,7 +102,7 @@ def _leave_things_waiting(fixtures: dict[str, Fixture], cast: Cast, names: dict[
     report = result_report(fixtures[umpire], by=cast.umpire, lines=lines)
     result_dispute(report, by=cast.spectator, reason="I held the bridge at the end: it was 2 all.")
     # The worker fights it in its own time, and its units take the season's honours.
-    bout_open(fixtures["Anvil"], by=cast.secretary, way=WAYS["computer"])
+    bout_open(fixtures["Anvil"], by=cast.secretary, way=WAYS["computer"], seed=SEED)
 
 
 def _last_season(league: League, by: User, names: dict[str, str], start: datetime) -> None:
