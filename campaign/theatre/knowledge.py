@@ -55,7 +55,6 @@ class KnownMap:
 @dataclass(frozen=True)
 class KnownWar:
     turn: Turn
-    is_now: bool
     factions: dict[str, Faction]
     own: frozenset[str]  # the factions whose orders are known
     board: Board  # with only the groups that are known in full
@@ -197,7 +196,6 @@ def _known(
     )
     return KnownWar(
         turn=turn,
-        is_now=is_now,
         factions=factions,
         own=own,
         board=replace(board, groups=known),
