@@ -288,7 +288,8 @@ def _forfeits(engagement: Engagement, *, all_may: bool) -> list[Remedy]:
     losers = [tuple(side for side in names if side != winner) for winner in reversed(names)]
     remedies = []
     for sides in [*losers, *([tuple(names)] if all_may else [])]:
-        label = f"Forfeit by {' and '.join(names[side] for side in sides)}"
+        who = " and ".join(names[side] for side in sides)
+        label = f"Forfeit by {'every side' if len(sides) == len(names) else who}"
         confirm = f"{label}? It costs confidence and elements."
         target = str(engagement.uuid)
         remedies.append(Remedy(label, Action.FORFEIT, target=target, sides=sides, confirm=confirm))

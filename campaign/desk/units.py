@@ -143,7 +143,8 @@ def _require_possible(staff: Quartermaster, element: Element, to: Condition) -> 
     if to.status not in STATES or not {*to.damage} <= {*possible, *element.damage}:
         raise RefusedError("bad_correction", f"{element} cannot be {to}.", "elements")
     if is_being_replaced(staff, element):
-        message = f"A replacement for {element} is on order. Have that cancelled first."
+        where = f"under Purchases on the supply page of {staff.faction}"
+        message = f"A replacement for {element} is on order. Have that cancelled first, {where}."
         raise RefusedError("being_replaced", message, "elements", status=409)
 
 
