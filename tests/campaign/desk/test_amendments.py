@@ -155,7 +155,7 @@ def test_the_page_shows_the_difference_first_and_keeps_both_versions(
     assert "Lancers, Lancers 1 lost → fit" in tab.part("main").text
     assert len(war.unit("Lancers").fit_elements) == 3
 
-    tab.tap("Void the battle")
+    tab.tap("Void it, and leave the map")
     assert (len(war.unit("Lancers").fit_elements), war.faults()) == (4, [])
     page = Tab(client_for(opponent), battle.get_absolute_url()).part("main").text
     assert all(words in page for words in ("Voided in turn 2", "win → void", "The test says so."))
@@ -178,5 +178,7 @@ def test_the_api_amends_only_when_told_to_post(linked, umpire, api_for):
     claim["units"][0]["elements"][0]["fate"] = "destroyed"
     for post, status in ((False, "fit"), (True, "lost")):
         said = api.post(url, {"claim": claim, "reason": "Hit", "post": post}, format="json").json()
-        assert {"subject": "Lancers, Lancers 1", "was": "fit", "now": "lost"} in said["changes"]
+        assert said["changes"] == [
+            {"subject": "Blue: Lancers, Lancers 1", "was": "fit", "now": "lost"}
+        ]
         assert linked.element("Lancers 1").status == status
