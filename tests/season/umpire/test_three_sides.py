@@ -35,7 +35,7 @@ def test_7_run_a_three_sided_fight(make_war, at_desk, players, make_user):
     desk = page.url
     follow(page, "Count it toward a league")
     press(page, "Propose it")
-    says(page, "It counts toward")
+    says(page, "Waits for the secretary")
     pact_agree(Pact.objects.get(), by=secretary)
     for group in ("Spearhead", "Column", "Raiders"):
         war.order(group, "move", "ford")
