@@ -13,7 +13,7 @@ from tests.support.site import eventually
 # The worker spins in the job's last statement, with all its work written but not committed.
 _STALL = """
 CREATE TRIGGER stall AFTER UPDATE OF state ON jobs_job
-WHEN NEW.state = 'done' AND NEW.title = '{title}'
+WHEN NEW.state = 'done' AND EXISTS ({rows})
 BEGIN
   SELECT (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n);
 END
@@ -30,10 +30,13 @@ class Server:
         self.url = self._site.url
 
     @contextmanager
-    def killed_during(self, title):
-        """The block sets the job going. Afterwards the server is dead, and the job unfinished."""
-        self._execute(_STALL.format(title=title))
-        job = Job.objects.filter(title=title, state=State.RUNNING)
+    def killed_writing(self, rows):
+        """Kills it in the first job that writes such rows, which the block sets going.
+
+        A title would not do: whichever of a turn's opening jobs comes first does the earlier steps.
+        """
+        self._execute(_STALL.format(rows=rows.values("pk").query))
+        job = Job.objects.filter(state=State.RUNNING)
         try:
             yield
             eventually(lambda: job.exists() and self._is_locked(), seconds=120)

@@ -10,6 +10,7 @@ from accounts.models import User
 from battles.models import Battle
 from campaign.designs.selectors import design_shipped
 from campaign.history.models import Roll
+from campaign.offtable.models import FireMission, Passage
 from campaign.offtable.reinforcements import reinforcement_schedule
 from campaign.offtable.selectors import off_table_counts
 from jobs.models import UNFINISHED, Job
@@ -70,7 +71,7 @@ def signed_in(server, open_page):
 def test_8_settle_an_unplayed_battle(war, server, signed_in, umpire, players):
     desk = reverse("desk:turn", args=[war.slug])
     page = signed_in(umpire, desk)
-    with server.killed_during("Movement and off-table events, turn 1"):
+    with server.killed_writing(FireMission.objects.all()):
         press(page, "Publish turn 1")
         says(page, "Turn 1 is published.")
         page.goto("about:blank")
@@ -85,7 +86,7 @@ def test_8_settle_an_unplayed_battle(war, server, signed_in, umpire, players):
     page.get_by_label("Runs").select_option("30")
     press(page, "Run the forecast")
     says(page, "with 95% confidence", "Jackals", "Rangers")
-    with server.killed_during("Reinforcements, turn 2"):
+    with server.killed_writing(Passage.objects.filter(rolled=True)):
         press(page, "Let the computer fight it")
         expect(page.get_by_role("heading", name="Briefing")).to_be_visible()
         page.goto("about:blank")
