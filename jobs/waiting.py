@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import RefusedError
@@ -21,9 +21,7 @@ def jobs_wait(scope: str, on_poll: Callable[[Job], object] | None = None) -> Non
     it would tie up the worker of every later start.
     """
     jobs, last_seen, deadline = jobs_in_scope(scope), None, 0.0
-    while job := jobs.filter(
-        Q(due_at__lte=timezone.now()) | Q(attempts__gt=0), state__in=UNFINISHED
-    ).last():
+    while job := _oldest_due(jobs):
         if (job.pk, job.progress) != last_seen:
             last_seen, deadline = (job.pk, job.progress), time.monotonic() + 60 * PATIENCE_MINUTES
         elif time.monotonic() > deadline and _give_up(job):
@@ -33,6 +31,13 @@ def jobs_wait(scope: str, on_poll: Callable[[Job], object] | None = None) -> Non
         time.sleep(POLL_SECONDS)
     if failed := jobs.filter(state=State.FAILED).first():
         raise RefusedError("job_failed", f"{failed.title} failed: {failed.reason}")
+
+
+def _oldest_due(jobs: QuerySet[Job]) -> Job | None:
+    """The clock is read after the rows, or a job asked for in between would seem not yet due."""
+    unfinished = list(jobs.filter(state__in=UNFINISHED).order_by("id"))
+    now = timezone.now()
+    return next((job for job in unfinished if job.due_at <= now or job.attempts), None)
 
 
 def _give_up(job: Job) -> bool:

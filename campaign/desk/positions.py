@@ -8,8 +8,8 @@ from campaign.desk.models import Change, Correction
 from campaign.desk.record import Pen, pen_for
 from campaign.history.models import Happening
 from campaign.history.services import Line, history_record
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.proceedings import Proceedings
+from campaign.theatre.rosters import groups_on_map
 from campaign.theatre.work import turn_lock
 from campaign.war.models import Campaign, Faction
 from core.errors import RefusedError

@@ -12,9 +12,9 @@ from accounts.models import User
 from battles.services import battle_fight, battle_finish
 from campaign.desk.rulings import late_orders_record, own_report_uphold
 from campaign.theatre import clock, unplayed
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.fighting import clash_report_as_one
 from campaign.theatre.orders import raid_play_as_battle, request_decide, requests_of
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.models import Engagement, Phase, Turn
 from campaign.war.services import campaign_fight
 from campaign.war.turns import campaign_lock, require_running

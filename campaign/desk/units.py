@@ -15,7 +15,7 @@ from campaign.logistics.models import Cause
 from campaign.logistics.needs import appetite_of
 from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import rear_of
-from campaign.theatre.boards import groups_on_map
+from campaign.theatre.rosters import groups_on_map
 from core.errors import RefusedError
 from rules.campaign.stores import lost_in_battle
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality

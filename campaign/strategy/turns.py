@@ -8,11 +8,11 @@ from campaign.logistics.models import PurchaseKind
 from campaign.logistics.purchases import MOST_LINES, Wanted, purchases_make
 from campaign.strategy.briefings import briefings_of
 from campaign.strategy.services import is_playing_out
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.groups import group_split, groups_merge
 from campaign.theatre.models import GivenOrder
 from campaign.theatre.orders import computer_orders_give
 from campaign.theatre.proceedings import Proceedings
+from campaign.theatre.rosters import groups_on_map
 from campaign.theatre.work import phase_enter
 from campaign.war.models import Faction, Phase, Turn
 from rules.campaign import strategy

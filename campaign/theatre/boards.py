@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from campaign.atlas.selectors import atlas_of, control_of
-from campaign.forces.models import CombatGroup
 from campaign.logistics.rear import Rear
 from campaign.theatre.models import Clash
 from campaign.theatre.rosters import Rosters
-from campaign.war.models import Campaign, Faction, Turn
+from campaign.war.models import Faction, Turn
 from core.prepared import Prepared
 from rules.campaign.theatre.board import Board, Group
 
@@ -23,10 +22,6 @@ def sides_of(factions: Iterable[Faction]) -> dict[str, str]:
     }
 
 
-def groups_on_map(campaign: Campaign) -> QuerySet[CombatGroup]:
-    return CombatGroup.objects.filter(force__faction__campaign=campaign).exclude(sector="")
-
-
 def board_of(
     turn: Turn, factions: Iterable[Faction], *, fuel: bool = False, rear: Rear | None = None
 ) -> Board:
@@ -37,7 +32,7 @@ def board_of(
     campaign, rosters = turn.campaign, Rosters(turn)
     open_clashes = _open_clashes.all(turn=turn.pk)
     locked = {key for clash in open_clashes for key in clash.fight.groups}
-    rows = _groups.all(campaign=campaign.pk)
+    rows = rosters.groups
     # Units that were lent to a carried battle cannot fight another, so their sector is closed too.
     carried = {clash.engagement_id for clash in open_clashes if clash.carried or clash.postponed}
     closed = {clash.fight.sector for clash in open_clashes if not clash.is_ambush}
@@ -66,8 +61,3 @@ def board_of(
 @Prepared
 def _open_clashes(turn: Turn) -> QuerySet[Clash]:
     return Clash.objects.filter(turn=turn).exclude(state=Clash.State.SETTLED)
-
-
-@Prepared
-def _groups(campaign: Campaign) -> QuerySet[CombatGroup, tuple[int, str, str, str, str]]:
-    return groups_on_map(campaign).values_list("pk", "key", "name", "force__faction__key", "sector")

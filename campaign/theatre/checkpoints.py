@@ -9,11 +9,11 @@ from campaign.atlas.models import Control
 from campaign.atlas.selectors import control_of
 from campaign.forces.models import CombatGroup, Unit
 from campaign.history.models import Heading
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.fighting import clashes_go_on
 from campaign.theatre.models import Clash, GivenOrder, Situation, StandingOrder
 from campaign.theatre.opening import orders_open
 from campaign.theatre.proceedings import BATCH, Proceedings
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.models import Campaign, Turn
 from campaign.war.turns import current_turn
 

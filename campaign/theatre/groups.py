@@ -9,8 +9,8 @@ from django.db.models import Max, Q
 from campaign.forces.locks import checked_name, require_unlike, uuid_for
 from campaign.forces.models import CombatGroup, ElementStatus, Unit, UnitStatus
 from campaign.history.models import Bulletin, Heading
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.models import Clash, StandingOrder
+from campaign.theatre.rosters import groups_on_map
 from campaign.theatre.work import turn_lock
 from campaign.war.models import Faction, Phase, Turn
 from core.errors import RefusedError

@@ -14,8 +14,9 @@ from campaign.forces.models import CombatGroup
 from campaign.history.models import Bulletin, Heading
 from campaign.logistics import phases
 from campaign.logistics.outlook import Intention
-from campaign.theatre.boards import board_of, groups_on_map
+from campaign.theatre.boards import board_of
 from campaign.theatre.models import GivenOrder, Situation, StandingOrder
+from campaign.theatre.rosters import groups_on_map
 from campaign.theatre.work import turn_lock
 from campaign.theatre.works import strongpoint_of
 from campaign.war.models import Faction, Phase, Schedule, Turn

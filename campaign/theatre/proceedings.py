@@ -9,8 +9,9 @@ import msgspec
 from battles.models import as_json
 from campaign.forces.models import CombatGroup, Element, ElementStatus
 from campaign.history.models import Bulletin, Heading, Roll
-from campaign.theatre.boards import board_of, groups_on_map
+from campaign.theatre.boards import board_of
 from campaign.theatre.models import Conduct, Situation
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.models import Faction, Turn
 from rules.campaign.rolls import Check
 from rules.campaign.theatre import contact, fog

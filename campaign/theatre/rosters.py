@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
 from campaign.designs.models import Design
-from campaign.forces.models import Element, ElementStatus, Unit, UnitStatus
+from campaign.forces.models import CombatGroup, Element, ElementStatus, UnitStatus
 from campaign.logistics.marches import routes_for
 from campaign.logistics.models import Holding
 from campaign.logistics.needs import profile_of
@@ -19,6 +19,16 @@ from rules.campaign.theatre.board import UnitBrief
 from rules.engine.setup import Posting
 from rules.engine.troops import Quality
 from rules.engine.workshop import Kind, Profile
+
+
+class Station(NamedTuple):
+    """A group, and where it stands."""
+
+    pk: int
+    key: str
+    name: str
+    faction: str
+    sector: str
 
 
 class _Make(NamedTuple):
@@ -67,13 +77,16 @@ class _Unit:
 
 
 class Rosters:
-    """Groups are named by their primary keys."""
+    """Of the `groups` on the map, which the rest names by their primary keys."""
 
     def __init__(self, turn: Turn) -> None:
+        rows = _groups_and_units.all(campaign=turn.campaign_id)
+        self.groups = list(dict.fromkeys(Station(*row[:5]) for row in rows))
+        units = {row[5]: _Unit(row[0], *row[6:]) for row in rows if row[5]}
         self._rules = turn.rules
         self._units: dict[int, list[_Unit]] = defaultdict(list)
         self.engaged: dict[int, int] = {}  # each group in a battle, and its engagement
-        for unit in _fit_units(turn.campaign_id):
+        for unit in _fit_among(units, turn.campaign_id):
             self._units[unit.group].append(unit)
             if unit.engagement:
                 self.engaged[unit.group] = unit.engagement
@@ -99,8 +112,11 @@ class Rosters:
         return routes_for(tanks, self._rules)
 
 
-def _fit_units(campaign: int) -> list[_Unit]:
-    units = {pk: _Unit(*row) for pk, *row in _units.all(campaign=campaign)}
+def groups_on_map(campaign: Campaign) -> QuerySet[CombatGroup]:
+    return CombatGroup.objects.filter(force__faction__campaign=campaign).exclude(sector="")
+
+
+def _fit_among(units: dict[int, _Unit], campaign: int) -> list[_Unit]:
     elements = _elements.all(campaign=campaign)
     designs = Design.objects.filter(pk__in={design for _, design, _ in elements}).order_by()
     makes = {each.pk: _Make(str(each), each.points, profile_of(each)) for each in designs}
@@ -114,12 +130,20 @@ def _fit_units(campaign: int) -> list[_Unit]:
 
 
 @Prepared
-def _units(campaign: Campaign) -> QuerySet[Unit, Any]:
-    fuel = Holding.objects.filter(account__unit=OuterRef("pk"), store=FUEL).order_by()
-    units = Unit.objects.filter(force__faction__campaign=campaign, status=UnitStatus.ACTIVE)
-    return units.order_by("position", "key").values_list(
-        *("pk", "group", "uuid", "name", "quality", "leadership", "is_command", "posting"),
-        *("engagement", Subquery(fuel.values("quantity"))),
+def _groups_and_units(campaign: Campaign) -> QuerySet[CombatGroup, Any]:
+    """A row for each unit in being, or for a group that has none."""
+    serving = FilteredRelation("units", condition=Q(units__status=UnitStatus.ACTIVE))
+    fuel = Holding.objects.filter(account__unit=OuterRef("serving__pk"), store=FUEL).order_by()
+    unit = ("pk", "uuid", "name", "quality", "leadership", "is_command", "posting", "engagement")
+    return (
+        groups_on_map(campaign)
+        .annotate(serving=serving)
+        .order_by("position", "id", "serving__position", "serving__key")
+        .values_list(
+            *("pk", "key", "name", "force__faction__key", "sector"),
+            *(f"serving__{column}" for column in unit),
+            Subquery(fuel.values("quantity")),
+        )
     )
 
 

@@ -10,11 +10,11 @@ from campaign.atlas.services import require_playable_map
 from campaign.forces.models import CombatGroup, Force, Unit, UnitStatus
 from campaign.history.models import Heading
 from campaign.logistics import phases
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.groups import free_keys
 from campaign.theatre.models import Situation
 from campaign.theatre.opening import turn_open
 from campaign.theatre.proceedings import BATCH, Proceedings
+from campaign.theatre.rosters import groups_on_map
 from campaign.theatre.scoring import tallies_record
 from campaign.war.models import Campaign, Faction, Phase, Turn
 from campaign.war.services import require_forces

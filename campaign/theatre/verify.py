@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from campaign.atlas.selectors import atlas_of, control_of
 from campaign.forces.models import Force, Unit, UnitStatus
 from campaign.theatre import work
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.models import Clash
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.lineup import FIXTURE
 from campaign.war.models import Campaign, Engagement, Phase, Turn
 from campaign.war.turns import current_turn

@@ -18,10 +18,10 @@ from accounts.access import Standing, signed_in
 from accounts.models import User
 from campaign.forces.models import CombatGroup
 from campaign.history.models import Bulletin
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.knowledge import KnownWar, war_in_full
 from campaign.theatre.models import GivenOrder, Readiness
 from campaign.theatre.orders import is_late
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.models import Campaign, Faction, Membership, Schedule, Turn
 from core.prepared import Prepared
 

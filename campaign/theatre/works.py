@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from campaign.history.models import Heading
 from campaign.logistics import phases
-from campaign.theatre.boards import groups_on_map
 from campaign.theatre.plans import BattlePlan
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.lineup import FIXTURE
 from rules.campaign.theatre.orders import counted
 from rules.engine.setup import DesignSetup, ElementSetup, UnitSetup

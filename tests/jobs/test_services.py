@@ -88,6 +88,20 @@ def test_waiting_ends_with_the_due_work_of_one_scope():
     ]
 
 
+def test_waiting_misses_no_job_that_is_asked_for_just_after_it_reads_the_clock(monkeypatch):
+    job_enqueue("probe.quick", key="first", scope="war")
+
+    def now():
+        read = timezone.now()
+        if Job.objects.filter(key="first", state=State.WAITING).update(state=State.DONE):
+            job_enqueue("probe.quick", key="second", scope="war")
+        return read
+
+    monkeypatch.setattr(waiting, "timezone", SimpleNamespace(now=now))
+    jobs_wait("war", on_poll=lambda job: run_jobs())
+    assert Job.objects.get(key="second").state == State.DONE
+
+
 def test_waiting_reports_a_failure():
     job_enqueue("probe.quick", key="roll", scope="war", title="Reinforcement roll")
     Job.objects.update(state=State.FAILED, reason="No dice.")

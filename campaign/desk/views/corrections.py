@@ -21,7 +21,7 @@ from campaign.desk.secrets import find_desk, roll_in_sight, secrets_open, sight_
 from campaign.desk.units import unit_correct
 from campaign.forces.models import Unit, UnitStatus
 from campaign.history.selectors import rolls_of
-from campaign.theatre.boards import groups_on_map
+from campaign.theatre.rosters import groups_on_map
 from campaign.war.access import find_campaign
 from campaign.war.selectors import engagements_of
 from core.pages import page_of, refusals_on
