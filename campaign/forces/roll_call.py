@@ -33,12 +33,12 @@ def units_on_roll(factions: Collection[Faction]) -> list[Unit]:
 def units_at_a_glance(factions: list[int]) -> list[Unit]:
     """As `units_on_roll` in one query, for a page that has none to spare. No group is read."""
     units: dict[int, Unit] = {}
+    rolls: dict[int, list[Element]] = {}
     for element in _elements_with_units.all(factions=factions):
-        if element.unit_id not in units:
-            units[element.unit_id] = element.unit
-            element.unit.roll = []
-        element.unit = units[element.unit_id]
-        element.unit.roll.append(element)
+        element.unit = units.setdefault(element.unit_id, element.unit)
+        rolls.setdefault(element.unit_id, []).append(element)
+    for pk, unit in units.items():
+        unit.roll = rolls[pk]
     return list(units.values())
 
 
