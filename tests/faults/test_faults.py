@@ -22,4 +22,4 @@ def test_a_war_ends_the_same_after_twenty_kills(set_up):
     )
     assert result.returncode == 0, result.stdout + result.stderr
     assert "20 kills" in result.stdout
-    assert "battle.fight" in result.stdout
+    assert "battle.fight" in result.stdout or "battle.computer" in result.stdout

@@ -85,11 +85,13 @@ def fire_through_a_dropped_connection(battle, phone):
     assert battle.log.count() == before
     page.route("**/table/", lose_the_answer)
     page.context.set_offline(False)
-    while not arrived:
-        page.wait_for_timeout(100)
+    for _ in range(PATIENCE // 100):
+        if not arrived:
+            page.wait_for_timeout(100)
+    assert arrived, "The kept order was not sent again."
     page.reload()
     phone.shows("The connection has dropped", "[data-trouble]")
-    page.unroute_all(behavior="wait")
+    page.unroute_all(behavior="ignoreErrors")  # "wait" has no time limit
     expect(page.locator("[data-trouble]")).to_be_hidden(timeout=PATIENCE)
     assert len(arrived) > 1
     assert battle.log.count() == before + 1
