@@ -174,9 +174,11 @@ def test_no_secret_reaches_an_enemy_a_spectator_or_the_channel(
     assert "Zzhussars must fight" in "".join(mailed(umpire))
     assert "aided" in owner.notices.filter(kind=Kind.FORCE).last().body
     assert "Red against Blue" in public
-    assert "Zz" not in heard(owner) + public
-    assert "Qq" not in heard(umpire) + public
-    assert "onvoy" not in public
+    # Whole names: a letter or two can turn up by chance in the signed link under each mail.
+    assert "Zzraiders" not in heard(owner) + public
+    assert "Zzhussars" not in heard(owner) + public
+    assert "Qqlancers" not in heard(umpire) + public
+    assert "convoy" not in public.lower()
 
 
 @pytest.mark.full
