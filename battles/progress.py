@@ -6,6 +6,7 @@ from battles.models import Battle, Mode, Status
 from battles.selectors import job_prefix, jobs_of
 from battles.services import FIGHT_JOB
 from jobs.models import Job, State
+from rules.engine.events import Viewer
 
 
 class Progress(Struct, frozen=True):
@@ -34,3 +35,9 @@ def progress_of(battle: Battle) -> Progress:
         return Progress(percent, "Waiting for the computer", failed=False)
     note = f"Turn {battle.turn} of at most {battle.turn_limit}" if battle.turn else "Deploying"
     return Progress(percent, note, failed=False)
+
+
+def why_failed(battle: Battle, viewer: Viewer) -> str:
+    """It may name any side's units, so it is only for someone who sees them all."""
+    failure = failed_job(battle) if len(viewer) == len(battle.sides) else None
+    return failure.reason if failure else ""

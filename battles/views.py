@@ -18,7 +18,7 @@ from battles.frame import frame_of
 from battles.house_rules import in_force
 from battles.log import position_of, steps_of
 from battles.models import Battle, Mode, Status
-from battles.progress import Progress, failed_job, progress_of
+from battles.progress import Progress, progress_of, why_failed
 from battles.services import battle_fight, battle_retry
 from battles.summary import as_reported, known_objectives, known_sides, result_of
 from core.pages import attachment
@@ -106,8 +106,11 @@ def retry(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_safe
 def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return log_response(find_battle(request, uuid)[0])
+
+
+def log_response(battle: Battle) -> HttpResponse:
     """The whole battle, for `warroom replay`."""
-    battle, _ = find_battle(request, uuid)
     if not (battle.is_open and battle.digest):
         raise Http404
     log = BattleLog(battle.setup, battle.seed, steps_of(battle), battle.digest)
@@ -116,9 +119,6 @@ def log_file(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
-    # Why a job failed may name any side's units.
-    sees_all = len(viewer_of(battle, standing)) == len(battle.sides)
-    failure = failed_job(battle) if now.failed and sees_all else None
     return {
         "battle": battle,
         "progress": now,
@@ -126,7 +126,7 @@ def _live(battle: Battle, standing: Standing, now: Progress) -> dict[str, Any]:
         "news": _news(battle, standing),
         "is_automatic": battle.mode == Mode.AUTOMATIC,
         "may_retry": takes_part(standing),
-        "why_failed": failure.reason if failure else "",
+        "why_failed": why_failed(battle, viewer_of(battle, standing)) if now.failed else "",
     }
 
 

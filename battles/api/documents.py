@@ -28,10 +28,17 @@ class Known(Struct, frozen=True):
     briefing: str
     house_rules: list[InForce]
     progress: Progress
+    why_failed: str
     picture: Picture
     forces: list[KnownSide]
     result: Result | None
     seed: str | None
+
+
+class TurnTold(Struct, frozen=True):
+    turns: list[int]  # all that have begun
+    picture: Picture
+    lines: list[Line]
 
 
 class Due(Struct, frozen=True):

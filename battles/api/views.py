@@ -1,7 +1,9 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
 from django_filters.rest_framework import FilterSet
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, status
 from rest_framework.request import Request
@@ -10,18 +12,19 @@ from rest_framework.views import APIView
 
 from accounts.access import signed_in
 from battles.access import find_battle, require_may_fight, require_may_retry, viewer_of
-from battles.account import AccountPage, account_after
+from battles.account import AccountPage, account_after, turn_account, turn_ends
 from battles.api import documents
-from battles.api.documents import Decisions, Due, Known, Outcome, Reply
+from battles.api.documents import Decisions, Due, Known, Outcome, Reply, TurnTold
 from battles.door import battle_submit, sides_played
 from battles.house_rules import in_force
 from battles.log import position_of
 from battles.models import Battle
 from battles.play.services import question_retract
-from battles.progress import Progress, progress_of
+from battles.progress import Progress, progress_of, why_failed
 from battles.selectors import battles_seen_by
 from battles.services import battle_fight, battle_retry
-from battles.summary import known_sides, result_of
+from battles.summary import as_reported, known_sides, result_of
+from battles.views import log_response
 from core.api import error_body
 from core.documents import document_response, schema_of
 from core.endpoints import validated, validated_query
@@ -55,13 +58,15 @@ class BattleView(APIView):
         """A battle as you may know it: the field, the forces, its progress and its result."""
         battle, standing = find_battle(request, uuid)
         viewer = viewer_of(battle, standing)
-        picture = position_of(battle).game.picture(viewer)
+        picture = as_reported(battle, position_of(battle).game.picture(viewer))
+        progress = progress_of(battle)
         known = Known(
             sees=sorted(viewer),
             commands=sorted(standing.commands.intersection(battle.side_names)),
             briefing=battle.setup.scenario.briefing,
             house_rules=in_force(battle.rules, battle.setup.options),
-            progress=progress_of(battle),
+            progress=progress,
+            why_failed=why_failed(battle, viewer) if progress.failed else "",
             picture=picture,
             forces=known_sides(battle, picture, viewer),
             result=result_of(battle),
@@ -80,6 +85,26 @@ class Account(APIView):
         query = validated_query(documents.AccountQuerySerializer, request)
         viewer = viewer_of(battle, standing)
         return document_response(account_after(battle, viewer, query["after"]))
+
+
+class OneTurn(APIView):
+    @extend_schema(responses={200: schema_of(TurnTold)})
+    def get(self, request: Request, uuid: UUID, number: int) -> Response:
+        """What you saw of one turn, and the field as that turn left it."""
+        battle, standing = find_battle(request, uuid)
+        viewer, ends = viewer_of(battle, standing), turn_ends(battle)
+        if number not in ends:
+            raise Http404
+        picture = position_of(battle, ends[number]).game.picture(viewer)
+        lines = turn_account(battle, viewer, number, ends)
+        return document_response(TurnTold(list(ends), picture, lines))
+
+
+class LogFile(APIView):
+    @extend_schema(responses={(200, "application/json"): OpenApiTypes.OBJECT})
+    def get(self, request: Request, uuid: UUID) -> HttpResponse:
+        """The whole battle, for `warroom replay`. It is there once the seed is open."""
+        return log_response(find_battle(request, uuid)[0])
 
 
 class PendingDecisions(APIView):

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, status
 from rest_framework.exceptions import ValidationError
 from rest_framework.parsers import MultiPartParser
@@ -19,11 +19,13 @@ from campaign.designs import services, spreadsheets
 from campaign.designs.models import Design, DesignImport
 from campaign.designs.selectors import designs_found, marks_of
 from campaign.designs.views.lookups import owned, seen
+from campaign.designs.views.spreadsheets import template_download
 from campaign.downloads import EXTENSION, SPREADSHEET, download, format_named
 from core.endpoints import FileEndpoint, validated, validated_query
 from core.errors import RefusedError
 from rules.admission import admitted
 from rules.engine.workshop import SpecError
+from rules.registry import DEFAULT_RULESET
 from rules.sheets.table import SheetError
 
 
@@ -142,6 +144,17 @@ class Export(FileEndpoint):
         form = format_named(extension)
         content = spreadsheets.designs_export(signed_in(request), _found(request), form)
         return download(content, "designs", form)
+
+
+class Template(FileEndpoint):
+    @extend_schema(
+        operation_id="designs_template",
+        parameters=[EXTENSION, OpenApiParameter("ruleset", str)],
+        responses=SPREADSHEET,
+    )
+    def get(self, request: Request, extension: str) -> HttpResponse:
+        """A spreadsheet of designs to fill in."""
+        return template_download(request.query_params.get("ruleset", DEFAULT_RULESET), extension)
 
 
 class Imports(APIView):

@@ -7,6 +7,7 @@ urlpatterns = [
     path("designs/odds/", odds_api.Odds.as_view(), name="odds"),
     path("designs/costing/", api.Costing.as_view(), name="costing"),
     path("designs/export.<slug:extension>", api.Export.as_view(), name="export"),
+    path("designs/template.<slug:extension>", api.Template.as_view(), name="template"),
     path("designs/imports/", api.Imports.as_view(), name="imports"),
     path("designs/imports/<uuid:uuid>/apply/", api.ApplyImport.as_view(), name="apply_import"),
     path("designs/<uuid:uuid>/", api.OneDesign.as_view(), name="detail"),

@@ -68,6 +68,11 @@ def turn_look_ahead(turn: Turn, *, by: User) -> Preview:
     return preview
 
 
+def find_faction_at_desk(request: HttpRequest, slug: str, key: str) -> Faction:
+    campaign, _, sight = find_desk(request, slug)
+    return get_object_or_404(campaign.factions.filter(key__in=sight), key=key)
+
+
 def unit_in_sight(campaign: Campaign, sight: frozenset[str], uuid: UUID) -> Unit:
     units = units_in_full().filter(force__faction__campaign=campaign)
     return get_object_or_404(units, force__faction__key__in=sight, uuid=uuid)

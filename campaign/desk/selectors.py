@@ -15,8 +15,11 @@ from battles.paper.wording import Difference, differences
 from campaign.desk.models import Amendment, Change, Correction, Departure, LooseEnd
 from campaign.desk.record import veiled
 from campaign.desk.versions import report_in_force
+from campaign.forces.models import Unit, UnitStatus
+from campaign.history.models import Roll
+from campaign.history.selectors import rolls_of
 from campaign.logistics.models import AccountKind, Cause, LedgerEntry
-from campaign.war.models import Campaign, Engagement, Rollback, Turn
+from campaign.war.models import Campaign, Engagement, Faction, Rollback, Turn
 from rules.engine.clerk import Claim
 from rules.engine.report import Report
 
@@ -147,3 +150,14 @@ def _rollbacks(campaign: Campaign) -> Iterator[Entry]:
         yield Entry(
             row.turn.opened_at, row.turn.number, str(row.by), "Rollback", summary, row.reason
         )
+
+
+def units_to_correct(faction: Faction) -> QuerySet[Unit]:
+    serving = (UnitStatus.ACTIVE, UnitStatus.DESTROYED)
+    return Unit.objects.filter(force__faction=faction, force__status="approved", status__in=serving)
+
+
+def rolls_to_correct(faction: Faction) -> QuerySet[Roll]:
+    """Not those that have been rolled back, or corrected already."""
+    corrected = Correction.objects.filter(turn__abandoned=False, roll__faction=faction)
+    return rolls_of(faction).filter(turn__abandoned=False).exclude(pk__in=corrected.values("roll"))

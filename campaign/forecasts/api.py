@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,12 +16,17 @@ from campaign.forecasts.attacks import attack_question
 from campaign.forecasts.doctrine import doctrine_of, faction_doctrine_leave
 from campaign.forecasts.models import Forecast
 from campaign.forecasts.questions import Question, battle_question
-from campaign.forecasts.selectors import forecast_found, outlook_so_far, why_stopped
+from campaign.forecasts.selectors import (
+    forecast_found,
+    forecast_latest,
+    outlook_so_far,
+    why_stopped,
+)
 from campaign.forecasts.services import MOST_RUNS, USUAL_RUNS, forecast_ask, forecast_cancel
 from campaign.forecasts.showing import assumed
 from campaign.war.access import find_campaign, find_faction
 from core.documents import document_response, schema_of
-from core.endpoints import validated
+from core.endpoints import validated, validated_query
 from rules.engine.troops import Quality
 from rules.forecast.outlook import Outlook
 from rules.forecast.premise import MOST_POINTS, MOST_SPREAD, Assumption, MakeUp
@@ -47,15 +53,24 @@ class ForecastAskSerializer(serializers.Serializer[Any]):
     make_up = serializers.ChoiceField([*map(str, MakeUp)], required=False)
 
 
-class ForecastAttackSerializer(ForecastAskSerializer):
+class AttackSerializer(serializers.Serializer[Any]):
     group = serializers.CharField(help_text="The key of a group of yours.")
     sector = serializers.CharField(help_text="The key of the sector that it would attack.")
+
+
+class ForecastAttackSerializer(ForecastAskSerializer, AttackSerializer):
+    pass
 
 
 _FORECAST = {200: schema_of(ForecastDocument)}
 
 
 class OfBattle(APIView):
+    @extend_schema(responses=_FORECAST)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """Your latest forecast of this battle, if you have asked for one."""
+        return _latest(request, battle_question(*find_battle(request, uuid)))
+
     @extend_schema(request=ForecastAskSerializer, responses=_FORECAST)
     def post(self, request: Request, uuid: UUID) -> Response:
         """Start a forecast from what you know. It cancels any other that you have running."""
@@ -65,6 +80,14 @@ class OfBattle(APIView):
 
 
 class OfAttack(APIView):
+    @extend_schema(parameters=[AttackSerializer], responses=_FORECAST)
+    def get(self, request: Request, slug: str) -> Response:
+        """Your latest forecast of this attack, if you have asked for one."""
+        campaign, standing = find_campaign(request, slug)
+        attack = validated_query(AttackSerializer, request)
+        question = attack_question(campaign, standing, attack["group"], attack["sector"])
+        return _latest(request, question)
+
     @extend_schema(request=ForecastAttackSerializer, responses=_FORECAST)
     def post(self, request: Request, slug: str) -> Response:
         """Start a forecast of an attack on the war's map. No order is given."""
@@ -108,6 +131,12 @@ def _asked(request: Request, question: Question, runs: int, **given: Any) -> Res
     suggested = msgspec.to_builtins(question.premise.assumption)
     assumption = msgspec.convert(suggested | given, Assumption) if suggested else None
     return _shown(forecast_ask(question, signed_in(request), runs=runs, assumption=assumption))
+
+
+def _latest(request: Request, question: Question) -> Response:
+    if forecast := forecast_latest(question, signed_in(request)):
+        return _shown(forecast)
+    raise Http404
 
 
 def _shown(forecast: Forecast) -> Response:

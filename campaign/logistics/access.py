@@ -27,11 +27,16 @@ def find_purchase(request: HttpRequest, uuid: UUID) -> Purchase:
     return purchase
 
 
-def find_faction_to_correct(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
-    """For the umpire, who cannot set stores that they may not see."""
+def find_faction_in_sight(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
+    """For those who may know its secrets, and an umpire who has opened them at the desk."""
     campaign, standing = find_campaign(request, slug)
     sight = sight_of(campaign, standing, access.signed_in(request))
-    faction = get_object_or_404(campaign.factions.filter(key__in=sight), key=key)
+    return get_object_or_404(campaign.factions.filter(key__in=sight), key=key), standing
+
+
+def find_faction_to_correct(request: HttpRequest, slug: str, key: str) -> tuple[Faction, Standing]:
+    """For the umpire, who cannot set stores that they may not see."""
+    faction, standing = find_faction_in_sight(request, slug, key)
     if not standing.is_umpire:
         access.require(request.user, faction.campaign, Role.UMPIRE)
     return faction, standing

@@ -8,6 +8,7 @@ urlpatterns = [
     path(f"{FACTION}/supply/", stores.SupplyView.as_view(), name="supply"),
     path(f"{FACTION}/supply/map/", stores.PictureView.as_view(), name="supply_map"),
     path(f"{FACTION}/supply/by-turn/", stores.ByTurnView.as_view(), name="by_turn"),
+    path(f"{FACTION}/supply/choices/", orders.ChoicesView.as_view(), name="choices"),
     path(f"{FACTION}/ledger/", stores.LedgerView.as_view(), name="ledger"),
     path(f"{FACTION}/statement/", stores.StatementView.as_view(), name="statement"),
     path(f"{FACTION}/stores/", stores.HoldersView.as_view(), name="stores"),
@@ -21,6 +22,7 @@ urlpatterns = [
     path("units/<uuid:uuid>/regroup/", orders.RegroupView.as_view(), name="regroup"),
     path("units/<uuid:uuid>/resupply/", stores.ResupplyView.as_view(), name="resupply"),
     path("units/<uuid:uuid>/replacements/", stores.ReplacementsView.as_view(), name="replace"),
+    path("units/<uuid:uuid>/newcomers/", orders.NewcomersView.as_view(), name="newcomers"),
     path("units/<uuid:uuid>/upkeep/", stores.UpkeepView.as_view(), name="upkeep"),
     path("elements/<uuid:uuid>/repair/", stores.RepairView.as_view(), name="repair"),
 ]

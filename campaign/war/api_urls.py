@@ -5,6 +5,7 @@ from campaign.war.api import campaigns, house_rules, umpire
 one_campaign = [
     path("", campaigns.CampaignView.as_view(), name="campaign"),
     path("rules/", campaigns.RulesView.as_view(), name="rules"),
+    path("rules/changes/", campaigns.RuleChangesView.as_view(), name="rule_changes"),
     path("house-rules/", house_rules.HouseRulesView.as_view(), name="house_rules"),
     path("turns/", campaigns.TurnsView.as_view(), name="turns"),
     path("battles/", campaigns.EngagementsView.as_view(), name="battles"),
@@ -26,6 +27,7 @@ one_campaign = [
 
 urlpatterns = [
     path("waiting/", campaigns.WaitingView.as_view(), name="waiting"),
+    path("rulesets/", house_rules.RulesetsView.as_view(), name="rulesets"),
     path("campaigns/", campaigns.CampaignsView.as_view(), name="list"),
     path("campaigns/<slug:slug>/", include(one_campaign)),
 ]

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers as fields
 from rest_framework import status
@@ -12,14 +13,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.access import signed_in
-from core.endpoints import validated
+from campaign.downloads import EXTENSION, SPREADSHEET
+from core.endpoints import FileEndpoint, validated
 from leagues.access import find_league
 from leagues.limits import NAME_LENGTH
 from leagues.past_seasons import services
 from leagues.past_seasons.forms import MOST_POINTS
 from leagues.past_seasons.models import SeasonImport
 from leagues.past_seasons.plans import plan_of
-from leagues.past_seasons.views import find_import
+from leagues.past_seasons.views import find_import, imports_applied, sample_download
 from leagues.standings.serializers import LeagueNameSerializer, Shape
 from rules.league.sheet.questions import Answers
 from rules.sheets.dates import Order
@@ -85,6 +87,11 @@ class SeasonImportSerializer(Shape):
     divisions = ImportedDivisionSerializer(source="plan.divisions", many=True)
 
 
+class AppliedImportSerializer(Shape):
+    uuid = fields.UUIDField(help_text="Delete it to take the season out again.")
+    season = LeagueNameSerializer()
+
+
 def _preview(pending: SeasonImport, code: int = status.HTTP_200_OK) -> Response:
     return Response(
         SeasonImportSerializer({"pending": pending, "plan": plan_of(pending)}).data, code
@@ -93,6 +100,12 @@ def _preview(pending: SeasonImport, code: int = status.HTTP_200_OK) -> Response:
 
 class Imports(APIView):
     parser_classes = [MultiPartParser]
+
+    @extend_schema(responses=AppliedImportSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The imports that have made seasons."""
+        league = find_league(request, slug, secretary=True)[0]
+        return Response(AppliedImportSerializer(imports_applied(league), many=True).data)
 
     @extend_schema(request=SeasonUploadSerializer, responses={201: SeasonImportSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -104,6 +117,15 @@ class Imports(APIView):
         except SheetError as error:
             raise ValidationError({"file": [*map(str, error.faults)]}, "bad_sheet") from error
         return _preview(pending, status.HTTP_201_CREATED)
+
+
+class Sample(FileEndpoint):
+    @extend_schema(
+        operation_id="season_imports_sample", parameters=[EXTENSION], responses=SPREADSHEET
+    )
+    def get(self, request: Request, extension: str) -> HttpResponse:
+        """A sheet of results to start from."""
+        return sample_download(extension)
 
 
 class OneImport(APIView):

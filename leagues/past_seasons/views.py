@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.access import signed_in
 from core.pages import page_of, posted, refusals_on
 from leagues.access import Visit, admit, find_league, one
+from leagues.models import League
 from leagues.past_seasons import services
 from leagues.past_seasons.forms import AnswersForm, UploadForm
 from leagues.past_seasons.models import SeasonImport
@@ -25,6 +27,10 @@ def find_import(request: HttpRequest, uuid: UUID) -> tuple[SeasonImport, Visit]:
     return pending, admit(request, pending.league, secretary=True)
 
 
+def imports_applied(league: League) -> QuerySet[SeasonImport]:
+    return league.imports.exclude(season=None).select_related("season").defer("sheet_json")
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     league, visit = find_league(request, slug, secretary=True)
@@ -36,13 +42,17 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
                 return redirect(services.import_start(league, **form.cleaned_data))
         except SheetError as error:
             faults = error.faults
-    imported = league.imports.exclude(season=None).select_related("season").defer("sheet_json")
+    imported = imports_applied(league)
     context = {"form": form, "faults": faults, "columns": COLUMNS, "imported": imported}
     return render(request, "past_seasons/upload.html", {"visit": visit, **context})
 
 
 @require_safe
 def sample(request: HttpRequest, extension: str) -> HttpResponse:
+    return sample_download(extension)
+
+
+def sample_download(extension: str) -> HttpResponse:
     return spreadsheet(SAMPLE_COLUMNS, SAMPLE_ROWS, extension, "Results", "sample")
 
 

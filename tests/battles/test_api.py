@@ -4,13 +4,17 @@ from django.urls import reverse
 from jsonschema import Draft4Validator
 
 from battles import account, hooks
-from battles.api.documents import Decisions, Known, Reply
+from battles.api.documents import Decisions, Known, Reply, TurnTold
 from battles.models import Mode
+from battles.services import battle_fight, battle_open
 from core.documents import schema_of
+from jobs.models import Job, State
+from rules.engine.log import check_log, read_log
 from rules.engine.setup import TableKind
+from rules.registry import ruleset_named
 from tests.battles.playing import FIRE, HOLD, due, everything_stored, play
 from tests.support.jobs import run_jobs
-from tests.support.toy import toy_setup
+from tests.support.toy import TOY, toy_setup
 
 
 def url(name, battle):
@@ -172,3 +176,32 @@ def test_the_account_read_in_pages_is_the_whole_account(fought, owner, api_for, 
     assert lines == whole["lines"]
     assert len(lines) > 4
     assert api.get(url("account", fought), {"after": -1}).json()["field"] == "after"
+
+
+def test_the_log_is_given_once_the_battle_is_open_and_replays(fought, spectator, api_for):
+    api = api_for(spectator)
+    assert api.get(url("log", fought)).status_code == 404
+    battle_open(fought)
+    log = read_log(api.get(url("log", fought)).content, ruleset_named)
+    assert check_log(log, TOY).report() == fought.report
+
+
+def test_the_turns_tell_the_whole_account_between_them(fought, owner, api_for):
+    api = api_for(owner)
+
+    def turn(number):
+        return api.get(reverse("api:battles:turn", args=[fought.uuid, number]))
+
+    told = [conforming(turn(number).json(), TurnTold) for number in turn(1).json()["turns"]]
+    whole = api.get(url("account", fought)).json()["lines"]
+    assert [line for each in told for line in each["lines"]] == whole
+    now = api.get(url("detail", fought)).json()["view"]["picture"]
+    assert told[0]["picture"] != told[-1]["picture"] == now
+    assert turn(fought.turn + 1).status_code == 404
+
+
+def test_why_a_job_failed_is_told_only_to_one_who_sees_every_side(ready, umpire, owner, api_for):
+    battle_fight(ready)
+    Job.objects.update(state=State.FAILED, reason="The report leaves out Militia.")
+    views = [api_for(user).get(url("detail", ready)).json()["view"] for user in (umpire, owner)]
+    assert [view["why_failed"] for view in views] == ["The report leaves out Militia.", ""]

@@ -23,10 +23,11 @@ def planted(make_battle):
 
 def all_fetched(client, battle):
     pages = [reverse(f"battles:{name}", args=[battle.uuid]) for name in ("detail", "log")]
-    pages += [reverse("battles:turn", args=[battle.uuid, turn]) for turn in (1, 2, 3)]
+    for name in ("battles:turn", "api:battles:turn"):
+        pages += [reverse(name, args=[battle.uuid, turn]) for turn in (1, 2, 3)]
     pages += [reverse("battles:progress", args=[battle.uuid]) + "?status=under+way"]
     pages += [reverse("api:battles:list")]
-    endpoints = ("detail", "account", "decisions")
+    endpoints = ("detail", "account", "decisions", "log")
     pages += [reverse(f"api:battles:{name}", args=[battle.uuid]) for name in endpoints]
     return "".join(client.get(page).text for page in pages).lower()
 

@@ -31,7 +31,11 @@ def export(request: HttpRequest, extension: str) -> HttpResponse:
 
 @require_safe
 def template(request: HttpRequest, extension: str) -> HttpResponse:
-    form, ruleset = format_named(extension), request.GET.get("ruleset", DEFAULT_RULESET)
+    return template_download(request.GET.get("ruleset", DEFAULT_RULESET), extension)
+
+
+def template_download(ruleset: str, extension: str) -> HttpResponse:
+    form = format_named(extension)
     return download(spreadsheets.import_template(ruleset, form), "designs-template", form)
 
 

@@ -63,6 +63,7 @@ class LatecomerIn(Reasoned, frozen=True, kw_only=True):
 
 class RollIn(Reasoned, frozen=True, kw_only=True):
     score: int
+    seen_to: bool = False  # what follows from it has been corrected too: leave no loose end
 
 
 class AmendmentIn(Reasoned, frozen=True, kw_only=True):
@@ -132,17 +133,6 @@ class ChangeOut(Struct):
     subject: str
     was: str
     now: str
-
-
-class EntryOut(Struct):
-    at: datetime
-    turn: int
-    by: str
-    kind: str
-    summary: str
-    reason: str
-    undone: bool
-    changes: list[ChangeOut]
 
 
 class ConsequenceOut(Struct):

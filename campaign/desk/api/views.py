@@ -68,15 +68,6 @@ class PreviewView(APIView):
         )
 
 
-class CorrectionsView(APIView):
-    @takes(None, list[shapes.EntryOut])
-    def get(self, request: Request, slug: str) -> Response:
-        """Every correction that you may know of, newest first. For any member."""
-        campaign, standing = find_campaign(request, slug)
-        sight = secrets.sight_of(campaign, standing, signed_in(request))
-        return shaped_response(selectors.corrections_of(campaign, sight), list[shapes.EntryOut])
-
-
 class OpenSecretsView(APIView):
     @takes(shapes.Reasoned)
     def post(self, request: Request, slug: str, key: str) -> Response:
@@ -102,8 +93,7 @@ class PlaceView(APIView):
     @takes(shapes.PlaceIn)
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Put a group in another sector."""
-        campaign, _, sight = find_desk(request, slug)
-        faction = get_object_or_404(campaign.factions.filter(key__in=sight), key=key)
+        faction = secrets.find_faction_at_desk(request, slug, key)
         said, by = decoded(shapes.PlaceIn, request), signed_in(request)
         positions.group_place(faction, said.group, said.sector, reason=said.reason, by=by)
         return no_content()
@@ -122,7 +112,7 @@ class ControlView(APIView):
 class RollView(APIView):
     @takes(shapes.RollIn)
     def post(self, request: Request, slug: str, uuid: UUID) -> Response:
-        """Enter another score for a roll."""
+        """Enter another score for a roll. With `seen_to`, it leaves no loose end."""
         campaign, _, sight = find_desk(request, slug)
         roll = secrets.roll_in_sight(campaign, sight, uuid)
         roll_correct(roll, **asdict(decoded(shapes.RollIn, request)), by=signed_in(request))

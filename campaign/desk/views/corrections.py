@@ -15,12 +15,10 @@ from campaign.atlas.selectors import atlas_of
 from campaign.desk import positions, selectors
 from campaign.desk.amendments import loose_end_settle
 from campaign.desk.forms import ControlForm, PlaceForm, ReasonForm, UnitForm
-from campaign.desk.models import Correction
 from campaign.desk.rolls import effect_of, roll_correct
 from campaign.desk.secrets import find_desk, roll_in_sight, secrets_open, sight_of, unit_in_sight
 from campaign.desk.units import unit_correct
-from campaign.forces.models import Unit, UnitStatus
-from campaign.history.selectors import rolls_of
+from campaign.forces.models import Unit
 from campaign.theatre.rosters import groups_on_map
 from campaign.war.access import find_campaign
 from campaign.war.selectors import engagements_of
@@ -89,10 +87,7 @@ def faction(request: HttpRequest, slug: str, key: str) -> HttpResponse:
                 where, by = (said["group"], said["sector"]), signed_in(request)
                 positions.group_place(own, *where, reason=said["reason"], by=by)
                 return redirect("desk:corrections", slug)
-    serving = (UnitStatus.ACTIVE, UnitStatus.DESTROYED)
-    units = Unit.objects.filter(force__faction=own, force__status="approved", status__in=serving)
-    corrected = Correction.objects.filter(turn__abandoned=False, roll__faction=own).values("roll")
-    rolls = rolls_of(own).filter(turn__abandoned=False).exclude(pk__in=corrected)
+    units, rolls = selectors.units_to_correct(own), selectors.rolls_to_correct(own)
     context = {
         "campaign": campaign,
         "standing": standing,

@@ -92,6 +92,22 @@ class ReplacementsSerializer(serializers.Serializer[Any]):
     )
 
 
+class NewcomersSerializer(serializers.Serializer[Any]):
+    element = serializers.ListField(
+        child=serializers.UUIDField(),
+        max_length=100,
+        required=False,
+        help_text="A lost element to replace. Repeat it for each.",
+    )
+    design = serializers.UUIDField(required=False, help_text="Or the design of elements to add.")
+    quantity = serializers.IntegerField(default=1, help_text="Of that design.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if bool(attrs.get("element")) == ("design" in attrs):
+            raise serializers.ValidationError({"element": "Name lost elements, or else a design."})
+        return attrs
+
+
 class UpkeepSerializer(serializers.Serializer[Any]):
     auto_resupply = serializers.BooleanField()
     auto_repair = serializers.BooleanField()

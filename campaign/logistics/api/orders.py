@@ -1,7 +1,9 @@
 """Purchases, convoys and regrouping."""
 
+from collections.abc import Collection
 from uuid import UUID
 
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,10 +17,12 @@ from campaign.logistics.access import find_convoy, find_purchase
 from campaign.logistics.api import inputs, shapes
 from campaign.logistics.catalogue import designs_on_sale
 from campaign.logistics.counter import faction_of
-from campaign.logistics.selectors import staff_to_read
-from campaign.logistics.waybills import waybills_of
+from campaign.logistics.intake import intake_of
+from campaign.logistics.models import PurchaseKind
+from campaign.logistics.selectors import destinations_from, sites_of, staff_to_read
+from campaign.logistics.waybills import wants_of, waybills_of
 from campaign.war.access import find_faction
-from core.endpoints import validated
+from core.endpoints import validated, validated_query
 from core.errors import RefusedError
 
 
@@ -29,6 +33,28 @@ class DesignsView(APIView):
         faction, _ = find_faction(request, slug, key)
         designs = designs_on_sale(faction, signed_in(request))
         return Response(shapes.DesignOnSaleSerializer(designs, many=True).data)
+
+
+class ChoicesView(APIView):
+    @extend_schema(responses=shapes.SupplyChoicesSerializer)
+    def get(self, request: Request, slug: str, key: str) -> Response:
+        """Where a depot could be built and a convoy sent, and what each group still needs."""
+        staff = staff_to_read(find_faction(request, slug, key)[0])
+        choices = {
+            "depot_sites": [sector for sector, _ in sites_of(staff)],
+            "destinations": {
+                origin: [_destination(*each) for each in destinations_from(staff, origin)]
+                for origin in (staff.places if staff.rear.has_lines else ())
+            },
+            "wants": wants_of(staff),
+        }
+        return Response(shapes.SupplyChoicesSerializer(choices).data)
+
+
+def _destination(choice: str, description: str) -> dict[str, str]:
+    kind, _, key = choice.partition(":")
+    group, sector = (key, "") if kind == "group" else ("", key)
+    return {"to_group": group, "to_sector": sector, "description": description}
 
 
 class PurchasesView(APIView):
@@ -88,6 +114,34 @@ class ConvoyView(APIView):
         else:
             haulage.convoy_set_patience(convoy, patient=order == "wait", by=by)
         return Response(status=204)
+
+
+class NewcomersView(APIView):
+    @extend_schema(parameters=[inputs.NewcomersSerializer], responses=shapes.IntakeSerializer)
+    def get(self, request: Request, uuid: UUID) -> Response:
+        """What replacements or added elements would cost, and do to a unit. Nothing is bought."""
+        unit, _ = find_unit_only(request, uuid)
+        if not unit.force.is_at_war:
+            raise Http404
+        asked = validated_query(inputs.NewcomersSerializer, request)
+        staff = staff_to_read(faction_of(unit), signed_in(request))
+        fresh = next((each for each in staff.units if each.pk == unit.pk), None)
+        if fresh is None:
+            raise RefusedError("no_such_unit", f"{unit} is no longer a unit of its own.")
+        intake = intake_of(staff, fresh, *_newcomers(unit, **asked))
+        return Response(shapes.IntakeSerializer(intake).data)
+
+
+def _newcomers(
+    unit: Unit, quantity: int, design: UUID | None = None, element: Collection[UUID] = ()
+) -> list[purchases.Wanted]:
+    if design:
+        return [purchases.Wanted(PurchaseKind.ELEMENTS, quantity, design=design, unit=unit.uuid)]
+    lost = list(unit.elements.filter(uuid__in=element).values_list("uuid", flat=True))
+    if len(lost) < len(set(element)):
+        message = f"Choose from the elements that {unit} has lost."
+        raise RefusedError("nothing_to_replace", message, "element")
+    return [purchases.Wanted(PurchaseKind.REPLACEMENT, element=each) for each in lost]
 
 
 class RegroupView(APIView):

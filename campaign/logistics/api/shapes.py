@@ -4,7 +4,8 @@ from rest_framework import serializers
 
 from campaign.choices import choices_of
 from campaign.history.api import TIMELINE_FIELDS, OnATimeline
-from campaign.logistics.models import AccountKind, LedgerEntry, Purchase, SupplyReturn
+from campaign.logistics.models import Account, AccountKind, LedgerEntry, Purchase, SupplyReturn
+from rules.campaign.experience import Dilution
 from rules.campaign.resupply import Want
 
 Shape = serializers.Serializer[Any]
@@ -153,6 +154,17 @@ class RegroupedSerializer(Shape):
     test = serializers.BooleanField(help_text="In a preview: it may yet drop a level of quality.")
 
 
+class IntakeSerializer(Shape):
+    cost = serializers.IntegerField(help_text="In requisition.")
+    funds = serializers.IntegerField(help_text="Before it is paid.")
+    on_order = serializers.IntegerField(help_text="Earlier newcomers, who arrive with these.")
+    fit = serializers.IntegerField(help_text="The unit's fit elements, once they all have.")
+    effect = serializers.ChoiceField(choices_of(Dilution), help_text="On its quality.")
+    after = UnitMettleSerializer(help_text="With a test, if it passes.")
+    failed = UnitMettleSerializer(allow_null=True, help_text="If it fails the test.")
+    percent = serializers.IntegerField(help_text="Its chance of passing.")
+
+
 class LedgerAccountSerializer(Shape):
     kind = serializers.ChoiceField(AccountKind.choices)
     name = serializers.CharField(source="__str__")
@@ -160,7 +172,13 @@ class LedgerAccountSerializer(Shape):
 
 
 class HolderSerializer(LedgerAccountSerializer):
+    """Needs the faction's `books` in its context."""
+
     uuid = serializers.UUIDField()
+    held = serializers.SerializerMethodField(help_text="By store.")
+
+    def get_held(self, account: Account) -> dict[str, int]:
+        return dict(self.context["books"].held(account))
 
 
 class LedgerEntrySerializer(OnATimeline, serializers.ModelSerializer[LedgerEntry]):
@@ -217,3 +235,22 @@ class WaybillSerializer(Shape):
     loaded = _stock()
     lines = WaybillLineSerializer(many=True)
     aboard = _stock("What was loaded, less the lines.")
+
+
+class DestinationSerializer(Shape):
+    to_group = serializers.CharField(help_text="Empty for a depot.")
+    to_sector = serializers.CharField(help_text="Empty for a group.")
+    description = serializers.CharField(help_text="Its name, and how far it is.")
+
+
+class GroupWantSerializer(Shape):
+    group = serializers.CharField(source="key")
+    stores = _stock("What it lacks, beyond what is on the road to it.")
+
+
+class SupplyChoicesSerializer(Shape):
+    depot_sites = _sectors("Where a new depot could be.")
+    destinations = serializers.DictField(
+        child=DestinationSerializer(many=True), help_text="What a convoy can reach, by its origin."
+    )
+    wants = GroupWantSerializer(many=True)

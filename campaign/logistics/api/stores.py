@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from accounts.access import signed_in
 from campaign.forces.access import find_element, find_unit
 from campaign.logistics import selectors, services
-from campaign.logistics.access import find_faction_to_correct
+from campaign.logistics.access import find_faction_in_sight, find_faction_to_correct
 from campaign.logistics.api import inputs, shapes
 from campaign.logistics.models import LedgerEntry
 from campaign.logistics.picture import supply_by_turn, supply_picture
@@ -103,9 +103,11 @@ def _had(faction: Faction, store: str) -> str:
 class HoldersView(APIView):
     @extend_schema(responses=shapes.HolderSerializer(many=True))
     def get(self, request: Request, slug: str, key: str) -> Response:
-        """Everything that can hold a faction's stores."""
-        faction, _ = find_faction(request, slug, key)
-        return Response(shapes.HolderSerializer(selectors.holders_of(faction), many=True).data)
+        """Everything that can hold a faction's stores, and what it holds."""
+        faction, _ = find_faction_in_sight(request, slug, key)
+        holders = selectors.holders_of(faction)
+        context = {"books": selectors.staff_to_read(faction).books}
+        return Response(shapes.HolderSerializer(holders, many=True, context=context).data)
 
     @extend_schema(request=inputs.StoreCorrectionSerializer, responses=shapes.CorrectedSerializer)
     def post(self, request: Request, slug: str, key: str) -> Response:

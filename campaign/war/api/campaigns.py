@@ -18,6 +18,7 @@ from campaign.forces.ready_made import ready_made_forces
 from campaign.history.models import Effect
 from campaign.war import selectors
 from campaign.war.access import find_campaign, find_faction_to_muster
+from campaign.war.announcements import rule_changes
 from campaign.war.api import inputs, outputs
 from campaign.war.founding import FactionPlan, campaign_create, campaign_set_rules
 from campaign.war.models import Campaign, Engagement, Turn
@@ -96,6 +97,14 @@ class RulesView(APIView):
         changes = validated(self.serializer_class, request)
         campaign_set_rules(campaign, replace(campaign.rules, **changes))
         return Response(self.serializer_class(campaign.rules).data)
+
+
+class RuleChangesView(APIView):
+    @extend_schema(responses=outputs.RuleChangeSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Each turn from which the rules are different, and how. The latest first."""
+        changes = rule_changes(find_campaign(request, slug)[0])
+        return Response([{"from_turn": turn, "changes": lines} for turn, lines in changes])
 
 
 class TurnFilter(FilterSet):

@@ -1,4 +1,4 @@
-"""The house rules of a campaign's battles."""
+"""The house rules of each game, and those of a campaign's battles."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ from campaign.war.access import find_campaign
 from campaign.war.house_rules import campaign_set_house_rules, house_rules_on_offer
 from campaign.war.models import Campaign
 from core.endpoints import validated
+from rules.registry import rulesets
 
 
 class HouseRuleChoiceSerializer(serializers.Serializer[Any]):
@@ -34,6 +35,27 @@ class HouseRulesSerializer(serializers.Serializer[Any]):
         help_text="A choice's value by its rule's name. Null leaves the rule to each scenario."
     )
     offered = HouseRuleSerializer(many=True, read_only=True)
+
+
+class RulesetSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    house_rules = HouseRuleSerializer(many=True)
+
+
+class RulesetsView(APIView):
+    @extend_schema(responses=RulesetSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The games that this site plays, and the optional rules of each."""
+        games: Any = [
+            {
+                "key": key,
+                "title": ruleset.title,
+                "house_rules": [rule for rule in ruleset.house_rules if rule.choices],
+            }
+            for key, ruleset in rulesets().items()
+        ]
+        return Response(RulesetSerializer(games, many=True).data)
 
 
 class HouseRulesView(APIView):

@@ -13,7 +13,10 @@ from jobs.models import Job
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     class Meta:
         model = Campaign
-        fields = ["uuid", "slug", "name", "ruleset", "status", "ending", "points_limit", "timeline"]
+        fields = [
+            *("uuid", "slug", "name", "kind", "ruleset"),
+            *("status", "ending", "points_limit", "timeline"),
+        ]
 
 
 class FactionSerializer(serializers.ModelSerializer[Faction]):
@@ -21,7 +24,7 @@ class FactionSerializer(serializers.ModelSerializer[Faction]):
 
     class Meta:
         model = Faction
-        fields = ["uuid", "number", "key", "name", "is_computer", "players"]
+        fields = ["uuid", "number", "key", "name", "alliance", "is_computer", "players"]
 
     def get_players(self, faction: Faction) -> list[str]:
         return [str(membership.user) for membership in faction.memberships.all()]
@@ -69,7 +72,15 @@ class CampaignTurnSerializer(serializers.ModelSerializer[Turn]):
 
     class Meta:
         model = Turn
-        fields = ["uuid", "number", "timeline", "abandoned", "rung", "opened_at", "rollback_reason"]
+        fields = [
+            *("uuid", "number", "phase", "timeline", "abandoned"),
+            *("rung", "opened_at", "rollback_reason"),
+        ]
+
+
+class RuleChangeSerializer(serializers.Serializer[Any]):
+    from_turn = serializers.IntegerField()
+    changes = serializers.ListField(child=serializers.CharField())
 
 
 class SituationSerializer(serializers.Serializer[Any]):

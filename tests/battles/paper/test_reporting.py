@@ -306,6 +306,8 @@ def test_the_report_page_shows_the_enemy_losses_of_a_typed_report(battle, blue, 
         ("Bridge", "blue"),
         ("Mill", None),
     ]
+    markers = blue.get(url("api:battles:detail", battle)).json()["view"]["picture"]["markers"]
+    assert {each["label"]: each["side"] for each in markers}["Bridge"] == "blue"
 
 
 @pytest.mark.rule("CA-9")

@@ -72,3 +72,11 @@ def test_spreadsheets(api_for, owner, stranger, mine):
         "Row 2, column size:",
         "Row 2, column power",
     ]
+
+
+def test_the_template_imports_as_it_is(api_for, owner):
+    api = api_for(owner)
+    file = SimpleUploadedFile("t.csv", api.get(url("template", "csv")).content)
+    preview = api.post(url("imports"), {"file": file}, format="multipart").json()
+    assert {each["legal"] for each in preview["designs"]} == {True}
+    assert api.get(url("template", "csv"), {"ruleset": "chess"}).json()["field"] == "ruleset"

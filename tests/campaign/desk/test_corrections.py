@@ -9,6 +9,7 @@ from campaign.desk.selectors import corrections_of, loose_ends_of
 from campaign.desk.units import Condition, unit_correct
 from campaign.history.models import Roll
 from campaign.logistics.ledger import Books
+from campaign.logistics.models import LedgerEntry
 from campaign.logistics.services import store_set
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.verify import campaign_faults
@@ -18,6 +19,7 @@ from tests.support.tab import Tab, fill
 from tests.support.war import HARD_FIGHT, War
 
 pytestmark = [pytest.mark.django_db, pytest.mark.rule("CA-33")]
+TO_CORRECT = ("desk:units", "desk:rolls", "logistics:stores")
 
 
 def test_a_unit_is_corrected_on_its_page_and_a_rollback_undoes_it(war, umpire, client_for):
@@ -145,6 +147,7 @@ def test_an_umpire_who_plays_must_open_a_faction_to_correct_it(
         reverse("desk:unit", args=[slug, war.unit("Hussars").uuid]),
         reverse("desk:faction", args=[slug, "red"]),
         reverse("logistics:correct", args=[slug, "red"]),
+        *(reverse(f"api:{name}", args=[slug, "red"]) for name in TO_CORRECT),
     ]
     assert {client.get(page).status_code for page in pages} == {404}
     void = {"claim": None, "reason": "Why"}
@@ -160,6 +163,36 @@ def test_an_umpire_who_plays_must_open_a_faction_to_correct_it(
     assert ("made a correction for Blue" in seen, "Lancers" in seen) == (True, False)
     war.publish()
     assert {client.get(page).status_code for page in pages} == {404}
+
+
+def test_an_umpire_who_plays_finds_all_that_a_correction_needs_in_the_api(
+    make_war, umpire, opponent, api_for
+):
+    war, api = make_war(players={"blue": umpire, "red": opponent}), api_for(umpire)
+    war.turn.rolls.create(faction=war.red, subject="Hussars", purpose="a", die=6, score=1, needs=4)
+
+    def address(name, *args):
+        return reverse(f"api:{name}", args=[war.slug, *args])
+
+    def post(name, subject, **said):
+        assert api.post(address(name, subject), said | {"reason": "Why"}).status_code < 300
+
+    post("desk:open_secrets", "red")
+    units, rolls, holders = (api.get(address(name, "red")).json() for name in TO_CORRECT)
+    hussars = next(each for each in units["results"] if each["name"] == "Hussars")
+    first = {"key": hussars["elements"][0]["key"], "status": "lost"}
+    post("desk:unit", hussars["uuid"], elements=[first])
+    post("desk:place", "red", group=hussars["group"]["key"], sector="town")
+    post("desk:roll", rolls["results"][0]["uuid"], score=5, seen_to=True)
+    purse = next(each for each in holders if "requisition" in each["held"])
+    seven_more = {"store": "requisition", "quantity": purse["held"]["requisition"] + 7}
+    post("logistics:stores", "red", holder=purse["uuid"], **seven_more)
+
+    assert war.unit("Hussars").establishment[0].status == "lost"
+    assert (war.places()["Hussars"], loose_ends_of(war.campaign).count()) == ("town", 0)
+    assert LedgerEntry.objects.filter(by=umpire).latest("id").quantity == 7
+    record = api.get(address("desk:corrections"), {"page_size": 2}).json()
+    assert (record["count"], len(record["results"])) == (5, 2)
 
 
 def test_only_the_umpire_reaches_the_desk(war, owner, client_for):

@@ -205,7 +205,9 @@ def test_the_api_adjusts_the_assumption_and_refuses_a_finished_battle(make_battl
     battle, api = make_battle(), api_for(owner)
     url = reverse("api:forecasts:battle", args=[battle.uuid])
     assert api.post(url, {"runs": 10**6}).json()["field"] == "runs"
+    assert api.get(url).status_code == 404
     asked = api.post(url, {"runs": 5, "points": 3000}).json()
+    assert api.get(url).json() == asked
     battle_fight(battle)
     run_jobs()
     blue, red = api.get(reverse("api:forecasts:detail", args=[asked["uuid"]])).json()["outlook"][
@@ -327,3 +329,13 @@ def test_an_attacker_is_warned_of_its_infantry_only_if_time_runs_out(
     services.batch_store(forecast.uuid, 0, [run])
     page = client_for(owner).get(forecast.subject).text
     assert ("may never reach the objectives" in page) == is_told
+
+
+def test_the_api_finds_the_latest_forecast_of_an_attack(umpire, owner, opponent, api_for):
+    war, api = border_war(umpire, owner, opponent), api_for(owner)
+    url = reverse("api:forecasts:attack", args=[war.slug])
+    which = {"group": war.group("Lancers").key, "sector": "town"}
+    assert api.get(url, which).status_code == 404
+    asked = api.post(url, which).json()
+    assert api.get(url, which).json() == asked
+    assert api_for(opponent).get(url, which).status_code == 404

@@ -17,7 +17,7 @@ from campaign.logistics.services import stores_buy
 from tests.support.toy import toy_unit
 
 PAGES = ("supply", "priorities", "purchases", "convoys", "ledger")
-READERS = ("supply", "supply_map", "by_turn", "ledger", "stores", "designs")
+READERS = ("supply", "supply_map", "by_turn", "ledger", "stores", "designs", "choices")
 
 
 def text_of(response):
@@ -232,3 +232,41 @@ def test_the_api_buys_sends_and_regroups(worn, owner, api_for):
     assert api.post(regroup, split).json()["unit"] == str(worn.unit("Pickets").uuid)
     assert api.post(regroup, {}).json()["field"] == "to"
     assert worn.faults() == []
+
+
+@pytest.mark.rule("CA-29")
+def test_the_api_prices_newcomers_and_buys_nothing(worn, owner, opponent, api_for):
+    """One of four is a quarter. A regular D8 must beat leadership 2 plus 1: five faces of eight."""
+    api, lancers = api_for(owner), worn.unit("Lancers")
+    Unit.objects.filter(pk=lancers.pk).update(experience=5, leadership=2)
+    address = reverse("api:logistics:newcomers", args=[lancers.uuid])
+    lost, theirs = (Element.objects.get(name=f"{name} 1").uuid for name in ("Lancers", "Dragoons"))
+    entries = LedgerEntry.objects.count()
+
+    quote = api.get(address, {"element": lost}).json()
+
+    assert (quote["fit"], quote["effect"], quote["percent"]) == (4, "test", 62)
+    assert (quote["after"]["quality"], quote["failed"]["quality"]) == ("regular", "green")
+    assert LedgerEntry.objects.count() == entries
+    assert api_for(opponent).get(address, {"element": lost}).status_code == 404
+    for query in ({}, {"element": theirs}, {"element": lost, "design": lost}):
+        assert api.get(address, query).json()["field"] == "element"
+    assert api.get(address, {"element": lancers.fit_elements[0].uuid}).status_code in (400, 409)
+
+    api.post(reverse("api:logistics:replace", args=[lancers.uuid]), {"elements": [lost]})
+    assert Purchase.objects.get(unit=lancers).cost == quote["cost"]
+    more = api.get(address, {"design": design_shipped("toy", "Toy tank").uuid, "quantity": 2})
+    assert [more.json()[name] for name in ("on_order", "fit", "effect")] == [1, 6, "drop"]
+
+
+def test_the_api_offers_the_sites_and_destinations_that_it_then_accepts(worn, owner, api_for):
+    api = api_for(owner)
+    worn.use_up("Lancers", ammunition=2)
+    choices = api.get(url(worn, "choices", "api:")).json()
+    (want,) = choices["wants"]
+    (destination,) = choices["destinations"]["west"]
+    assert (want["group"], want["stores"]["ammunition"]) == ("blue.g1", 2)
+    order = destination | {"origin": "west", "cargo": {"ammunition": 2}}
+    assert api.post(url(worn, "convoys", "api:"), order).status_code == 200
+    assert "mill" in choices["depot_sites"]
+    assert {"west", "east"}.isdisjoint(choices["depot_sites"])

@@ -105,3 +105,10 @@ def test_only_the_umpire_of_an_unfinished_war_sets_them(
     campaign_end(war.campaign)
     assert api_for(umpire).patch(api_url(war), {"chosen": change}).status_code == 409
     assert chosen(war) == {}
+
+
+def test_each_game_is_listed_with_the_rules_that_a_war_of_it_offers(war, owner, api_for):
+    api = api_for(owner)
+    games = {each["key"]: each for each in api.get(reverse("api:war:rulesets")).json()}
+    assert {"dirtside", "base-seven"} <= games.keys()
+    assert games["dirtside"]["house_rules"] == api.get(api_url(war)).json()["offered"]

@@ -199,3 +199,12 @@ def test_those_who_may_know_are_warned_of_a_side_under_strength(
     }
     assert [warning in page for page in pages.values()] == [True, True, False]
     assert "Lancers can be re-formed" in client_for(owner).get("/").text
+
+
+def test_a_member_reads_how_the_rules_have_changed(war, umpire, spectator, api_for):
+    api, address = api_for(spectator), reverse("api:war:rule_changes", args=[war.slug])
+    assert api.get(address).json() == []
+    api_for(umpire).patch(reverse("api:war:rules", args=[war.slug]), {"salvage": False})
+    (change,) = api.get(address).json()
+    assert (change["from_turn"], len(change["changes"])) == (2, 1)
+    assert change["changes"][0].endswith(": no, where it was yes.")

@@ -125,7 +125,13 @@ def test_the_api_imports_for_a_secretary_alone(api_for, league, umpire, stranger
     assert api.put(one, {"order": "day first", "undated": "2024-05-01"}).json()["is_ready"]
     assert api_for(stranger).post(applying).status_code == 403
     assert api.post(applying).json()["name"] == "Old"
+    (applied,) = api.get(address).json()
+    assert (applied["uuid"], applied["season"]["name"]) == (pending["uuid"], "Old")
+    assert api_for(stranger).get(address).status_code == 403
     assert (api.delete(one).status_code, Season.objects.count()) == (204, 0)
+    assert post(api, api.get(reverse("api:past_seasons:sample", args=["csv"])).content).json()[
+        "is_ready"
+    ]
 
 
 def test_an_import_that_is_overtaken_while_it_plans_is_planned_again(desk, league, monkeypatch):

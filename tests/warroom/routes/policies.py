@@ -52,7 +52,7 @@ allow(
 )
 allow(
     """accounts:profile accounts:password *accounts:tokens api:accounts:me api:accounts:accept
-    api:war:waiting""",
+    api:war:waiting api:war:rulesets""",
     read=USERS,
     write=USERS,
 )
@@ -82,7 +82,7 @@ allow(
 # Libraries: anyone keeps their own, and nobody else's.
 allow(
     """designs:library designs:create designs:compare *designs:odds designs:cards *designs:export
-    designs:template designs:import api:designs:list api:designs:costing api:designs:imports
+    *designs:template designs:import api:designs:list api:designs:costing api:designs:imports
     *scenarios:list scenarios:yours scenarios:shared scenarios:battlefields scenarios:draw
     scenarios:create api:scenarios:battlefields api:scenarios:check api:scenarios:generate
     *forces:list *forces:template forces:import api:forces:imports
@@ -108,7 +108,7 @@ allow(
 
 # A battle.
 allow(
-    """*battles:detail battles:turn battles:progress battles:log api:battles:account
+    """*battles:detail *battles:turn battles:progress *battles:log api:battles:account
     api:battles:decisions *replay:watch api:online:kit api:referee:controls""",
     read=MEMBERS,
 )
@@ -144,7 +144,7 @@ allow(
     """*war:campaign war:aftermath atlas:backdrop theatre:turns theatre:pulse api:theatre:map
     api:war:turns api:war:battles api:war:effects api:war:ready_made api:offtable:weather
     *desk:corrections *story:news story:gazette story:charts story:replay api:story:figures
-    forces:muster api:forces:submissions""",
+    forces:muster api:forces:submissions api:war:rule_changes""",
     read=MEMBERS,
 )
 allow("*story:dispatches api:story:read *desk:leave", read=MEMBERS, write=MEMBERS)
@@ -158,7 +158,8 @@ allow(
     *logistics:free_depot *logistics:ledger logistics:cancel *logistics:convoy *logistics:resupply
     api:logistics:replace *logistics:upkeep logistics:reorganise *logistics:repair
     api:logistics:supply_map api:logistics:by_turn api:logistics:statement api:logistics:designs
-    api:logistics:buy api:logistics:purchase api:logistics:regroup
+    api:logistics:buy api:logistics:purchase api:logistics:regroup api:logistics:newcomers
+    api:logistics:choices
     *war:muster *history:rolls api:history:history *forecasts:doctrine story:report forecasts:attack
     *theatre:group *theatre:order theatre:cancel api:theatre:cost api:theatre:standing_order
     api:theatre:split api:theatre:merge api:theatre:transfer api:offtable:missions""",
@@ -186,13 +187,13 @@ allow(
     *desk:open_secrets *desk:unit *desk:roll *desk:settle *desk:amend *desk:open_battle
     *desk:players *desk:replace desk:departure api:desk:desk api:desk:control api:desk:place
     *desk:latecomer api:desk:loose_ends *strategy:play_out *bulletins:webhook *bulletins:trial
-    bulletins:remove""",
+    bulletins:remove api:desk:units api:desk:rolls""",
     read=UMPIRE,
     write=UMPIRE,
 )
 
 # A private league. Its secretary is the umpire, and the fixture is the owner's and the opponent's.
-allow("leagues:create *standings:calendar past_seasons:sample", read=USERS, write=USERS)
+allow("leagues:create *standings:calendar *past_seasons:sample", read=USERS, write=USERS)
 allow("leagues:list standings:feed", read=ANYONE)
 allow("api:leagues:list", read=ANYONE, write=USERS)
 allow(

@@ -28,7 +28,7 @@ PARTS = (
 )
 DRAFT = "Palimpsest"
 WAYS = {"tableside": Mode.TABLE_SIDE, "paper": Mode.REPORT_ONLY}
-OF_THE_PAST = {"battles:log", "battles:turn", "api:war:effects"}
+OF_THE_PAST = {"battles:log", "battles:turn", "war:effects"}
 
 
 class World:
@@ -52,18 +52,19 @@ class World:
 
     def ready_for(self, route):
         """Sets the battle as the route needs it, and gives the route's parameters."""
-        label, template = route.name.removeprefix("api:").partition(":")[0], route.template
+        name, template = route.name.removeprefix("api:"), route.template
+        label = name.partition(":")[0]
         if label in WAYS:
             battle_choose_way(Battle.objects.get(pk=self.battle.pk), WAYS[label])
         if label == "paper":
             draft_save(Battle.objects.get(pk=self.battle.pk), self.owner, {"note": [DRAFT]}, 0)
-        if route.name == "battles:log":
+        if name == "battles:log":
             Battle.objects.filter(pk=self.past.pk).update(keeps_secrets=False)
         found = re.finditer(r"{(\w+)}", template)
         values = {each[1]: self.value(template[: each.end()]) for each in found}
-        if "uuid" in values and (label == "replay" or route.name in OF_THE_PAST):
+        if "uuid" in values and (label == "replay" or name in OF_THE_PAST):
             values["uuid"] = str(self.past.uuid)
-        if row := self.instead.get(route.name.removeprefix("api:")):
+        if row := self.instead.get(name):
             values["uuid"] = str(row)
         return values
 

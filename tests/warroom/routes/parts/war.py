@@ -144,6 +144,7 @@ def supply(world):
         by=world.umpire,
         name=world.plant("Valhalla", BLUE),
     )
+    world.queries["api:logistics:newcomers"] = f"?design={tank.uuid}"
     world.names |= {
         "convoys/{uuid}": convoy.uuid,
         "purchases/{uuid}": purchase.uuid,
@@ -170,7 +171,8 @@ def battles(world):
     forecast = forecast_ask(battle_question(battle, standing), world.owner)
     world.past = past.battle
     world.told_to_the_umpire.add(link.token)  # who may withdraw it; it lends no secrets
-    world.queries["forecasts:attack"] = f"?group={war.group('Quixote').key}&sector=mill"
+    attack = f"?group={war.group('Quixote').key}&sector=mill"
+    world.queries |= {"forecasts:attack": attack, "api:forecasts:attack": attack}
     world.names |= {
         "battles/{uuid}": battle.uuid,
         "{slug}/battles/{uuid}": engagement.uuid,
