@@ -15,6 +15,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
@@ -79,10 +80,14 @@ def _claim(request: Request, user: User, key: str) -> None:
 
 
 def _fingerprint(request: Request) -> str:
-    """Of what is asked, not of its bytes: an upload sent again has a new boundary."""
+    """Of what is asked, not of its bytes: an upload sent again has a new boundary.
+
+    It is keyed, or guesses at a password in the request could be tried against the receipt.
+    """
     data = dict(request.data.lists()) if isinstance(request.data, QueryDict) else request.data
     asked = [request.method, request.get_full_path(), data]
-    return hashlib.sha256(json.dumps(asked, sort_keys=True, default=_digest).encode()).hexdigest()
+    text = json.dumps(asked, sort_keys=True, default=_digest)
+    return salted_hmac(__name__, text, algorithm="sha256").hexdigest()
 
 
 def _digest(upload: UploadedFile) -> str:

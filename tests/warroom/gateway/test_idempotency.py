@@ -112,3 +112,12 @@ def test_a_key_is_forgotten_after_a_week(api_for, owner):
 def test_twins_sent_at_one_moment_make_one_force(api_for, owner):
     answers = race(*[lambda: api_for(owner).post(FORCES, LANCERS, **keyed())] * 3)
     assert {answer.json()["force"]["uuid"] for answer in answers} == {str(Force.objects.get().uuid)}
+
+
+def test_a_receipt_cannot_be_matched_to_a_request_without_the_sites_key(api_for, owner, settings):
+    for key in ("first", "second"):
+        api_for(owner).post(FORCES, LANCERS, **keyed(key))
+    settings.SECRET_KEY = "that of another site"
+    api_for(owner).post(FORCES, LANCERS, **keyed("third"))
+    first, second, third = Receipt.objects.order_by("id").values_list("fingerprint", flat=True)
+    assert first == second != third
