@@ -21,6 +21,7 @@ from campaign.logistics.quartermaster import Quartermaster, staffs_of
 from campaign.logistics.rear import Rear
 from campaign.records import STANDING
 from campaign.war.models import Engagement, Faction, Participant
+from campaign.war.uncredited import uncredited_share
 from core.errors import RefusedError
 from rules.campaign.aftermath import ElementAftermath
 from rules.campaign.allies import captor_in, outcome_of
@@ -214,6 +215,9 @@ class Difference:
         part.forfeited &= self.new is not None
         part.victory_points = rules.victory_points * (part.outcome == "win" and not part.supporting)
         part.points_destroyed = sum(each.points_destroyed for each in own)
+        if self.new:
+            setup = self.engagement.battle.setup
+            part.points_destroyed += uncredited_share(part, self.parts, setup, self.new)
         part.points_lost = sum(each.points_lost for each in own)
         self.standings += changes_among(
             (f"{part.faction}, result", was["outcome"] or "void", part.outcome or "void"),

@@ -13,6 +13,7 @@ from campaign.logistics.captures import Fought, battle_settle
 from campaign.logistics.ledger import Books, held_in
 from campaign.war.forfeits import forfeit_punish
 from campaign.war.models import Engagement, Participant, Turn
+from campaign.war.uncredited import uncredited_share
 from rules.campaign.aftermath import Aftermath, ElementAftermath, UnitAftermath
 from rules.campaign.allies import captor_in, outcome_of
 from rules.campaign.ladder import Outcome
@@ -48,8 +49,11 @@ class Reckoning:
 
     def apply(self) -> None:
         participants = list(self._engagement.participants.select_related("faction"))
+        setup = self._engagement.battle.setup
+        for part in participants:
+            part.points_destroyed = uncredited_share(part, participants, setup, self._report)
         fought = [each for participant in participants for each in self._side(participant)]
-        key = captor_in(self._engagement.battle.setup, self._report)
+        key = captor_in(setup, self._report)
         holder = next((each for each in participants if each.faction.key == key), None)
         captor = holder.faction if holder else None
         prizes = battle_settle(self._turn, self._engagement, fought, captor)

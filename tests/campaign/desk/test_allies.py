@@ -8,6 +8,7 @@ from battles.models import Mode
 from battles.services import battle_choose_way, battle_finish
 from campaign.desk.amendments import report_amend
 from campaign.history.models import Roll
+from campaign.war.models import Engagement
 from leagues.games.pacts import PactTerms, pact_propose
 from rules.engine.report import report_faults
 from tests.season.club import ATLAS, OBJECTIVES, tanks
@@ -152,3 +153,18 @@ def test_the_api_takes_it(on_paper, umpire, client_for):
         "red": ("draw", 0),
         "green": ("draw", 0),
     }
+
+
+@pytest.mark.rule("CA-6")
+def test_allies_share_the_losses_that_nobody_is_credited_with(make_joint_attack):
+    fallen = dict.fromkeys(("Rangers 1", "Rangers 2", "Rangers 3", "Lancers 4"), WRECK)
+    kills = {"Lancers 1": {"kills": ["Rangers 1"]}, "Hussars 1": {"kills": ["Lancers 4"]}}
+    war = make_joint_attack()
+    fight = play(war, "red", (), elements=fallen | kills)
+    destroyed = fight.participants.values_list("faction__key", "points_destroyed")
+    assert dict(destroyed.all()) == {"blue": 200, "red": 100, "green": 100}
+
+    amended = report_of(fight.battle.setup, "red", elements={"Rangers 1": WRECK})
+    fight = Engagement.objects.get(pk=fight.pk)
+    report_amend(fight, amended, reason="Misreported", by=war.umpire)
+    assert dict(destroyed.all()) == {"blue": 50, "red": 50, "green": 0}

@@ -49,7 +49,10 @@ def test_an_amended_report_leaves_the_war_as_the_right_one_would_have(umpire, ow
     amend(wrong, engagement, **HARD_FIGHT)
     assert amend(wrong, engagement, **HARD_FIGHT) is None
     assert wrong.state()["units"] == right.state()["units"]
-    assert (points(wrong), wrong.held("Thunder")[SHELLS]) == ({"blue": (2, 200), "red": (0, 0)}, 3)
+    assert (points(wrong), wrong.held("Thunder")[SHELLS]) == (
+        {"blue": (2, 200), "red": (0, 100)},
+        3,
+    )
     assert wrong.state()["stores"] == right.state()["stores"]
     stories = [story_of(war.unit("Lancers")) for war in (wrong, right)]
     assert len({(story.tally, story.points_destroyed) for story in stories}) == 1

@@ -261,7 +261,7 @@ def test_the_end_names_the_victor_and_opens_the_battles(make_war):
     first.refresh_from_db()
     assert first.is_open
     assert war.campaign.ending.startswith("Victory goes to Blue.")
-    assert [score.rank for score in scores_of(war.campaign)] == [(2, 200), (2, 0)]
+    assert [score.rank for score in scores_of(war.campaign)] == [(2, 200), (2, 100)]
     assert war.campaign.seed not in first.seed
     with pytest.raises(RefusedError, match="is over"):
         campaign_fight(war.campaign)

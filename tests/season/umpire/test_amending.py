@@ -54,7 +54,7 @@ def test_4_fix_week_4_in_week_7(make_war, at_desk, visit, players):
     expect(item(page, "Hussars, Quality")).to_contain_text("green → regular")
     expect(difference).to_contain_text(re.compile("Hussars, Ammunition", re.IGNORECASE))
     # A Medium Battle Tank is 172 points, and a Colonial Tank 111.
-    expect(item(page, "Blue, points destroyed")).to_contain_text("172 → 111")
+    expect(item(page, "Blue, points destroyed")).to_contain_text("344 → 222")
     expect(item(page, "Red, points lost")).to_contain_text("344 → 222")
     expect(difference).to_contain_text("Left for you to settle")
     assert war.unit("Hussars").status == "destroyed"
