@@ -12,11 +12,12 @@ from campaign.desk.models import Change
 from campaign.desk.positions import NOBODY, control_set, group_place
 from campaign.desk.record import Pen
 from campaign.logistics import phases
+from campaign.records import STANDING
 from campaign.theatre.fighting import fight_after
 from campaign.theatre.models import Clash, Situation
 from campaign.theatre.proceedings import Proceedings
 from campaign.war.models import Engagement
-from rules.campaign.theatre.board import Board
+from rules.campaign.theatre.board import Board, Group
 from rules.campaign.theatre.contact import Fight
 from rules.campaign.theatre.retreats import Way, retreats
 from rules.campaign.theatre.victory import sectors_taken
@@ -79,7 +80,10 @@ def redrawing_of(pen: Pen, engagement: Engagement, report: Report | None) -> Red
     if clash.state == Clash.State.DECIDED:
         differs = _leaving(fight) != _leaving(clash.fight)
         return Redrawing(proceedings, clash, fight) if differs else None
-    if _is_fought_over_again(engagement) or (moves := _moves(proceedings, clash, fight)) is None:
+    if _is_fought_over_again(engagement):
+        return None
+    left = _where_it_left_them(proceedings, clash, engagement)
+    if (moves := _moves(proceedings, left, fight)) is None:
         return None
     holder = _holder(_moved(board, moves), clash, fight)
     if not moves and holder is None:
@@ -96,9 +100,22 @@ def _is_fought_over_again(engagement: Engagement) -> bool:
     ).exists()
 
 
-def _moves(proceedings: Proceedings, clash: Clash, fight: Fight) -> dict[str, str] | None:
+def _where_it_left_them(
+    proceedings: Proceedings, clash: Clash, engagement: Engagement
+) -> Mapping[str, Group]:
+    """Until the groups next march, that is where any earlier amendment has put them."""
+    turn = proceedings.turn
+    nobody_has_marched = turn.number == clash.turn.number + 1 and not turn.is_resolved
+    if nobody_has_marched and engagement.amendments.filter(STANDING).exists():
+        return proceedings.board.groups
+    return clash.turn.situation.groups
+
+
+def _moves(
+    proceedings: Proceedings, then: Mapping[str, Group], fight: Fight
+) -> dict[str, str] | None:
     """None if the beaten could not simply fall back, or if enemies would be left together."""
-    board, sector, then = proceedings.board, fight.sector, clash.turn.situation.groups
+    board, sector = proceedings.board, fight.sector
     free = {key: group.sector for key, group in board.groups.items() if not group.locked}
     moves = {
         key: sector

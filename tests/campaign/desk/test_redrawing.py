@@ -100,3 +100,12 @@ def test_the_api_redraws_it(make_attack, umpire, client_for):
     answer = client_for(umpire).post(address, said, "application/json").json()
     assert (answer["can_redraw"], answer["loose_ends"]) == (True, [])
     assert war.places() == {"Lancers": "mill", "Hussars": "ford"}
+
+
+def test_a_redrawing_made_by_mistake_can_be_amended_back(make_attack):
+    war = make_attack()
+    fight = war.play("blue")
+    before = the_map(war)
+    amend(war, fight, "red")
+    amend(war, fight, "blue")
+    assert (the_map(war), war.faults()) == (before, [])
