@@ -26,7 +26,7 @@ def faction_admit(campaign: Campaign, name: str, sector: str, *, reason: str, by
     proceedings = Proceedings(turn_lock(pen.turn))
     named = (f for f in proceedings.factions.values() if f.name.casefold() == name.casefold())
     faction = next(named, None)
-    if faction and proceedings.board.control.get(sector) == faction.key:
+    if faction and _has_just_joined(proceedings, faction, sector):
         return faction
     _require_room(proceedings, sector)
     if faction is None or faction.controls.exists() or units_at_war(faction).exists():
@@ -35,9 +35,20 @@ def faction_admit(campaign: Campaign, name: str, sector: str, *, reason: str, by
     phases.faction_stock(pen.turn, faction, sector)
     if not (faction.is_computer or faction.memberships.exists()):
         campaign_invite(campaign, faction, by=by)
-    where = proceedings.board.atlas.name(sector)
-    pen.write(Correction.Kind.CONTROL, f"{faction} joins the war, in {where}")
+    pen.write(Correction.Kind.CONTROL, _joining(proceedings, faction, sector))
     return faction
+
+
+def _joining(proceedings: Proceedings, faction: Faction, sector: str) -> str:
+    return f"{faction} joins the war, in {proceedings.board.atlas.name(sector)}"
+
+
+def _has_just_joined(proceedings: Proceedings, faction: Faction, sector: str) -> bool:
+    """A second click, and not the name of a faction that held the sector anyway."""
+    if proceedings.board.control.get(sector) != faction.key:
+        return False
+    summary = _joining(proceedings, faction, sector)
+    return proceedings.turn.corrections.filter(summary=summary).exists()
 
 
 def _require_room(proceedings: Proceedings, sector: str) -> None:

@@ -37,6 +37,7 @@ def test_it_starts_as_the_others_did_and_only_once(war, umpire, client_for):
     ("name", "sector", "words"),
     [
         ("Green", "mill", "Mill is held or fought over"),
+        ("Blue", "mill", "Mill is held or fought over"),
         ("Green", "moon", 'no sector "moon"'),
         (" red ", "wood", "Two factions cannot both be called red"),
     ],
