@@ -40,13 +40,11 @@ def war_stock(turn: Turn) -> None:
         _close(staffs)
 
 
-def force_stock(turn: Turn, force: Force, *, new_player: bool = False) -> None:
-    """The same, once, for a force that joins late. A new player brings starting stores too."""
+def force_stock(turn: Turn, force: Force) -> None:
+    """The same, once, for a force that joins late."""
     assert force.faction is not None
     with _staff(turn, force.faction) as staff:
-        units = [unit for unit in staff.units if unit.force_id == force.pk]
-        if _commission(staff, units) and new_player:
-            _stock(staff, 1)
+        _commission(staff, [unit for unit in staff.units if unit.force_id == force.pk])
 
 
 def faction_stock(turn: Turn, faction: Faction, sector: str) -> None:
@@ -233,8 +231,8 @@ def _stock(staff: Quartermaster, players: int) -> None:
     books.move(books.home, staff.store_room, stock, Cause.MUSTER)
 
 
-def _commission(staff: Quartermaster, units: Iterable[Unit]) -> bool:
-    """Says whether any of them was new to the war."""
+def _commission(staff: Quartermaster, units: Iterable[Unit]) -> None:
+    """Only those that are new to the war."""
     books, journal = staff.books, staff.rear.journal
     new = [unit for unit in units if not staff.rear.ledger.is_open(staff.faction, unit)]
     for unit in new:
@@ -245,7 +243,6 @@ def _commission(staff: Quartermaster, units: Iterable[Unit]) -> bool:
         under = f", under {unit.leader}" if unit.leader else ""
         text = f"Joined {staff.faction} as a {unit.quality} unit{under}."
         journal.history(unit, Line(Happening.MUSTER, text))
-    return bool(new)
 
 
 def _close(staffs: Iterable[Quartermaster]) -> None:
