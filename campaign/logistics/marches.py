@@ -20,14 +20,8 @@ def tanks_of(staff: Quartermaster, group: str) -> list[Account]:
     return [staff.books.of(unit) for unit in units if appetite_of(unit.fit_elements).burns_fuel]
 
 
-def fuel_range(staff: Quartermaster, group: str) -> int | None:
-    """How many routes its driest unit can cover. None if it burns no fuel."""
-    fuel = [staff.books.held(account).get(FUEL, 0) for account in tanks_of(staff, group)]
-    return routes_for(fuel, staff.rules)
-
-
 def routes_for(tanks: Collection[int], rules: Settings) -> int | None:
-    """`tanks` is the fuel of each unit that burns it."""
+    """How far the driest can go. `tanks` is the fuel of each of a group's units that burn it."""
     return min(tanks) // rules.fuel_a_route if tanks and _is_counted(rules) else None
 
 

@@ -7,14 +7,12 @@ from msgspec.structs import replace
 from campaign.forces.models import Unit, UnitStatus
 from campaign.forces.selectors import units_in_full
 from campaign.history.models import Heading
-from campaign.logistics.marches import fuel_range
 from campaign.logistics.needs import profile_of
-from campaign.logistics.quartermaster import staffs_of
-from campaign.logistics.rear import Rear
 from campaign.offtable.fire import guns_fire
 from campaign.offtable.models import Pledge
 from campaign.theatre.plans import BattlePlan
 from campaign.theatre.proceedings import Proceedings
+from campaign.theatre.rosters import Rosters
 from campaign.war.lineup import Army
 from rules.campaign.offtable.support import Help, Promise, promises
 from rules.campaign.theatre.board import Group
@@ -64,10 +62,9 @@ def _with_fuel(proceedings: Proceedings, made: list[Promise]) -> list[Promise]:
     marchers = [each for each in made if each.help is Help.MARCH]
     if not marchers:
         return made
-    groups = {each: proceedings.board.groups[each.group] for each in marchers}
-    factions = {proceedings.factions[group.faction] for group in groups.values()}
-    staffs = {staff.faction.key: staff for staff in staffs_of(Rear(proceedings.turn, *factions))}
-    dry = {p: g for p, g in groups.items() if fuel_range(staffs[g.faction], g.key) == 0}
+    rosters = Rosters(proceedings.turn)
+    empty = {group.key for group in rosters.groups if rosters.fuel_range(group.pk) == 0}
+    dry = {each: proceedings.board.groups[each.group] for each in marchers if each.group in empty}
     for group in dry.values():
         text = f"{group.name} had no fuel with which to march to the guns."
         proceedings.tell(group.faction, Heading.REINFORCEMENT, text, group.sector, urgent=True)

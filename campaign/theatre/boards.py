@@ -23,13 +23,18 @@ def sides_of(factions: Iterable[Faction]) -> dict[str, str]:
 
 
 def board_of(
-    turn: Turn, factions: Iterable[Faction], *, fuel: bool = False, rear: Rear | None = None
+    turn: Turn,
+    factions: Iterable[Faction],
+    *,
+    fuel: bool = False,
+    rear: Rear | None = None,
+    rosters: Rosters | None = None,
 ) -> Board:
     """The war as it stands now, with every secret. Only orders need the groups' `fuel`.
 
-    Pass a `rear` to share its reading of who controls what.
+    Pass a `rear` to share its reading of who controls what, and `rosters` if they are read.
     """
-    campaign, rosters = turn.campaign, Rosters(turn)
+    campaign, rosters = turn.campaign, rosters or Rosters(turn)
     open_clashes = _open_clashes.all(turn=turn.pk)
     locked = {key for clash in open_clashes for key in clash.fight.groups}
     rows = rosters.groups

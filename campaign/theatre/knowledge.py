@@ -3,9 +3,9 @@
 Pages, reports, charts and the computer's strategist read the map through this alone.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -18,6 +18,7 @@ from campaign.logistics.quartermaster import staffs_of
 from campaign.logistics.rear import Presence, Rear
 from campaign.theatre.boards import board_of, sides_of
 from campaign.theatre.models import Conduct, GivenOrder, Situation, StandingOrder
+from campaign.theatre.rosters import Rosters
 from campaign.war.models import Campaign, Faction, Participant, Phase, Tally, Turn
 from campaign.war.turns import current_turn
 from core.prepared import Prepared
@@ -118,9 +119,9 @@ def wars_known_by(rear: Rear, factions: Collection[str]) -> dict[str, KnownWar]:
     """The present turn as each of these knows it in full, from one reading of the board."""
     turn = rear.turn
     turn.situation = Situation.objects.get(turn=turn)
-    board = board_of(turn, rear.factions, fuel=True, rear=rear)
+    now = _present(turn, rear.factions, fuel=True, rear=rear)
     return {
-        key: _known(turn.campaign, {key}, turn, fuel=True, lifting=False, rear=rear, board=board)
+        key: _known(turn.campaign, {key}, turn, fuel=True, lifting=False, rear=rear, now=now)
         for key in factions
     }
 
@@ -164,6 +165,17 @@ def figures_known_to(campaign: Campaign, standing: Standing) -> list[Figures]:
     ]
 
 
+class _Present(NamedTuple):
+    board: Board
+    in_being: list[Group]  # a group that is wiped out stays on the board, but draws no stores
+
+
+def _present(turn: Turn, factions: Iterable[Faction], *, fuel: bool, rear: Rear | None) -> _Present:
+    rosters = Rosters(turn)
+    board = board_of(turn, factions, fuel=fuel, rear=rear, rosters=rosters)
+    return _Present(board, [g for g in board.groups.values() if g.key in rosters.in_being])
+
+
 def _known(
     campaign: Campaign,
     eyes: Collection[str] | None,
@@ -172,7 +184,7 @@ def _known(
     *,
     lifting: bool = True,
     rear: Rear | None = None,
-    board: Board | None = None,
+    now: _Present | None = None,
 ) -> KnownWar:
     turn = turn or current_turn(campaign)
     turn.campaign = campaign
@@ -182,9 +194,8 @@ def _known(
     stored = getattr(turn, "situation", None) if rear else _situation_afresh(turn)
     situation = stored or Situation()
     if is_now:
-        board = board or board_of(turn, factions.values(), fuel=fuel, rear=rear)
-    else:
-        board = _board_as_it_ended(turn, factions, situation)
+        now = now or _present(turn, factions.values(), fuel=fuel, rear=rear)
+    board = now.board if now else _board_as_it_ended(turn, factions, situation)
     friends = {board.sides[key] for key in (own if turn.rules.fog_of_war else factions)}
     known = _groups_known(board, own, friends)
     mine = {key for key, group in known.items() if group.faction in own}
@@ -208,7 +219,7 @@ def _known(
         given_by={
             o.group.key: str(o.by) for o in given if o.by and o.status == GivenOrder.Status.IN_FORCE
         },
-        supply=_supply(rear, board, own, is_now=is_now) if rear and own else {},
+        supply=_supply(rear, now, own) if rear and own else {},
     )
 
 
@@ -224,17 +235,15 @@ def _situation_afresh(turn: Turn) -> Situation | None:
     return Situation.objects.filter(turn=turn).first()
 
 
-def _supply(
-    rear: Rear, board: Board, own: frozenset[str], *, is_now: bool
-) -> dict[str, SupplyPicture]:
-    if not is_now:
+def _supply(rear: Rear, now: _Present | None, own: frozenset[str]) -> dict[str, SupplyPicture]:
+    if now is None:
         return supply_pictures(rear.turn, own)
     # The board has already counted what the rear would otherwise ask for.
     pks = {faction.key: pk for pk, faction in rear.everyone.items()}
-    rear.presences = [Presence(pks[g.faction], g.sector, g.points) for g in board.fielded]
+    rear.presences = [Presence(pks[g.faction], g.sector, g.points) for g in now.board.fielded]
     staffs = {s.faction.key: s for s in staffs_of(rear) if s.faction.key in own}
     for key, staff in staffs.items():
-        staff.whereabouts = {g.key: g for g in board.groups.values() if g.faction == key}
+        staff.whereabouts = {g.key: g for g in now.in_being if g.faction == key}
     return {key: picture_of(staff) for key, staff in staffs.items()}
 
 

@@ -83,6 +83,7 @@ class Rosters:
         rows = _groups_and_units.all(campaign=turn.campaign_id)
         self.groups = list(dict.fromkeys(Station(*row[:5]) for row in rows))
         units = {row[5]: _Unit(row[0], *row[6:]) for row in rows if row[5]}
+        self.in_being = {row[1] for row in rows if row[5]}  # the keys of those not wiped out
         self._rules = turn.rules
         self._units: dict[int, list[_Unit]] = defaultdict(list)
         self.engaged: dict[int, int] = {}  # each group in a battle, and its engagement
@@ -108,6 +109,7 @@ class Rosters:
         }
 
     def fuel_range(self, group: int) -> int | None:
+        """In routes. None if it burns no fuel."""
         tanks = [unit.fuel or 0 for unit in self._units[group] if unit.burns_fuel]
         return routes_for(tanks, self._rules)
 

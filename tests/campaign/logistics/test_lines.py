@@ -2,14 +2,15 @@
 
 import pytest
 
+from campaign.forces.models import ElementStatus, UnitStatus
 from campaign.logistics import phases
 from campaign.logistics.haulage import convoy_recall, convoy_send
-from campaign.logistics.marches import fuel_range
 from campaign.logistics.models import Convoy, PurchaseKind
 from campaign.logistics.picture import supply_by_turn, supply_picture
 from campaign.logistics.purchases import Wanted, depot_name, purchase_make
-from campaign.logistics.selectors import staff_to_read
 from campaign.logistics.services import priorities_set, unit_resupply, unit_set_upkeep
+from campaign.theatre.boards import board_of
+from campaign.theatre.knowledge import war_in_full
 from core.errors import RefusedError
 from rules.campaign.resupply import Priority, Want
 from tests.support.supply import long_road
@@ -22,6 +23,10 @@ OPENING = {"fuel": 20, "rations": 20, "ammunition": 10, "spares": 200}
 def far_out(make_front, sector="s5", capacity=None, units=4, **settings):
     groups = {"Lancers": ("blue", sector, units), "Hussars": ("red", "s7", 4)}
     return make_front(groups, atlas=long_road(capacity=capacity), **settings)
+
+
+def fuel_range(front, group):
+    return board_of(front.turn, front.factions.values(), fuel=True).groups[group].fuel
 
 
 def shortages(front, name):
@@ -277,9 +282,28 @@ def test_vehicles_burn_one_fuel_a_route_and_with_none_cannot_leave(make_front):
         "Guns": ("red", "east", [toy_unit("g", "G", "gun")]),
     }
     front = make_front(groups)
-    assert fuel_range(staff_to_read(front.blue), "blue.g1") == 4
-    assert fuel_range(staff_to_read(front.red), "red.g1") is None
+    assert fuel_range(front, "blue.g1") == 4
+    assert fuel_range(front, "red.g1") is None
     for routes, left in ((3, 1), (2, 0)):
         phases.marches_charge(front.turn, {"blue.g1": routes, "red.g1": routes})
-        assert fuel_range(staff_to_read(front.blue), "blue.g1") == left
+        assert fuel_range(front, "blue.g1") == left
     assert front.moved("march", "fuel") == 4
+
+
+@pytest.mark.parametrize(
+    ("status", "left", "bound_for"),
+    [
+        (UnitStatus.DESTROYED, ElementStatus.LOST, "a group that is no more"),
+        (UnitStatus.ACTIVE, ElementStatus.WRECK, "Lancers"),
+    ],
+)
+def test_the_map_and_the_supply_page_agree_on_a_group_with_nothing_fit(
+    make_front, status, left, bound_for
+):
+    front = far_out(make_front)
+    convoy_send(front.blue, origin="s0", cargo={"fuel": 2}, to_group=front.key("Lancers"))
+    front.unit("Lancers").elements.update(status=left)
+    front.group("Lancers").units.update(status=status)
+    drawn = war_in_full(front.turn, {"blue"}).supply["blue"]
+    assert [convoy.destination for convoy in drawn.convoys] == [bound_for]
+    assert drawn == supply_picture(front.blue, front.turn)
