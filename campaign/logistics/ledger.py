@@ -32,7 +32,7 @@ def _holdings(factions: list[int]) -> QuerySet[Account, Any]:
     """A long war leaves many convoys' accounts, which are read only while they hold stores."""
     in_use = ~Q(kind=AccountKind.CONVOY) | Q(holdings__isnull=False)
     accounts = Account.objects.filter(in_use, faction__pk__in=factions)
-    return accounts.values_list(*_COLUMNS, *_HOLDING)
+    return accounts.values_list(*_COLUMNS, *_HOLDING).order_by("id", "holdings__store")
 
 
 class Ledger:
