@@ -5,16 +5,23 @@ import os
 
 import pytest
 from django.test import Client
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from tests.support.programs import NEEDED_BY_MARKER
 
-pytest_plugins = ["tests.support.browser", "tests.support.servers"]
+pytest_plugins = ["tests.support.browser", "tests.support.seeds", "tests.support.servers"]
 
 PASSWORD = "grav-tank-7"
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 hypothesis_settings.load_profile("seeded")
 
 

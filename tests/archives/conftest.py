@@ -7,6 +7,7 @@ from campaign.forces.photos import photo_set
 from campaign.theatre.clock import turn_publish
 from campaign.war.rollback import campaign_roll_back
 from campaign.war.schedules import SchedulePlan
+from tests.campaign.theatre.conftest import clock  # noqa: F401
 from tests.support.jobs import run_jobs
 from tests.support.theatre import MapWar
 
@@ -29,5 +30,5 @@ def war_in_mid_turn(umpire, owner, opponent):
 
 
 @pytest.fixture
-def make_war(umpire, owner, opponent):
+def make_war(clock, umpire, owner, opponent):  # noqa: F811
     return lambda: war_in_mid_turn(umpire, owner, opponent)

@@ -92,7 +92,7 @@ def test_a_war_moved_in_mid_turn_goes_on_as_it_would_have_and_so_does_a_copy(mak
 
 @pytest.mark.full
 def test_week_eight_keeps_its_standings_and_pending_events_and_a_damaged_file_changes_nothing(
-    umpire, owner, opponent
+    clock, umpire, owner, opponent
 ):
     def facts():
         tallies = Tally.objects.values_list("turn__number", "faction__key", "victory_points")
@@ -226,7 +226,9 @@ def test_an_earlier_format_is_upgraded_step_by_step(umpire, monkeypatch):
     ]
 
 
-def test_an_imported_war_reminds_its_players_of_the_present_deadline(umpire, owner, opponent):
+def test_an_imported_war_reminds_its_players_of_the_present_deadline(
+    clock, umpire, owner, opponent
+):
     groups = {"Lancers": ("blue", "mill", 1), "Hussars": ("red", "ford", 1)}
     war = MapWar(umpire, groups, players={"blue": owner, "red": opponent}, schedule=SchedulePlan())
     turn_extend(war.turn, due := timezone.now() + timedelta(days=3))

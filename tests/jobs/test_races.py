@@ -33,7 +33,7 @@ def test_computing_holds_no_transaction_and_its_lease_is_renewed(monkeypatch):
 
     def compute(run):
         assert not connection.in_atomic_block
-        eventually(lambda: Job.objects.get().leased_until > run.job.leased_until, seconds=10)
+        eventually(lambda: Job.objects.get().leased_until > run.job.leased_until)
 
     register("slow", title="Slow", compute=compute, commit=lambda run, _: None)
     job_run(job_enqueue("slow", key="slow").pk)

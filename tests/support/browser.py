@@ -56,6 +56,7 @@ def open_page(browser):
 
     def open_(url, viewport=DESKTOP, **options):
         context = browser.new_context(base_url=url, viewport=viewport, **options)
+        context.set_default_timeout(PATIENCE)
         contexts.append(context)
         page = context.new_page()
         page.on("console", on_console)

@@ -1,7 +1,6 @@
 """Stand-ins for a mail server and for Discord. Both listen on this machine's loopback address."""
 
 import json
-import socket
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -12,6 +11,7 @@ from types import SimpleNamespace
 from aiosmtpd.controller import Controller
 
 from notices import outbound
+from tests.support.servers import free_port
 
 SITE = "https://war.example"
 LOOPBACK = "127.0.0.1"
@@ -40,9 +40,7 @@ class MailServer:
 
 @contextmanager
 def mail_server(settings):
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        port = probe.getsockname()[1]
-    server = MailServer()
+    server, port = MailServer(), free_port()
     controller = Controller(server, LOOPBACK, port, server_hostname="localhost", ready_timeout=30)
     controller.start()
     mail_on(settings)

@@ -10,7 +10,7 @@ from core.errors import RefusedError
 
 def race(*actions):
     """Each action's result, or its refusal. The test needs `django_db(transaction=True)`."""
-    start = Barrier(len(actions))
+    start = Barrier(len(actions), timeout=60)  # or one failure to connect would hang the rest
 
     def run(action):
         try:

@@ -5,7 +5,8 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,10 +15,17 @@ import pytest
 from tests.support import programs
 from tests.support.site import Site, eventually
 
+# Below the ports that the system hands out, and a stretch to each process, so that no other test
+# takes a port between its choosing and its use, or while its server is being restarted.
+FIRST_PORT, STRETCH = 20_000 + os.getpid() % 601 * 20, 20
+_ports = cycle(range(FIRST_PORT, FIRST_PORT + STRETCH))
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in islice(_ports, STRETCH):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError(f"The {STRETCH} ports from {FIRST_PORT} are all in use.")
 
 
 def is_listening(port):

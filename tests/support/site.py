@@ -2,9 +2,11 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -62,6 +64,12 @@ class Site:
     @property
     def log(self):
         return self._log.read_text(encoding="utf-8")
+
+    def seed_wars(self, seed):
+        """A war made on its pages has a random seed, which the tests' fixture cannot reach."""
+        with closing(sqlite3.connect(self.data / "warroom.sqlite3", timeout=60)) as database:
+            assert database.execute("UPDATE war_campaign SET seed = ?", [seed]).rowcount
+            database.commit()
 
     def stop(self):
         self.process.terminate()

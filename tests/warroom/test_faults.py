@@ -32,6 +32,7 @@ from leagues.games.pacts import PactTerms, pact_agree, pact_propose
 from leagues.models import Format
 from rules.engine.report import Fate
 from rules.engine.troops import Quality
+from tests.campaign.theatre.conftest import clock  # noqa: F401
 from tests.support.archives import census, exported, imported, undone
 from tests.support.jobs import run_jobs
 from tests.support.league import drawn, league_of, points_in, settle
@@ -171,6 +172,7 @@ def test_the_umpire_chooses_whether_a_leavers_attack_stands(
 
 @pytest.mark.full
 @pytest.mark.fault("Lossy archive")
+@pytest.mark.usefixtures("clock")
 def test_a_war_of_week_8_arrives_with_its_standings_and_pending_events(umpire, api_for):
     def as_it_stands(campaign):
         keeper = campaign.memberships.get(role="umpire").user

@@ -78,7 +78,7 @@ def test_only_the_proxies_word_is_taken_for_an_address(client, settings, proxies
 
 
 def test_a_request_is_logged_without_its_token_or_its_query(client, db, caplog):
-    token = secrets.token_urlsafe(16)
+    token = "Vq3xT8mZk1LbN7cRw2YhJd"
     with caplog.at_level(logging.INFO, "warroom.request"):
         client.get(f"/invitations/{token}/?plan=flank")
     formatter = next(h.formatter for h in logging.getLogger().handlers if h.name == "stderr")

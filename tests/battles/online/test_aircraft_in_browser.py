@@ -46,7 +46,7 @@ def test_a_flight_dive_bombs_online(make_battle, seat, owner, viewport):  # noqa
     expect(blue.orders).to_contain_text("These can fire on it first")
     assert not scrolls_sideways(blue.page)
     blue.press("Make the flight")
-    expect(blue.page.locator("main")).to_contain_text("flies in at low height", timeout=30_000)
+    expect(blue.page.locator("main")).to_contain_text("flies in at low height")
     give(battle, orders.HoldFire())
 
     assert [elements(battle)[key].bombs_dropped for key in ("hawk1", "hawk2")] == [5, 5]
@@ -94,7 +94,7 @@ def test_an_aircraft_is_designed(live_server, open_page, owner):
 
     def choose(label, option, points):
         page.get_by_label(label, exact=True).select_option(label=option)
-        expect(page.locator(".footbar-points strong")).to_have_text(str(points), timeout=30_000)
+        expect(page.locator(".footbar-points strong")).to_have_text(str(points))
 
     page.get_by_label("Name").fill("Typhoon")
     choose("Type", "Aircraft", 15 + 3 + 7 + 5)
@@ -105,4 +105,4 @@ def test_an_aircraft_is_designed(live_server, open_page, owner):
     choose("Role", "Ground attack", 107)
     assert not scrolls_sideways(page)
     page.get_by_role("button", name="Save").first.click()
-    expect(page.locator(".record-card").first).to_contain_text("Turning radius", timeout=30_000)
+    expect(page.locator(".record-card").first).to_contain_text("Turning radius")

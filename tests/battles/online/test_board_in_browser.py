@@ -12,12 +12,11 @@ from tests.battles.online import skirmishes
 from tests.battles.online.skirmishes import begun, facing_off, give, url_of
 from tests.battles.playing import due, reloaded
 from tests.conftest import PASSWORD
-from tests.support.browser import DESKTOP, PHONE, scrolls_sideways, sign_in
+from tests.support.browser import DESKTOP, PATIENCE, PHONE, scrolls_sideways, sign_in
 from tests.support.jobs import run_jobs
 from tests.support.skirmish import BLUE, RED
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
-PATIENCE = 30_000
 
 
 class Player:

@@ -59,7 +59,7 @@ def test_a_pack_is_printed_and_a_dispute_settled(live_server, open_page, make_ba
     blue.get_by_label("Turns played").fill("8")
     blue.get_by_role("group", name="Bridge").get_by_label("Held by").select_option(label="Blue")
     open_unit(blue, "Thunderclap").get_by_label("HEF fired").fill("5")
-    expect(blue.get_by_text("Draft saved.")).to_be_visible(timeout=30_000)
+    expect(blue.get_by_text("Draft saved.")).to_be_visible()
 
     # The site answers no more saves, so what is typed now is only on the phone.
     blue.route("**/draft/", lambda route: route.fulfill(status=200))
@@ -67,7 +67,7 @@ def test_a_pack_is_printed_and_a_dispute_settled(live_server, open_page, make_ba
     for tank in ("Hussars 1", "Hussars 2", "Hussars 3"):
         hussars.get_by_label(f"Fate of {tank}").select_option("knocked out")
         hussars.get_by_label(f"Who got {tank}").select_option(label="Lancers 1")
-    expect(blue.get_by_text("Kept on this device")).to_be_visible(timeout=30_000)
+    expect(blue.get_by_text("Kept on this device")).to_be_visible()
     blue.unroute("**/draft/")
     blue.reload()
     expect(blue.get_by_text("3 of 3 lost")).to_be_visible()

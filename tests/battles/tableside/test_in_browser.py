@@ -19,11 +19,11 @@ from tests.battles.tableside.tabletop import (
     unit,
 )
 from tests.conftest import PASSWORD
-from tests.support.browser import PHONE, scrolls_sideways
+from tests.support.browser import PATIENCE, PHONE, scrolls_sideways
 from tests.support.jobs import run_jobs
 
 pytestmark = [pytest.mark.browser, pytest.mark.full, pytest.mark.django_db(transaction=True)]
-PATIENCE = 20_000
+MOST_TAPS = 60  # in one run of questions: a refused answer would be tapped for ever
 
 
 class Thumb:
@@ -54,10 +54,13 @@ class Thumb:
 
     def answer_the_rest(self):
         """Nothing else is near, and every die rolls a 4."""
-        while self.page.locator(".question").count():
+        for _ in range(MOST_TAPS):
+            if not self.page.locator(".question").count():
+                return
             labels = [each.strip() for each in self.orders.get_by_role("button").all_inner_texts()]
             quiet = [label for label in labels if label.lower().startswith("no") or label == "4"]
             self.tap("red 1" if "BOOM" in labels else [*quiet, *labels][0].split("\n")[0])
+        pytest.fail(f"The questions never end:\n{self.orders.inner_text()}")
 
     def set_dice(self, words):
         self.unfold("Dice and phones")
@@ -112,10 +115,13 @@ def test_a_battle_is_fought_to_its_end_on_two_phones(browser, live_server, make_
     errors = []
     blue, red = (Thumb(browser, live_server.url, battle, u, errors) for u in ("owner", "opponent"))
 
-    while (decision := due(battle)).kind != "activation":
+    for _ in range(MOST_TAPS):
+        if (decision := due(battle)).kind == "activation":
+            break
         phone = blue if decision.side == "blue" else red
         phone.shows(decision.prompt)
         phone.tap("Deploy" if "Deploy" in decision.prompt else "Blue Army")
+    assert decision.kind == "activation"
 
     # Infantry move, with real dice call for fire, and then shoot.
     blue.set_dice("Use our own dice")

@@ -10,6 +10,7 @@ from campaign.war.schedules import SchedulePlan
 from jobs.models import Job
 from jobs.selectors import jobs_in_scope
 from tests.support.jobs import run_jobs
+from tests.support.noise import without_noise
 
 pytestmark = pytest.mark.django_db
 
@@ -127,7 +128,7 @@ def test_an_umpire_who_plays_sees_no_enemy_order_without_everyone_hearing(
     clock.run_to(war.turn.orders_due)
     war.order("Hussars", "move", "town")
     desk.do("play-raid", target=war.group("Hussars").key)
-    page = desk.page().text
+    page = without_noise(desk.page().text)
     assert "Late orders from Red" in page
     assert not any(secret in page for secret in ("Hussars", "Town", "Raid", "stores of Red"))
     assert not war.turn.orders.filter(as_battle=True).exists()

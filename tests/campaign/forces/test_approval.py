@@ -15,6 +15,7 @@ from core.errors import RefusedError
 from rules.engine.workshop import Limits
 from tests.support.forces import ROSTER, imported, mustering
 from tests.support.jobs import run_jobs
+from tests.support.noise import without_noise
 
 PAGE = "/campaigns/ostrava/forces/"
 FROM_PAPER = """\
@@ -80,7 +81,7 @@ def test_an_umpire_who_plays_sees_only_totals_and_cannot_probe(umpire, owner, cl
     approval.force_submit(force)
     listed = api_for(umpire).get(reverse("api:forces:submissions", args=["ostrava"]))
     assert listed.json()[0]["checks"]["Design rules"] is False
-    seen = desk.get(PAGE).text + desk.get("/").text + listed.text
+    seen = without_noise(desk.get(PAGE).text + desk.get("/").text + listed.text)
     assert "Approve anyway" in seen
     assert not [secret for secret in ("Iron Guard", "Sabre", "MICV") if secret in seen]
     assert desk.get(force.get_absolute_url()).status_code == 404

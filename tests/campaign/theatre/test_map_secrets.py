@@ -9,6 +9,7 @@ from campaign.war.members import campaign_join
 from campaign.war.models import Membership
 from campaign.war.services import campaign_end
 from rules.campaign.stores import SPARES
+from tests.support.noise import without_noise
 from tests.support.toy import toy_unit
 
 pytestmark = [pytest.mark.django_db, pytest.mark.rule("CA-11")]
@@ -60,7 +61,7 @@ def attempts(war, client, key):
 
 
 def found_in(responses):
-    text = "".join(response.text for response in responses)
+    text = without_noise("".join(response.text for response in responses))
     return [secret for secret in SECRETS if secret in text]
 
 

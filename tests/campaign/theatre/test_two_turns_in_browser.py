@@ -83,6 +83,7 @@ def test_an_umpire_and_two_players_fight_two_turns(serve, open_page):
     for page in (umpire, north, south):
         page.on("dialog", lambda dialog: dialog.accept())
     set_up(umpire)
+    site.seed_wars("winter")  # Its battle is not a draw.
     join(north, "ann", "North", umpire)
     join(south, "ben", "South", umpire)
     umpire.reload()

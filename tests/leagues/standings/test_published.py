@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 from icalendar import Calendar
 
 from leagues.draws import draw_preview, draw_publish, playoff_preview
@@ -269,7 +270,7 @@ def test_downloads_show_byes_and_keep_names_as_text(client, circle):
 
 def test_a_calendar_event_follows_its_fixture(client, client_for, api_for, umpire, owner):
     division = league_of(umpire, [owner, "Bo; the, Bold", "Cy", "Di"])
-    soon = datetime.now(UTC).replace(microsecond=0) + timedelta(days=2)
+    soon = timezone.now().replace(microsecond=0) + timedelta(days=2)
     fixtures = drawn(division, ends_at=soon)
     fixture = next(each for each in fixtures if each.seat_of(owner))
     page = client_for(owner).post(reverse("standings:calendar"), follow=True)

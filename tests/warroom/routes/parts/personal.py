@@ -74,7 +74,7 @@ def own_things(world):
 
 def post(world):
     owner, stranger = world.owner, world.users["stranger"]
-    notify([owner], kind=Kind.FORCE, key="word", title=world.plant("Pigeon", {"owner"}))
+    notify([owner], kind=Kind.FORCE, key="word", title=world.plant("Pigeonhole", {"owner"}))
     for n in range(world.size):
         notify(world.users.values(), kind=Kind.TURN, key=f"news-{n}", title="News")
     hook = f"https://hooks.example/{world.plant('Semaphore', ())}"
