@@ -20,7 +20,14 @@ from campaign.history.models import Bulletin, Heading
 from campaign.war.models import Campaign, Faction, Membership, Participant, Phase, Turn
 from jobs.services import job_enqueue
 from notices.models import Kind
-from notices.services import Message, notices_lapse, notices_withdraw, notify, notify_each
+from notices.services import (
+    Message,
+    notices_lapse,
+    notices_read,
+    notices_withdraw,
+    notify,
+    notify_each,
+)
 
 REMINDER_JOB = "bulletins.remind"
 REMINDER_LEADS = (timedelta(hours=24), timedelta(hours=2))
@@ -123,6 +130,22 @@ def umpires_tell(campaign: Campaign, key: str, title: str, body: str = "", url: 
         title=title,
         body=body,
         url=url or reverse("desk:turn", args=[campaign.slug]),
+        about=campaign,
+    )
+
+
+def removal_tell(member: Membership, why: str) -> None:
+    """Every page of the war is about to close to them, so the notice leads nowhere."""
+    campaign, faction = member.campaign, member.faction
+    notices_read(member.user.notices.filter(url__startswith=campaign.get_absolute_url()))
+    notify(
+        [member.user],
+        kind=Kind.FORCE,
+        key=f"member:{member.uuid}:removed",
+        title=f"The umpire has relieved you of your command in {faction}"
+        if faction
+        else "The umpire has removed you as a spectator",
+        body=f"{why}\nThis war is now closed to you." if faction else "",
         about=campaign,
     )
 

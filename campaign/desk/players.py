@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from battles.models import LIVE, Mode, Seat
+from campaign.bulletins.telling import removal_tell
 from campaign.desk.models import Correction, Departure
 from campaign.desk.record import Pen, pen_for
 from campaign.desk.units import Condition, element_set, unit_enter
@@ -43,6 +44,8 @@ def member_leave(campaign: Campaign, user: User, *, reason: str, by: User) -> De
     if is_umpire:
         campaign.memberships.filter(pk=member.pk).update(faction=None)
     else:
+        if by != user:
+            removal_tell(member, pen.reason)
         member.delete()
     Seat.objects.filter(battle__engagement__turn__campaign=campaign, user=user).delete()
     if faction is None:

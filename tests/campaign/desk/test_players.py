@@ -4,12 +4,13 @@ from django.urls import reverse
 from battles.models import Mode
 from battles.selectors import computer_seats
 from battles.services import battle_choose_way
-from campaign.desk.players import player_replace
+from campaign.desk.players import member_leave, player_replace
 from campaign.desk.selectors import departures_of
 from campaign.offtable.reinforcements import reinforcement_schedule
 from campaign.theatre.resolution import turn_preview
 from campaign.war.members import campaign_join, invitations_to
 from core.errors import RefusedError
+from notices.models import Notice
 from tests.support.jobs import run_jobs
 
 pytestmark = [pytest.mark.django_db, pytest.mark.rule("CA-36")]
@@ -103,3 +104,21 @@ def test_a_withdrawn_force_leaves_no_empty_group_on_the_map(make_war, orders_clo
     assert bool(war.group("B").sector) is orders_close
     war.publish()
     assert (war.group("B").sector, war.turn.number, war.faults()) == ("", 2, [])
+
+
+def test_a_replaced_player_is_told_why_and_nothing_more(war, opponent, spectator, client_for):
+    assert opponent.notices.filter(read_at=None, title="Turn 1 is open for orders")
+    replace(war, "substitute", orders_stand=False, substitute=spectator.username)
+    notice = opponent.notices.get(read_at=None)
+    assert notice.title == "The umpire has relieved you of your command in Red"
+    assert notice.body == "Away\nThis war is now closed to you."
+    opened = client_for(opponent).post(reverse("notices:open", args=[notice.uuid]), follow=True)
+    assert opened.status_code == 200
+
+
+def test_a_removed_spectator_is_told_but_not_one_who_chose_to_leave(war, opponent, spectator):
+    campaign_join(war.campaign, spectator, None)
+    member_leave(war.campaign, opponent, reason="Moving house", by=opponent)
+    member_leave(war.campaign, spectator, reason="Removed", by=war.umpire)
+    told = Notice.objects.filter(key__endswith=":removed").get()
+    assert (told.user, told.title) == (spectator, "The umpire has removed you as a spectator")
