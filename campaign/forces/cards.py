@@ -1,7 +1,7 @@
 """A unit as rosters show it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
@@ -19,6 +19,11 @@ class Card:
     unit: Unit
     tally: Tally
     needs: Needs | None = None  # only a unit at war has stores
+    awaited: int = 0  # replacements that are on order
+
+    @property
+    def has_losses_to_replace(self) -> bool:
+        return self.needs is not None and len(self.needs.vacancies) > self.awaited
 
     @property
     def promotion_from(self) -> int | None:
@@ -54,4 +59,12 @@ def cards_of(units: QuerySet[Unit] | list[Unit], faction: Faction | None) -> lis
             Needs(unit, holdings.of(unit), settings) if unit.force.status == "approved" else None,
         )
         for unit in units
+    ]
+
+
+def with_replacements(cards: list[Card], faction: Faction) -> list[Card]:
+    ordered = set(faction.purchases.on_order().values_list("element", flat=True))
+    return [
+        replace(card, awaited=sum(element.pk in ordered for element in card.unit.establishment))
+        for card in cards
     ]

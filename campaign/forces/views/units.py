@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.forces import chronicle, forms, photos
 from campaign.forces.access import find_unit, find_unit_to_read
-from campaign.forces.cards import cards_of
+from campaign.forces.cards import cards_of, with_replacements
 from campaign.forces.chart import chart_of
 from campaign.forces.models import Unit, UnitPhoto, UnitStatus
 from campaign.forces.roll_call import units_on_roll
@@ -38,7 +38,7 @@ _ACTIONS: dict[str, tuple[type[Form], Callable[..., object]]] = {
 
 def roster(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     faction, standing = find_faction_to_read(request, slug, key)
-    cards = cards_of(units_on_roll([faction]), faction)
+    cards = with_replacements(cards_of(units_on_roll([faction]), faction), faction)
     context = {
         "campaign": faction.campaign,
         "faction": faction,

@@ -13,7 +13,7 @@ from campaign.designs.selectors import design_shipped
 from campaign.forces.models import Element, Unit
 from campaign.logistics import phases
 from campaign.logistics.models import Convoy, LedgerEntry, Purchase
-from campaign.logistics.services import stores_buy
+from campaign.logistics.services import stores_buy, unit_replace
 from tests.support.toy import toy_unit
 
 PAGES = ("supply", "priorities", "purchases", "convoys", "ledger")
@@ -270,3 +270,18 @@ def test_the_api_offers_the_sites_and_destinations_that_it_then_accepts(worn, ow
     assert api.post(url(worn, "convoys", "api:"), order).status_code == 200
     assert "mill" in choices["depot_sites"]
     assert {"west", "east"}.isdisjoint(choices["depot_sites"])
+
+
+def test_the_roster_asks_to_replace_only_the_losses_not_on_order(front, owner, client_for):
+    lost = Element.objects.filter(name__in=["Lancers 1", "Lancers 2"])
+    phases.elements_lose(front.turn, lost, "Lost in a retreat")
+
+    def roster():
+        page = client_for(owner).get(front.blue.get_absolute_url()).text
+        return re.findall(r"\d replacements? on order|Replace losses", page)
+
+    assert roster() == ["Replace losses"]
+    unit_replace(front.unit("Lancers"), [lost[0].uuid])
+    assert roster() == ["1 replacement on order", "Replace losses"]
+    unit_replace(front.unit("Lancers"), [each.uuid for each in lost])
+    assert roster() == ["2 replacements on order"]
