@@ -31,6 +31,7 @@ class Link:
 class Links:
     all: list[Link]
     are_local: bool  # they open only on the machine that serves them
+    uninvited: list[Faction]  # with no player, computer or link
 
     @property
     def for_players(self) -> list[Link]:
@@ -53,14 +54,16 @@ def campaign_invite(campaign: Campaign, faction: Faction | None, *, by: User) ->
 def links_to(
     campaign: Campaign, factions: Sequence[Faction], absolute: Callable[[str], str]
 ) -> Links:
-    """In the factions' order, and then the spectators'."""
+    """In the factions' order, and then the spectators'. `factions` come with their players."""
     by_key = {faction.key: faction for faction in factions}
     links = [
         Link(each, by_key.get(each.details["faction"]), absolute(each.get_absolute_url()))
         for each in invitations_to(campaign)
     ]
     links.sort(key=lambda link: link.faction.number if link.faction else MOST_FACTIONS + 1)
-    return Links(links, urlsplit(absolute("/")).hostname in LOOPBACK)
+    invited = {link.faction for link in links}
+    uninvited = [f for f in factions if not (f in invited or f.is_computer or f.memberships.all())]
+    return Links(links, urlsplit(absolute("/")).hostname in LOOPBACK, uninvited)
 
 
 def invitations_to(campaign: Campaign) -> QuerySet[Invitation]:

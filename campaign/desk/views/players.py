@@ -18,13 +18,14 @@ from campaign.desk.selectors import departures_of
 from campaign.war.access import find_campaign
 from campaign.war.members import links_to
 from campaign.war.models import Campaign
+from campaign.war.selectors import factions_of
 from campaign.war.turns import current_turn
 from core.pages import refusals_on
 
 
 def players(request: HttpRequest, slug: str) -> HttpResponse:
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    factions = list(campaign.factions.all())
+    factions = factions_of(campaign)
     members = list(campaign.memberships.select_related("user", "faction"))
     context = {
         "campaign": campaign,

@@ -71,18 +71,14 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         context["may_engage"] = may_engage(due, standing)
     if standing.is_umpire:
         context["failed_jobs"] = selectors.failed_jobs(campaign)
-        context["invitations"] = links = links_to(campaign, factions, request.build_absolute_uri)
-        if campaign.is_mustering:
-            invited = {link.faction for link in links.all}
-            vacant = (f for f in factions if not (f.is_computer or f.memberships.all()))
-            context["uninvited"] = [faction for faction in vacant if faction not in invited]
+        context["invitations"] = links_to(campaign, factions, request.build_absolute_uri)
     return render(request, "war/campaign.html", context)
 
 
 def invitations(request: HttpRequest, slug: str) -> HttpResponse:
     """For a war whose own page has become its map."""
     campaign, standing = find_campaign(request, slug, Role.UMPIRE)
-    factions = list(campaign.factions.all())
+    factions = selectors.factions_of(campaign)
     context = {"campaign": campaign, "standing": standing, "factions": factions}
     context["invitations"] = links_to(campaign, factions, request.build_absolute_uri)
     return render(request, "war/invite.html", context)

@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 from io import BytesIO
 from uuid import uuid4
 
@@ -233,3 +234,17 @@ def test_a_war_is_set_up_through_the_api(umpire, api_for):
     plan = {"has_deadlines": True, "time_zone": "australia/sydney"}
     kept = api.put(reverse("api:setup:schedule", args=["winter"]), plan).json()
     assert kept["time_zone"] == "Australia/Sydney"
+
+
+def test_the_link_on_offer_is_never_to_a_faction_that_has_its_player(war, umpire, post, client_for):
+    def offered():
+        pages = (reverse(name, args=[war.slug]) for name in ("war:campaign", "desk:players"))
+        menus = (client_for(umpire).get(page).text.split("invite-faction")[2] for page in pages)
+        return {re.search(r" selected>([^<]+)", menu)[1] for menu in menus}
+
+    campaign_join(war, umpire, war.factions.get(key="north"))
+    assert offered() == {"A player for South"}
+    post("war:invite", {"faction": "south"})
+    assert offered() == {"A player for East"}
+    post("war:invite", {"faction": "east"})
+    assert offered() == {"Spectators"}
