@@ -18,6 +18,19 @@ function start(editor) {
   const send = (values) => htmx.ajax("POST", editor.dataset.url, { ...swap, values });
   const place = ({ x, y }) => ({ x: Math.round(x), y: Math.round(y) });
 
+  // On a phone the sector's form is under the map, where a tap would seem to do nothing.
+  const reveal = () => {
+    const name = document.querySelector("#sector-form .field");
+    const map = document.querySelector("svg.atlas").getBoundingClientRect();
+    if (name?.getBoundingClientRect().top > map.bottom) name.scrollIntoView({ block: "nearest" });
+  };
+
+  let unsaved = false;
+  const sectorForm = editor.querySelector("#sector-form");
+  sectorForm?.addEventListener("input", () => (unsaved = true));
+  const mayLeave = () => !unsaved || confirm("This sector has changes that are not saved. Drop them?");
+  editor.querySelector(".map-onward").addEventListener("click", (event) => mayLeave() || event.preventDefault());
+
   tool ??= editor.querySelector(".sector") ? "pick" : "add";
   const showTool = () => {
     tools.querySelector(`[name=tool][value=${tool}]`).checked = true;
@@ -36,6 +49,8 @@ function start(editor) {
 
   mountAtlas(editor, {
     onTap({ point, target, sector }) {
+      if (!mayLeave()) return null;
+      if (tool === "pick") return show(sector).then(reveal);
       if (tool === "add" && !target.closest(".sector")) return send({ action: "add", ...place(point) });
       if (tool !== "join" || !chosen || !sector) return show(sector);
       if (sector === chosen) return show();

@@ -14,7 +14,7 @@ def spot(page, across, down):
 
 def test_an_umpire_draws_a_map_with_the_pointer(serve, open_page):
     page = open_page(serve().url)
-    page.on("dialog", lambda dialog: dialog.accept())
+    page.once("dialog", lambda dialog: dialog.accept())
     page.goto("/sign-up/")
     sign_up(page, "umpire")
     page.get_by_role("link", name="New campaign").click()
@@ -55,3 +55,13 @@ def test_an_umpire_draws_a_map_with_the_pointer(serve, open_page):
     expect(page.get_by_text("ready to be fought over")).to_be_visible()
     page.set_viewport_size(PHONE)
     assert not scrolls_sideways(page)
+
+    page.evaluate("scrollTo(0, 0)")
+    page.get_by_role("link", name="Sector 1:").click()
+    expect(page.get_by_role("heading", name="Sector 1")).to_be_in_viewport()
+    expect(page.locator("svg.atlas")).to_be_in_viewport(ratio=1)
+    page.get_by_label("Fortified").check()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog"):
+        page.get_by_role("link", name="Sector 3:").click()
+    expect(page.get_by_role("region", name="Sector 1").get_by_label("Fortified")).to_be_checked()
