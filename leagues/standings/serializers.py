@@ -60,6 +60,7 @@ class LeagueTableSerializer(Shape):
     ties = LevelOnPointsSerializer(many=True)
     waiting = fields.IntegerField(help_text="Reports that wait for confirmation.")
     disputed = fields.IntegerField()
+    postponed = fields.IntegerField(help_text="Postponed games that are still to be played.")
 
 
 class CrossMeetingSerializer(Shape):

@@ -51,6 +51,16 @@ class Standings:
     voided: list[Entry]
     waiting: int  # reports that do not count yet
     disputed: int
+    postponed: int
+
+    @property
+    def uncounted(self) -> list[str]:
+        counts = (
+            (self.waiting, "result{} waiting for confirmation"),
+            (self.disputed, "disputed result{}"),
+            (self.postponed, "postponed game{}"),
+        )
+        return [f"{n} {what.format('s' * (n > 1))}" for n, what in counts if n]
 
 
 def standings(sheet: Sheet) -> Standings:
@@ -63,10 +73,11 @@ def standings(sheet: Sheet) -> Standings:
         ties = levels(rows, sheet.games, sheet.division.season.scoring, names)
         reasons = {key: reason for tie in ties for key, reason in tie.reasons.items()}
         lines = [replace(s, reason=reasons.get(s.row.player, "")) for s in _lines(sheet, rows)]
-    live = (f.result for f in sheet.fixtures if not f.is_void and f.stage == Stage.TABLE)
-    states = Counter(result.state for result in live if result)
+    live = [f for f in sheet.fixtures if not f.is_void and f.stage == Stage.TABLE]
+    states = Counter(f.result.state for f in live if f.result)
+    postponed = sum(f.is_postponed and not f.result for f in live)
     voided = [entry for entry in sheet.entries.values() if entry.is_voided]
-    return Standings(lines, ties, voided, states[State.REPORTED], states[State.DISPUTED])
+    return Standings(lines, ties, voided, states[State.REPORTED], states[State.DISPUTED], postponed)
 
 
 def with_moves(table: Standings, division: Division) -> Standings:

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -119,12 +120,16 @@ def draft(request: HttpRequest, uuid: UUID) -> HttpResponse:
         draws.draw_swap(round_, by=user, **swap.cleaned_data)
 
     def publish() -> Round:
-        return draws.draw_publish(round_, by=user, **form.cleaned_data)
+        draws.draw_publish(round_, by=user, **form.cleaned_data)
+        later = round_.division.rounds.filter(number__gt=round_.number).exclude(published_at=None)
+        rest = ", and every round after it" if later.exists() else ""
+        messages.success(request, f"Published: {round_}{rest}.")
+        return round_
 
     points = {row.player: row.points for row in drawer.table}
     return (
         submitted(request, swap, change, request.path)
-        or submitted(request, form, publish, said=f"Published: {round_}.")
+        or submitted(request, form, publish)
         or page(
             request,
             "draft",

@@ -15,7 +15,7 @@ from leagues.results import result_report
 from leagues.seasons import division_create
 from rules.campaign.ladder import Outcome
 from tests.support.forces import imported
-from tests.support.league import DRAW, between, drawn, enter, entry_of, league_of, points_in
+from tests.support.league import DRAW, between, drawn, enter, entry_of, league_of, points_in, settle
 
 SCORING = {"win": 2, "draw": 1, "loss": 0, "bye": 2, "forfeit_win": 2, "forfeit_loss": -1}
 
@@ -228,3 +228,20 @@ def test_pages_take_the_same_few_queries_however_large_the_league(umpire, owner,
     small, large = list(counts("Small", 3, 1)), list(counts("Large", 9, 3))
     assert small == large
     assert max(large) <= 20
+
+
+def test_the_pages_own_up_to_later_rounds_postponements_and_the_files(umpire, client, client_for):
+    division, desk = league_of(umpire, ["Ann", "Bob", "Cy"], is_public=True), client_for(umpire)
+    draft = url("draft", draw_preview(division, by=umpire))
+    assert "Round 1, and every round after it." in send(desk, draft, {"days_apart": 7}).text
+    assert "in no league yet" not in client.get(url("list")).text
+
+    game, table = between(division, "Ann", "Bob"), reverse("standings:table", args=[division.uuid])
+    send(desk, url("date", game), {"postpone": "on"})
+    assert "Not counted yet: 1 postponed game." in client.get(table).text
+    assert client.get(f"/api/v1{table}").json()["postponed"] == 1
+    settle(game, "Ann")
+    assert "Not counted yet" not in client.get(table).text
+
+    closed = send(desk, url("close", division.season), {"unplayed": "call off"})
+    assert reverse("standings:results_file", args=[division.season.uuid, "xlsx"]) in closed.text
