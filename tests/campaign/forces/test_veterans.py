@@ -5,6 +5,9 @@ from campaign.forces.chronicle import unit_describe, unit_honour
 from campaign.forces.models import Force, Unit
 from campaign.forces.services import force_copy
 from campaign.history.selectors import tallies_of
+from campaign.setup.services import map_war_create
+from campaign.war.founding import FactionPlan
+from campaign.war.members import campaign_join
 from campaign.war.services import campaign_end, campaign_start
 from tests.support.war import HARD_FIGHT
 
@@ -50,3 +53,16 @@ def test_a_player_brings_only_the_veterans_that_they_choose(make_war, owner, cli
 
     copy = reverse("api:forces:copy", args=[lancers.force.uuid])
     assert api_for(owner).post(copy, {"units": [old.unit("Hussars").uuid]}).status_code == 400
+
+
+def test_the_pages_lead_from_a_finished_war_to_its_veterans(make_war, umpire, owner, client_for):
+    old, player = make_war(), client_for(owner)
+    assert "At war" in player.get(reverse("forces:list")).text
+    campaign_end(old.campaign)
+    assert "At war" not in player.get(reverse("forces:list")).text
+    assert "Bring veterans" in client_for(umpire).get(reverse("desk:turn", args=[old.slug])).text
+
+    new = map_war_create(umpire=umpire, name="Next", factions=[*map(FactionPlan, ("Up", "Down"))])
+    campaign_join(new, owner, new.factions.get(key="up"))
+    veterans = reverse("forces:veterans", args=[new.slug, "up"])
+    assert veterans in player.get(new.get_absolute_url()).text
