@@ -238,7 +238,7 @@ REST_FRAMEWORK = {
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "core.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "core.schema.Schema",
-    "EXCEPTION_HANDLER": "core.api.exception_handler",
+    "EXCEPTION_HANDLER": "warroom.gateway.rates.exception_handler",
     "NUM_PROXIES": 0,  # REMOTE_ADDR is already the visitor's.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

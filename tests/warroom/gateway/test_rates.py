@@ -12,6 +12,7 @@ ME = "/api/v1/me/"
 def clock(settings, monkeypatch):
     """Three calls a minute, at a quarter past the minute."""
     settings.API_RATE = 3
+    caches["rates"].clear()
     now = SimpleNamespace(seconds=6015)
     monkeypatch.setattr("warroom.gateway.rates.time", SimpleNamespace(time=lambda: now.seconds))
     return now
@@ -44,6 +45,19 @@ def test_a_stranger_is_counted_by_address_whatever_they_claim(clock, db):
 
     assert [call("192.0.2.1", f"192.0.2.{n}").status_code for n in range(4)] == [404] * 3 + [429]
     assert call("192.0.2.2", "192.0.2.1").status_code == 404
+
+
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wr_wrong"}])
+def test_calls_that_are_turned_away_are_counted(clock, api_for, owner, headers):
+    answers = [APIClient().get(ME, headers=headers) for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [401, 401, 401, 429]
+    assert (answers[-1]["Retry-After"], answers[-1].json()["code"]) == ("45", "throttled")
+    assert api_for(owner).get(ME).status_code == 200
+
+
+def test_a_refusal_is_counted_once(clock, api_for, owner):
+    answers = [api_for(owner).get("/api/v1/campaigns/none/") for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [404, 404, 404, 429]
 
 
 def test_the_api_stays_open_while_redis_is_away(clock, api_for, owner, monkeypatch):
