@@ -9,6 +9,40 @@ const HINTS = {
 };
 let tool = null;
 let routeKind = "road";
+// What has been typed in the open sector's form. It outlives each redrawing of the editor.
+let unsaved = null;
+
+function mayLeave() {
+  if (unsaved && !confirm("This sector has changes that are not saved. Drop them?")) return false;
+  unsaved = null;
+  return true;
+}
+
+function keepEdits(editor) {
+  const form = editor.querySelector("#sector-form");
+  const sector = editor.dataset.chosen;
+  if (unsaved?.sector !== sector) unsaved = null;
+  const held = (field) => (field.type === "checkbox" ? "checked" : "value");
+  for (const [name, typed] of unsaved?.fields ?? []) {
+    const field = form.elements[name];
+    field[held(field)] = typed;
+    field.closest("details")?.setAttribute("open", "");
+  }
+  form?.addEventListener("input", ({ target }) => {
+    unsaved ??= { sector, fields: new Map() };
+    unsaved.fields.set(target.name, target[held(target)]);
+  });
+
+  const guard = (event) => {
+    if (mayLeave()) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  // A pointer's tap on the map is asked about where it is handled.
+  const followsLink = ({ target, detail }) => target.closest("a") && !(detail && target.closest("svg.atlas"));
+  editor.addEventListener("click", (event) => followsLink(event) && guard(event), true);
+  editor.addEventListener("submit", (event) => event.target.hasAttribute("hx-post") || guard(event), true);
+}
 
 function start(editor) {
   const tools = editor.querySelector(".map-tools");
@@ -25,11 +59,7 @@ function start(editor) {
     if (name?.getBoundingClientRect().top > map.bottom) name.scrollIntoView({ block: "nearest" });
   };
 
-  let unsaved = false;
-  const sectorForm = editor.querySelector("#sector-form");
-  sectorForm?.addEventListener("input", () => (unsaved = true));
-  const mayLeave = () => !unsaved || confirm("This sector has changes that are not saved. Drop them?");
-  editor.querySelector(".map-onward").addEventListener("click", (event) => mayLeave() || event.preventDefault());
+  keepEdits(editor);
 
   tool ??= editor.querySelector(".sector") ? "pick" : "add";
   const showTool = () => {
@@ -39,17 +69,20 @@ function start(editor) {
   };
   tools.querySelector("[name=laying]").value = routeKind;
   tools.addEventListener("change", ({ target }) => {
+    const closesForm = target.value === "join" && chosen;
+    if (closesForm && !mayLeave()) return showTool();
     if (target.name === "laying") routeKind = target.value;
     else tool = target.value;
     showTool();
-    if (target.value === "join" && chosen) show();
+    return closesForm && show();
   });
   showTool();
   tools.hidden = false;
 
   mountAtlas(editor, {
     onTap({ point, target, sector }) {
-      if (!mayLeave()) return null;
+      const staysOpen = tool === "pick" && sector === chosen;
+      if (!staysOpen && !mayLeave()) return null;
       if (tool === "pick") return show(sector).then(reveal);
       if (tool === "add" && !target.closest(".sector")) return send({ action: "add", ...place(point) });
       if (tool !== "join" || !chosen || !sector) return show(sector);
@@ -69,7 +102,11 @@ function start(editor) {
           }
         }
       };
-      const drop = (point) => send({ action: "move", sector, ...place(point) });
+      const drop = (point) => {
+        if (sector !== chosen && !mayLeave()) return show(chosen);
+        for (const name of ["x", "y"]) unsaved?.fields.delete(name);
+        return send({ action: "move", sector, ...place(point) });
+      };
       return { move, drop, cancel: () => show(chosen) };
     },
   });
@@ -79,10 +116,12 @@ function start(editor) {
 }
 
 const started = new WeakSet();
-function startOnce() {
+function startOnce(event) {
   const editor = document.getElementById("map-editor");
   if (!editor || started.has(editor)) return;
   started.add(editor);
+  const wasSaved = event?.detail.requestConfig?.parameters.action === "save";
+  if (wasSaved && !editor.querySelector("[role=alert]")) unsaved = null;
   start(editor);
 }
 document.addEventListener("htmx:afterSwap", startOnce);
