@@ -14,7 +14,7 @@ from leagues.locks import division_locked, league_lock
 from leagues.models import Division, Entry, Fixture, Format, League, Player, Source, State
 from leagues.record import note
 from leagues.selectors import fixtures_in_full
-from leagues.versions import DROPPED, bracket_mend, retire, settle_unplayable
+from leagues.versions import DROPPED, bracket_mend, retire, settle_after_drop, settle_unplayable
 from rules.league.games import Stage
 
 
@@ -121,8 +121,9 @@ def entries_seed(division: Division, *, by: User, order: Sequence[Entry]) -> Non
 
 @transaction.atomic
 def entry_drop(entry: Entry, *, by: User | None, void: bool = False, reason: str = "") -> None:
-    """Their open games are forfeited. With `void`, none of their league games counts any more.
+    """Their open games are forfeited, and their byes in rounds still to begin lapse.
 
+    With `void`, none of their league games counts any more.
     Someone who has never been drawn is simply taken off the list.
     """
     division = division_locked(entry.division)
@@ -139,7 +140,7 @@ def entry_drop(entry: Entry, *, by: User | None, void: bool = False, reason: str
     after = "All their league games are void." if void else "Their games so far count."
     note(division.season, by, f"{found} dropped out of {division}", after=after, reason=reason)
     for fixture in fixtures_in_full().filter(seats__entry=found):
-        settle_unplayable(fixture)
+        settle_after_drop(fixture, found.dropped_at)
     bracket_mend(division)
 
 

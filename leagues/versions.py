@@ -68,6 +68,17 @@ def settle_unplayable(fixture: Fixture) -> None:
         signals.result_changed.send(Fixture, fixture=fixture)
 
 
+def settle_after_drop(fixture: Fixture, dropped_at: datetime) -> None:
+    """A bye is scored when it is published, but is not earned until its round begins."""
+    result, round_ = fixture.result, fixture.round
+    is_league_bye = fixture.is_bye and fixture.stage == Stage.TABLE
+    is_to_come = round_ and round_.starts_at and round_.starts_at > dropped_at
+    if is_league_bye and is_to_come and result and result.source == Source.DRAW:
+        call_off(fixture, None, DROPPED)
+    else:
+        settle_unplayable(fixture)
+
+
 def version_add(
     fixture: Fixture,
     lines: Sequence[Line],

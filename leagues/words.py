@@ -125,7 +125,8 @@ def effects(division: Division) -> dict[str, str]:
         if division.legs
         else f"Each round that they missed scores {points(scoring.missed_round)}. {inert}",
         "drop": "Their games so far still count for everyone. They forfeit "
-        + ("all the rest." if division.legs else "any that is drawn, and are not paired again."),
+        + ("all the rest." if division.legs else "any that is drawn, and are not paired again.")
+        + " A bye in a round that has not begun scores nothing.",
         "void": "None of their league games or forfeits counts for anyone, in the table, "
         "the tie-breaks or the ratings. They leave the table.",
     }

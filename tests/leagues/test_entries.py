@@ -123,6 +123,20 @@ def test_a_drop_out_s_games_count_unless_they_are_all_voided(umpire):
     assert points_in(division) == {"Bob": 4, "Di": 3, "Ann": 1, "Cy": 0}
 
 
+@pytest.mark.rule("LG-5")
+def test_a_drop_out_keeps_a_bye_only_if_its_round_has_begun(umpire):
+    division = league_of(umpire, ["Ann", "Bob", "Cy"])
+    (bye,) = (fixture for fixture in drawn(division, days_apart=7) if fixture.is_bye)
+    first = str(bye.seats.get())
+    later, third = sorted({"Ann", "Bob", "Cy"} - {first})
+    entry_drop(entry_of(division, later), by=umpire)
+    assert points_in(division) == {first: 6, later: 0, third: 6}
+    entry_reinstate(entry_of(division, later), by=umpire)
+    assert points_in(division) == {first: 3, later: 3, third: 3}
+    entry_drop(entry_of(division, first), by=umpire)
+    assert points_in(division) == {first: 3, later: 6, third: 6}
+
+
 @pytest.mark.rule("LG-1")
 def test_a_list_is_checked_frozen_and_carried_while_it_fits(umpire, owner):
     division = league_of(umpire, [owner, "Bob"], points_limit=100)
