@@ -12,6 +12,7 @@ from campaign.desk.models import Change, LooseEnd
 from campaign.desk.record import Pen, changes_among
 from campaign.desk.redrawing import Redrawing, redrawing_of
 from campaign.desk.reposting import Reposting
+from campaign.desk.secrets import sight_of
 from campaign.desk.units import Condition, element_set, unit_enter
 from campaign.desk.versions import Scores, Versions, versions_of
 from campaign.forces.models import ON_STRENGTH, Element, ElementStatus, Unit
@@ -20,6 +21,7 @@ from campaign.logistics.models import Account, Cause
 from campaign.logistics.quartermaster import Quartermaster, staffs_of
 from campaign.logistics.rear import Rear
 from campaign.records import STANDING
+from campaign.war.access import campaign_standing
 from campaign.war.models import Engagement, Faction, Participant
 from campaign.war.uncredited import uncredited_share
 from core.errors import RefusedError
@@ -53,6 +55,7 @@ class KnownDifference(msgspec.Struct):
     consequences: list[Consequence]
     can_redraw: bool
     on_the_map: list[Change]  # what redrawing the map would change
+    hides_the_map: bool  # whether it can be redrawn, and how, would give enemy positions away
 
 
 class Difference:
@@ -93,6 +96,9 @@ class Difference:
             self.redrawing = redrawing_of(pen, engagement, new)
 
     def known_to(self, sight: Collection[str]) -> KnownDifference:
+        redrawing = self.redrawing
+        is_hidden = redrawing is not None and redrawing.is_hidden_from(sight)
+        shown = redrawing if redrawing and redrawing.does_anything and not is_hidden else None
         return KnownDifference(
             self.standings,
             [
@@ -104,13 +110,14 @@ class Difference:
             [each.text for each in self.loose_ends if each.faction.key in sight],
             hides_some=any(part.faction.key not in sight for part in self.parts),
             consequences=self.consequences,
-            can_redraw=self.redrawing is not None,
-            on_the_map=list(self.redrawing.changes(sight)) if self.redrawing else [],
+            can_redraw=is_hidden or shown is not None,
+            on_the_map=list(shown.changes(sight)) if shown else [],
+            hides_the_map=is_hidden,
         )
 
     def redraw(self) -> None:
         """Put the map right, if that can be done, in place of leaving it to the umpire."""
-        if self.redrawing:
+        if self.redrawing and self.redrawing.does_anything:
             self.redrawing.apply(self.pen)
             self.loose_ends = [each for each in self.loose_ends if each not in self._map_ends]
 
@@ -131,6 +138,7 @@ class Difference:
     def _unit(self, versions: Versions) -> None:
         then = versions.effect.unit
         staff = self._staffs[then.force.faction_id or 0]
+        self._require_no_hidden_battle(staff)
         unit = next((each for each in staff.units if each.pk == then.pk), then)
         posting = Reposting(staff, self.engagement, versions, unit, unit.pk in self._fought_since)
         posting.post_elements(self._heirs)
@@ -154,6 +162,24 @@ class Difference:
         ).exclude(status=ElementStatus.UNDONE)
         rows = moved.values_list("came_from__unit", "came_from__key", "unit", "key")
         return {(unit, key): (heir, new_key) for unit, key, heir, new_key in rows}
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        """The factions here whose secrets an umpire who plays has not opened."""
+        campaign, by = self.pen.turn.campaign, self.pen.by
+        standing = campaign_standing(by, campaign)
+        if not standing.commands:
+            return set()
+        return {part.faction.key for part in self.parts} - sight_of(campaign, standing, by)
+
+    def _require_no_hidden_battle(self, staff: Quartermaster) -> None:
+        """All know that a faction is fighting. A refusal for one unit would say with which."""
+        if any(unit.engagement_id for unit in staff.units) and staff.faction.key in self._hidden:
+            message = (
+                f"{staff.faction} is in a battle now, and you may not know with which units. "
+                "Wait until the battle is over, or open its secrets."
+            )
+            raise RefusedError("in_battle", message, status=409)
 
     def _enter(self, staff: Quartermaster, unit: Unit, changes: list[Change]) -> None:
         if changes and unit.engagement_id:
@@ -180,6 +206,7 @@ class Difference:
                 self._leave(new, f"It should have captured {fate.name}, and has not been given it.")
 
     def _give_up(self, captor: Quartermaster, owner: Unit, fate: ElementAftermath) -> None:
+        self._require_no_hidden_battle(captor)
         taken = owner.elements.filter(key=fate.key.rpartition(".")[2])
         prizes = set(taken.filter(went_to__captured=True).values_list("went_to", flat=True))
         if not prizes:

@@ -32,6 +32,19 @@ class Redrawing:
     moves: dict[str, str] = field(default_factory=dict)  # the sector for each group
     holder: str | None = None  # none if the control stands; empty for nobody
 
+    @property
+    def does_anything(self) -> bool:
+        return (
+            self.clash.state == Clash.State.DECIDED or bool(self.moves) or self.holder is not None
+        )
+
+    def is_hidden_from(self, sight: Collection[str]) -> bool:
+        """Who falls back where, and whether anyone can, depends on where every enemy stands."""
+        board = self.proceedings.board
+        if self.clash.state == Clash.State.DECIDED or not board.settings.fog_of_war:
+            return False
+        return {board.sides[key] for key in sight} != set(board.sides.values())
+
     def changes(self, sight: Collection[str]) -> Iterator[Change]:
         """Where a group stands is its faction's secret."""
         board, factions = self.proceedings.board, self.proceedings.factions
@@ -65,7 +78,7 @@ class Redrawing:
 
 
 def redrawing_of(pen: Pen, engagement: Engagement, report: Report | None) -> Redrawing | None:
-    """None if nothing needs it, or too much has happened there. A void battle counts as a draw."""
+    """None if what every member knows rules it out. A void battle counts as a draw."""
     clashes = Clash.objects.filter(
         turn__campaign=pen.turn.campaign,
         turn__abandoned=False,
@@ -84,11 +97,8 @@ def redrawing_of(pen: Pen, engagement: Engagement, report: Report | None) -> Red
         return None
     left = _where_it_left_them(proceedings, clash, engagement)
     if (moves := _moves(proceedings, left, fight)) is None:
-        return None
-    holder = _holder(_moved(board, moves), clash, fight)
-    if not moves and holder is None:
-        return None
-    return Redrawing(proceedings, clash, fight, moves, holder)
+        return Redrawing(proceedings, clash, fight)
+    return Redrawing(proceedings, clash, fight, moves, _holder(_moved(board, moves), clash, fight))
 
 
 def _is_fought_over_again(engagement: Engagement) -> bool:

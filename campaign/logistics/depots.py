@@ -16,8 +16,7 @@ def depots_settle(rear: Rear) -> None:
             rear.depot_set(sector, holder, supplies=ground.depot)
             staffs[holder.pk].books.depot_in(sector)
         elif depot and not holder.is_friend_of(rear.everyone[depot.faction_id]):
-            loser = staffs[depot.faction_id]
-            _overrun(loser, loser.books.depot_in(sector), staffs[holder.pk], sector)
+            depot_overrun(staffs[depot.faction_id], staffs[holder.pk], sector)
             rear.depot_set(sector, holder, supplies=depot.supplies)
     for staff in staffs.values():
         for convoy in staff.convoys:
@@ -25,6 +24,10 @@ def depots_settle(rear: Rear) -> None:
             if not captor.is_friend_of(staff.faction) and not _is_guarded(staff, convoy.sector):
                 _overrun(staff, convoy.account, staffs[captor.pk], convoy.sector)
                 convoy.state = ConvoyState.FINISHED
+
+
+def depot_overrun(loser: Quartermaster, captor: Quartermaster, sector: str) -> None:
+    _overrun(loser, loser.books.depot_in(sector), captor, sector)
 
 
 def _is_guarded(staff: Quartermaster, sector: str) -> bool:

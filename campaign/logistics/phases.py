@@ -23,7 +23,6 @@ from campaign.logistics.raids import Roads, plunder
 from campaign.logistics.rear import Rear, rear_of
 from campaign.logistics.upkeep import faction_upkeep, income_on_a_map, income_pay
 from campaign.war.models import Faction, Turn
-from core.errors import RefusedError
 from rules.campaign.ladder import Outcome, income
 from rules.campaign.stores import MINES, REQUISITION, starting_stock
 
@@ -48,13 +47,18 @@ def force_stock(turn: Turn, force: Force) -> None:
 
 
 def faction_stock(turn: Turn, faction: Faction, sector: str) -> None:
-    """Open and stock the first depot of a faction that joins a map war late."""
-    with _staff(turn, faction) as staff:
-        if sector in staff.rear.depots:
-            message = f"{staff.rear.atlas.name(sector)} has a depot already. Choose another sector."
-            raise RefusedError("sector_taken", message, "sector", status=409)
+    """Open and stock the first depot of a faction that joins a map war late.
+
+    Another's depot there is overrun, as it would be at upkeep. A refusal would give it away.
+    """
+    with rear_of(turn) as rear:
+        staff, depot = Quartermaster(rear, faction), rear.depots.get(sector)
+        if depot and depot.faction_id != faction.pk:
+            depots.depot_overrun(
+                Quartermaster(rear, rear.everyone[depot.faction_id]), staff, sector
+            )
         depots.depot_open(staff, sector)
-        _stock(staff, staff.rear.players(faction))
+        _stock(staff, rear.players(faction))
 
 
 def supply_distances(turn: Turn) -> dict[str, dict[str, int]]:

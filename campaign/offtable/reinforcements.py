@@ -18,6 +18,7 @@ from campaign.logistics.recruits import misfit
 from campaign.offtable.models import Draft, Passage, Reinforcement
 from campaign.offtable.selectors import landing_sites, still_to_land, with_progress
 from campaign.theatre.proceedings import Proceedings
+from campaign.war.access import campaign_standing
 from campaign.war.models import Faction, Turn
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
@@ -46,7 +47,7 @@ def reinforcement_schedule(
             return known
         raise RefusedError("uuid_taken", "That request has been used. Send it afresh.", status=409)
     name = checked_name(name) if name.strip() else ""
-    _check_terms(turn, faction, from_turn, sector)
+    _check_terms(turn, faction, from_turn, sector, by)
     designs_freeze(set(designs))
     _check_unit(turn, faction, name or "The unit", designs)
     coming = faction.reinforcements.create(
@@ -112,7 +113,7 @@ def _report(proceedings: Proceedings, faction: str, passage: Passage) -> None:
     proceedings.tell(faction, Heading.REINFORCEMENT, text, sector, urgent=passage.through)
 
 
-def _check_terms(turn: Turn, faction: Faction, from_turn: int, sector: str) -> None:
+def _check_terms(turn: Turn, faction: Faction, from_turn: int, sector: str, by: User) -> None:
     campaign = faction.campaign
     if not campaign.rules.scheduled_reinforcements:
         message = "Reinforcements from home are switched off. Switch them on in the rules."
@@ -120,7 +121,9 @@ def _check_terms(turn: Turn, faction: Faction, from_turn: int, sector: str) -> N
     if not turn.number < from_turn <= LAST_TURN:
         message = f"Choose a turn from {turn.number + 1}, the next to open, to {LAST_TURN}."
         raise RefusedError("bad_turn", message, "from_turn")
-    if sector and sector not in landing_sites(campaign, [faction.key]):
+    # Only depots that they may know of, or an umpire who plays could find an enemy's by trying.
+    known = campaign_standing(by, campaign).sides & {faction.key}
+    if sector and sector not in landing_sites(campaign, known):
         message = f"Choose a spaceport or depot at which {faction} could land."
         raise RefusedError("no_landing_site", message, "sector")
     if still_to_land(faction.reinforcements.all()).count() >= MOST_WAITING:

@@ -149,6 +149,7 @@ class OutcomeOut(Struct):
     consequences: list[ConsequenceOut] = []
     can_redraw: bool = False
     on_the_map: list[ChangeOut] = []
+    hides_the_map: bool = False
 
 
 class LooseEndOut(Struct):

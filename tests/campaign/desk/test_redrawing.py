@@ -48,8 +48,8 @@ def test_the_map_is_redrawn_as_the_right_report_would_have_left_it(make_attack, 
     assert (the_map(war), war.faults()) == (before, [])
 
 
-def test_the_preview_shows_only_the_groups_that_the_umpire_may_see(make_attack):
-    war = make_attack()
+def test_with_no_fog_the_preview_lists_the_groups_of_the_umpire_s_own_faction(make_attack):
+    war = make_attack(fog_of_war=False)
     shown = amend(war, war.play("blue"), "red", preview=True).known_to({"blue"}).on_the_map
     assert list(map(str, shown)) == ["Ford, held by: Blue → Red", "Lancers of Blue: Ford → Mill"]
 
