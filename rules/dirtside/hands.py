@@ -4,15 +4,15 @@ A hand matters only by its special chits, and by how its total compares with the
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
-from itertools import combinations_with_replacement
-from math import comb, prod
+from math import comb
 from typing import TypeVar
 
 from rules.dirtside.chits import NUMERIC, SPECIAL_FACES, Draw, Validity
 
 ChitT = TypeVar("ChitT")
+KindT = TypeVar("KindT")
 Specials = frozenset[str]
 
 
@@ -51,16 +51,12 @@ class Pot:
         held: Counter[float] = Counter()
         for chit in NUMERIC:
             held[validity.value(chit)] += self._mix.get(chit, 0)
-        totals: Counter[float] = Counter()
-        for hand, ways in _hands(held, count):
-            totals[sum(hand)] += ways
-        return totals
+        return _hands(held, count, 0.0, lambda total, value, drawn: total + value * drawn)
 
     def _sort_specials(self, count: int) -> tuple[tuple[Specials, int], ...]:
-        found: Counter[Specials] = Counter()
-        for hand, ways in _hands({chit: self._mix.get(chit, 0) for chit in SPECIAL_FACES}, count):
-            found[frozenset(hand)] += ways
-        return tuple((+found).items())
+        held = {chit: self._mix.get(chit, 0) for chit in SPECIAL_FACES}
+        none: Specials = frozenset()
+        return tuple(_hands(held, count, none, lambda found, chit, _: found | {chit}).items())
 
 
 @lru_cache(maxsize=16)
@@ -68,7 +64,14 @@ def pot_of(mix: tuple[tuple[str, int], ...]) -> Pot:
     return Pot(dict(mix))
 
 
-def _hands(held: Mapping[ChitT, int], size: int) -> Iterator[tuple[tuple[ChitT, ...], int]]:
-    """Each different hand, and in how many ways it can be drawn."""
-    for hand in combinations_with_replacement(held, size):
-        yield hand, prod([comb(held[chit], hand.count(chit)) for chit in set(hand)])
+def _hands(
+    held: Mapping[ChitT, int], size: int, empty: KindT, add: Callable[[KindT, ChitT, int], KindT]
+) -> Counter[KindT]:
+    """The ways to draw each kind of hand. `add` gives the kind after so many more of one chit."""
+    ways = {(0, empty): 1}
+    for chit, count in held.items():
+        for (drawn, kind), before in list(ways.items()):
+            for more in range(1, min(count, size - drawn) + 1):
+                after = drawn + more, add(kind, chit, more)
+                ways[after] = ways.get(after, 0) + before * comb(count, more)
+    return Counter({kind: each for (drawn, kind), each in ways.items() if drawn == size})

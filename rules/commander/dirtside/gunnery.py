@@ -71,11 +71,13 @@ def _chances(
     possible = shots.possible_shots(
         sit, (firer,), targets, then_move=then_move, opportunity=interrupting
     )
-    chances = []
+    chances, priorities = [], {}
     for shot, attacks in possible:
         target = sit.state.elements[shot.target]
         if harm := _effect(sit, firer, target, attacks):
-            chances.append(_Chance(shot, harm, harm * priority(sit, firer, target)))
+            if target.key not in priorities:
+                priorities[target.key] = priority(sit, firer, target)
+            chances.append(_Chance(shot, harm, harm * priorities[target.key]))
     return chances
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.firepower import volley_worth
-from rules.commander.dirtside.situation import Situation, site
+from rules.commander.dirtside.situation import Situation, remembered, site
 from rules.dirtside import weapons
 from rules.dirtside.arms import FRONT_ARC, armoury
 from rules.dirtside.equipment import Mobility
@@ -21,6 +21,7 @@ OUTMATCHED = 4
 BESIDE = 2
 
 
+@remembered
 def _tormentors(sit: Situation, body: Body) -> list[Body]:
     found = []
     for foe in sit.foes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -190,11 +191,7 @@ def _places(
     middle, at = stood[0][1], spot(element)
     reach = spacing * len(stood) + 1
     covered = sit.atlas.shelters_within(middle, reach) if middle in sit.atlas.sheltered else ()
-    beside = [
-        rounded(offset(other, facing + turn, spacing))
-        for _, other in stood
-        for turn in (90, 270, 135, 225, 180)
-    ]
+    beside = [place for _, other in stood for place in _beside(other, facing, spacing)]
 
     def awkwardness(place: Point) -> float:
         return math.dist(place, middle) + math.dist(place, at) / 2
@@ -207,6 +204,11 @@ def _places(
         fits = fits and not sit.is_mined(element, (place,))
         if fits and can_stand(element.design, sit.ground.patch_at(place)):
             yield place
+
+
+@lru_cache(64)
+def _beside(at: Point, facing: float, spacing: float) -> list[Point]:
+    return [rounded(offset(at, facing + turn, spacing)) for turn in (90, 270, 135, 225, 180)]
 
 
 def _way_to_place(

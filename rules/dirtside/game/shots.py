@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rules.dirtside import weapons
-from rules.dirtside.arms import ADS, Arms, System, armoury
+from rules.dirtside.arms import ADS, Arms, System, armoury, longest_reach
 from rules.dirtside.design.spec import Design, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS
 from rules.dirtside.game import morale
@@ -132,9 +132,9 @@ def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
 
 
 @lru_cache(1 << 14)
-def reach_on(firer: Design, target: Design) -> int:
+def reach_on(firer: Design, target: Design, moved: bool = False) -> int:
     """At best, and -1 if it has nothing for such a target. It saves aiming at most targets."""
-    return max((_reach_of(firer, name, target) for name in armoury(firer)), default=-1)
+    return max((_reach_of(firer, name, target) for name in _usable(firer, moved)), default=-1)
 
 
 @lru_cache(1 << 14)
@@ -153,16 +153,16 @@ def _reach_of(firer: Design, weapon: str, target: Design) -> int:
 
 
 @lru_cache(1024)
-def _fires_after_moving(design: Design) -> bool:
-    return not all(map(must_halt, armoury(design).values()))
+def _usable(design: Design, moved: bool) -> tuple[str, ...]:
+    return tuple(name for name, arms in armoury(design).items() if not (moved and must_halt(arms)))
 
 
 def may_have_a_shot(scene: Scene, firer: Element) -> bool:
     """False for most of those who cannot fire, before any target is looked at."""
-    effort, design = scene.effort(firer), firer.design
+    effort = scene.effort(firer)
     if effort.acted or effort.travelled or firer.systems_down:
         return False
-    return not (design.period and effort.moved) or _fires_after_moving(design)
+    return bool(_usable(firer.design, effort.moved))
 
 
 def possible_shots(
@@ -176,17 +176,19 @@ def possible_shots(
     """Every legal shot of these firers at these targets."""
     table = scene.table
     for firer in firers:
-        if not may_have_a_shot(scene, firer):
-            continue
         origin, design = scene.standpoint(firer), firer.design
+        near = targets if table.asks_people else table.near(origin, targets, longest_reach(design))
+        if not (near and may_have_a_shot(scene, firer)):
+            continue
+        moved = scene.effort(firer).moved
         seen = [
             target
-            for target in targets
-            if (reach := reach_on(design, target.design)) > 0
+            for target in near
+            if (reach := reach_on(design, target.design, moved)) > 0
             and table.within(origin, target, reach)
             and table.sees(origin, target)
         ]
-        for name in armoury(design) if seen else ():
+        for name in _usable(design, moved) if seen else ():
             suited = [
                 target
                 for target in seen

@@ -69,6 +69,24 @@ def _tops(
     return [(outline, 1), *((Outline(piece), n + 1) for n, piece in pieces if piece.area > 0)]
 
 
+Obstacle = tuple[Outline, tuple[int, Screen | None]]  # with its top, and no screen for a hill
+
+
+def _blocks(obstacle: Obstacle, line: tuple[Point, float, Point, float], aim: Point | None) -> bool:
+    (outline, (top, screen)), (start, start_height, end, end_height) = obstacle, line
+    if (top <= start_height and top <= end_height) or not (parts := outline.crossings(start, end)):
+        return False
+    # Most lines pass right through, and most woods stand on level ground.
+    through = aim is None and parts[0][0] > NEAR_END and parts[-1][1] < 1 - NEAR_END
+    if screen is None or (through and top == 1):
+        climb = end_height - start_height
+        return start_height + climb * (parts[0][0] if climb > 0 else parts[-1][1]) < top - SLACK
+    if aim and outline.holds(aim):
+        return False
+    own = outline.holds(start) or outline.holds(end)
+    return rises_above(screen.core_tops if own else screen.tops, *line)
+
+
 def _shape(feature: Feature) -> BaseGeometry:
     if feature.terrain in LINEAR:
         line = shapely.LineString(feature.points)
@@ -108,6 +126,7 @@ class Ground:
                 *((each.whole, (each.tops[-1][1], each)) for each in self.screens),
             ]
         )
+        self._last_in_the_way: Obstacle | None = None
         self._crests = Rim(levels.values(), CONTACT + SLACK)
         self._walls = Rim([self._union({Terrain.BUILDING})], CONTACT + SLACK)
         shore = self._union({Terrain.OPEN_WATER}).buffer(CONTACT, join_style="mitre")
@@ -210,21 +229,14 @@ class Ground:
 
         The wood or town that holds `aim` is itself the target, so it blocks nothing.
         """
-        line, climb = (start, start_height, end, end_height), end_height - start_height
-        lowest = start_height if climb > 0 else end_height
-        for outline, (top, screen) in self._obstacles.along(start, end):
-            if top <= lowest or not (parts := outline.crossings(start, end)):
-                continue
-            # Most lines pass right through, and most woods stand on level ground.
-            through = aim is None and parts[0][0] > NEAR_END and parts[-1][1] < 1 - NEAR_END
-            if screen is None or (through and top == 1):
-                for enter, leave in parts:
-                    if start_height + climb * (enter if climb > 0 else leave) < top - SLACK:
-                        return False
-            elif not (aim and outline.holds(aim)):
-                own = outline.holds(start) or outline.holds(end)
-                if rises_above(screen.core_tops if own else screen.tops, *line):
-                    return False
+        # Lines come in bundles between two units, so what stopped one will likely stop the next.
+        line, suspect = (start, start_height, end, end_height), self._last_in_the_way
+        if suspect and _blocks(suspect, line, aim):
+            return False
+        for obstacle in self._obstacles.along(start, end):
+            if obstacle is not suspect and _blocks(obstacle, line, aim):
+                self._last_in_the_way = obstacle
+                return False
         return True
 
     def _shelter_at(self, point: Point) -> Shelter:

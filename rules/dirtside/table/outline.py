@@ -78,13 +78,11 @@ class Outline:
                 if (side_b <= 0.0) if side_a > 0.0 else (side_b > 0.0):
                     shares.append(((ax - x) * (by - ay) - (ay - y) * (bx - ax)) / (side_b - side_a))
                 ax, ay, side_a = bx, by, side_b
-        if not shares:
-            return []
         # The endless line enters and leaves by turns, so its sorted crossings pair off.
-        shares.sort()
+        shares.sort(reverse=True)
         parts = []
         while shares:
-            enter, leave = shares.pop(0), shares.pop(0)
+            enter, leave = shares.pop(), shares.pop()
             enter, leave = max(0.0, enter), min(1.0, leave)
             if leave - enter > GRAZE:
                 parts.append((enter, leave))

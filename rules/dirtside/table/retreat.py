@@ -1,7 +1,8 @@
 """The routes of moves that the rules make for a player on a mapped table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element
@@ -46,13 +47,24 @@ def ways_to_cover(
             if enemy is None or math.dist(spot, enemy) >= math.dist(at, enemy) - CONTACT
         ]
         firm = (spot for spot in safe if can_stand(element.design, ground.patch_at(spot)))
-        tried = [spot for spot, _ in zip(firm, range(COVER_TRIED), strict=False)]
-        ways = [way for spot in tried if (way := network_of(ground).way_to(element, at, spot))]
-        if ways:
-            way = min(ways, key=lambda way: course_through(ground, element, (at, *way)).cost())
+        if way := _cheapest_way(ground, element, at, islice(firm, COVER_TRIED)):
             free = [spot for spot in free if math.dist(spot, way[-1]) >= CONTACT]
             routes.append(Route(element.key, way))
     return routes
+
+
+def _cheapest_way(
+    ground: Ground, element: Element, at: Point, nearest_first: Iterable[Point]
+) -> tuple[Point, ...] | None:
+    best, least = None, math.inf
+    for spot in nearest_first:
+        if math.dist(at, spot) > least + TOLERANCE:
+            break  # no going costs less than a factor an inch
+        if way := network_of(ground).way_to(element, at, spot):
+            cost = course_through(ground, element, (at, *way)).cost()
+            if best is None or cost < least:
+                best, least = way, cost
+    return best
 
 
 def ways_back(ground: Ground, standing: Standing, threat: Point) -> list[Route]:
