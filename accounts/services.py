@@ -11,6 +11,7 @@ from django.db.models.functions import Lower
 
 from accounts.models import ApiToken, Door, User
 from core.errors import RefusedError
+from core.names import require_visible
 
 
 def site_is_empty() -> bool:
@@ -56,6 +57,8 @@ def user_create(
     *, username: str, password: str | None, display_name: str = "", time_zone: str = "UTC"
 ) -> User:
     """Make an account. The first person on a site is its administrator."""
+    require_visible(username, "username")
+    require_visible(display_name, "display_name")
     user = User(username=username, display_name=display_name, time_zone=time_zone)
     user.set_password(password)  # Slow on purpose, so it happens before the transaction.
     try:
@@ -69,6 +72,7 @@ def user_create(
 
 
 def profile_update(user: User, **changes: str) -> None:
+    require_visible(changes.get("display_name", ""), "display_name")
     for name, value in changes.items():
         setattr(user, name, value)
     user.save(update_fields=changes)
@@ -80,6 +84,7 @@ def token_digest(secret: str) -> str:
 
 def token_create(user: User, *, name: str, read_only: bool = False) -> tuple[ApiToken, str]:
     """Make a token. Its secret is returned this once, and never stored."""
+    require_visible(name)
     secret = f"wr_{secrets.token_urlsafe(32)}"
     token, created = ApiToken.objects.get_or_create(
         user=user, name=name, defaults={"digest": token_digest(secret), "read_only": read_only}

@@ -151,9 +151,10 @@ def profile(request: HttpRequest) -> HttpResponse:
     initial = {"display_name": user.display_name, "time_zone": user.time_zone}
     form = forms.ProfileForm(posted(request), initial=initial)
     if form.is_valid():
-        services.profile_update(user, **form.cleaned_data)
-        messages.success(request, "Your profile has been saved.")
-        return redirect("accounts:profile")
+        with refusals_on(form):
+            services.profile_update(user, **form.cleaned_data)
+            messages.success(request, "Your profile has been saved.")
+            return redirect("accounts:profile")
     return render(request, "accounts/profile.html", {"form": form})
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from django.core.exceptions import ValidationError
 
 from core.errors import RefusedError
+from core.names import require_visible
 
 NAME_LENGTH = 60
 MOST_DIVISIONS = 30
@@ -29,6 +30,7 @@ def believable(day: date) -> None:
 
 
 def checked_name(name: str, taken: Iterable[str] = ()) -> str:
+    require_visible(name)
     name = " ".join(name.split())
     if not 0 < len(name) <= NAME_LENGTH or not name.replace("\u200c", "").isprintable():
         raise RefusedError("bad_name", f"Give a name of up to {NAME_LENGTH} characters.", "name")

@@ -15,6 +15,7 @@ from campaign.atlas.selectors import map_faults
 from campaign.war.models import Campaign
 from campaign.war.turns import campaign_lock, require_mustering
 from core.errors import RefusedError
+from core.names import require_visible
 from core.pictures import Upload, picture_from
 from rules.campaign.atlas import WIDTH, Atlas, Route, Sector
 from rules.campaign.maps.checks import HEIGHTS, flaws
@@ -125,6 +126,9 @@ def _change(campaign: Campaign, change: Callable[[Atlas], Atlas]) -> WarMap:
         raise RefusedError("no_map", f"{campaign} is a linked campaign, with no map.", status=409)
     stored = WarMap.objects.filter(campaign=campaign).first()
     atlas = change(stored.atlas if stored else Atlas())
+    for sector in atlas.sectors:
+        require_visible(sector.name, what="A sector's name")
+        require_visible(sector.region, "region", "A region's name")
     if flaw := next(flaws(atlas), None):
         raise RefusedError("bad_map", flaw)
     campaign.war_map, _ = WarMap.objects.update_or_create(

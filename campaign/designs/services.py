@@ -8,6 +8,7 @@ from accounts.models import User
 from campaign.designs.models import DERIVED_FIELDS, Design
 from campaign.designs.selectors import marks_of
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.engine.design_sheet import NAME_LENGTH
 from rules.engine.workshop import Spec, SpecError, Workshop
 from rules.registry import UnknownRulesetError, ruleset_named
@@ -144,6 +145,7 @@ def _locked(design: Design) -> Design:
 
 
 def _checked_name(name: str) -> str:
+    require_visible(name)
     name = " ".join(cleaned(name).split())
     if not 0 < len(name) <= NAME_LENGTH:
         message = f"Give the design a name of up to {NAME_LENGTH} characters."

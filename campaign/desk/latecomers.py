@@ -14,6 +14,7 @@ from campaign.war.founding import FactionPlan, faction_enter
 from campaign.war.members import campaign_invite
 from campaign.war.models import Campaign, Faction, Phase
 from core.errors import RefusedError
+from core.names import require_visible
 
 
 @transaction.atomic
@@ -22,6 +23,7 @@ def faction_admit(campaign: Campaign, name: str, sector: str, *, reason: str, by
 
     A faction that has neither ground nor units, as after a rollback, is given a new start.
     """
+    require_visible(name)
     pen, name = pen_for(campaign, by, reason), " ".join(name.split())
     proceedings = Proceedings(turn_lock(pen.turn))
     named = (f for f in proceedings.factions.values() if f.name.casefold() == name.casefold())

@@ -17,6 +17,7 @@ from campaign.logistics.quartermaster import Quartermaster
 from campaign.logistics.rear import rear_of
 from campaign.theatre.rosters import groups_on_map
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.campaign.stores import lost_in_battle
 from rules.engine.troops import BEST_LEADERSHIP, WORST_LEADERSHIP, Confidence, Quality
 
@@ -55,6 +56,7 @@ def unit_correct(
     """Set these `traits`, and the condition of these elements, by key. Gives what changed."""
     faction = unit.force.faction
     assert faction is not None
+    require_visible(traits.get("leader", ""), "leader")
     pen = pen_for(faction.campaign, by, reason)
     with rear_of(pen.turn, faction) as rear:
         staff = Quartermaster(rear, faction)

@@ -6,6 +6,7 @@ from campaign.forces.models import Force, Unit
 from campaign.forces.selectors import units_in_full
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.forces.cells import one_line
 from rules.forces.names import NAME_LENGTH
 
@@ -57,6 +58,7 @@ def uuid_for(parent: UUID, request_key: str) -> UUID:
 
 
 def checked_name(name: str, field: str = "name", longest: int = NAME_LENGTH) -> str:
+    require_visible(name, field)
     name = one_line(name)
     if not 0 < len(name) <= longest:
         raise RefusedError("bad_name", f"Give a name of up to {longest} characters.", field)

@@ -30,6 +30,7 @@ from campaign.forces.selectors import next_key, units_of
 from campaign.war.models import Faction
 from campaign.war.turns import campaign_lock, require_unfinished
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.admission import admitted
 from rules.campaign.leaders import leader_name
 from rules.engine.setup import DesignSetup
@@ -83,10 +84,9 @@ def force_copy(
             message = f"Choose one or more of the units that still serve in {source}."
             raise RefusedError("no_units", message, "units")
         roster.groups = list(dict.fromkeys(unit.group.name for unit in taken))
-    is_twin = source.faction == faction
     force = force_create(
         owner=owner,
-        name=f"{source.name[: NAME_LENGTH - 7]} (copy)" if is_twin else source.name,
+        name=_name_of_copy(source, faction),
         ruleset=source.ruleset,
         faction=faction,
         roster=roster,
@@ -193,6 +193,15 @@ def first_leader(force: Force, key: str, *, command: bool) -> str:
     return leader_name(force.seed, key, "Maj" if command else "Lt")
 
 
+def _name_of_copy(source: Force, faction: Faction | None) -> str:
+    """A force that bears its faction's name would pass for that faction's in another war."""
+    if source.faction == faction:
+        return f"{source.name[: NAME_LENGTH - 7]} (copy)"
+    if faction and source.faction and source.name == source.faction.name:
+        return f"Veterans of {source.faction.campaign}"[:NAME_LENGTH].rstrip()
+    return source.name
+
+
 def _names_like(name: str) -> Iterator[str]:
     yield name[:NAME_LENGTH]
     for number in count(2):
@@ -212,7 +221,17 @@ def _enlist(force: Force, faction: Faction) -> None:
     force.key = next_key("f", faction.forces.values_list("key", flat=True))
 
 
+def _require_visible_names(roster: Roster) -> None:
+    for group in roster.groups:
+        require_visible(group, "file", "A combat group's name")
+    for unit in roster.units:
+        require_visible(unit.name, "file", f"The name of a unit in {unit.group}")
+        for name in (unit.leader, *(element.name for element in unit.elements)):
+            require_visible(name, "file", f"A name in {unit.name}")
+
+
 def _build(force: Force, owner: User, roster: Roster) -> None:
+    _require_visible_names(roster)
     designs = [
         design
         if design.pk

@@ -19,6 +19,7 @@ from campaign.one_offs.selectors import PURPOSE, Company
 from campaign.scenarios.entries import Entry
 from campaign.scenarios.selectors import ONE_OFF
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.engine.battle import Battle
 from rules.engine.setup import Setup, SetupError
 from rules.registry import ruleset_named
@@ -52,6 +53,7 @@ def one_off_create(
     made = OneOff.objects.filter(uuid=token).first() if token else None
     if made and made.umpire_id == umpire.pk:
         return made
+    require_visible(title, "title")
     plans = {side.key: sides.get(side.key, SidePlan()) for side in entry.setup.sides}
     if unknown := sorted(set(sides) - set(plans)):
         message = f'There is no side "{unknown[0]}". Choose from: {", ".join(plans)}.'

@@ -9,7 +9,7 @@ from rules.scenarios.landscapes import Landscape, generate_battlefield
 
 _STARTER = """\
 title = "My Scenario"
-briefing = "What both sides are told before the battle."
+briefing = ""
 turn_limit = 8
 
 [table]

@@ -1,5 +1,6 @@
 """Saving, sharing and fighting scenarios. A faulty text raises ScenarioError."""
 
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -14,8 +15,11 @@ from campaign.scenarios.entries import Entry, suits_campaigns
 from campaign.scenarios.models import WrittenScenario
 from campaign.scenarios.selectors import ONE_OFF
 from core.errors import RefusedError
-from rules.scenarios import read_scenario_file
+from core.names import INVISIBLE, is_invisible
+from rules.engine.setup import Setup
+from rules.scenarios import ScenarioError, read_scenario_file
 from rules.scenarios.document import text_of
+from rules.scenarios.draft import place_of
 from rules.scenarios.section import slug
 
 MOST_SCENARIOS = 500  # for each person
@@ -24,6 +28,8 @@ MOST_SCENARIOS = 500  # for each person
 def scenario_check(text: str) -> Entry:
     """The scenario that a text describes, without keeping it."""
     setup, points_limits = read_scenario_file(text.encode(), "")
+    if faults := [f"{place}: {INVISIBLE}" for place, name in _names(setup) if is_invisible(name)]:
+        raise ScenarioError(faults)
     scenario = replace(setup.scenario, key=slug(setup.scenario.title))
     return Entry("", replace(setup, scenario=scenario), points_limits)
 
@@ -90,6 +96,17 @@ def scenario_fight(entry: Entry, *, umpire: User, token: UUID | None = None) -> 
         battle = battle_create(entry.setup, umpire=umpire, keeps_secrets=False, scope=scope)
         battle_fight(battle)
     return battle
+
+
+def _names(setup: Setup) -> Iterator[tuple[str, str]]:
+    """Each with its place in the file."""
+    yield "title", setup.scenario.title
+    for number, objective in enumerate(setup.scenario.objectives):
+        yield place_of(("objectives", number, "name")), objective.name
+    for number, side in enumerate(setup.sides):
+        yield place_of(("sides", number, "name")), side.name
+        for unit in side.units:
+            yield place_of(("sides", number, "units")), unit.name
 
 
 def _fields(text: str) -> dict[str, Any]:

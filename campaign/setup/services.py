@@ -39,6 +39,7 @@ def factions_arrange(campaign: Campaign, plans: Mapping[str, FactionPlan], *, by
     spellings: dict[str, str] = {}
     for faction in factions:
         if plan := plans.get(faction.key):
+            plan.check()
             faction.name, faction.alliance = plan.name, plan.alliance
             faction.is_computer = plan.command == Command.COMPUTER
             if faction.is_computer and faction.memberships.exclude(user=by).exists():

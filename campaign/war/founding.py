@@ -15,6 +15,7 @@ from campaign.war.announcements import rules_announce
 from campaign.war.models import MOST_FACTIONS, Campaign, Faction, Membership, new_seed
 from campaign.war.turns import campaign_lock, require_mustering, require_unfinished
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.campaign.ladder import RungPlan, unreachable
 from rules.campaign.settings import Settings
 from rules.registry import DEFAULT_RULESET, UnknownRulesetError, ruleset_named
@@ -39,6 +40,10 @@ class FactionPlan:
     command: str = Command.PLAYER
     alliance: str = ""
 
+    def check(self) -> None:
+        require_visible(self.name, "factions", "A faction's name")
+        require_visible(self.alliance, "factions", "An alliance's name")
+
 
 @transaction.atomic
 def campaign_create(
@@ -58,6 +63,7 @@ def campaign_create(
 
     Asked again with the same `uuid`, it gives the campaign that it made before.
     """
+    require_visible(name)
     User.objects.select_for_update(no_key=True).get(pk=umpire.pk)
     if made := Campaign.objects.filter(uuid=uuid).first() if uuid else None:
         if made.memberships.filter(user=umpire, role=Membership.Role.UMPIRE).exists():
@@ -101,6 +107,7 @@ def faction_add(campaign: Campaign, plan: FactionPlan) -> Faction:
 
 def faction_enter(campaign: Campaign, plan: FactionPlan) -> Faction:
     """The caller holds the lock."""
+    plan.check()
     others = list(campaign.factions.all())
     if len(others) == MOST_FACTIONS:
         message = f"A campaign has at most {MOST_FACTIONS} factions."
@@ -185,6 +192,7 @@ def _check_ladder(plans: tuple[RungPlan, ...], factions: int) -> None:
     if not 1 <= len(plans) <= MOST_RUNGS:
         raise _bad_ladder(f"A ladder has from 1 to {MOST_RUNGS} battles.")
     for number, plan in enumerate(plans, 1):
+        require_visible(plan.title, "ladder", f"The name of battle {number}")
         if not (1 <= plan.attacker <= factions and 1 <= plan.defender <= factions):
             raise _bad_ladder(f"Battle {number} names a faction that this campaign lacks.")
         if plan.attacker == plan.defender:

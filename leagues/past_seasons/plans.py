@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from django.db.models import Exists, OuterRef, Q
 
+from core.names import INVISIBLE, is_invisible
 from leagues.models import Format, League, Result, Season
 from leagues.past_seasons.models import SeasonImport
 from leagues.selectors import Counted, counted, fixtures_in_full
@@ -55,13 +56,16 @@ def plan_of(pending: SeasonImport) -> Plan:
     except SheetError as error:
         plan.faults = list(error.faults)
         return plan
+    names = {score.player for line in lines for score in line.game.scores}
+    if any(map(is_invisible, names | {line.division for line in lines})):
+        plan.faults = [Fault(f"The name of a player or a division {INVISIBLE}")]
+        return plan
     _compare(plan, pending, lines)
     plan.lines = sorted(lines, key=lambda line: (line.day, line.round or 0))
     by_division: dict[str, list[Line]] = {line.division or UNNAMED: [] for line in lines}
     for line in plan.lines:
         by_division[line.division or UNNAMED].append(line)
     plan.divisions = [_division(*item, pending.scoring) for item in by_division.items()]
-    names = {score.player for line in lines for score in line.game.scores}
     plan.new_players = sorted(names - set(known), key=str.casefold)
     return plan
 

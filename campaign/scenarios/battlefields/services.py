@@ -8,6 +8,7 @@ from accounts.models import User
 from campaign.scenarios.battlefields.drawing import drawing_check
 from campaign.scenarios.models import DrawnBattlefield
 from core.errors import RefusedError
+from core.names import require_visible
 from rules.scenarios.section import Section
 
 MOST_BATTLEFIELDS = 200  # for each person
@@ -55,6 +56,7 @@ def battlefield_delete(drawn: DrawnBattlefield) -> None:
 
 def _checked_name(name: str) -> str:
     """It becomes the title of a scenario."""
+    require_visible(name)
     file = Section({"name": name}, "", [])
     name = file.text("name")
     if file.faults:

@@ -22,7 +22,7 @@ from rules.scenarios.section import Section
 
 EMPTY_ROWS = 2
 # A fault that starts with one of these has its field for a subject.
-_VERBS = ("is ", "must ", "may ", "cannot ", "lies ", "buys ")
+_VERBS = ("is ", "has ", "must ", "may ", "cannot ", "lies ", "buys ")
 
 
 class Outline:

@@ -67,7 +67,9 @@ class TermsPart(Part):
     briefing = Prose(
         required=False,
         max_length=LONGEST_BRIEFING,
-        widget=forms.Textarea({"rows": 7}),
+        widget=forms.Textarea(
+            {"rows": 7, "placeholder": "What both sides are told before the battle"}
+        ),
         help_text="Both sides read it.",
     )
     turn_limit = forms.IntegerField(label="Turns", min_value=1, max_value=MOST_TURNS)

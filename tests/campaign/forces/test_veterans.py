@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from campaign.forces.chronicle import unit_describe, unit_honour
 from campaign.forces.models import Force, Unit
-from campaign.forces.services import force_copy
+from campaign.forces.services import force_copy, force_rename
 from campaign.history.selectors import tallies_of
 from campaign.setup.services import map_war_create
 from campaign.war.founding import FactionPlan
@@ -30,6 +30,15 @@ def test_a_unit_takes_its_history_into_a_new_war_and_to_another_player(make_war,
     tally = tallies_of(Unit.objects.filter(pk=after.pk))[after.pk]
     assert (tally.battles, tally.kills, tally.losses, tally.honours) == (1, 2, 1, 1)
     assert "Renamed from Lancers to Old Guard." in [entry.text for entry in after.history.all()]
+
+
+def test_veterans_do_not_pass_for_the_faction_that_they_left(make_war, owner):
+    old, new = make_war(), make_war(start=False)
+    source = old.unit("Lancers").force
+    force_rename(source, old.blue.name)
+    assert force_copy(source, owner=owner, faction=new.red).name == f"Veterans of {old.campaign}"
+    force_rename(source, "Iron Guard")
+    assert force_copy(source, owner=owner, faction=new.red).name == "Iron Guard"
 
 
 def test_a_player_brings_only_the_veterans_that_they_choose(make_war, owner, client_for, api_for):

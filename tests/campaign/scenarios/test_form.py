@@ -84,6 +84,19 @@ def check_that_only_the_name_changes(client, key):
     assert after == re.sub(r"(?m)^title = .*", 'title = "Ours"', before)
 
 
+@pytest.mark.parametrize("typed", [{}, {"briefing": "Hold the mill."}])
+def test_a_new_scenario_has_only_the_briefing_that_was_typed(client, typed):
+    scenario = scenario_check(saved(client, NEW, typed)).scenario
+    assert scenario.briefing == typed.get("briefing", "")
+
+
+@pytest.mark.parametrize("field", ["title", "sides-1-name"])
+def test_an_invisible_name_is_refused_beside_its_field(client, field):
+    parts = send(client, NEW, {field: "\u3164"}).context["outline"].parts
+    (wrong,) = (each for part in parts for each in part if each.errors)
+    assert (wrong.html_name, "This has only invisible" in wrong.errors[0]) == (field, True)
+
+
 def test_a_new_name_changes_one_line_of_the_file(client):
     check_that_only_the_name_changes(client, "convoy")
 
