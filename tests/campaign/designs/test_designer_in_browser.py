@@ -1,4 +1,5 @@
 import re
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,9 @@ pytestmark = pytest.mark.browser
 PAPERS = {"A4": 688, "Letter": 710}
 CARDS_OVERFLOW = """() => [...document.querySelectorAll(".record-card")].some((card) =>
     card.scrollWidth > card.clientWidth || card.getBoundingClientRect().right > innerWidth + 1)"""
+SHOWN_AND_SENT = """(html) => [document, new DOMParser().parseFromString(html, "text/html")]
+    .map((page) => page.getElementById("designer"))
+    .map((form) => [[...new FormData(form)], form.textContent])"""
 
 
 @pytest.fixture
@@ -58,6 +62,23 @@ def test_designing_a_tank_on_a_phone_and_printing_its_card(phone):
         assert len(re.findall(rb"/Type /Page\b", phone.pdf(format=paper))) == 1
 
 
+def test_a_slow_answer_loses_neither_what_is_typed_nor_a_press_of_save(phone):
+    phone.goto("/designs/new/")
+    held = []
+    phone.route("**/designs/new/", lambda route, _: held.append(route), times=1)
+    phone.get_by_label("Power plant").select_option(label="HMT: turbine")
+    phone.get_by_label("Name").press_sequentially("Badger")
+    save = phone.get_by_role("button", name="Save").element_handle()
+    while not held:
+        phone.wait_for_timeout(20)
+    held.pop().continue_()
+    expect(phone.locator(".footbar-points strong")).to_have_text("44")
+    expect(phone.get_by_label("Name")).to_have_value("Badger")
+    save.click()
+    expect(phone.locator(".record-card h3")).to_have_text("Badger")
+    expect(phone.get_by_role("link", name="Print card")).to_be_visible()
+
+
 @pytest.mark.full
 def test_every_shipped_card_fits_a_phone_and_the_paper(phone):
     phone.goto("/designs/cards/?ruleset=dirtside")
@@ -78,3 +99,20 @@ def test_ticks_outlast_a_search(phone):
     phone.get_by_role("button", name="Compare").click()
     expect(phone.locator(".record-card h3")).to_have_text(["Grav Tank", "Laser Tank"])
     assert not scrolls_sideways(phone)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("ruleset", ["dirtside", "ww2", "base-seven"])
+def test_the_form_brought_up_to_date_is_the_one_that_was_sent(phone, ruleset):
+    chance = Random(ruleset)
+    phone.goto(f"/designs/new/?ruleset={ruleset}")
+    for _ in range(30):
+        field = chance.choice(phone.locator("#designer").locator("select, [type=checkbox]").all())
+        with phone.expect_response(phone.url) as answer:
+            if options := field.locator("option").count():
+                field.select_option(index=chance.randrange(options))
+            else:
+                field.dispatch_event("click")
+        expect(phone.locator(".htmx-request")).to_have_count(0)
+        shown, sent = phone.evaluate(SHOWN_AND_SENT, answer.value.text())
+        assert shown == sent
