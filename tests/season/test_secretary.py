@@ -81,7 +81,7 @@ def test_14_publish_a_table_that_can_be_defended(visit, umpire):
     press(desk, "Drop Ed")
     says(desk, "Dropped")
 
-    # Each has a bye. Ed's loss to Ann stands, and he forfeits to the other three.
+    # Each has a bye, but Ed's was still to come. His loss stands, and he forfeits the other three.
     visitor = visit(path=division.season.league.get_absolute_url(), viewport=PHONE)
     follow(visitor, "Table")
     expect(visitor.locator(".standing-points").first).to_have_text("12")
@@ -94,7 +94,7 @@ def test_14_publish_a_table_that_can_be_defended(visit, umpire):
     # 3, Cy 3 from 2, and Di and Ed none. So Cy's opponents average (9/4 + 2) / 2 = 2.125, Bob's
     # (9/4 + 3/2 + 0) / 3 = 1.25, and Ann's (2 + 3/2 + 0 + 0) / 4 = 0.875.
     visitor.goto(reverse("standings:table", args=[division.uuid]))
-    table_is(visitor, Cy=12, Bob=12, Ann=12, Di=6, Ed=3)
+    table_is(visitor, Cy=12, Bob=12, Ann=12, Di=6, Ed=0)
     says(
         visitor,
         "Head to head leaves them level",

@@ -135,7 +135,7 @@ def supply(world):
     convoy = convoy_send(
         war.blue, origin="west", to_group=war.group("Lancers").key, cargo={"fuel": 1}
     )
-    wanted = Wanted(PurchaseKind.UNIT, design=tank.uuid, name=world.plant("Samarkand", BLUE))
+    wanted = Wanted(PurchaseKind.UNIT, design=tank.uuid, name=world.plant("Trebizond", BLUE))
     (purchase,) = purchase_make(war.blue, wanted)
     due = reinforcement_schedule(
         war.blue,
