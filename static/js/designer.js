@@ -32,8 +32,15 @@ function morphChildren(old, fresh) {
   for (const child of olds.slice(freshes.length)) child.remove();
 }
 
+// An answer that a later change has overtaken would undo it. That change's request is queued.
+const designer = document.getElementById("designer");
+let isOvertaken = false;
+document.addEventListener("change", ({ target }) => (isOvertaken ||= designer.contains(target)), true);
+designer.addEventListener("htmx:beforeRequest", () => (isOvertaken = false));
+
 htmx.defineExtension("morph", {
   handleSwap(style, form, response) {
+    if (isOvertaken) return [];
     const fresh = response.querySelector("form");
     // Without the form, the answer is another page, such as the one for signing in again.
     if (fresh?.id === form.id) morphChildren(form, fresh);

@@ -62,18 +62,21 @@ def test_designing_a_tank_on_a_phone_and_printing_its_card(phone):
         assert len(re.findall(rb"/Type /Page\b", phone.pdf(format=paper))) == 1
 
 
-def test_a_slow_answer_loses_neither_what_is_typed_nor_a_press_of_save(phone):
+def test_a_slow_answer_loses_no_typing_no_later_choice_and_no_press_of_save(phone):
     phone.goto("/designs/new/")
     held = []
     phone.route("**/designs/new/", lambda route, _: held.append(route), times=1)
     phone.get_by_label("Power plant").select_option(label="HMT: turbine")
+    phone.get_by_label("Add a gun").select_option(label="MDC/3")
     phone.get_by_label("Name").press_sequentially("Badger")
     save = phone.get_by_role("button", name="Save").element_handle()
     while not held:
         phone.wait_for_timeout(20)
     held.pop().continue_()
-    expect(phone.locator(".footbar-points strong")).to_have_text("44")
+    expect(phone.locator(".footbar-points strong")).to_have_text("80")
     expect(phone.get_by_label("Name")).to_have_value("Badger")
+    phone.get_by_label("Gun 1").select_option(label="Remove")
+    expect(phone.locator(".footbar-points strong")).to_have_text("44")
     save.click()
     expect(phone.locator(".record-card h3")).to_have_text("Badger")
     expect(phone.get_by_role("link", name="Print card")).to_be_visible()
