@@ -119,6 +119,7 @@ def play_turn(
     return steps
 
 
+@_uncollected()
 def fight(
     battle: Battle, seed: str, commanders: Commanders | None = None, *, strict: bool = False
 ) -> list[Step[Event]]:

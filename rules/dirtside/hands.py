@@ -4,15 +4,12 @@ A hand matters only by its special chits, and by how its total compares with the
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from math import comb
-from typing import TypeVar
 
 from rules.dirtside.chits import NUMERIC, SPECIAL_FACES, Draw, Validity
 
-ChitT = TypeVar("ChitT")
-KindT = TypeVar("KindT")
 Specials = frozenset[str]
 
 
@@ -51,12 +48,11 @@ class Pot:
         held: Counter[float] = Counter()
         for chit in NUMERIC:
             held[validity.value(chit)] += self._mix.get(chit, 0)
-        return _hands(held, count, 0.0, lambda total, value, drawn: total + value * drawn)
+        return _totals(tuple(held.items()), count)
 
     def _sort_specials(self, count: int) -> tuple[tuple[Specials, int], ...]:
-        held = {chit: self._mix.get(chit, 0) for chit in SPECIAL_FACES}
-        none: Specials = frozenset()
-        return tuple(_hands(held, count, none, lambda found, chit, _: found | {chit}).items())
+        held = tuple((chit, self._mix.get(chit, 0)) for chit in SPECIAL_FACES)
+        return tuple(_specials(held, count).items())
 
 
 @lru_cache(maxsize=16)
@@ -64,14 +60,27 @@ def pot_of(mix: tuple[tuple[str, int], ...]) -> Pot:
     return Pot(dict(mix))
 
 
-def _hands(
-    held: Mapping[ChitT, int], size: int, empty: KindT, add: Callable[[KindT, ChitT, int], KindT]
-) -> Counter[KindT]:
-    """The ways to draw each kind of hand. `add` gives the kind after so many more of one chit."""
-    ways = {(0, empty): 1}
-    for chit, count in held.items():
-        for (drawn, kind), before in list(ways.items()):
-            for more in range(1, min(count, size - drawn) + 1):
-                after = drawn + more, add(kind, chit, more)
-                ways[after] = ways.get(after, 0) + before * comb(count, more)
-    return Counter({kind: each for (drawn, kind), each in ways.items() if drawn == size})
+@lru_cache(1 << 12)
+def _totals(held: tuple[tuple[float, int], ...], size: int) -> Counter[float]:
+    """The ways to draw each total. Larger hands are built on the smaller, which are kept."""
+    if not (held and size):
+        return Counter({} if size else {0.0: 1})
+    (value, count), ways = held[-1], Counter[float]()
+    for drawn in range(min(count, size) + 1):
+        choices, worth = comb(count, drawn), value * drawn
+        for total, before in _totals(held[:-1], size - drawn).items():
+            ways[total + worth] = ways.get(total + worth, 0) + before * choices
+    return ways
+
+
+@lru_cache(1 << 12)
+def _specials(held: tuple[tuple[str, int], ...], size: int) -> dict[Specials, int]:
+    """The ways to draw each set of special chits, however many of each."""
+    if not (held and size):
+        return {} if size else {frozenset(): 1}
+    (chit, count), ways = held[-1], dict(_specials(held[:-1], size))
+    for drawn in range(1, min(count, size) + 1):
+        for others, before in _specials(held[:-1], size - drawn).items():
+            kind = others | {chit}
+            ways[kind] = ways.get(kind, 0) + before * comb(count, drawn)
+    return ways

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from rules.dirtside import weapons
-from rules.dirtside.chits import STANDARD_POT, Against, Draw, harm_of
+from rules.dirtside.chits import ALL, STANDARD_POT, Against, Draw, harm_of
 from rules.dirtside.design.spec import Gun
 from rules.dirtside.equipment import Artillery, Coating, Grade, Missile, Munition
 from rules.dirtside.hands import pot_of
@@ -160,14 +160,18 @@ def hit_counts(
 def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.items())) -> Odds:
     """`pot` lists how many there are of each chit."""
     chits = pot_of(pot)
-    killed = damaged = immobilised = systems_down = firer_down = 0
+    # Once the chits are totalled, neither their number nor their colours matter.
+    read_as, outcomes = structs.replace(draw, count=0, validity=ALL), [0] * 5
     for total, specials, ways in chits.kinds_of_hand(draw):
-        harm = harm_of(draw, total, specials)
-        killed += ways * harm.killed
-        damaged += ways * harm.damaged
-        immobilised += ways * harm.immobilised
-        systems_down += ways * harm.systems_down
-        firer_down += ways * harm.firer_down
+        for outcome in _outcomes(read_as, total, specials):
+            outcomes[outcome] += ways
     hands = comb(chits.size, draw.count)
-    outcomes = killed, damaged, immobilised, systems_down, firer_down
-    return Odds(CERTAIN, *(Fraction(ways, hands) for ways in outcomes))
+    return Odds(CERTAIN, *(Fraction(ways, hands) if ways else NEVER for ways in outcomes))
+
+
+@lru_cache(maxsize=1 << 13)
+def _outcomes(draw: Draw, total: float | None, specials: frozenset[str]) -> list[int]:
+    """Which befall the target and the firer, by their places in `Odds` after the hit."""
+    harm = harm_of(draw, total, specials)
+    found = harm.killed, harm.damaged, harm.immobilised, harm.systems_down, harm.firer_down
+    return [place for place, befalls in enumerate(found) if befalls]

@@ -32,7 +32,7 @@ class Posture(StrEnum):
     TURRET_DOWN = "turret down"
 
 
-class Element(Struct, frozen=True, omit_defaults=True, dict=True):
+class Element(Struct, frozen=True, omit_defaults=True, dict=True, cache_hash=True):
     key: str
     name: str
     unit: str

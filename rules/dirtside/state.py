@@ -1,5 +1,7 @@
 """A battle's state. A side's view has the same shape, less what that side may not know."""
 
+from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, get_origin
 
 from msgspec import Struct, structs
@@ -18,6 +20,8 @@ from rules.dirtside.pieces import (
 from rules.dirtside.procedures import Activation, AnyProcedure, Mission, Zone
 from rules.dirtside.scars import Cloud, Dropship, Hazard, Scars
 from rules.engine.setup import Role, Scenario, TableKind
+
+_CARRIER = attrgetter("carrier")
 
 
 class Side(Struct, frozen=True, omit_defaults=True):
@@ -83,7 +87,10 @@ class State(Struct, kw_only=True):
         return [element for element in self.members(unit) if element.mobile]
 
     def passengers(self, carrier: str) -> list[Element]:
-        return [e for e in self.elements.values() if e.carrier == carrier and e.present]
+        return [each for each in self.carried() if each.carrier == carrier and each.present]
+
+    def carried(self) -> Iterator[Element]:
+        return filter(_CARRIER, self.elements.values())
 
     def fielded(self, side: str) -> list[Unit]:
         """The side's units that can take part, and have elements left."""

@@ -1,5 +1,6 @@
 """Where direct fire of the period parts from Dirtside's."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -35,18 +36,27 @@ def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bo
         why = "is in a casemate" if arms.casemate else f"has {arms.sights} sights"
         message = f"The {arms.name} of {firer.name} {why}. It fires only if it does not move."
         raise Refused("on_the_move", "WW-2", message)
-    if effort.spent > full * sights.HASTY_SHARE + TOLERANCE:
+    if has_gone_too_far(scene, firer):
         message = f"{firer.name} has moved over half its move, too far for very basic sights."
         raise Refused("on_the_move", "WW-2", f"{message} Fire next turn.")
     return then_move or effort.spent > full * sights.FREE_SHARE + TOLERANCE
 
 
-def hold_steady(play: Play, firer: Element, arms: Arms, *, then_move: bool) -> None:
-    """Notes how little of its move an element has left, once it has fired."""
-    if sights.is_primitive(arms):
-        effort, share = play.effort(firer), sights.share_after(arms, then_move=then_move)
-        held = replace(effort, steady=True, steady_share=share, halted=effort.halted or not share)
-        play.note_efforts(firer.unit, {firer.key: held})
+def has_gone_too_far(scene: Scene, firer: Element) -> bool:
+    """For any shot with very basic sights."""
+    return scene.effort(firer).spent > full_move(scene, firer) * sights.HASTY_SHARE + TOLERANCE
+
+
+def hold_steady(play: Play, fired: Iterable[tuple[Element, Arms]], *, then_move: bool) -> None:
+    """Notes how little of their move the elements of a unit have left, once they have fired."""
+    held, unit = {}, ""
+    for firer, arms in fired:
+        if sights.is_primitive(arms):
+            effort, share = play.effort(firer), sights.share_after(arms, then_move=then_move)
+            halted, unit = effort.halted or not share, firer.unit
+            held[firer.key] = replace(effort, steady=True, steady_share=share, halted=halted)
+    if held:
+        play.note_efforts(unit, held)
 
 
 def check_low(craft: Element) -> None:

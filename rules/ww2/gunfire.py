@@ -78,8 +78,7 @@ def template(guns: list[tuple[Element, Arms]], target: Element) -> tuple[Zone, i
 def open_fire(play: Play, acting: Acting, order: FireHE) -> None:
     guns, target = check_fire(play, acting, order), play.state.elements[order.target]
     spend_action(play, acting.unit, (firer for firer, _ in guns), steady=order.elements)
-    for firer, arms in guns:
-        fire.hold_steady(play, firer, arms, then_move=False)
+    fire.hold_steady(play, guns, then_move=False)
     play.emit(AmmunitionUsed(order.elements))
     (zone, tubes), lead = template(guns, target), guns[0][0]
     what = f"The HE of {play.state.units[acting.unit].name}, fired at {target.name},"

@@ -1,6 +1,7 @@
 """High explosive: how wide it bursts, and what it draws."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rules.dirtside import weapons
 from rules.dirtside.chits import KILL_NUMBER, RED, Against, Draw, Validity
@@ -16,10 +17,15 @@ _LVC_BLAST = (1.5, 2, 2.5, 3, 4)  # across
 _ROCKET_BLAST, _LONG_ROCKET_BLAST = 2, 4
 
 
-def pieces_of(guns: Sequence[Element]) -> list[Cannon]:
+def pieces_of(guns: Sequence[Element]) -> tuple[Cannon, ...]:
     """Empty unless all are of the period: a mixed battery is laid by its future guns."""
-    pieces = [g.vehicle.period.piece for g in guns if g.vehicle and g.vehicle.period]
-    return [each for each in pieces if each] if len(pieces) == len(guns) else []
+    return _pieces_of(*[gun.design for gun in guns])
+
+
+@lru_cache(256)
+def _pieces_of(*guns: Design) -> tuple[Cannon, ...]:
+    pieces = [gun.period.piece for gun in guns if isinstance(gun, Vehicle) and gun.period]
+    return tuple(filter(None, pieces)) if len(pieces) == len(guns) else ()
 
 
 def reach(piece: Cannon) -> int | None:

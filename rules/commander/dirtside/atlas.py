@@ -17,6 +17,7 @@ from rules.dirtside.design.spec import Design
 from rules.dirtside.mobility import HIGH_GROUND, Going
 from rules.dirtside.scars import MINEFIELD_RADIUS
 from rules.dirtside.table.ground import CONTACT, Ground, Patch
+from rules.dirtside.table.obstacles import Vantage
 from rules.dirtside.table.outline import polygons
 from rules.dirtside.table.pricing import closed_to, going_on
 from rules.dirtside.table.sight import EYE_HEIGHT
@@ -153,12 +154,15 @@ class Atlas:
             yield from self.corners(goal, 1)
 
     def _seen_from(self, at: Point, places: tuple[Point, ...]) -> int:
-        return sum([self.joins(at, each) for each in places])
+        """By the terrain alone."""
+        height = self.eye_level(at)
+        return sum([self.vantage(each).clear_to(at, height) for each in places])
 
-    def joins(self, at: Point, place: Point) -> bool:
-        """Whether one can be seen from the other, by the terrain alone."""
-        level = self.ground.level_at
-        return self.ground.clear(at, level(at) + EYE_HEIGHT, place, level(place) + EYE_HEIGHT)
+    def eye_level(self, at: Point) -> float:
+        return self.ground.level_at(at) + EYE_HEIGHT
+
+    def vantage(self, at: Point) -> Vantage:
+        return self.ground.vantage(at, self.eye_level(at))
 
     def _corners(self, point: Point, rings: int) -> list[tuple[float, int]]:
         nodes = self.nodes

@@ -170,8 +170,9 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> Iterator[Po
     if on_foot and _crowding(sit, prize) <= 3:
         yield prize
     # Each point's cost in view, and out of it.
-    points = [(at, siting.exposure, 0.0) for at in start_line]
-    points += [(at, 0.0, siting.view) for at in approaches]
+    vantage = sit.atlas.vantage
+    points = [(vantage(at), siting.exposure, 0.0) for at in start_line]
+    points += [(vantage(at), 0.0, siting.view) for at in approaches]
     places = _suitable(sit, members, (prize, *sheltered, *map(rounded, around)))
     queue = sorted(
         (siting.detour * math.dist(at, middle) + 2 * _crowding(sit, at), order, 0, at)
@@ -183,9 +184,10 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> Iterator[Po
         if traced == len(points):
             yield at
             continue
+        height = sit.atlas.eye_level(at)
         while traced < len(points) and not (queue and total > queue[0][0]):
             point, in_view, out_of_view = points[traced]
-            total += in_view if sit.atlas.joins(at, point) else out_of_view
+            total += in_view if point.clear_to(at, height) else out_of_view
             traced += 1
         heappush(queue, (total, order, traced, at))
 

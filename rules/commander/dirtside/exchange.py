@@ -74,7 +74,7 @@ class Threats:
         facing, own = None, None
         for foe, closing, ours, his in self._foes:
             inches, lead = math.dist(at, foe.at), foe.lead
-            if (inches > ours and inches > his) or not sees(eye, lead.viewpoint):
+            if (inches > ours and inches > his) or not sees(lead.viewpoint, eye):
                 continue
             given = taken = 0.0
             if inches <= ours:

@@ -1,36 +1,37 @@
 """Choosing targets by exact odds and by threat, and answering the enemy's moves and missiles."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import cycle, takewhile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, product, starmap, takewhile
 
 from msgspec import Struct
 
 from rules.commander.dirtside.body import Body, cover_of, worth
+from rules.commander.dirtside.chances import PINNING, effects
 from rules.commander.dirtside.duties import Duty
-from rules.commander.dirtside.firepower import attack_effect, expected
+from rules.commander.dirtside.firepower import expected
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
 from rules.dirtside.arms import Arms, armoury, fire_together, most_shots
 from rules.dirtside.game import air_defence, opportunity, shots
 from rules.dirtside.game.area_defence import ads_grade
-from rules.dirtside.game.blows import blow_of
+from rules.dirtside.game.damage import armour_rating
 from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
 from rules.dirtside.pieces import Element
-from rules.dirtside.procedures import Attack, Flak, Intercepting, Opportunity
-from rules.dirtside.table.mapped.base import gap
+from rules.dirtside.procedures import Flak, Intercepting, Opportunity
 from rules.dirtside.table.sight import spot
 from rules.engine.dice import Die
+from rules.engine.geometry import SLACK
 from rules.ww2 import sights
 
-# Fire that kills nobody still pins infantry down.
-PINNING = 0.01
 PINNING_RANGE = 16
 # A unit with somewhere to go gives up its move only for a volley worth this share of itself.
 WORTH_STOPPING_FOR = 0.35
 WORTH_A_SHOT = 0.02
 AMBUSH_RANGE = 8
+ROUGHNESS = 1.1  # the rough odds take a team's missile for a vehicle's, which can fail
 # A target's appeal: these shares of its own worth, and of the harm that it could do the firer.
 PRIZE = 0.5
 THREAT = 3
@@ -68,24 +69,21 @@ def best_salvo(
 def _chances(
     sit: Situation, firer: Element, targets: Sequence[Element], then_move: bool, interrupting: bool
 ) -> list[_Chance]:
-    possible = shots.possible_shots(
-        sit, (firer,), targets, then_move=then_move, opportunity=interrupting
-    )
-    chances, priorities = [], {}
-    for shot, attacks in possible:
-        target = sit.state.elements[shot.target]
-        if harm := _effect(sit, firer, target, attacks):
-            if target.key not in priorities:
-                priorities[target.key] = priority(sit, firer, target)
-            chances.append(_Chance(shot, harm, harm * priorities[target.key]))
-    return chances
+    able = effects(sit, firer, targets, then_move=then_move, interrupting=interrupting)
+    if not able:
+        return []
+    ranks = priorities(sit, firer, {target.key: target for _, target, _ in able}.values())
+    return [
+        _Chance(Shot(firer.key, weapon, target.key), harm, harm * ranks[target.key])
+        for weapon, target, harm in able
+    ]
 
 
 @remembered
 def _chances_of(sit: Situation, firer: str, then_move: bool) -> list[_Chance]:
     """Of an element as it stands, at the enemy's units within its reach."""
     element = sit.state.elements[firer]
-    if not shots.may_have_a_shot(sit, element):
+    if not shots.usable_arms(sit, element):
         return []
     at, reaches = spot(sit.standpoint(element)), _reaches(sit, sit.army[element.unit])
     near = (f for f, reach in reaches if math.dist(at, f.at) - f.spread <= reach or element.carrier)
@@ -137,36 +135,33 @@ def _prize(sit: Situation, target: Element) -> float:
     return foe.worth_of(target) if foe and foe.riders else worth(target)
 
 
-def _effect(sit: Situation, firer: Element, target: Element, attacks: Sequence[Attack]) -> float:
-    pinning = PINNING if target.team else 0
-    if firer.carrier:
-        return 0 if sit.state.units[target.unit].under_fire else pinning
-    arms = armoury(firer.design)[attacks[0].weapon]
-    draw = blow_of(sit, firer, arms, attacks[0]).draw
-    survives = 1.0
-    for attack in attacks:
-        survives *= 1 - attack_effect(attack.die, attack.opposing, draw)
-    return 1 - (1 - pinning) * survives**arms.barrels
-
-
-def priority(sit: Situation, firer: Element, target: Element) -> float:
+def priorities(sit: Situation, firer: Element, targets: Iterable[Element]) -> dict[str, float]:
     """The greatest threat to the firer first; then the activated, and the near (DS-4.8).
 
     The exposed need no favour here, since the odds against them are better.
     """
-    origin = sit.standpoint(firer)
-    inches = gap(origin, target)
-    danger = expected(target.design, origin.design, math.ceil(inches), cover_of(origin))
-    threat = 0 if target.systems_down else THREAT * danger * worth(origin)
-    noticed = 1.1 if sit.state.units[target.unit].activated else 1
-    return (threat + _importance(sit, target.key)) * noticed / (1 + inches / 200)
+    origin, found, importance = sit.standpoint(firer), {}, _importances(sit)
+    at, cover, at_stake = spot(origin), cover_of(origin), worth(origin)
+    for target in targets:
+        inches = math.dist(at, spot(target))
+        danger = expected(target.design, origin.design, math.ceil(inches), cover)
+        threat = 0 if target.systems_down else THREAT * danger * at_stake
+        noticed = 1.1 if sit.state.units[target.unit].activated else 1
+        if target.key not in importance:
+            importance[target.key] = _importance(sit, target)
+        found[target.key] = (threat + importance[target.key]) * noticed / (1 + inches / 200)
+    return found
+
+
+def _importance(sit: Situation, target: Element) -> float:
+    at = spot(target)
+    in_the_way = any(math.dist(at, spot(each)) <= 2 for each in sit.objectives)
+    return _prize(sit, target) * (2.5 if target.escorted else 1.5 if in_the_way else PRIZE)
 
 
 @remembered
-def _importance(sit: Situation, key: str) -> float:
-    target = sit.state.elements[key]
-    in_the_way = any(math.dist(spot(target), spot(each)) <= 2 for each in sit.objectives)
-    return _prize(sit, target) * (2.5 if target.escorted else 1.5 if in_the_way else PRIZE)
+def _importances(_sit: Situation) -> dict[str, float]:
+    return {}
 
 
 def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
@@ -195,14 +190,38 @@ def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:
         if body is None or tasks[unit.key].duty is Duty.GO_HOME or _is_called_on(sit, body):
             continue
         holding = tasks[unit.key].settled(body)
-        salvo = best_salvo(sit, body.standing, movers, interrupting=True)
-        if salvo.worth > body.worth * (WORTH_A_SHOT if holding else WORTH_STOPPING_FOR):
-            volleys.append(salvo)
+        needed = body.worth * (WORTH_A_SHOT if holding else WORTH_STOPPING_FOR)
+        if at_best(sit, body.standing, movers) > needed:
+            salvo = best_salvo(sit, body.standing, movers, interrupting=True)
+            volleys += [salvo] * (salvo.worth > needed)
         close = any(math.dist(body.at, spot(mover)) <= AMBUSH_RANGE for mover in movers)
         lying_in_wait |= holding and close
     for salvo in sorted(volleys, key=lambda each: -each.worth):
         yield Fire(salvo.shots)
     yield HoldFire(whole_move=not lying_in_wait)
+
+
+def at_best(sit: Situation, firers: Sequence[Element], targets: Sequence[Element]) -> float:
+    """No less than their salvo is worth: every shot at the least range, on a flank, in the open."""
+    on_foot = any(each.team for each in firers)
+    if any(_is_underrated(each, by_troops=on_foot) for each in targets):
+        return math.inf
+    designs = {each.design for each in targets}
+    pairs = product(map(spot, firers), map(spot, targets))
+    inches = math.ceil(min(starmap(math.dist, pairs), default=0) - SLACK)
+    harm = 0.0
+    for design, count in Counter(each.design for each in firers).items():
+        most = max((expected(design, each, inches, flank=True) for each in designs), default=0)
+        harm += count * most_shots(design) * (ROUGHNESS * most + PINNING)
+    return harm * max((_prize(sit, each) for each in targets), default=0)
+
+
+def _is_underrated(target: Element, *, by_troops: bool) -> bool:
+    """The rough odds know nothing of flak, small arms on vehicles, or a defence that is off."""
+    if (vehicle := target.vehicle) is None:
+        return False
+    bare = vehicle.open_top or not armour_rating(vehicle)
+    return bare or target.airborne or target.sensors or (vehicle.apfc and by_troops)
 
 
 def _is_called_on(sit: Situation, body: Body) -> bool:

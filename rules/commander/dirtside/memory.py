@@ -1,6 +1,6 @@
 """What a commander keeps from one decision to the next. It saves work, and changes no choice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
@@ -25,6 +25,9 @@ class Memory:
         self._bodies: dict[str, Body | None] = {}
         self._grounds: Any = None
         self._plan: Any = None
+        # The odds of each kind of shot, which hold for the whole battle.
+        self.kinds: dict[Hashable, int] = {}
+        self.effects: dict[Hashable, float] = {}
 
     def bodies_in(self, view: State) -> list[Body]:
         """A view shares with the last one every unit and element that has not changed."""

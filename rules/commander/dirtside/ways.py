@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter, sub
 
 from msgspec import structs
 
@@ -169,8 +171,11 @@ def _fault(sit: Situation, element: Element, way: Way, stood: formation.Standing
 
 def _strays(element: Element, at: Point, stood: formation.Standing) -> float:
     """By how far it would be out of touch with the others, or on top of one."""
-    loose = min(math.dist(at, to) - formation.integrity_gap(element, other) for other, to in stood)
-    return max(loose, 0) + 0.1 * any(math.dist(at, to) < 0.7 for _, to in stood)
+    ranges = [math.dist(at, to) for _, to in stood]
+    if (least := min(ranges)) <= formation.TEAM_GAP:
+        return 0.1 * (least < 0.7)
+    gaps = [formation.integrity_gap(element, other) for other, _ in stood]
+    return max(min(map(sub, ranges, gaps)), 0)
 
 
 def _short_of(element: Element, way: Way, stood: formation.Standing) -> Way:
@@ -191,15 +196,16 @@ def _places(
     middle, at = stood[0][1], spot(element)
     reach = spacing * len(stood) + 1
     covered = sit.atlas.shelters_within(middle, reach) if middle in sit.atlas.sheltered else ()
-    beside = [place for _, other in stood for place in _beside(other, facing, spacing)]
+    spots = [other for _, other in stood]
 
-    def awkwardness(place: Point) -> float:
-        return math.dist(place, middle) + math.dist(place, at) / 2
+    def tried() -> Iterator[Point]:
+        yield from sorted(covered, key=lambda to: math.dist(to, middle) + math.dist(to, at) / 2)
+        beside = [each for other in spots for each in _beside(other, middle, facing, spacing)]
+        beside.sort(key=lambda each: each[1] + math.dist(each[0], at) / 2 - each[2])
+        yield from map(itemgetter(0), beside)
 
-    behind = offset(middle, facing, -spacing)
-    beside.sort(key=lambda place: awkwardness(place) - min(math.dist(place, behind), 3) / 2)
-    for place in (*sorted(covered, key=awkwardness), *beside):
-        apart = min([math.dist(place, other) for _, other in stood]) >= spacing * 0.7
+    for place in tried():
+        apart = min(map(math.dist, spots, repeat(place))) >= spacing * 0.7
         fits = apart and sit.field.holds(place) and not _strays(element, place, stood)
         fits = fits and not sit.is_mined(element, (place,))
         if fits and can_stand(element.design, sit.ground.patch_at(place)):
@@ -207,8 +213,13 @@ def _places(
 
 
 @lru_cache(64)
-def _beside(at: Point, facing: float, spacing: float) -> list[Point]:
-    return [rounded(offset(at, facing + turn, spacing)) for turn in (90, 270, 135, 225, 180)]
+def _beside(
+    at: Point, middle: Point, facing: float, spacing: float
+) -> list[tuple[Point, float, float]]:
+    """Each with how far it is from the lead, and its merit for not being right behind the lead."""
+    behind = offset(middle, facing, -spacing)
+    places = [rounded(offset(at, facing + turn, spacing)) for turn in (90, 270, 135, 225, 180)]
+    return [(to, math.dist(to, middle), min(math.dist(to, behind), 3) / 2) for to in places]
 
 
 def _way_to_place(

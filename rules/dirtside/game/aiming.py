@@ -57,16 +57,14 @@ def _direct(
     _check_suitable(scene, firer, arms, target)
     origin = scene.standpoint(firer)
     primitive = is_primitive(arms)
-    hasty = primitive and period_fire.is_hasty(
-        scene, firer, arms, then_move=then_move or _is_fleeing(scene, firer)
-    )
+    hasty = primitive and on_the_move(scene, firer, arms, then_move=then_move)
     if arms.gun and target.vehicle:
         band = scene.table.band(origin, target, weapons.range_limits(arms.gun))
         if band is None:
             raise out_of_range(firer, arms, target, arms.reach, "DS-7.2")
         check_line(scene, origin, arms, target)
         covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
-        moving = hasty if primitive else then_move or _moves_over_half(scene, firer)
+        moving = hasty if primitive else on_the_move(scene, firer, arms, then_move=then_move)
         return (_gun_attack(scene, firer, arms, target, _BANDS[band], covers, moving, module),)
     if module is not None:
         raise Refused("module", "DS-3.15", "Only a gun can pick a module. Leave it to chance.")
@@ -169,18 +167,23 @@ def check_line(scene: Scene, origin: Element, arms: Arms, target: Element) -> No
     if guided and _behind_smoke(scene, origin, target):
         message = f"The smoke of {target.name} stops lasers and missiles. Use another weapon."
         raise Refused("smoke", "DS-11.4", message)
-    widened = (
-        arms.system is System.GUN
-        and arms.arc == FIXED_ARC
-        and scene.state.house_rules.wide_fixed_arc
-    )
-    arc = FRONT_ARC if widened else arms.arc
-    if arms.skew:
-        origin = structs.replace(origin, facing=origin.facing + arms.skew)
-    if arc < ALL_ROUND and not scene.table.in_arc(origin, target, arc):
+    if arms.arc < ALL_ROUND and not bears(scene, origin, arms, target):
+        arc = _arc(scene, arms)
         where = f"outside the {arc}° arc" if arc else "not dead ahead"
         message = f"{target.name} is {where} of that {arms.name}. Turn to face it."
         raise Refused("out_of_arc", "DS-3.6" if arc else "DS-10.3", message)
+
+
+def bears(scene: Scene, origin: Element, arms: Arms, target: Element) -> bool:
+    """Of a weapon that cannot fire all round."""
+    if arms.skew:
+        origin = structs.replace(origin, facing=origin.facing + arms.skew)
+    return scene.table.in_arc(origin, target, _arc(scene, arms))
+
+
+def _arc(scene: Scene, arms: Arms) -> int:
+    fixed = arms.system is System.GUN and arms.arc == FIXED_ARC
+    return FRONT_ARC if fixed and scene.state.house_rules.wide_fixed_arc else arms.arc
 
 
 def _behind_smoke(scene: Scene, firer: Element, target: Element) -> bool:
@@ -285,11 +288,13 @@ def _is_fleeing(scene: Scene, firer: Element) -> bool:
     )
 
 
-def _moves_over_half(scene: Scene, firer: Element) -> bool:
-    if _is_fleeing(scene, firer):
-        return True
+def on_the_move(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bool:
+    """Whether its move spoils the aim of this weapon. Refuses one that rules the shot out."""
+    then_move = then_move or _is_fleeing(scene, firer)
+    if is_primitive(arms):
+        return period_fire.is_hasty(scene, firer, arms, then_move=then_move)
     spent = scene.effort(firer).spent
-    return spent > 0 and spent > full_move(scene, firer) / 2 + TOLERANCE
+    return then_move or (spent > 0 and spent > full_move(scene, firer) / 2 + TOLERANCE)
 
 
 def _damaged(firer: Element, arms: Arms) -> bool:

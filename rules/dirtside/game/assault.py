@@ -15,7 +15,6 @@ from rules.dirtside.orders import End, FallBack, Fight, FollowThrough, Route
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Acting, Activation, Assaulting, Melee, Overrun, Stage
 from rules.dirtside.state import State
-from rules.dirtside.table.pricing import Course
 from rules.engine.troops import Confidence
 
 
@@ -158,9 +157,7 @@ def _shift(play: Play, unit: str, ways: Sequence[Route], how: str) -> None:
     legs, paths = [], {}
     for way in ways:
         element = play.state.elements[way.element]
-        track = routes.lay_track(
-            play, element, way, Course(element, play.table.spans(element, way)), 0
-        )
+        track = routes.lay_track(play, element, way, play.table.course(element, way), 0)
         facing = track.waypoints[-1].facing
         legs.append(Leg(element.key, way.points, facing, track.ends_wading, track.enters_wood_at))
         paths[element.key] = (element.at, *way.points) if element.at else ()

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, repeat
 
 from msgspec import structs
 
@@ -64,10 +64,9 @@ def _next_halt(play: Play, moving: Moving) -> int:
     if len(inches) == 1:
         return inches[0]
     scene = play.still()
-    watch = opportunity.Watch(
-        play.state, moving.unit, [*standing.values()], inches[-1] - inches[0] + 1
-    )
-    prizes, closing = _within_reach(scene, [*standing.values()], inches[-1] - inches[0] + 1)
+    far = inches[-1] - inches[0] + 1
+    watch = opportunity.Watch(play.state, moving.unit, [*standing.values()], far)
+    prizes, closing = _within_reach(scene, [*standing.values()], moving, far)
     for inch in inches[:-1]:
         paths = {}
         for key, reached in strides[inch].items():
@@ -86,15 +85,21 @@ def _next_halt(play: Play, moving: Moving) -> int:
     return inches[-1]
 
 
-def _within_reach(scene: Scene, movers: Sequence[Element], inches: float) -> tuple[bool, bool]:
+def _within_reach(
+    scene: Scene, movers: Sequence[Element], moving: Moving, inches: float
+) -> tuple[bool, bool]:
     """Whether a move so long might touch an objective, and an enemy. Most do neither."""
     if scene.table.asks_people:
         return True, True
     lead = movers[0]
     reach = max(gap(lead, each) for each in movers) + inches + 2 * CONTACT
     open_ones = (each for each in scene.state.objectives if each.at and each.holder != lead.side)
+    prizes = [at for at in map(spot, open_ones) if math.dist(spot(lead), at) <= reach]
+    # Waypoints are an inch apart at most.
+    passed = [each.at for track in moving.tracks for each in track.waypoints if prizes and each.at]
+    passed += map(spot, movers)
     return (
-        any(math.dist(spot(lead), spot(each)) <= reach for each in open_ones),
+        any(min(map(math.dist, passed, repeat(at))) <= 2 * CONTACT for at in prizes),
         bool(scene.table.near(lead, scene.enemies(lead.side), reach)),
     )
 

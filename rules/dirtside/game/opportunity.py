@@ -1,8 +1,10 @@
 """Opportunity fire, which interrupts an enemy's move and spends the firer's activation."""
 
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 
-from rules.dirtside.arms import longest_reach
+from rules.dirtside.design.spec import Design
 from rules.dirtside.game import activation, shots, volley, willingness
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
@@ -52,11 +54,12 @@ class Watch:
         units = _unspent(state, state.enemy_of(state.units[unit].side))
         self._firers = [element for each in units for element in state.exposed(each.key)]
         if not scene.table.asks_people:
-            spread = max(gap(movers[0], each) for each in movers) + inches + CONTACT
+            lead, designs = movers[0], {each.design for each in movers}
+            spread = max(gap(lead, each) for each in movers) + inches + CONTACT
             self._firers = [
                 firer
-                for firer in scene.table.near(movers[0], self._firers, SENSOR_RANGE + spread)
-                if gap(firer, movers[0]) <= longest_reach(firer.design) + spread
+                for firer in scene.table.near(lead, self._firers, SENSOR_RANGE + spread)
+                if gap(firer, lead) - spread <= _reach_on_any(firer.design, *designs)
             ]
 
     def covers(self, elements: Elements) -> bool:
@@ -66,6 +69,12 @@ class Watch:
         possible = shots.possible_shots(scene, self._firers, targets, opportunity=True)
         units = (scene.state.elements[shot.element].unit for shot, _ in possible)
         return any(not willingness.must_move(scene, unit) for unit in units)
+
+
+@lru_cache(1 << 12)
+def _reach_on_any(firer: Design, *targets: Design) -> float:
+    reach = max(shots.reach_on(firer, target) for target in targets)
+    return reach if reach > 0 else -math.inf
 
 
 def withdraw_if_moot(play: Play, pending: Opportunity) -> bool:

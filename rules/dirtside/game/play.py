@@ -108,7 +108,7 @@ class Still(Scene):
     @cached
     def _aboard(self) -> dict[str, list[Element]]:
         aboard: dict[str, list[Element]] = {}
-        for each in self.state.elements.values():
+        for each in self.state.carried():
             if each.carrier and each.present:
                 aboard.setdefault(each.carrier, []).append(each)
         return aboard

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -71,7 +72,7 @@ def plan_track(
     charging: bool = False,
 ) -> tuple[Track, Course]:
     check_can_move(scene, element)
-    course = Course(element, scene.table.spans(element, route), travel=travel)
+    course = scene.table.course(element, route, travel=travel)
     if element.mobility is Mobility.VTOL and element.mode is Mode.GROUNDED:
         raise Refused("grounded", "DS-6.5", f"{element.name} is on the ground. Take off first.")
     if not course.open:
@@ -128,7 +129,11 @@ def _barred(element: Element, course: Course) -> Refused:
 
 def lay_track(scene: Scene, element: Element, route: Route, course: Course, most: float) -> Track:
     """The waypoints of a route, at each corner and each whole inch."""
-    before = scene.effort(element).spent
+    return _track(element, route, course, scene.effort(element).spent, most)
+
+
+@lru_cache(64)
+def _track(element: Element, route: Route, course: Course, before: float, most: float) -> Track:
     waypoints = [
         Waypoint(
             max(math.ceil(went - TOLERANCE), 1),
@@ -193,7 +198,7 @@ def as_far_as_it_can(
     """The part of a route that the element can afford and the ground allows."""
     if element.at is None or not route.points:
         return route
-    course = Course(element, scene.table.spans(element, route), travel=travel)
+    course = scene.table.course(element, route, travel=travel)
     left = factors_left(scene, element, charging=charging)
     inches = course.reach(left if factors is None else min(left, factors))
     if left == full_move(scene, element) and factors is None:

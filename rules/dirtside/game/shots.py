@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from rules.dirtside import weapons
-from rules.dirtside.arms import ADS, Arms, System, armoury, longest_reach
+from rules.dirtside.arms import ADS, Arms, System, armoury
 from rules.dirtside.design.spec import Design, Vehicle
 from rules.dirtside.equipment import AIRCRAFT, BOATS
 from rules.dirtside.game import morale
@@ -18,7 +18,7 @@ from rules.dirtside.pieces import Element, Posture
 from rules.dirtside.procedures import Attack, Volley
 from rules.engine.decisions import Refused
 from rules.ww2 import fire as period_fire
-from rules.ww2.sights import must_halt
+from rules.ww2.sights import is_primitive, must_halt
 
 _UNABLE = ("out_of_range", "no_sight", "out_of_arc", "weather", "smoke")
 
@@ -131,13 +131,26 @@ def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
     return arms
 
 
-@lru_cache(1 << 14)
-def reach_on(firer: Design, target: Design, moved: bool = False) -> int:
+def reach_on(firer: Design, target: Design) -> int:
     """At best, and -1 if it has nothing for such a target. It saves aiming at most targets."""
-    return max((_reach_of(firer, name, target) for name in _usable(firer, moved)), default=-1)
+    return reaches_of(firer, _usable(firer))[target]
 
 
-@lru_cache(1 << 14)
+class _Reaches(dict[Design, int]):
+    """The best reach of some weapons on each design, worked out when it is first asked for."""
+
+    def __init__(self, firer: Design, names: tuple[str, ...]) -> None:
+        self._firer, self._names = firer, names
+
+    def __missing__(self, target: Design) -> int:
+        reaches = [_reach_of(self._firer, name, target) for name in self._names]
+        reach = self[target] = max(reaches, default=-1)
+        return reach
+
+
+reaches_of = lru_cache(1024)(_Reaches)
+
+
 def _reach_of(firer: Design, weapon: str, target: Design) -> int:
     arms = armoury(firer)[weapon]
     if isinstance(target, Vehicle):
@@ -153,16 +166,21 @@ def _reach_of(firer: Design, weapon: str, target: Design) -> int:
 
 
 @lru_cache(1024)
-def _usable(design: Design, moved: bool) -> tuple[str, ...]:
-    return tuple(name for name, arms in armoury(design).items() if not (moved and must_halt(arms)))
+def _usable(design: Design, moved: bool = False, too_far: bool = False) -> tuple[str, ...]:
+    return tuple(
+        name
+        for name, arms in armoury(design).items()
+        if not ((moved and must_halt(arms)) or (too_far and is_primitive(arms)))
+    )
 
 
-def may_have_a_shot(scene: Scene, firer: Element) -> bool:
-    """False for most of those who cannot fire, before any target is looked at."""
-    effort = scene.effort(firer)
+def usable_arms(scene: Scene, firer: Element) -> tuple[str, ...]:
+    """Leaves out most of what it cannot fire, before any target is looked at."""
+    effort, design = scene.effort(firer), firer.design
     if effort.acted or effort.travelled or firer.systems_down:
-        return False
-    return bool(_usable(firer.design, effort.moved))
+        return ()
+    too_far = bool(effort.spent and design.period) and period_fire.has_gone_too_far(scene, firer)
+    return _usable(design, effort.moved, too_far)
 
 
 def possible_shots(
@@ -174,25 +192,34 @@ def possible_shots(
     opportunity: bool = False,
 ) -> Iterator[tuple[Shot, tuple[Attack, ...]]]:
     """Every legal shot of these firers at these targets."""
+    for firer, arms, suited in lines_of_fire(scene, firers, targets):
+        for target in suited:
+            try:
+                attacks = aim(
+                    scene, firer, arms, target, then_move=then_move, opportunity=opportunity
+                )
+            except Refused:
+                continue
+            yield Shot(firer.key, arms.name, target.key), attacks
+
+
+def lines_of_fire(
+    scene: Scene, firers: Sequence[Element], targets: Sequence[Element]
+) -> Iterator[tuple[Element, Arms, list[Element]]]:
+    """Each weapon that is ready, with the targets in its reach and in sight."""
     table = scene.table
     for firer in firers:
-        origin, design = scene.standpoint(firer), firer.design
-        near = targets if table.asks_people else table.near(origin, targets, longest_reach(design))
-        if not (near and may_have_a_shot(scene, firer)):
+        if not (names := usable_arms(scene, firer)):
             continue
-        moved = scene.effort(firer).moved
-        seen = [
-            target
-            for target in near
-            if (reach := reach_on(design, target.design, moved)) > 0
-            and table.within(origin, target, reach)
-            and table.sees(origin, target)
-        ]
-        for name in _usable(design, moved) if seen else ():
+        origin, design = scene.standpoint(firer), firer.design
+        if not (seen := table.in_sight(origin, targets, reaches_of(design, names))):
+            continue
+        for name in names:
+            reaches = reaches_of(design, (name,))
             suited = [
                 target
                 for target in seen
-                if (reach := _reach_of(design, name, target.design)) > 0
+                if (reach := reaches[target.design]) > 0
                 and (target.airborne or table.asks_people or table.within(origin, target, reach))
             ]
             if not suited:
@@ -202,11 +229,4 @@ def possible_shots(
                 arms = ready_arms(scene, firer, name)
             except Refused:
                 continue
-            for target in suited:
-                try:
-                    attacks = aim(
-                        scene, firer, arms, target, then_move=then_move, opportunity=opportunity
-                    )
-                except Refused:
-                    continue
-                yield Shot(firer.key, name, target.key), attacks
+            yield firer, arms, suited

@@ -88,7 +88,7 @@ def shoot(play: Play, acting: Acting, order: FireAtTerrain) -> None:
     firer = play.state.elements[order.element]
     battering = order.feature in buildings(play.state)
     spend_action(play, acting.unit, [firer], steady=[firer.key] if arms.gun else [])
-    period_fire.hold_steady(play, firer, arms, then_move=False)
+    period_fire.hold_steady(play, [(firer, arms)], then_move=False)
     period_fire.expend(play, firer, arms)
     if aiming.spends_ammunition(arms):
         play.emit(AmmunitionUsed((firer.key,)))

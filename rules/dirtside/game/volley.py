@@ -44,9 +44,8 @@ def fire(play: Play, acting: Acting, order: Fire) -> None:
     firers = [state.elements[attack.firer] for attack in volley.attacks]
     moving_on = order.then_move or state.units[acting.unit].confidence is Confidence.ROUTED
     spend_action(play, acting.unit, firers, steady=() if moving_on else aimed)
-    for firer, attack in zip(firers, volley.attacks, strict=True):
-        if firer.design.period:
-            period_fire.hold_steady(play, firer, _arms(state, attack), then_move=moving_on)
+    fired = ((state.elements[attack.firer], _arms(state, attack)) for attack in volley.attacks)
+    period_fire.hold_steady(play, fired, then_move=moving_on)
     play.note(acting.unit, fired=True)
     raiders = (
         (craft, {state.elements[a.target].unit for a in volley.attacks if a.firer == craft.key})

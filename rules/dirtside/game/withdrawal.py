@@ -11,7 +11,6 @@ from rules.dirtside.game.play import Play
 from rules.dirtside.orders import End, Route
 from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Acting, Effort, Moving
-from rules.dirtside.table.pricing import Course
 from rules.engine.troops import Confidence
 
 
@@ -30,7 +29,7 @@ def end_activation(play: Play, acting: Acting, _order: End) -> None:
         element = play.state.elements[way.element]
         if (left := routes.factors_left(play, element)) and _under_way(play, element):
             route = routes.as_far_as_it_can(play, element, way)
-            course = Course(element, play.table.spans(element, route))
+            course = play.table.course(element, route)
             tracks.append(routes.lay_track(play, element, route, course, left))
     play.note(acting.unit, unwatched=False)
     marching.march(play, Moving(acting.unit, tuple(tracks), forced=True, charging=frenzied))
@@ -75,7 +74,7 @@ def _ways_to_enemy(play: Play, acting: Acting) -> list[Route]:
 
 
 def _ways_to_cover(play: Play, acting: Acting) -> list[Route]:
-    dug = [each for each in works.usable(play, acting.unit) if not each.rubble]
+    dug = works.usable(play, acting.unit, [each for each in play.state.works if not each.rubble])
     caught_out = willingness.in_the_open(play, acting.unit)
     ways = play.table.ways_to_cover(caught_out, dug, play.enemies(acting.side))
     # With no cover behind it, an element falls back toward its baseline, and stops there.

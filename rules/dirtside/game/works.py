@@ -7,10 +7,10 @@ from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.pieces import Element, Works
 
 
-def usable(scene: Scene, unit: str) -> list[Works]:
+def usable(scene: Scene, unit: str, works: Sequence[Works]) -> list[Works]:
     """Those in plain sight. A position holds one unit at a time; rubble holds any infantry."""
     state, table = scene.state, scene.table.assuming()
-    seen = [each for each in state.works if each.dug_for is None or state.units[each.dug_for].known]
+    seen = [each for each in works if each.dug_for is None or state.units[each.dug_for].known]
     holders = [e for e in state.in_view() if e.dug_in and e.unit != unit] if seen else []
     return [each for each in seen if each.rubble or not table.on_works(holders, [each])]
 
@@ -18,9 +18,11 @@ def usable(scene: Scene, unit: str) -> list[Works]:
 def occupy(play: Play, unit: str, elements: Sequence[Element]) -> None:
     """A position serves whoever stops in it."""
     grounded = [element for element in elements if not element.airborne]
-    if not (play.table.asks_people or play.table.on_works(grounded, play.state.works)):
+    table, works = play.table, play.state.works
+    if not (table.asks_people or table.on_works(grounded, works)):
         return
-    free = usable(play, unit) if grounded else []
+    reached = works if table.asks_people else [w for w in works if table.on_works(grounded, [w])]
+    free = usable(play, unit, reached) if grounded else []
     if not any(element.team for element in grounded):
         free = [each for each in free if not each.rubble]
     if not any(not each.rubble for each in free):

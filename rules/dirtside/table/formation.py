@@ -33,16 +33,23 @@ def _stretch(standing: Standing) -> float:
     """The excess of the tightest chain through them all, by Prim's method."""
     if len(standing) < 2:
         return 0
-    (element, at), *rest = standing
-    loose = [(math.inf, other, spot) for other, spot in rest]
-    total = 0.0
-    while loose:
-        loose = [
-            (min(excess, math.dist(at, spot) - integrity_gap(element, other)), other, spot)
-            for excess, other, spot in loose
-        ]
-        excess, element, at = loose.pop(min(range(len(loose)), key=lambda n: loose[n][0]))
-        total += excess if excess > SLACK else 0
+    chain, loose, total = [standing[0]], standing[1:], 0.0
+    for count, (element, at) in enumerate(chain, 1):  # which grows as it is read
+        apart: list[tuple[Element, Point]] = []
+        for other in loose:
+            inches = math.dist(at, other[1])
+            linked = inches <= TEAM_GAP or inches - integrity_gap(element, other[0]) <= SLACK
+            (chain if linked else apart).append(other)
+        if not (loose := apart):
+            break
+        if count == len(chain):
+            excess, nearest = min(
+                (math.dist(end, spot) - integrity_gap(last, other), n)
+                for last, end in chain
+                for n, (other, spot) in enumerate(apart)
+            )
+            chain.append(apart.pop(nearest))
+            total += excess
     return total
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 
 import shapely
@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from rules.dirtside.conditions import Weather
 from rules.dirtside.mobility import HIGH_GROUND, WOODS
 from rules.dirtside.scars import BRIDGE_SPAN, CRATER_RADIUS, FALLOUT_RADIUS, RUBBLE_RADIUS, Scars
+from rules.dirtside.table.obstacles import CACHED, Obstacle, Obstacles, Vantage
 from rules.dirtside.table.outline import Index, Outline, Rim, polygons
 from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import LINEAR, Battlefield, Feature, Terrain
@@ -20,8 +21,6 @@ from rules.engine.geometry import SLACK, Point, between, centre, offset, rounded
 CONTACT = 1.0
 EDGE_DEPTH = 1.0
 LINE_WIDTH = 1.0
-NEAR_END = 1e-4  # as a share of a line
-CACHED = 1 << 13
 UNSCARRED = Scars()
 
 
@@ -57,9 +56,9 @@ class Screen:
     ) -> None:
         core = shape.buffer(-EDGE_DEPTH - SLACK) if edged else shapely.Polygon()
         self.shape, self.edged = shape, edged
-        self.whole, self.core = Outline(shape), Outline(core)
-        self.tops = _tops(shape, self.whole, levels)
-        self.core_tops = _tops(core, self.core, levels)
+        whole, self.core = Outline(shape), Outline(core)
+        tops = _tops(shape, whole, levels)
+        self.obstacle = Obstacle(whole, 1, tops[-1][1], tops, _tops(core, self.core, levels))
 
 
 def _tops(
@@ -67,24 +66,6 @@ def _tops(
 ) -> list[tuple[Outline, int]]:
     pieces = ((n, shape.intersection(hill)) for n, hill in levels.items() if hill.intersects(shape))
     return [(outline, 1), *((Outline(piece), n + 1) for n, piece in pieces if piece.area > 0)]
-
-
-Obstacle = tuple[Outline, tuple[int, Screen | None]]  # with its top, and no screen for a hill
-
-
-def _blocks(obstacle: Obstacle, line: tuple[Point, float, Point, float], aim: Point | None) -> bool:
-    (outline, (top, screen)), (start, start_height, end, end_height) = obstacle, line
-    if (top <= start_height and top <= end_height) or not (parts := outline.crossings(start, end)):
-        return False
-    # Most lines pass right through, and most woods stand on level ground.
-    through = aim is None and parts[0][0] > NEAR_END and parts[-1][1] < 1 - NEAR_END
-    if screen is None or (through and top == 1):
-        climb = end_height - start_height
-        return start_height + climb * (parts[0][0] if climb > 0 else parts[-1][1]) < top - SLACK
-    if aim and outline.holds(aim):
-        return False
-    own = outline.holds(start) or outline.holds(end)
-    return rises_above(screen.core_tops if own else screen.tops, *line)
 
 
 def _shape(feature: Feature) -> BaseGeometry:
@@ -120,13 +101,12 @@ class Ground:
         ]
         heights = [(outline, f.level) for f, outline in outlines if f.terrain in HIGH_GROUND]
         self._hills = Index(heights)
-        self._obstacles: Index[tuple[int, Screen | None]] = Index(
+        self._obstacles = Obstacles(
             [
-                *((outline, (level, None)) for outline, level in heights),
-                *((each.whole, (each.tops[-1][1], each)) for each in self.screens),
+                *(Obstacle(outline, level, level) for outline, level in heights),
+                *(each.obstacle for each in self.screens),
             ]
         )
-        self._last_in_the_way: Obstacle | None = None
         self._crests = Rim(levels.values(), CONTACT + SLACK)
         self._walls = Rim([self._union({Terrain.BUILDING})], CONTACT + SLACK)
         shore = self._union({Terrain.OPEN_WATER}).buffer(CONTACT, join_style="mitre")
@@ -142,7 +122,7 @@ class Ground:
         self.patch_at = lru_cache(CACHED)(self._patch_at)
         self.level_at = lru_cache(CACHED)(self._level_at)
         self.spans = lru_cache(CACHED)(self._spans)
-        self.clear = lru_cache(CACHED)(self._clear)
+        self.vantage = lru_cache(CACHED)(partial(Vantage, self._obstacles))
         self.crest_by = lru_cache(CACHED)(self._crests.nearest)
         self.shelter_at = lru_cache(CACHED)(self._shelter_at)
         self.nearest_point = lru_cache(CACHED)(self._nearest_point)
@@ -217,28 +197,6 @@ class Ground:
             at = to
         return tuple(spans)
 
-    def _clear(
-        self,
-        start: Point,
-        start_height: float,
-        end: Point,
-        end_height: float,
-        aim: Point | None = None,
-    ) -> bool:
-        """Nothing higher lies between, except the edge of a wood or town that an end is in.
-
-        The wood or town that holds `aim` is itself the target, so it blocks nothing.
-        """
-        # Lines come in bundles between two units, so what stopped one will likely stop the next.
-        line, suspect = (start, start_height, end, end_height), self._last_in_the_way
-        if suspect and _blocks(suspect, line, aim):
-            return False
-        for obstacle in self._obstacles.along(start, end):
-            if obstacle is not suspect and _blocks(obstacle, line, aim):
-                self._last_in_the_way = obstacle
-                return False
-        return True
-
     def _shelter_at(self, point: Point) -> Shelter:
         terrains = self.patch_at(point).terrains
         if Terrain.URBAN in terrains:
@@ -272,22 +230,6 @@ def _merged(*patches: Patch) -> Patch:
         closed=any(patch.closed for patch in patches),
         heart=next((patch.heart for patch in patches if patch.heart), None),
     )
-
-
-def rises_above(
-    obstacles: Iterable[tuple[Outline, int]],
-    start: Point,
-    start_height: float,
-    end: Point,
-    end_height: float,
-) -> bool:
-    """Whether any (outline, top) stands higher than the line where the line crosses it."""
-    climb = end_height - start_height
-    for outline, top in obstacles:
-        for enter, leave in outline.crossings(start, end):
-            if start_height + climb * (enter if climb > 0 else leave) < top - SLACK:
-                return True
-    return False
 
 
 def _disc(at: Point, radius: float) -> BaseGeometry:

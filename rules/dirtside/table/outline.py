@@ -15,6 +15,7 @@ from typing import Generic, TypeVar
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from rules.engine.caching import cached
 from rules.engine.geometry import Point, distance_to_segment, nearest_on_segment
 
 # Shorter crossings are a line grazing a corner, or rounding error.
@@ -31,6 +32,7 @@ def polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
 
 class Outline:
     def __init__(self, shape: BaseGeometry) -> None:
+        self._shape = shape
         # A boundary belongs to its area on every side, so it is grown by a hair.
         shape = shape.buffer(GRAZE / 10, join_style="mitre")
         rings = shapely.get_rings(shapely.get_parts(shape))
@@ -42,6 +44,12 @@ class Outline:
         middle = (self.west + self.east) / 2, (self.north + self.south) / 2
         radius = max((math.dist(middle, edge[:2]) for edge in self.edges), default=0)
         self.extent = *middle, radius, self.east - middle[0], self.south - middle[1]
+
+    @cached
+    def corners(self) -> list[list[float]]:
+        """The outermost points of one solid part."""
+        parts = polygons(self._shape)
+        return shapely.get_coordinates(parts[0].convex_hull).tolist()[1:] if parts else []
 
     def holds(self, point: Point) -> bool:
         x, y = point

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from rules.dirtside.design.spec import Design
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element, HiddenMarker, Objective, Works
 from rules.dirtside.procedures import Zone
-from rules.dirtside.table.ground import Span
+from rules.dirtside.table.pricing import Course
 from rules.dirtside.weapons import Shelter
 from rules.engine.battlefield import Edge, Terrain
 from rules.engine.geometry import Point
 
 Elements = Sequence[Element]
+Reaches = Mapping[Design, int]  # -1 for a design that is out of reach at any range
 Paths = Mapping[str, Sequence[Point]]
 
 
@@ -22,6 +24,9 @@ class Table(Protocol):
     # Range and sight
 
     def sees(self, viewer: Element, target: Element) -> bool: ...
+
+    def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
+        """Those that it `sees`, and that are `within` the reach given for their design."""
 
     def inside(self, element: Element) -> bool:
         """Deeper in a wood or town than its edge."""
@@ -56,7 +61,7 @@ class Table(Protocol):
 
     # Moves
 
-    def spans(self, element: Element, route: Route) -> list[Span]:
+    def course(self, element: Element, route: Route, *, travel: bool = False) -> Course:
         """The ground that a route crosses. Raises Refused if it cannot be measured."""
 
     def at_edge(self, element: Element, edge: Edge) -> bool: ...

@@ -12,7 +12,8 @@ from msgspec import Struct
 from rules.dirtside.pieces import Element, HiddenMarker, Mode, Objective, Viewpoint, Works
 from rules.dirtside.procedures import Zone
 from rules.dirtside.scars import Cloud
-from rules.dirtside.table.ground import CACHED, Ground, rises_above
+from rules.dirtside.table.ground import Ground
+from rules.dirtside.table.obstacles import CACHED, Vantage, rises_above
 from rules.dirtside.table.outline import Outline
 from rules.dirtside.weapons import SENSOR_RANGE
 from rules.engine.geometry import SLACK, Point, offset
@@ -35,9 +36,10 @@ def _cloud(at: Point, downwind: float, inches: float) -> Outline:
     return Outline(line.buffer(CLOUD_WIDTH / 2, cap_style="flat"))
 
 
-class _Eye(Struct, frozen=True, gc=False):
+class _Eye(Struct, frozen=True):
     at: Point
     height: float
+    vantage: Vantage
     inside: bool = False
     high: bool = False
 
@@ -61,6 +63,17 @@ class Sight:
             murky = self._limit < SENSOR_RANGE and not self._in_range(one.at, other.at)
             return not murky and self._under_the_sky(one) and self._under_the_sky(other)
         return not (one.inside or other.inside) and self._clear(one, other.at, other.height)
+
+    def seen_by(self, viewer: Element, targets: Sequence[Element]) -> list[Element]:
+        """As `joins` for each of them, but quick for the many that lie in one shadow."""
+        own, eye_at, joins = viewer.viewpoint, self._eye, self.joins
+        shades = eye_at(own).vantage.shades
+        return [
+            target
+            for target in targets
+            if not shades((eye := eye_at(target.viewpoint)).at, eye.height)
+            and joins(own, target.viewpoint)
+        ]
 
     def of_sky(self, element: Element) -> bool:
         """It can see high aircraft, and they can see it."""
@@ -90,12 +103,14 @@ class Sight:
 
     def _eye_at(self, viewpoint: Viewpoint) -> _Eye:
         at, mode, popped_up = cast("tuple[Point, Mode, bool]", viewpoint)
-        level = self._ground.level_at(at)
+        height, inside = self._ground.level_at(at) + EYE_HEIGHT, False
         if mode is Mode.GROUNDED:
-            return _Eye(at, level + EYE_HEIGHT, self._ground.patch_at(at).inside)
-        return _Eye(
-            at, level + (POP_UP_HEIGHT if popped_up else LOW_FLIGHT), high=mode is Mode.HIGH
-        )
+            inside = self._ground.patch_at(at).inside
+        elif mode is Mode.HIGH:
+            height = math.inf
+        else:
+            height += (POP_UP_HEIGHT if popped_up else LOW_FLIGHT) - EYE_HEIGHT
+        return _Eye(at, height, self._ground.vantage(at, height), inside, mode is Mode.HIGH)
 
     def _under_the_sky(self, eye: _Eye) -> bool:
         return eye.high or not (eye.inside or self._smoked(eye.at))
@@ -107,14 +122,11 @@ class Sight:
         return math.dist(first, second) <= self._limit + SLACK
 
     def _clear(self, eye: _Eye, at: Point, height: float, *, aiming: bool = False) -> bool:
-        start = eye.at
-        if math.dist(start, at) > self._limit + SLACK:
+        if math.dist(eye.at, at) > self._limit + SLACK:
             return False
-        # Always traced the same way round, so that sight is mutual even along a corner.
-        line = (start, eye.height, at, height) if start < at else (at, height, start, eye.height)
-        if not self._ground.clear(*line, at if aiming else None):
+        if not eye.vantage.clear_to(at, height, aiming=aiming):
             return False
-        return not (self._clouds and rises_above(self._clouds, *line))
+        return not (self._clouds and rises_above(self._clouds, *eye.vantage.line_to(at, height)))
 
 
 @lru_cache(maxsize=4)

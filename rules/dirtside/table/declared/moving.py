@@ -6,6 +6,7 @@ from rules.dirtside.orders import Route, Stretch
 from rules.dirtside.pieces import Element, Works
 from rules.dirtside.table.declared.base import Asking
 from rules.dirtside.table.ground import Patch, Span
+from rules.dirtside.table.pricing import Course
 from rules.dirtside.table.protocol import Elements
 from rules.engine.battlefield import Edge, Terrain
 from rules.engine.decisions import Refused
@@ -13,11 +14,12 @@ from rules.engine.geometry import Point
 
 
 class DeclaredMoving(Asking):
-    def spans(self, element: Element, route: Route) -> list[Span]:
+    def course(self, element: Element, route: Route, *, travel: bool = False) -> Course:
         if route.points:
             message = "This table is a real one: give the terrain and length of each stretch."
             raise Refused("not_mapped", "DS-6.1", message)
-        return [Span(self._patch(stretch), stretch.inches) for stretch in route.stretches]
+        spans = [Span(self._patch(stretch), stretch.inches) for stretch in route.stretches]
+        return Course(element, spans, travel=travel)
 
     def _patch(self, stretch: Stretch) -> Patch:
         bears = max((bridge.bears for bridge in self._state.scars.bridges), default=0)

@@ -10,7 +10,7 @@ from rules.dirtside.pieces import Element, HiddenMarker, Works
 from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.mapped.base import MappedGround, gap
 from rules.dirtside.table.pricing import TOLERANCE
-from rules.dirtside.table.protocol import Elements
+from rules.dirtside.table.protocol import Elements, Reaches
 from rules.dirtside.table.sight import spot
 from rules.dirtside.weapons import Shelter
 from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
@@ -19,6 +19,11 @@ from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
 class MappedMeasuring(MappedGround):
     def sees(self, viewer: Element, target: Element) -> bool:
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
+
+    def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
+        at = spot(viewer)
+        near = [e for e in targets if math.dist(at, spot(e)) <= reaches[e.design] + SLACK]
+        return self.sight.seen_by(viewer, near) if near else near
 
     def inside(self, element: Element) -> bool:
         return self.sight.inside(element)
@@ -77,14 +82,17 @@ class MappedMeasuring(MappedGround):
         return angle_between(bearing(at, crest), bearing(crest, spot(firer))) < HALF_ROUND / 2
 
     def on_works(self, elements: Elements, works: Sequence[Works]) -> list[Element]:
-        held = {
-            element.key
-            for each in works
-            for element in elements
-            if math.dist(spot(element), spot(each)) <= each.radius + SLACK
-            and (element.team or not each.rubble)
-        }
-        return [element for element in elements if element.key in held]
+        if not works:
+            return []
+        return [element for element in elements if _is_on(element, works)]
+
+
+def _is_on(element: Element, works: Sequence[Works]) -> bool:
+    at = spot(element)
+    for each in works:
+        if math.dist(at, spot(each)) <= each.radius + SLACK and (element.team or not each.rubble):
+            return True
+    return False
 
 
 def _off_bow(element: Element, at: Point) -> float:

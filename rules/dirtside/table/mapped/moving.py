@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.dirtside.mobility import WOODS
 from rules.dirtside.orders import Route
 from rules.dirtside.pieces import Element, Works
 from rules.dirtside.table import formation, retreat
-from rules.dirtside.table.ground import Span
+from rules.dirtside.table.ground import Ground, Span
 from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.mapped.measuring import MappedMeasuring
-from rules.dirtside.table.pricing import TOLERANCE
+from rules.dirtside.table.pricing import TOLERANCE, Course
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.table.sight import spot
 from rules.dirtside.weapons import Shelter
@@ -23,21 +23,27 @@ from rules.engine.geometry import SLACK, Point, rounded
 ASSAULT_REACH = 2
 
 
+@lru_cache(256)
+def _course(ground: Ground, element: Element, points: tuple[Point, ...], travel: bool) -> Course:
+    """Kept, since a route is priced when it is planned, when it is checked, and when it is made."""
+    spans: list[Span] = []
+    at = spot(element)
+    for point in map(rounded, points):
+        if not ground.battlefield.holds(point):
+            message = f"{element.name} would go off the table. Only its baseline leads off it."
+            raise Refused("off_the_table", "DS-6.1", message)
+        spans += ground.spans(at, point)
+        at = point
+    return Course(element, spans, travel=travel)
+
+
 class MappedMoving(MappedMeasuring):
-    def spans(self, element: Element, route: Route) -> list[Span]:
+    def course(self, element: Element, route: Route, *, travel: bool = False) -> Course:
         if route.stretches:
             raise Refused(
                 "not_declared", "DS-6.1", "This table is mapped: give the route's points."
             )
-        spans: list[Span] = []
-        at = spot(element)
-        for point in map(rounded, route.points):
-            if not self.battlefield.holds(point):
-                message = f"{element.name} would go off the table. Only its baseline leads off it."
-                raise Refused("off_the_table", "DS-6.1", message)
-            spans += self.ground.spans(at, point)
-            at = point
-        return spans
+        return _course(self.ground, element, route.points, travel)
 
     def at_edge(self, element: Element, edge: Edge) -> bool:
         return self.battlefield.from_edge(spot(element), edge) <= TOLERANCE
