@@ -16,7 +16,7 @@ from rules.engine.dice import Die
 from rules.engine.geometry import Point
 from rules.engine.troops import Quality
 from rules.ww2 import shells, signals, tables
-from rules.ww2.spec import CannonType
+from rules.ww2.spec import Cannon, CannonType
 
 ACCURACY_DIE = {Quality.GREEN: Die.D12, Quality.REGULAR: Die.D10, Quality.VETERAN: Die.D8}
 SAME_AIM = 2  # inches
@@ -26,7 +26,11 @@ AIM = "the aim point"
 def zone(
     scene: Scene, guns: Sequence[Element], at: Point | None, axis: float, sheaf: Sheaf
 ) -> Zone:
-    """Its templates touch, in a row. Raises Refused for an aim beyond mortars or rockets."""
+    return row_of_templates(shells.pieces_of(guns), blast_at(scene, guns, at), at, axis, sheaf)
+
+
+def blast_at(scene: Scene, guns: Sequence[Element], at: Point | None) -> float:
+    """How wide each template is. Raises Refused for an aim beyond mortars or rockets."""
     pieces = shells.pieces_of(guns)
 
     def within(inches: int) -> bool:
@@ -38,7 +42,12 @@ def zone(
         raise Refused("out_of_range", "WW-20", message)
     racks = (each for each in pieces if each.type is CannonType.UR)
     long_range = any(not within(tables.ranges(each)[1]) for each in racks)
-    across = min(shells.blast(each, long_range=long_range) for each in pieces)
+    return min(shells.blast(each, long_range=long_range) for each in pieces)
+
+
+def row_of_templates(
+    pieces: Sequence[Cannon], across: float, at: Point | None, axis: float, sheaf: Sheaf
+) -> Zone:
     templates = shells.templates(pieces, converged=sheaf is Sheaf.CONVERGED)
     return Zone(at, axis, across * (templates - 1), across / 2)
 

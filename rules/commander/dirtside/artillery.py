@@ -25,6 +25,7 @@ from rules.dirtside.orders import CallFire, CounterBattery, LayLine, Order, Plot
 from rules.dirtside.pieces import Element, Place, Unit
 from rules.dirtside.procedures import Acting, Mission, Zone
 from rules.dirtside.table.sight import spot
+from rules.engine.caching import cached
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, bearing, centre
@@ -173,8 +174,12 @@ class _Battery:
         self.calibre = (self.guns and batteries.calibre(self.guns[0])) or Artillery.LIGHT
         self.shells, self.drift = _shells(sit, unit), DRIFT if self.pieces else _drift(sit, unit)
         self.price = price_of(sit, PERIOD_MARKER_WORTH if self.pieces else MARKER_WORTH)
-        # Harassing fire is free, but shows the guns to a radar for little gain.
-        self.harasses = not (_is_hunted(sit) and (self.shells or unit.missions_from_spot))
+        self._sit, self._unit = sit, unit
+
+    @cached
+    def harasses(self) -> bool:
+        """Harassing fire is free, but shows the guns to a radar for little gain."""
+        return not ((self.shells or self._unit.missions_from_spot) and _is_hunted(self._sit))
 
 
 @remembered
@@ -190,13 +195,14 @@ def _best_mission(
     guns, pieces, price, drift = battery.guns, battery.pieces, battery.price, battery.drift
     line = bearing(centre(map(spot, guns)), at) if key in sit.army else sit.role.baseline.inward
     missions: list[tuple[float, Munition | None, Sheaf]] = []
+    try:
+        across = laying.blast_at(sit, guns, at) if pieces else 0
+    except Refused:
+        return None
     for sheaf in Sheaf if len(guns) > 1 else (Sheaf.CONVERGED, Sheaf.ALONG):
         axis = line + 90 * (sheaf is Sheaf.ACROSS)
         if pieces:
-            try:
-                zone = laying.zone(sit, guns, at, axis, sheaf)
-            except Refused:
-                return None
+            zone = laying.row_of_templates(pieces, across, at, axis, sheaf)
         else:
             zone = Zone(at, axis, batteries.sheaf_length(sheaf, len(guns)))
         for munition, sheaves in _SPECIAL_SHEAVES.items():
@@ -212,9 +218,9 @@ def _best_mission(
             promise = _promise(sit, battery, munition, sheaf, caught)
             promise *= ON_THE_MARK if drift else 1
             missions += [(promise, munition, sheaf)] if promise > price else []
-        if battery.harasses and sheaf is not Sheaf.CONVERGED:
+        if sheaf is not Sheaf.CONVERGED:
             promise = _promise(sit, battery, None, sheaf, caught)
-            missions += [(promise, None, sheaf)] if promise > 0 else []
+            missions += [(promise, None, sheaf)] if promise > 0 and battery.harasses else []
     return max(missions, key=lambda mission: mission[0], default=None)
 
 

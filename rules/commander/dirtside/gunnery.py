@@ -191,7 +191,7 @@ def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:
             continue
         holding = tasks[unit.key].settled(body)
         needed = body.worth * (WORTH_A_SHOT if holding else WORTH_STOPPING_FOR)
-        if at_best(sit, body.standing, movers) > needed:
+        if holding or at_best(sit, body.standing, movers) > needed:
             salvo = best_salvo(sit, body.standing, movers, interrupting=True)
             volleys += [salvo] * (salvo.worth > needed)
         close = any(math.dist(body.at, spot(mover)) <= AMBUSH_RANGE for mover in movers)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 
 import shapely
@@ -125,6 +125,7 @@ class Ground:
         self.vantage = lru_cache(CACHED)(partial(Vantage, self._obstacles))
         self.crest_by = lru_cache(CACHED)(self._crests.nearest)
         self.shelter_at = lru_cache(CACHED)(self._shelter_at)
+        self._inner = cache(self._just_inside)
         self.nearest_point = lru_cache(CACHED)(self._nearest_point)
 
     def _scarred(self, scars: Scars) -> Iterator[tuple[BaseGeometry, Patch]]:
@@ -145,12 +146,13 @@ class Ground:
 
     def _nearest_point(self, feature: int, to: Point) -> Point:
         """Of a feature: just inside it, so that it does not screen itself."""
+        x, y = shapely.shortest_line(self._inner(feature), shapely.Point(to)).coords[0]
+        return rounded((x, y))
+
+    def _just_inside(self, feature: int) -> BaseGeometry:
         shape = self._shapes[feature][1]
         inner = shape.buffer(-EDGE_DEPTH / 20)
-        x, y = shapely.shortest_line(shape if inner.is_empty else inner, shapely.Point(to)).coords[
-            0
-        ]
-        return rounded((x, y))
+        return shape if inner.is_empty else inner
 
     def road_bridge_by(self, point: Point) -> Point | None:
         water = self._union({Terrain.RIVER, Terrain.OPEN_WATER})
