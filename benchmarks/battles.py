@@ -10,8 +10,9 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from multiprocessing import get_context
-from statistics import median
+from statistics import mean, median
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ SECONDS, MEGABYTES = 1, 150
 TIMES_AS_LONG = 25
 RUNS, RUNS_SECONDS = 100, 15
 PACED = ("battalion-clash", "base-seven-clash", "ww2-bocage", "ww2-meets-future")
+PACED_BATTLES = 100  # one battle can take three times as long as another
 
 
 def widened(setup: Setup, copies: int) -> Setup:
@@ -94,13 +96,18 @@ def each_element(scenario: str, seed: int) -> tuple[float, float]:
 
 def rulesets_keep_pace(battles: int) -> bool:
     """No ruleset may take longer for each element than Dirtside II, which comes first."""
+    # The scenarios take turns, so that a slow spell of the machine falls on all alike.
+    seeds, scenarios = zip(*product(range(battles), PACED), strict=True)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        timed = list(pool.map(each_element, scenarios, seeds))
     paces = []
-    for scenario in PACED:
-        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            timed = pool.map(each_element, [scenario] * battles, range(battles))
-            whole, turn = map(median, zip(*timed, strict=True))
-        paces.append(whole)
-        print(f"{scenario}: {whole:.1f} ms an element ({paces[0]:.1f} ms), {turn:.2f} ms a turn")
+    for place, scenario in enumerate(PACED):
+        wholes, turns = zip(*timed[place :: len(PACED)], strict=True)
+        paces.append(median(wholes))
+        print(
+            f"{scenario}: {paces[-1]:.2f} ms an element ({paces[0]:.2f} ms), "
+            f"{mean(wholes):.2f} ms on average, {median(turns):.2f} ms a turn"
+        )
     return max(paces) == paces[0]
 
 
@@ -117,7 +124,7 @@ def many_raids() -> tuple[float, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="fewer battles for each median")
-    small, large = (5, 1) if parser.parse_args().quick else (15, 3)
+    small, large, paced = (5, 1, 5) if parser.parse_args().quick else (15, 3, PACED_BATTLES)
     seconds, peak = from_cold(1, small)
     print(f"battalion-clash: {seconds:.2f} s and {peak:.0f} MB ({SECONDS} s, {MEGABYTES} MB)")
     tenfold, most = from_cold(10, large)
@@ -128,7 +135,7 @@ def main() -> int:
     print(
         f"{RUNS} runs of border-raid: {clock:.1f} s, {busy:.1f} s of processor ({RUNS_SECONDS} s)"
     )
-    keep_pace = rulesets_keep_pace(small)
+    keep_pace = rulesets_keep_pace(paced)
     within = keep_pace and seconds <= SECONDS and peak <= MEGABYTES and times <= TIMES_AS_LONG
     return int(not (within and clock <= RUNS_SECONDS))
 

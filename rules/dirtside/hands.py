@@ -18,25 +18,16 @@ class Pot:
         self.size, self._mix = sum(mix.values()), mix
         self._compared = cache(self._compare)
         self._totals = cache(self._add_up)
-        self._specials = cache(self._sort_specials)
+        self.specials = cache(self._sort_specials)
 
-    def kinds_of_hand(self, draw: Draw) -> Iterator[tuple[float | None, Specials, int]]:
-        """A total (none, with no numbered chit), the special chits, and the ways to draw it."""
+    def kinds_of_hand(self, draw: Draw) -> Iterator[tuple[float | None, int, int]]:
+        """A total (none, with no numbered chit), how many are special, and its ways."""
         mark = draw.resistance
-        compared: dict[Specials, list[int]] = {}
         for numbered in range(1, draw.count + 1):
-            under, level, over = self._compared(draw.validity, numbered, mark)
-            for specials, ways in self._specials(draw.count - numbered):
-                sums = compared.setdefault(specials, [0, 0, 0])
-                sums[0] += ways * under
-                sums[1] += ways * level
-                sums[2] += ways * over
-        for specials, sums in compared.items():
-            for total, ways in enumerate(sums, start=mark - 1):
+            for total, ways in enumerate(self._compared(draw.validity, numbered, mark), mark - 1):
                 if ways:
-                    yield total, specials, ways
-        for specials, ways in self._specials(draw.count):
-            yield None, specials, ways
+                    yield total, draw.count - numbered, ways
+        yield None, draw.count, 1
 
     def _compare(self, validity: Validity, count: int, mark: int) -> tuple[int, int, int]:
         """The ways for so many numbered chits to total less than the mark, just that, and more."""

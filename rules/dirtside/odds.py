@@ -13,7 +13,7 @@ from rules.dirtside import weapons
 from rules.dirtside.chits import ALL, STANDARD_POT, Against, Draw, harm_of
 from rules.dirtside.design.spec import Gun
 from rules.dirtside.equipment import Artillery, Coating, Grade, Missile, Munition
-from rules.dirtside.hands import pot_of
+from rules.dirtside.hands import Pot, pot_of
 from rules.dirtside.hit import Cover, beats, gun_aim, gun_defence, missile_defence
 from rules.dirtside.nerve import levels_lost
 from rules.engine.decisions import Refused
@@ -163,15 +163,18 @@ def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.
     # Once the chits are totalled, neither their number nor their colours matter.
     read_as, outcomes = structs.replace(draw, count=0, validity=ALL), [0] * 5
     for total, specials, ways in chits.kinds_of_hand(draw):
-        for outcome in _outcomes(read_as, total, specials):
-            outcomes[outcome] += ways
+        for outcome, more in _outcomes(chits, read_as, total, specials):
+            outcomes[outcome] += ways * more
     hands = comb(chits.size, draw.count)
     return Odds(CERTAIN, *(Fraction(ways, hands) if ways else NEVER for ways in outcomes))
 
 
 @lru_cache(maxsize=1 << 13)
-def _outcomes(draw: Draw, total: float | None, specials: frozenset[str]) -> list[int]:
-    """Which befall the target and the firer, by their places in `Odds` after the hit."""
-    harm = harm_of(draw, total, specials)
-    found = harm.killed, harm.damaged, harm.immobilised, harm.systems_down, harm.firer_down
-    return [place for place, befalls in enumerate(found) if befalls]
+def _outcomes(pot: Pot, draw: Draw, total: float | None, specials: int) -> list[tuple[int, int]]:
+    """The ways for so many special chits to go with a total, for each of the `Odds` after a hit."""
+    outcomes = [0] * 5
+    for found, ways in pot.specials(specials):
+        harm = harm_of(draw, total, found)
+        befall = harm.killed, harm.damaged, harm.immobilised, harm.systems_down, harm.firer_down
+        outcomes = [before + ways * each for before, each in zip(outcomes, befall, strict=True)]
+    return [(outcome, ways) for outcome, ways in enumerate(outcomes) if ways]

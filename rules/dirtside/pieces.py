@@ -117,6 +117,10 @@ class Element(Struct, frozen=True, omit_defaults=True, dict=True, cache_hash=Tru
         return vehicle is not None and vehicle.mobility is Mobility.STATIC and not vehicle.towed
 
     @cached
+    def unmissable(self) -> bool:
+        return self.fortification or bool(self.vehicle and self.vehicle.modules)
+
+    @cached
     def engineer(self) -> bool:
         design = self.design
         if isinstance(design, Team):

@@ -31,7 +31,7 @@ def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bo
     effort = scene.effort(firer)
     if not (then_move or effort.moved or effort.spent):
         return False
-    full, then_move = full_move(scene, firer), then_move and firer.mobile and not effort.moved
+    then_move = then_move and firer.mobile and not effort.moved
     if sights.must_halt(arms) and (effort.moved or then_move):
         why = "is in a casemate" if arms.casemate else f"has {arms.sights} sights"
         message = f"The {arms.name} of {firer.name} {why}. It fires only if it does not move."
@@ -39,7 +39,7 @@ def is_hasty(scene: Scene, firer: Element, arms: Arms, *, then_move: bool) -> bo
     if has_gone_too_far(scene, firer):
         message = f"{firer.name} has moved over half its move, too far for very basic sights."
         raise Refused("on_the_move", "WW-2", f"{message} Fire next turn.")
-    return then_move or effort.spent > full * sights.FREE_SHARE + TOLERANCE
+    return then_move or effort.spent > full_move(scene, firer) * sights.FREE_SHARE + TOLERANCE
 
 
 def has_gone_too_far(scene: Scene, firer: Element) -> bool:

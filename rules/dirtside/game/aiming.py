@@ -63,7 +63,7 @@ def _direct(
         if band is None:
             raise out_of_range(firer, arms, target, arms.reach, "DS-7.2")
         check_line(scene, origin, arms, target)
-        covers = () if _unmissable(target) else _cover(scene, firer, target, opportunity)
+        covers = () if target.unmissable else _cover(scene, firer, target, opportunity)
         moving = hasty if primitive else on_the_move(scene, firer, arms, then_move=then_move)
         return (_gun_attack(scene, firer, arms, target, _BANDS[band], covers, moving, module),)
     if module is not None:
@@ -190,10 +190,6 @@ def _behind_smoke(scene: Scene, firer: Element, target: Element) -> bool:
     return bool(target.smoke) and not firer.airborne and scene.table.strikes_front(firer, target)
 
 
-def _unmissable(target: Element) -> bool:
-    return target.fortification or bool(target.vehicle and target.vehicle.modules)
-
-
 def _gun_attack(
     scene: Scene,
     firer: Element,
@@ -225,7 +221,7 @@ def _gun_attack(
         raise Refused("module", "DS-3.15", message)
     defence = hit.gun_defence(signature, covers)
     signal = ["Sensors on: signature up 1, and no stealth"] * target.sensors
-    seen = ("Too big to miss: a lone D4",) if _unmissable(target) else defence.reasons
+    seen = ("Too big to miss: a lone D4",) if target.unmissable else defence.reasons
     reasons = (*sights.reasons, *signal, *seen)
     return Attack(
         firer.key,
@@ -256,7 +252,7 @@ def signature_of(target: Element) -> int:
     vehicle = target.vehicle
     if vehicle is None:
         return 1
-    if _unmissable(target):
+    if target.unmissable:
         return hit.MODULAR_SIGNATURE
     return vehicle.basic_signature + 1 if target.sensors else vehicle.signature
 

@@ -13,6 +13,13 @@ from rules.dirtside.weapons import APFC_CHITS
 APFC_RADIUS = 1
 
 
+def may_trigger(movers: Elements, enemies: Elements) -> bool:
+    return any(
+        any(each.team for each in others) and any(e.vehicle and e.vehicle.apfc for e in vehicles)
+        for vehicles, others in ((movers, enemies), (enemies, movers))
+    )
+
+
 def triggers(scene: Scene, unit: str, elements: Elements) -> list[tuple[Element, Element]]:
     """Each (vehicle, team), whichever of the two is the active unit's and stands as given."""
     activation = scene.state.activations[unit]

@@ -21,7 +21,7 @@ from rules.dirtside.game import (
     works,
 )
 from rules.dirtside.game.play import Play, Scene
-from rules.dirtside.pieces import Element
+from rules.dirtside.pieces import Element, Mode
 from rules.dirtside.procedures import Moving, Opportunity, Track, Waypoint
 from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.mapped.base import gap
@@ -67,6 +67,9 @@ def _next_halt(play: Play, moving: Moving) -> int:
     far = inches[-1] - inches[0] + 1
     watch = opportunity.Watch(play.state, moving.unit, [*standing.values()], far)
     prizes, closing = _within_reach(scene, [*standing.values()], moving, far)
+    state, flying = play.state, any(each.mode is Mode.HIGH for each in standing.values())
+    if not (watch or prizes or closing or flying or state.markers or state.hazards):
+        return inches[-1]
     for inch in inches[:-1]:
         paths = {}
         for key, reached in strides[inch].items():
@@ -100,7 +103,7 @@ def _within_reach(
     passed += map(spot, movers)
     return (
         any(min(map(math.dist, passed, repeat(at))) <= 2 * CONTACT for at in prizes),
-        bool(scene.table.near(lead, scene.enemies(lead.side), reach)),
+        apfc.may_trigger(movers, scene.table.near(lead, scene.enemies(lead.side), reach)),
     )
 
 

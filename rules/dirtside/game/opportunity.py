@@ -62,6 +62,9 @@ class Watch:
                 if gap(firer, lead) - spread <= _reach_on_any(firer.design, *designs)
             ]
 
+    def __bool__(self) -> bool:
+        return bool(self._firers)
+
     def covers(self, elements: Elements) -> bool:
         if not self._firers:
             return False

@@ -201,7 +201,7 @@ def as_far_as_it_can(
     course = scene.table.course(element, route, travel=travel)
     left = factors_left(scene, element, charging=charging)
     inches = course.reach(left if factors is None else min(left, factors))
-    if left == full_move(scene, element) and factors is None:
+    if inches < 1 and factors is None and left == full_move(scene, element):
         inches = max(inches, min(1, course.passable))
     if inches >= course.inches - TOLERANCE / 10:
         return route

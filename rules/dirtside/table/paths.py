@@ -15,6 +15,7 @@ from rules.engine.geometry import Point, bearing, between, centre, offset, round
 
 SPACING = 2.0
 LONGEST_WAY = 150  # in factors, to a point. It ends a hopeless search of a vast table.
+SLIGHT = 0.1  # more than rounding can take off the price of a stride
 STRIDE = 2.9  # takes in the diagonal neighbours
 
 
@@ -57,6 +58,7 @@ class Network:
         for stone in dict.fromkeys(map(rounded, stones)):
             if field.holds(stone):
                 self._cells[_cell(stone)].append(stone)
+        self._around = lru_cache(1 << 14)(self._stones_around)
         self._stride = lru_cache(1 << 17)(self._stride_cost)
 
     def way(
@@ -70,6 +72,7 @@ class Network:
         # A bare element, so that strides priced for one serve every other of its design.
         walker = Element("", "", "", "", element.design, 0, mode=element.mode)
         came_from: dict[Point, Point] = {}
+        cheapest: dict[Point, float] = {}
         frontier = [
             (cost + remaining(stone), cost, stone, start)
             for stone, cost in self._first_strides(element, start)
@@ -88,9 +91,13 @@ class Network:
                     way.append(came_from[way[-1]])
                 return tuple(reversed(way))
             for onward in self._around(stone):
-                if onward not in came_from and (more := self._stride(walker, stone, onward)):
-                    entry = (cost + more + remaining(onward), cost + more, onward, stone)
-                    heapq.heappush(frontier, entry)
+                # No going costs less than a factor an inch, so most strides need not be priced.
+                known = cheapest.get(onward, math.inf)
+                if onward in came_from or cost + math.dist(stone, onward) - SLIGHT > known:
+                    continue
+                if (more := self._stride(walker, stone, onward)) and cost + more <= known:
+                    cheapest[onward] = total = cost + more
+                    heapq.heappush(frontier, (total + remaining(onward), total, onward, stone))
         return None
 
     def way_to(self, element: Element, start: Point, goal: Point) -> tuple[Point, ...] | None:
@@ -117,10 +124,11 @@ class Network:
             if course.open and course.enters_fringe_at is None:
                 yield stone, course.cost()
 
-    def _around(self, point: Point) -> Iterator[Point]:
+    def _stones_around(self, point: Point) -> list[Point]:
         column, row = _cell(point)
-        for cell in product(range(column - 1, column + 2), range(row - 1, row + 2)):
-            yield from (s for s in self._cells.get(cell, ()) if 0 < math.dist(s, point) <= STRIDE)
+        cells = product(range(column - 1, column + 2), range(row - 1, row + 2))
+        near = (stone for cell in cells for stone in self._cells.get(cell, ()))
+        return [stone for stone in near if 0 < math.dist(stone, point) <= STRIDE]
 
     def _stride_cost(self, walker: Element, start: Point, end: Point) -> float | None:
         course = course_through(self._ground, walker, (start, end))
