@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import product
+from itertools import compress, product
 from math import comb, prod
 
 from msgspec import Struct, structs
@@ -169,12 +169,16 @@ def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.
     return Odds(CERTAIN, *(Fraction(ways, hands) if ways else NEVER for ways in outcomes))
 
 
+_harm_of = lru_cache(maxsize=1 << 13)(harm_of)
+
+
 @lru_cache(maxsize=1 << 13)
 def _outcomes(pot: Pot, draw: Draw, total: float | None, specials: int) -> list[tuple[int, int]]:
     """The ways for so many special chits to go with a total, for each of the `Odds` after a hit."""
     outcomes = [0] * 5
     for found, ways in pot.specials(specials):
-        harm = harm_of(draw, total, found)
+        harm = _harm_of(draw, total, found)
         befall = harm.killed, harm.damaged, harm.immobilised, harm.systems_down, harm.firer_down
-        outcomes = [before + ways * each for before, each in zip(outcomes, befall, strict=True)]
+        for outcome in compress(range(5), befall):
+            outcomes[outcome] += ways
     return [(outcome, ways) for outcome, ways in enumerate(outcomes) if ways]

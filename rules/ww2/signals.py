@@ -14,6 +14,7 @@ from rules.ww2.spec import Aircraft, Blueprint, Machine, Nation, Role, Squad, Tr
 PHONE_NEEDS = 5
 LINE_A_TURN = 2
 LINE_CUT_ON = 2
+_CALLERS = (Trade.PLATOON_HQ, Trade.COMPANY_HQ, Trade.OBSERVER)
 _FEW_RADIOS = (Nation.RUSSIAN, Nation.JAPANESE, Nation.NORTH_KOREAN)
 
 
@@ -62,9 +63,10 @@ def may_call(state: State, element: Element) -> bool:
     blueprint = element.design.period
     if isinstance(blueprint, Aircraft):
         return is_spotter(element) and element.airborne
-    headquarters = isinstance(blueprint, Squad) and blueprint.trade is Trade.PLATOON_HQ
-    entitled = headquarters or is_observer(element) or is_company_officer(element)
-    if blueprint is None or not (entitled or state.leader(element.unit) == element.key):
+    if blueprint is None:
+        return False
+    entitled = blueprint.command if isinstance(blueprint, Machine) else blueprint.trade in _CALLERS
+    if not (entitled or state.leader(element.unit) == element.key):
         return False
     return bool(radio(blueprint)) or any(each.line_laid for each in state.exposed(element.unit))
 

@@ -173,6 +173,8 @@ def _defensive_places(sit: Situation, members: Sequence[Element]) -> Iterator[Po
     vantage = sit.atlas.vantage
     points = [(vantage(at), siting.exposure, 0.0) for at in start_line]
     points += [(vantage(at), 0.0, siting.view) for at in approaches]
+    if siting.view >= siting.exposure:  # what costs most often comes first, to rule places out
+        points.reverse()
     places = _suitable(sit, members, (prize, *sheltered, *map(rounded, around)))
     queue = sorted(
         (siting.detour * math.dist(at, middle) + 2 * _crowding(sit, at), order, 0, at)

@@ -104,12 +104,14 @@ def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
     picked: list[Shot] = []
     total = 0.0
     while chances:
-        best = max(chances, key=lambda each: each.appeal * left[each.shot.target])
+        appeals = [each.appeal * left[each.shot.target] for each in chances]
+        best = chances[appeals.index(max(appeals))]
         shot, design = best.shot, elements[best.shot.element].design
         picked.append(shot)
         total += best.effect * left[shot.target] * _prize(sit, elements[shot.target])
         left[shot.target] *= 1 - best.effect
-        spare = most_shots(design) > sum(s.element == shot.element for s in picked)
+        most = most_shots(design)
+        spare = most > 1 and most > sum(s.element == shot.element for s in picked)
         chances = [
             each
             for each in chances

@@ -182,6 +182,8 @@ def _after_halt(play: Play, moving: Moving) -> Moving:
 
 def _affordable(play: Play, track: Track, *, charging: bool) -> Track:
     """Damage on the way halves the move, and may cut it short."""
+    if not track.waypoints:
+        return track
     most = routes.allowance(play, play.state.elements[track.element], charging=charging) + TOLERANCE
     waypoints = tuple(waypoint for waypoint in track.waypoints if waypoint.spent <= most)
     if len(waypoints) == len(track.waypoints):

@@ -212,7 +212,8 @@ def lines_of_fire(
         if not (names := usable_arms(scene, firer)):
             continue
         origin, design = scene.standpoint(firer), firer.design
-        if not (seen := table.in_sight(origin, targets, reaches_of(design, names))):
+        furthest = reaches_of(design, names)
+        if not (seen := table.in_sight(origin, targets, furthest)):
             continue
         for name in names:
             reaches = reaches_of(design, (name,))
@@ -220,7 +221,12 @@ def lines_of_fire(
                 target
                 for target in seen
                 if (reach := reaches[target.design]) > 0
-                and (target.airborne or table.asks_people or table.within(origin, target, reach))
+                and (
+                    reach == furthest[target.design]
+                    or target.airborne
+                    or table.asks_people
+                    or table.within(origin, target, reach)
+                )
             ]
             if not suited:
                 continue

@@ -18,10 +18,11 @@ def usable(scene: Scene, unit: str, works: Sequence[Works]) -> list[Works]:
 def occupy(play: Play, unit: str, elements: Sequence[Element]) -> None:
     """A position serves whoever stops in it."""
     grounded = [element for element in elements if not element.airborne]
-    table, works = play.table, play.state.works
-    if not (table.asks_people or table.on_works(grounded, works)):
-        return
-    reached = works if table.asks_people else [w for w in works if table.on_works(grounded, [w])]
+    table, reached = play.table, play.state.works
+    if not table.asks_people:
+        if not (over := table.on_works(grounded, reached)):
+            return
+        reached = tuple(each for each in reached if table.on_works(over, [each]))
     free = usable(play, unit, reached) if grounded else []
     if not any(element.team for element in grounded):
         free = [each for each in free if not each.rubble]

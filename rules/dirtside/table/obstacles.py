@@ -74,11 +74,13 @@ class Obstacles:
             if obstacle is not suspect and obstacle.blocks(line, aim):
                 self._last_in_the_way = obstacle
                 return obstacle
+        self._last_in_the_way = None
         return None
 
 
-# Its obstacle's top and outline, the ray past each side of it, and the line between those corners.
-_Shadow = tuple[int, Outline, float, float, float, float, float, float, float]
+# Its obstacle's top and outline, and three lines that it lies beyond: the rays past each side of
+# the obstacle, and the line between those corners. A point is beyond (a, b, c) if ax + by > c.
+_Shadow = tuple[int, Outline, float, float, float, float, float, float, float, float, float]
 
 
 class Vantage:
@@ -91,36 +93,27 @@ class Vantage:
         self._met: list[Obstacle] = []
         self._shadows: list[_Shadow] = []
 
-    def shades(self, at: Point, height: float) -> bool:
-        """True only if it is hidden. One that lies in no known shadow may be hidden too."""
-        east, south = at
-        x, y = east - self.at[0], south - self.at[1]
-        for top, box, left_x, left_y, right_x, right_y, far_x, far_y, far in self._shadows:
-            if (
-                left_x * y > left_y * x
-                and right_x * y < right_y * x
-                and far_x * x + far_y * y > far
-                and height < top
-                and not (box.west <= east <= box.east and box.north <= south <= box.south)
-            ):
-                return True
-        return False
-
     def line_to(self, at: Point, height: float) -> Line:
         """Always the same way round, so that sight is mutual even along a corner."""
         start, own = self.at, self.height
         return (start, own, at, height) if start < at else (at, height, start, own)
 
-    def clear_to(self, at: Point, height: float, *, aiming: bool = False) -> bool:
-        if self._shadows and self.shades(at, height):
-            return False
+    def clear_to(self, at: Point, height: float, aiming: bool = False) -> bool:
+        x, y = at
+        for top, box, la, lb, lc, ra, rb, rc, fa, fb, fc in self._shadows:
+            if (
+                la * x + lb * y > lc
+                and ra * x + rb * y > rc
+                and fa * x + fb * y > fc
+                and height < top
+                and not (box.west <= x <= box.east and box.north <= y <= box.south)
+            ):
+                return False
         obstacle = self._obstacles.in_the_way(self.line_to(at, height), at if aiming else None)
-        if obstacle is None:
-            return True
-        if obstacle not in self._met:
+        if obstacle and obstacle not in self._met:
             self._met.append(obstacle)
             self._cast_shadow(obstacle, at)
-        return False
+        return obstacle is None
 
     def _cast_shadow(self, obstacle: Obstacle, toward: Point) -> None:
         """A line that passes between two corners and right out of the box must cross the shape."""
@@ -138,7 +131,8 @@ class Vantage:
         left += SHADOW_MARGIN / math.hypot(lx, ly)
         right -= SHADOW_MARGIN / math.hypot(rx, ry)
         if left < right:
-            left, right = left + ahead, right + ahead
-            sides = math.cos(left), math.sin(left), math.cos(right), math.sin(right)
-            far = ry - ly, lx - rx, lx * ry - ly * rx
-            self._shadows.append((obstacle.lowest, outline, *sides, *far))
+            la, lb = -math.sin(left + ahead), math.cos(left + ahead)
+            ra, rb = math.sin(right + ahead), -math.cos(right + ahead)
+            fa, fb = ry - ly, lx - rx
+            lc, rc, fc = la * x + lb * y, ra * x + rb * y, fa * (x + lx) + fb * (y + ly)
+            self._shadows.append((obstacle.lowest, outline, la, lb, lc, ra, rb, rc, fa, fb, fc))

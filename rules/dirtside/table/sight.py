@@ -1,7 +1,7 @@
 """Line of sight on a mapped table, through terrain, smoke and weather."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import cast
@@ -9,6 +9,7 @@ from typing import cast
 import shapely
 from msgspec import Struct
 
+from rules.dirtside.design.spec import Design
 from rules.dirtside.pieces import Element, HiddenMarker, Mode, Objective, Viewpoint, Works
 from rules.dirtside.procedures import Zone
 from rules.dirtside.scars import Cloud
@@ -64,16 +65,24 @@ class Sight:
             return not murky and self._under_the_sky(one) and self._under_the_sky(other)
         return not (one.inside or other.inside) and self._clear(one, other.at, other.height)
 
-    def seen_by(self, viewer: Element, targets: Sequence[Element]) -> list[Element]:
-        """As `joins` for each of them, but quick for the many that lie in one shadow."""
-        own, eye_at, joins = viewer.viewpoint, self._eye, self.joins
-        shades = eye_at(own).vantage.shades
-        return [
-            target
-            for target in targets
-            if not shades((eye := eye_at(target.viewpoint)).at, eye.height)
-            and joins(own, target.viewpoint)
-        ]
+    def seen_by(
+        self, viewer: Element, targets: Sequence[Element], reaches: Mapping[Design, int]
+    ) -> list[Element]:
+        """Those within the reach given for their design, to which it `joins`."""
+        at, eye, seen = spot(viewer), None, []
+        for target in targets:
+            if math.dist(at, spot(target)) <= reaches[target.design] + SLACK:
+                eye, other = eye or self._eye(viewer.viewpoint), self._eye(target.viewpoint)
+                if eye.high or other.high:
+                    if self.joins(viewer.viewpoint, target.viewpoint):
+                        seen.append(target)
+                elif (
+                    not (eye.inside or other.inside)
+                    and eye.vantage.clear_to(other.at, other.height)
+                    and self._unobscured(eye, other.at, other.height)
+                ):
+                    seen.append(target)
+        return seen
 
     def of_sky(self, element: Element) -> bool:
         """It can see high aircraft, and they can see it."""
@@ -106,8 +115,6 @@ class Sight:
         height, inside = self._ground.level_at(at) + EYE_HEIGHT, False
         if mode is Mode.GROUNDED:
             inside = self._ground.patch_at(at).inside
-        elif mode is Mode.HIGH:
-            height = math.inf
         else:
             height += (POP_UP_HEIGHT if popped_up else LOW_FLIGHT) - EYE_HEIGHT
         return _Eye(at, height, self._ground.vantage(at, height), inside, mode is Mode.HIGH)
@@ -124,7 +131,11 @@ class Sight:
     def _clear(self, eye: _Eye, at: Point, height: float, *, aiming: bool = False) -> bool:
         if math.dist(eye.at, at) > self._limit + SLACK:
             return False
-        if not eye.vantage.clear_to(at, height, aiming=aiming):
+        return eye.vantage.clear_to(at, height, aiming) and self._unobscured(eye, at, height)
+
+    def _unobscured(self, eye: _Eye, at: Point, height: float) -> bool:
+        """By the weather or by smoke."""
+        if math.dist(eye.at, at) > self._limit + SLACK:
             return False
         return not (self._clouds and rises_above(self._clouds, *eye.vantage.line_to(at, height)))
 

@@ -21,9 +21,7 @@ class MappedMeasuring(MappedGround):
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
 
     def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
-        at = spot(viewer)
-        near = [e for e in targets if math.dist(at, spot(e)) <= reaches[e.design] + SLACK]
-        return self.sight.seen_by(viewer, near) if near else near
+        return self.sight.seen_by(viewer, targets, reaches)
 
     def inside(self, element: Element) -> bool:
         return self.sight.inside(element)
@@ -82,17 +80,17 @@ class MappedMeasuring(MappedGround):
         return angle_between(bearing(at, crest), bearing(crest, spot(firer))) < HALF_ROUND / 2
 
     def on_works(self, elements: Elements, works: Sequence[Works]) -> list[Element]:
-        if not works:
+        if not (works and elements):
             return []
-        return [element for element in elements if _is_on(element, works)]
+        at = spot(elements[0])
+        spread = max(math.dist(at, spot(each)) for each in elements) + 2 * SLACK
+        near = [each for each in works if math.dist(at, spot(each)) <= each.radius + spread]
+        return [element for element in elements if near and _is_on(element, near)]
 
 
 def _is_on(element: Element, works: Sequence[Works]) -> bool:
-    at = spot(element)
-    for each in works:
-        if math.dist(at, spot(each)) <= each.radius + SLACK and (element.team or not each.rubble):
-            return True
-    return False
+    held = (each for each in works if element.team or not each.rubble)
+    return any(math.dist(spot(element), spot(each)) <= each.radius + SLACK for each in held)
 
 
 def _off_bow(element: Element, at: Point) -> float:

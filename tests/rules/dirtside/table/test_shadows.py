@@ -4,12 +4,16 @@ import random
 from itertools import pairwise
 
 import pytest
+import shapely
 
 from rules.dirtside.conditions import Weather
 from rules.dirtside.pieces import Mode
 from rules.dirtside.table.ground import UNSCARRED, Ground
+from rules.dirtside.table.obstacles import Obstacle, Obstacles, Vantage
+from rules.dirtside.table.outline import Outline
 from rules.dirtside.table.sight import Sight
 from rules.engine.battlefield import Battlefield, Feature, Terrain
+from tests.rules.dirtside.drill import HULL, VTOL
 from tests.rules.dirtside.table.test_geometry import AREAS, anywhere, blob, standing
 
 pytestmark = pytest.mark.rule("DS-1.3")
@@ -18,6 +22,7 @@ SPIKED = ((30, 20), (36, 20), (36, 23), (48, 23), (36, 23), (36, 26), (30, 26))
 PINCHED = ((30, 18), (42, 30), (30, 30), (42, 18))
 BAYED = ((30, 15), (42, 15), (42, 33), (30, 33), (30, 30), (39, 30), (39, 18), (30, 18))
 SQUARE = ((30, 18), (42, 18), (42, 30), (30, 30))
+ANY_RANGE = {HULL: 99, VTOL: 99}
 
 
 def sight_over(features):
@@ -40,13 +45,19 @@ def check_order_is_nothing(features, chance, monkeypatch):
     def views():
         sight = sight_over(features)
         return [
-            (sight.seen_by(each, elements), [sight.of_aim(each, to.at) for to in elements])
+            (
+                sight.seen_by(each, elements, ANY_RANGE),
+                [sight.of_aim(each, to.at) for to in elements],
+            )
             for each in elements
         ]
 
     with_shadows = views()
-    monkeypatch.setattr("rules.dirtside.table.obstacles.Vantage.shades", lambda *_: False)
+    monkeypatch.setattr("rules.dirtside.table.obstacles.Vantage._cast_shadow", lambda *_: None)
     assert with_shadows == views()
+    joins = sight_over(features).joins
+    one_by_one = [[to for to in elements if joins(e.viewpoint, to.viewpoint)] for e in elements]
+    assert [seen for seen, _ in with_shadows] == one_by_one
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -68,14 +79,12 @@ def test_one_on_the_very_edge_of_a_wood_still_sees_across_its_corner():
     viewer, beyond_the_core, past_the_corner = (32.96, 19.24), (20, 19), (28.227, 34)
     sight = sight_over((Feature(Terrain.LIGHT_WOODS, wood),))
     targets = [standing(beyond_the_core), standing(past_the_corner)]
-    assert sight.seen_by(standing(viewer), targets) == targets[1:]
+    assert sight.seen_by(standing(viewer), targets, ANY_RANGE) == targets[1:]
 
 
 def test_a_shadow_spares_the_tracing_of_other_lines():
-    vantage = Ground(
-        Battlefield(72, 48, (Feature(Terrain.HILL, SQUARE),)), UNSCARRED, Weather.CLEAR
-    ).vantage((10, 24), 0.5)
-    assert not vantage.shades((50, 28), 0.5)
-    assert not vantage.clear_to((50, 24), 0.5)
-    assert vantage.shades((50, 28), 0.5)
-    assert not vantage.shades((25, 24), 0.5)
+    obstacles = Obstacles([Obstacle(Outline(shapely.Polygon(SQUARE)), 1, 1)])
+    vantage = Vantage(obstacles, (10, 24), 0.5)
+    assert not any(vantage.clear_to((50, y), 0.5) for y in range(20, 29))
+    assert vantage.clear_to((25, 24), 0.5)
+    assert obstacles.in_the_way.cache_info().misses == 2
