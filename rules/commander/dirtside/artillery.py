@@ -25,7 +25,6 @@ from rules.dirtside.orders import CallFire, CounterBattery, LayLine, Order, Plot
 from rules.dirtside.pieces import Element, Place, Unit
 from rules.dirtside.procedures import Acting, Mission, Zone
 from rules.dirtside.table.sight import spot
-from rules.engine.caching import cached
 from rules.engine.decisions import Refused
 from rules.engine.dice import Die
 from rules.engine.geometry import Point, bearing, centre
@@ -174,12 +173,7 @@ class _Battery:
         self.calibre = (self.guns and batteries.calibre(self.guns[0])) or Artillery.LIGHT
         self.shells, self.drift = _shells(sit, unit), DRIFT if self.pieces else _drift(sit, unit)
         self.price = price_of(sit, PERIOD_MARKER_WORTH if self.pieces else MARKER_WORTH)
-        self._sit, self._unit = sit, unit
-
-    @cached
-    def harasses(self) -> bool:
-        """Harassing fire is free, but shows the guns to a radar for little gain."""
-        return not ((self.shells or self._unit.missions_from_spot) and _is_hunted(self._sit))
+        self.has_something_to_hide = bool(self.shells or unit.missions_from_spot)
 
 
 @remembered
@@ -220,7 +214,9 @@ def _best_mission(
             missions += [(promise, munition, sheaf)] if promise > price else []
         if sheaf is not Sheaf.CONVERGED:
             promise = _promise(sit, battery, None, sheaf, caught)
-            missions += [(promise, None, sheaf)] if promise > 0 and battery.harasses else []
+            # Harassing fire is free, but shows the guns to a radar for little gain.
+            if promise > 0 and not (battery.has_something_to_hide and _is_hunted(sit)):
+                missions.append((promise, None, sheaf))
     return max(missions, key=lambda mission: mission[0], default=None)
 
 

@@ -44,7 +44,7 @@ def effects(
     interrupting: bool,
 ) -> list[tuple[str, Element, float]]:
     """Each legal shot that can do harm: a weapon, a target, and the share of it that is lost."""
-    if not (lines := list(shots.lines_of_fire(sit, (firer,), targets))):
+    if not (targets and (lines := list(shots.lines_of_fire(sit, (firer,), targets)))):
         return []
     state, table, origin = sit.state, sit.table, sit.standpoint(firer)
     unit, at = state.units[firer.unit], spot(origin)

@@ -8,7 +8,7 @@ from operator import itemgetter, sub
 
 from msgspec import structs
 
-from rules.commander.dirtside.atlas import BERTH, Goal
+from rules.commander.dirtside.atlas import BERTH, Distances, Goal
 from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.situation import Situation
 from rules.dirtside.conditions import weatherbound
@@ -25,6 +25,7 @@ from rules.engine.battlefield import Edge
 from rules.engine.geometry import Point, bearing, distance_to_segment, offset, rounded
 
 Way = tuple[Point, ...]  # the points after the start
+_Taken = set[tuple[Point, float]]  # places found too near one already stood, at such a spacing
 
 TEAM_SPACING = 1.3
 VEHICLE_SPACING = 2.2
@@ -73,20 +74,20 @@ def way_toward(sit: Situation, element: Element, goal: Goal, factors: float) -> 
     nodes = distances.way_from(start, factors)
     if nodes and not isinstance(goal, Edge) and math.dist(nodes[-1], goal) < 2 * sit.atlas.across:
         nodes.append(goal)
-    points = [start, *nodes]
+    return out + (_straightened(sit, element, distances, [start, *nodes]) if nodes else ())
 
-    def straightened(first: int, last: int) -> Way:
-        if last - first > 1:
-            course = course_through(sit.ground, element, (points[first], points[last]))
-            winding = distances.at(points[first]) - distances.at(points[last])
-            barred = not course.open or course.enters_fringe_at
-            longer = course.cost() > winding + SHORT_CUT
-            if barred or longer or _skirts_mines(sit, element, points[first], points[last]):
-                middle = (first + last) // 2
-                return straightened(first, middle) + straightened(middle, last)
-        return (points[last],)
 
-    return out + (straightened(0, len(nodes)) if nodes else ())
+def _straightened(sit: Situation, element: Element, distances: Distances, line: list[Point]) -> Way:
+    first, last = line[0], line[-1]
+    if len(line) > 2:
+        course = course_through(sit.ground, element, (first, last))
+        barred = not course.open or course.enters_fringe_at
+        longer = course.cost() > distances.at(first) - distances.at(last) + SHORT_CUT
+        if barred or longer or _skirts_mines(sit, element, first, last):
+            middle = (len(line) - 1) // 2
+            before = _straightened(sit, element, distances, line[: middle + 1])
+            return before + _straightened(sit, element, distances, line[middle:])
+    return (last,)
 
 
 def _skirts_mines(sit: Situation, element: Element, start: Point, end: Point) -> bool:
@@ -148,9 +149,10 @@ def _falling_in(
     lead, *rest = sorted(movers, key=lambda each: (each is not movers[0], each.team is None))
     end = end_of(lead, way)
     ways, stood = {lead.key: way}, [(lead, end)]
+    taken: _Taken = set()
     for element in rest:
         tries = []
-        for place in _places(sit, element, stood, facing):
+        for place in _places(sit, element, stood, facing, taken):
             found = _way_to_place(sit, element, place, way, travel=travel)
             tries.append((_fault(sit, element, found, stood), found))
             if not tries[-1][0] or len(tries) == 3:
@@ -189,7 +191,7 @@ def _short_of(element: Element, way: Way, stood: formation.Standing) -> Way:
 
 
 def _places(
-    sit: Situation, element: Element, stood: formation.Standing, facing: float
+    sit: Situation, element: Element, stood: formation.Standing, facing: float, taken: _Taken
 ) -> Iterator[Point]:
     """Free places in touch with those already stood: in the lead's cover, or else abreast."""
     spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
@@ -200,13 +202,19 @@ def _places(
 
     def tried() -> Iterator[Point]:
         yield from sorted(covered, key=lambda to: math.dist(to, middle) + math.dist(to, at) / 2)
-        beside = [each for other in spots for each in _beside(other, middle, facing, spacing)]
-        beside.sort(key=lambda each: each[1] + math.dist(each[0], at) / 2 - each[2])
-        yield from map(itemgetter(0), beside)
+        beside = [
+            (far + math.dist(place, at) / 2 - merit, place)
+            for other in spots
+            for place, far, merit in _beside(other, middle, facing, spacing)
+            if (place, spacing) not in taken
+        ]
+        yield from map(itemgetter(1), sorted(beside, key=itemgetter(0)))
 
     for place in tried():
-        apart = min(map(math.dist, spots, repeat(place))) >= spacing * 0.7
-        fits = apart and sit.field.holds(place) and not _strays(element, place, stood)
+        if min(map(math.dist, spots, repeat(place))) < spacing * 0.7:
+            taken.add((place, spacing))
+            continue
+        fits = sit.field.holds(place) and not _strays(element, place, stood)
         fits = fits and not sit.is_mined(element, (place,))
         if fits and can_stand(element.design, sit.ground.patch_at(place)):
             yield place

@@ -76,13 +76,14 @@ def _next_halt(play: Play, moving: Moving) -> int:
             paths[key] = _path(standing[key], reached)
             standing[key] = routes.at_waypoint(standing[key], reached[-1])
         elements = list(standing.values())
+        moved = [standing[key] for key in paths]
         if (
             (prizes and objectives.reached(scene, elements, paths))
             or hidden.spotted(play, elements)
             or (closing and apfc.triggers(scene, moving.unit, elements))
-            or hazards.entered(play, moving.unit, [standing[key] for key in paths], paths)
+            or hazards.entered(play, moving.unit, moved, paths)
             or air_defence.watching(scene, moving.unit, elements)
-            or watch.covers(elements)
+            or watch.covers(elements if inch == inches[0] else moved)
         ):
             return inch
     return inches[-1]

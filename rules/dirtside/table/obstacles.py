@@ -86,12 +86,12 @@ _Shadow = tuple[int, Outline, float, float, float, float, float, float, float, f
 class Vantage:
     """A place to look from. What hid one thing from it hides all else in the same shadow."""
 
-    __slots__ = ("_met", "_obstacles", "_shadows", "at", "height")
+    __slots__ = ("_met", "_obstacles", "at", "height", "shadows")
 
     def __init__(self, obstacles: Obstacles, at: Point, height: float) -> None:
         self._obstacles, self.at, self.height = obstacles, at, height
         self._met: list[Obstacle] = []
-        self._shadows: list[_Shadow] = []
+        self.shadows: list[_Shadow] = []
 
     def line_to(self, at: Point, height: float) -> Line:
         """Always the same way round, so that sight is mutual even along a corner."""
@@ -100,7 +100,7 @@ class Vantage:
 
     def clear_to(self, at: Point, height: float, aiming: bool = False) -> bool:
         x, y = at
-        for top, box, la, lb, lc, ra, rb, rc, fa, fb, fc in self._shadows:
+        for top, box, la, lb, lc, ra, rb, rc, fa, fb, fc in self.shadows:
             if (
                 la * x + lb * y > lc
                 and ra * x + rb * y > rc
@@ -135,4 +135,4 @@ class Vantage:
             ra, rb = math.sin(right + ahead), -math.cos(right + ahead)
             fa, fb = ry - ly, lx - rx
             lc, rc, fc = la * x + lb * y, ra * x + rb * y, fa * (x + lx) + fb * (y + ly)
-            self._shadows.append((obstacle.lowest, outline, la, lb, lc, ra, rb, rc, fa, fb, fc))
+            self.shadows.append((obstacle.lowest, outline, la, lb, lc, ra, rb, rc, fa, fb, fc))

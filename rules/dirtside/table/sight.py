@@ -69,19 +69,27 @@ class Sight:
         self, viewer: Element, targets: Sequence[Element], reaches: Mapping[Design, int]
     ) -> list[Element]:
         """Those within the reach given for their design, to which it `joins`."""
-        at, eye, seen = spot(viewer), None, []
-        for target in targets:
-            if math.dist(at, spot(target)) <= reaches[target.design] + SLACK:
-                eye, other = eye or self._eye(viewer.viewpoint), self._eye(target.viewpoint)
-                if eye.high or other.high:
-                    if self.joins(viewer.viewpoint, target.viewpoint):
-                        seen.append(target)
-                elif (
-                    not (eye.inside or other.inside)
-                    and eye.vantage.clear_to(other.at, other.height)
-                    and self._unobscured(eye, other.at, other.height)
-                ):
-                    seen.append(target)
+        at, eye_at = spot(viewer), self._eye
+        near = [e for e in targets if math.dist(at, spot(e)) <= reaches[e.design] + SLACK]
+        if not near:
+            return near
+        eye, seen = eye_at(viewer.viewpoint), []
+        own, height = eye.vantage, eye.height
+        for target in near:
+            other = eye_at(target.viewpoint)
+            if eye.high or other.high:
+                clear = self.joins(viewer.viewpoint, target.viewpoint)
+            elif eye.inside or other.inside:
+                continue
+            else:
+                # Sight is mutual, so it is asked of whichever end knows more of what is in the way.
+                if len(own.shadows) < len(other.vantage.shadows):
+                    clear = other.vantage.clear_to(at, height)
+                else:
+                    clear = own.clear_to(other.at, other.height)
+                clear = clear and self._unobscured(eye, other.at, other.height)
+            if clear:
+                seen.append(target)
         return seen
 
     def of_sky(self, element: Element) -> bool:
