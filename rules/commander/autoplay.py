@@ -90,7 +90,7 @@ def next_step(
 
 @contextmanager
 def _uncollected() -> Iterator[None]:
-    """A turn makes next to no cycles, and looking for them would take a tenth of its time."""
+    """A battle makes next to no cycles, and looking for them would take a tenth of its time."""
     collecting = gc.isenabled()
     gc.disable()
     try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from rules.commander.dirtside import ways
+from rules.commander.dirtside import falling_in, ways
 from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.doctrine import temper_of
 from rules.commander.dirtside.duties import Duty, Task
@@ -89,13 +89,13 @@ class Manoeuvre:
         if self.task.duty is Duty.GO_HOME:
             yield Move(ways.leaving(self.sit, self.movers, travel=False))
         yield from self.salvo.orders()
-        yield Move(ways.closing_up(self.sit, self.movers))
+        yield Move(falling_in.closing_up(self.sit, self.movers))
 
     def _moves(self, plan: Plan) -> Iterator[Order]:
         goal = self.task.goal
         if isinstance(goal, Edge) and self.sit.field.from_edge(plan.way[-1], goal) < 1:
             yield Move(ways.leaving(self.sit, self.movers, travel=plan.travel), plan.travel)
-        for moves in ways.in_formation(
+        for moves in falling_in.in_formation(
             self.sit, self.movers, plan.way, plan.facing, travel=plan.travel
         ):
             if plan.evades:

@@ -6,7 +6,7 @@ from itertools import pairwise, repeat
 
 from msgspec import Struct
 
-from rules.commander.dirtside import ways
+from rules.commander.dirtside import falling_in, ways
 from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.doctrine import may_spend
 from rules.commander.dirtside.situation import Situation, remembered, site
@@ -76,7 +76,7 @@ def working(sit: Situation, body: Body, *, may_move: bool) -> Iterator[o.Order]:
         if job.at_hand:
             yield o.Move((o.Route(worker.key, facing=facing),))
         elif way:
-            yield from map(o.Move, ways.in_formation(sit, movers, way, facing, travel=False))
+            yield from map(o.Move, falling_in.in_formation(sit, movers, way, facing, travel=False))
 
 
 def _jobs(sit: Situation, body: Body, worker: Element) -> Iterator[Job]:

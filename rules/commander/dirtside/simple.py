@@ -6,7 +6,7 @@ the two differ in tactics alone. It weighs no odds, cover or danger, and calls n
 
 from collections.abc import Iterator
 
-from rules.commander.dirtside import ways
+from rules.commander.dirtside import falling_in, ways
 from rules.commander.dirtside.atlas import Goal
 from rules.commander.dirtside.body import Body
 from rules.commander.dirtside.commander import DirtsideCommander
@@ -66,8 +66,8 @@ def _advance(sit: Situation, body: Body) -> Iterator[o.Order]:
         yield o.Move(ways.leaving(sit, movers, travel=False))
     elif way := ways.up_to(sit, movers[0], goal, 0.5):
         facing = round(bearing(spot(movers[0]), goal), 1)
-        yield from map(o.Move, ways.in_formation(sit, movers, way, facing, travel=False))
-    yield o.Move(ways.closing_up(sit, movers))
+        yield from map(o.Move, falling_in.in_formation(sit, movers, way, facing, travel=False))
+    yield o.Move(falling_in.closing_up(sit, movers))
 
 
 def _goal(sit: Situation, body: Body) -> Goal | None:

@@ -1,5 +1,6 @@
 """The commander in whole battles."""
 
+import gc
 from collections import Counter
 
 import pytest
@@ -7,6 +8,7 @@ from msgspec import structs
 
 from rules.commander.autoplay import commander_seed, computer_commanders, fight, next_step
 from rules.commander.dirtside import commander as commander_module
+from rules.commander.dirtside.situation import Situation
 from rules.commander.trials import trial
 from rules.dirtside import orders
 from rules.engine.battle import Battle
@@ -55,6 +57,17 @@ def test_it_fights_any_force_on_any_table(seed, never_at_a_loss):
 def test_it_fights_with_every_supporting_arm(never_at_a_loss):
     battle, _ = trial(all_arms_setup(1), "1", strict=True)
     assert battle.over
+
+
+@pytest.mark.parametrize("name", ["border-raid", "ww2-bocage"])
+def test_no_situation_waits_for_the_collector_which_is_off_during_a_battle(name):
+    gc.collect()
+    gc.disable()
+    try:
+        trial(scenario_named(name), "1")
+        assert not [each for each in gc.get_objects() if type(each) is Situation]
+    finally:
+        gc.enable()
 
 
 def test_a_defender_digs_in_on_the_objectives_hides_and_lays_dummies():
