@@ -132,7 +132,7 @@ def lay_track(scene: Scene, element: Element, route: Route, course: Course, most
     return _track(element, route, course, scene.effort(element).spent, most)
 
 
-@lru_cache(64)
+@lru_cache(64, typed=True)
 def _track(element: Element, route: Route, course: Course, before: float, most: float) -> Track:
     waypoints = [
         Waypoint(
@@ -144,7 +144,7 @@ def _track(element: Element, route: Route, course: Course, before: float, most: 
         for went, at, facing in _milestones(element, route.points)
     ] or [Waypoint(1, element.at, element.facing, before + min(course.cost(), most))]
     if route.facing is not None:
-        waypoints[-1] = structs.replace(waypoints[-1], facing=route.facing % 360)
+        waypoints[-1] = structs.replace(waypoints[-1], facing=route.facing % 360.0)
     walker = element.mobility is Mobility.COMBAT_WALKER
     wet = [walker and _is_deep(span.patch.terrains) for span in course.spans]
     entry = course.enters_fringe_at
