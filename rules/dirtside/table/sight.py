@@ -87,7 +87,8 @@ class Sight:
                     clear = other.vantage.clear_to(at, height)
                 else:
                     clear = own.clear_to(other.at, other.height)
-                clear = clear and self._unobscured(eye, other.at, other.height)
+                clear = clear and self._in_range(at, other.at)
+                clear = clear and self._smokeless(eye, other.at, other.height)
             if clear:
                 seen.append(target)
         return seen
@@ -137,14 +138,13 @@ class Sight:
         return math.dist(first, second) <= self._limit + SLACK
 
     def _clear(self, eye: _Eye, at: Point, height: float, *, aiming: bool = False) -> bool:
-        if math.dist(eye.at, at) > self._limit + SLACK:
-            return False
-        return eye.vantage.clear_to(at, height, aiming) and self._unobscured(eye, at, height)
+        return (
+            self._in_range(eye.at, at)
+            and eye.vantage.clear_to(at, height, aiming)
+            and self._smokeless(eye, at, height)
+        )
 
-    def _unobscured(self, eye: _Eye, at: Point, height: float) -> bool:
-        """By the weather or by smoke."""
-        if math.dist(eye.at, at) > self._limit + SLACK:
-            return False
+    def _smokeless(self, eye: _Eye, at: Point, height: float) -> bool:
         return not (self._clouds and rises_above(self._clouds, *eye.vantage.line_to(at, height)))
 
 
