@@ -20,13 +20,16 @@ class Pot:
         self._totals = cache(self._add_up)
         self.specials = cache(self._sort_specials)
 
-    def kinds_of_hand(self, draw: Draw) -> Iterator[tuple[float | None, int, int]]:
-        """A total (none, with no numbered chit), how many are special, and its ways."""
+    def kinds_of_hand(self, draw: Draw) -> Iterator[tuple[int | None, int, int]]:
+        """Each with its margin, how many of its chits are special, and its ways.
+
+        A margin is -1, 0 or 1 as the total is under, at or over the resistance; None with no total.
+        """
         mark = draw.resistance
         for numbered in range(1, draw.count + 1):
-            for total, ways in enumerate(self._compared(draw.validity, numbered, mark), mark - 1):
+            for margin, ways in enumerate(self._compared(draw.validity, numbered, mark), -1):
                 if ways:
-                    yield total, draw.count - numbered, ways
+                    yield margin, draw.count - numbered, ways
         yield None, draw.count, 1
 
     def _compare(self, validity: Validity, count: int, mark: int) -> tuple[int, int, int]:

@@ -160,9 +160,11 @@ def hit_counts(
 def draw_odds(draw: Draw, pot: tuple[tuple[str, int], ...] = tuple(STANDARD_POT.items())) -> Odds:
     """`pot` lists how many there are of each chit."""
     chits = pot_of(pot)
-    # Once the chits are totalled, neither their number nor their colours matter.
-    read_as, outcomes = structs.replace(draw, count=0, validity=ALL), [0] * 5
-    for total, specials, ways in chits.kinds_of_hand(draw):
+    # Once the chits are totalled, all that matters is the margin, and whether anything resists.
+    mark, outcomes = min(draw.resistance, 1), [0] * 5
+    read_as = structs.replace(draw, count=0, validity=ALL, resistance=mark)
+    for margin, specials, ways in chits.kinds_of_hand(draw):
+        total = None if margin is None else mark + margin
         for outcome, more in _outcomes(chits, read_as, total, specials):
             outcomes[outcome] += ways * more
     hands = comb(chits.size, draw.count)

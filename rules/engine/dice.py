@@ -58,11 +58,13 @@ def seed_hash(seed: str) -> str:
 def seeded_results(seed: str, key: str, size: int, count: int = 1) -> tuple[int, ...]:
     """`count` different numbers from 1 to `size`, which depend only on the seed and the key."""
     secret = hashlib.sha256(seed.encode()).digest()
-    left = list(range(1, size + 1))
-    results = []
+    results: list[int] = []
     for index in range(count):
         digest = hashlib.blake2b(f"{key}#{index}".encode(), key=secret, digest_size=16).digest()
-        results.append(left.pop(int.from_bytes(digest) % len(left)))
+        result = int.from_bytes(digest) % (size - index) + 1  # counting only those that are left
+        for taken in sorted(results):
+            result += taken <= result
+        results.append(result)
     return tuple(results)
 
 
