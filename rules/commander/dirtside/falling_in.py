@@ -1,10 +1,10 @@
 """A unit's move in formation: the lead takes a way, and the rest find places beside it."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
-from operator import itemgetter, sub
+from math import dist
+from operator import sub
 
 from rules.commander.dirtside.situation import Situation
 from rules.commander.dirtside.ways import NEAR_ENOUGH, Way, afforded, end_of, way_out, way_toward
@@ -20,7 +20,8 @@ TEAM_SPACING = 1.3
 VEHICLE_SPACING = 2.2
 MINED = 3  # as bad as being so many inches out of touch
 
-_Taken = set[tuple[Point, float]]  # places found too near one already stood, at such a spacing
+# A place, how far it is from the lead, and its merit for not being right behind the lead.
+_Beside = tuple[Point, float, float]
 
 
 def in_formation(
@@ -47,12 +48,11 @@ def _falling_in(
     sit: Situation, movers: Sequence[Element], way: Way, facing: float, *, travel: bool
 ) -> dict[str, Way]:
     lead, *rest = sorted(movers, key=lambda each: (each is not movers[0], each.team is None))
-    end = end_of(lead, way)
-    ways, stood = {lead.key: way}, [(lead, end)]
-    taken: _Taken = set()
+    ranks = _Ranks(sit, lead, end_of(lead, way), facing)
+    ways, stood = {lead.key: way}, ranks.stood
     for element in rest:
         tries = []
-        for place in _places(sit, element, stood, facing, taken):
+        for place in ranks.places_for(element):
             found = _way_to_place(sit, element, place, way, travel=travel)
             tries.append((_fault(sit, element, found, stood), found))
             if not tries[-1][0] or len(tries) == 3:
@@ -73,7 +73,7 @@ def _fault(sit: Situation, element: Element, way: Way, stood: formation.Standing
 
 def _strays(element: Element, at: Point, stood: formation.Standing) -> float:
     """By how far it would be out of touch with the others, or on top of one."""
-    ranges = [math.dist(at, to) for _, to in stood]
+    ranges = [dist(at, to) for _, to in stood]
     if (least := min(ranges)) <= formation.TEAM_GAP:
         return 0.1 * (least < 0.7)
     gaps = [formation.integrity_gap(element, other) for other, _ in stood]
@@ -83,51 +83,60 @@ def _strays(element: Element, at: Point, stood: formation.Standing) -> float:
 def _short_of(element: Element, way: Way, stood: formation.Standing) -> Way:
     """Following in column, it stops before it runs into the one ahead."""
     line = (spot(element), *way)
-    inches = sum(map(math.dist, line, way))
-    while way and any(math.dist(way[-1], at) < 0.8 for _, at in stood):
+    inches = sum(map(dist, line, way))
+    while way and any(dist(way[-1], at) < 0.8 for _, at in stood):
         inches -= 0.9
         way = cut_short(line, inches)
     return way
 
 
-def _places(
-    sit: Situation, element: Element, stood: formation.Standing, facing: float, taken: _Taken
-) -> Iterator[Point]:
-    """Free places in touch with those already stood: in the lead's cover, or else abreast."""
-    spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
-    middle, at = stood[0][1], spot(element)
-    reach = spacing * len(stood) + 1
-    covered = sit.atlas.shelters_within(middle, reach) if middle in sit.atlas.sheltered else ()
-    spots = [other for _, other in stood]
+class _Ranks:
+    """Those of a unit that have their places, and the free places beside them."""
 
-    def tried() -> Iterator[Point]:
-        yield from sorted(covered, key=lambda to: math.dist(to, middle) + math.dist(to, at) / 2)
-        beside = [
-            (far + math.dist(place, at) / 2 - merit, place)
-            for other in spots
-            for place, far, merit in _beside(other, middle, facing, spacing)
-            if (place, spacing) not in taken
-        ]
-        yield from map(itemgetter(1), sorted(beside, key=itemgetter(0)))
+    def __init__(self, sit: Situation, lead: Element, at: Point, facing: float) -> None:
+        self._sit, self._middle, self._facing = sit, at, facing
+        self.stood = [(lead, at)]
+        # At each spacing: the places, and how many of those stood they are beside.
+        self._free: dict[float, tuple[list[_Beside], int]] = {}
 
-    for place in tried():
-        if min(map(math.dist, spots, repeat(place))) < spacing * 0.7:
-            taken.add((place, spacing))
-            continue
-        fits = sit.field.holds(place) and not _strays(element, place, stood)
-        fits = fits and not sit.is_mined(element, (place,))
-        if fits and can_stand(element.design, sit.ground.patch_at(place)):
-            yield place
+    def places_for(self, element: Element) -> Iterator[Point]:
+        """In touch with the others: in the lead's cover, or else abreast."""
+        sit = self._sit
+        for place in self._clear_of_others(element):
+            fits = sit.field.holds(place) and not _strays(element, place, self.stood)
+            fits = fits and not sit.is_mined(element, (place,))
+            if fits and can_stand(element.design, sit.ground.patch_at(place)):
+                yield place
+
+    def _clear_of_others(self, element: Element) -> Iterator[Point]:
+        spacing = TEAM_SPACING if element.team else VEHICLE_SPACING
+        atlas, middle, at = self._sit.atlas, self._middle, spot(element)
+        spots, least = [other for _, other in self.stood], spacing * 0.7
+        if middle in atlas.sheltered:
+            covered = atlas.shelters_within(middle, spacing * len(spots) + 1)
+            for place in sorted(covered, key=lambda to: dist(to, middle) + dist(to, at) / 2):
+                if min(map(dist, spots, repeat(place))) >= least:
+                    yield place
+        free, known = self._free.get(spacing) or ([], 0)
+        for other in spots[known:]:
+            free += _beside(other, middle, self._facing, spacing)
+        self._free[spacing] = free, len(spots)
+        for each in sorted(free, key=lambda each: each[1] + dist(each[0], at) / 2 - each[2]):
+            if min(map(dist, spots, repeat(each[0]))) >= least:
+                yield each[0]
+            else:
+                free.remove(each)
 
 
-@lru_cache(64)
-def _beside(
-    at: Point, middle: Point, facing: float, spacing: float
-) -> list[tuple[Point, float, float]]:
-    """Each with how far it is from the lead, and its merit for not being right behind the lead."""
-    behind = offset(middle, facing, -spacing)
-    places = [rounded(offset(at, facing + turn, spacing)) for turn in (90, 270, 135, 225, 180)]
-    return [(to, math.dist(to, middle), min(math.dist(to, behind), 3) / 2) for to in places]
+@lru_cache(16)
+def _steps(facing: float, spacing: float) -> list[Point]:
+    return [offset((0, 0), facing + turn, spacing) for turn in (90, 270, 135, 225, 180)]
+
+
+def _beside(at: Point, middle: Point, facing: float, spacing: float) -> list[_Beside]:
+    behind, (x, y) = offset(middle, facing, -spacing), at
+    places = [rounded((x + dx, y + dy)) for dx, dy in _steps(facing, spacing)]
+    return [(to, dist(to, middle), min(dist(to, behind), 3) / 2) for to in places]
 
 
 def _way_to_place(
@@ -139,7 +148,7 @@ def _way_to_place(
     for first in range(len(corners), -1, -1):
         way = afforded(sit, element, (*out, *corners[first:], place), travel=travel)
         mined = sit.is_mined(element, (spot(element), *way))
-        tries.append((math.dist(end_of(element, way), place) + MINED * mined, way))
+        tries.append((dist(end_of(element, way), place) + MINED * mined, way))
         if tries[-1][0] < NEAR_ENOUGH:
             break
     return min(tries, key=lambda each: each[0])[1]
@@ -150,7 +159,7 @@ def closing_up(sit: Situation, movers: Sequence[Element]) -> tuple[Route, ...]:
     lead, *rest = movers
     stood = [(lead, spot(lead))]
     moves = []
-    for element in sorted(rest, key=lambda each: math.dist(spot(each), spot(lead))):
+    for element in sorted(rest, key=lambda each: dist(spot(each), spot(lead))):
         way: Way = ()
         if _strays(element, spot(element), stood) > 0.1 or element.team:
             whole = way_toward(sit, element, spot(lead), element.movement)

@@ -174,6 +174,7 @@ class Situation(Still):
         living = (each for each in elements if each.side == side and each.fate is Fate.SURVIVED)
         return sum(worth(each) for each in living if units[each.unit].place is Place.TABLE)
 
+    @remembered
     def pace(self, body: Body) -> float:
         movers = [team for team in body.teams if team.mobile] or body.mobile
         return min((routes.full_move(self, element) for element in movers), default=0)

@@ -25,10 +25,11 @@ from rules.ww2.carriage import laden_move
 def full_move(scene: Scene, element: Element) -> float:
     """Its movement factor, as damage, load and fuel leave it."""
     move, vehicle = element.movement, element.vehicle
-    burns_fuel = vehicle is not None and vehicle.power is not Power.FGP
-    dry = burns_fuel and scene.state.secrets[element.unit].out_of_fuel
-    if vehicle and vehicle.period and move and (load := scene.passengers(element.key)):
+    if vehicle is None:
+        return float(move)
+    if vehicle.period and move and (load := scene.passengers(element.key)):
         move = laden_move(vehicle, move, [each.design for each in load])
+    dry = scene.state.secrets[element.unit].out_of_fuel and vehicle.power is not Power.FGP
     return move / (2 if dry else 1)
 
 

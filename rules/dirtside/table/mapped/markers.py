@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise, repeat
 from typing import cast
 
 from rules.dirtside.arms import HALF_ROUND
@@ -23,11 +24,15 @@ class MappedMarkers(MappedGround):
     ) -> list[Objective]:
         lines = [paths.get(element.key) or (spot(element),) for element in elements]
         points = [at for line in lines for at in line]
-        spread = max((math.dist(points[0], at) for at in points), default=0) + CONTACT + SLACK
+        if not points:
+            return []
+        # No part of a line is further from one of its points than half its longest leg.
+        legs = (math.dist(*leg) for line in lines if len(line) > 1 for leg in pairwise(line))
+        close = max(legs, default=0) / 2 + CONTACT + 2 * SLACK
         return [
             objective
-            for objective in (objectives if points else ())
-            if math.dist(points[0], spot(objective)) <= spread
+            for objective in objectives
+            if min(map(math.dist, points, repeat(spot(objective)))) <= close
             and any(_passes(line, spot(objective)) for line in lines)
             and not any_within(spot(objective), enemies, CONTACT)
         ]
