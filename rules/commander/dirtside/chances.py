@@ -6,10 +6,11 @@ the rules, and the rest take its odds.
 
 import math
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from rules.commander.dirtside.firepower import attack_effect
 from rules.commander.dirtside.situation import Situation, remembered
@@ -17,6 +18,7 @@ from rules.dirtside import weapons
 from rules.dirtside.arms import ALL_ROUND, Arms, System
 from rules.dirtside.game import aiming, shots
 from rules.dirtside.game.blows import blow_of
+from rules.dirtside.game.damage import shelter_of
 from rules.dirtside.pieces import Element
 from rules.dirtside.procedures import Attack
 from rules.dirtside.table.sight import spot
@@ -28,6 +30,13 @@ from rules.engine.troops import Confidence
 PINNING = 0.01
 
 
+# All of a firer and of a target that the odds depend on, apart from its place and its unit.
+_AS_FIRER = attrgetter("design", "mode", "height", "damaged", "modules_damaged")
+_AS_TARGET = attrgetter("design", "posture", "dug_in", "sensors", "smoke")
+
+Harms = list[tuple[Element, float]]  # targets, and the share of each that it can expect to lose
+
+
 class _Mark(Struct, frozen=True, gc=False):
     """A target, as it is to any firer."""
 
@@ -37,60 +46,46 @@ class _Mark(Struct, frozen=True, gc=False):
 
 def effects(
     sit: Situation,
-    firer: Element,
+    firers: Sequence[Element],
     targets: Sequence[Element],
     *,
     then_move: bool,
     interrupting: bool,
-) -> list[tuple[str, Element, float]]:
-    """Each legal shot that can do harm: a weapon, a target, and the share of it that is lost."""
-    if not (targets and (lines := list(shots.lines_of_fire(sit, (firer,), targets)))):
-        return []
-    state, table, origin = sit.state, sit.table, sit.standpoint(firer)
-    unit, at = state.units[firer.unit], spot(origin)
-    kind = _kind_of(sit, firer, state.secrets[unit.key].out_of_ammunition, interrupting)
-    known, marks, found = sit.memory.effects, _marks(sit), []
-    for _, arms, suited in lines:
+) -> Iterator[tuple[Element, str, Harms]]:
+    """The legal shots that can do harm, by firer and weapon."""
+    state, table, known, marks = sit.state, sit.table, sit.memory.effects, _marks(sit)
+    for firer, arms, suited in shots.Gunners(sit, firers).lines_of_fire(targets):
         try:
             moving = aiming.on_the_move(sit, firer, arms, then_move=then_move)
         except Refused:
             continue
-        limits = _limits(arms)
         # These depend on who has attacked whom, and on who else stands near.
-        singular = unit.confidence is Confidence.ROUTED or arms.system is System.IAVR
+        routed = state.units[firer.unit].confidence is Confidence.ROUTED
+        singular = routed or firer.carrier or arms.system is System.IAVR
+        empty = state.secrets[firer.unit].out_of_ammunition
+        of_its_kind = known[_AS_FIRER(firer), arms.name, moving, empty, interrupting]
+        limits, harms = _limits(arms), []
         for target in suited:
             if singular or target.airborne:
                 harm = _aimed(sit, firer, arms, target, then_move, interrupting)
-            elif arms.arc < ALL_ROUND and not aiming.bears(sit, origin, arms, target):
+            elif arms.arc < ALL_ROUND and not aiming.bears(sit, firer, arms, target):
                 continue
             else:
                 mark = marks.get(target.key) or marks.setdefault(target.key, _mark(sit, target))
                 like = (
-                    kind,
-                    arms.name,
-                    moving,
                     mark.kind,
                     # All else that the table can say of the two together.
-                    bisect_left(limits, math.dist(at, spot(target)) - SLACK),
-                    target.vehicle is not None and table.strikes_front(origin, target),
-                    mark.at_crest and table.across_crest(origin, target),
+                    bisect_left(limits, math.dist(spot(firer), spot(target)) - SLACK),
+                    target.vehicle is not None and table.strikes_front(firer, target),
+                    mark.at_crest and table.across_crest(firer, target),
                 )
-                if like not in known:
-                    known[like] = _aimed(sit, firer, arms, target, then_move, interrupting)
-                harm = known[like]
+                if like not in of_its_kind:
+                    of_its_kind[like] = _aimed(sit, firer, arms, target, then_move, interrupting)
+                harm = of_its_kind[like]
             if harm:
-                found.append((arms.name, target, harm))
-    return found
-
-
-def _kind_of(sit: Situation, element: Element, *circumstances: Hashable) -> int:
-    """One number for all that differ only in who they are and where they stand."""
-    bare = structs.replace(
-        element, key="", name="", unit="", points=0, at=None, facing=0, moves=0,
-        entered_wood_at=None,
-    )  # fmt: skip
-    kinds = sit.memory.kinds
-    return kinds.setdefault((bare, circumstances), len(kinds))
+                harms.append((target, harm))
+        if harms:
+            yield firer, arms.name, harms
 
 
 @remembered
@@ -99,9 +94,9 @@ def _marks(_sit: Situation) -> dict[str, _Mark]:
 
 
 def _mark(sit: Situation, target: Element) -> _Mark:
-    table, unit = sit.table, sit.state.units[target.unit]
-    kind = _kind_of(sit, target, table.shelter(target), unit.evading, unit.under_fire)
-    return _Mark(kind, table.at_crest(target))
+    evading = sit.state.units[target.unit].evading and target.mobile
+    kinds, kind = sit.memory.kinds, (_AS_TARGET(target), shelter_of(sit, target), evading)
+    return _Mark(kinds.setdefault(kind, len(kinds)), sit.table.at_crest(target))
 
 
 @lru_cache(1024)

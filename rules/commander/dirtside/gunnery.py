@@ -2,20 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle, product, starmap, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import cycle, product, repeat, starmap, takewhile
 
 from msgspec import Struct
 
 from rules.commander.dirtside.body import Body, cover_of, worth
-from rules.commander.dirtside.chances import PINNING, effects
+from rules.commander.dirtside.chances import PINNING, Harms, effects
 from rules.commander.dirtside.duties import Duty
 from rules.commander.dirtside.firepower import expected
 from rules.commander.dirtside.situation import Situation, remembered
 from rules.commander.dirtside.tasks import tasks_of
 from rules.dirtside import hit, odds
 from rules.dirtside.arms import Arms, armoury, fire_together, most_shots
-from rules.dirtside.game import air_defence, opportunity, shots
+from rules.dirtside.game import air_defence, opportunity
 from rules.dirtside.game.area_defence import ads_grade
 from rules.dirtside.game.damage import armour_rating
 from rules.dirtside.orders import Fire, HoldFire, Intercept, Order, Shot
@@ -48,8 +48,10 @@ class Salvo(Struct, frozen=True):
         return [Fire(self.shots)] if self.shots else []
 
 
-class _Chance(Struct, frozen=True):
-    shot: Shot
+class _Chance(Struct, frozen=True, gc=False):
+    firer: Element
+    weapon: str
+    target: Element
     effect: float
     appeal: float
 
@@ -62,63 +64,37 @@ def best_salvo(
     then_move: bool = False,
     interrupting: bool = False,
 ) -> Salvo:
-    chances = [_chances(sit, firer, targets, then_move, interrupting) for firer in firers]
-    return _picked(sit, [each for found in chances for each in found])
-
-
-def _chances(
-    sit: Situation, firer: Element, targets: Sequence[Element], then_move: bool, interrupting: bool
-) -> list[_Chance]:
-    able = effects(sit, firer, targets, then_move=then_move, interrupting=interrupting)
-    if not able:
-        return []
-    ranks = priorities(sit, firer, {target.key: target for _, target, _ in able}.values())
-    return [
-        _Chance(Shot(firer.key, weapon, target.key), harm, harm * ranks[target.key])
-        for weapon, target, harm in able
+    able = effects(sit, firers, targets, then_move=then_move, interrupting=interrupting)
+    chances = [
+        _Chance(firer, weapon, target, harm, harm * priority)
+        for firer, weapon, harms in able
+        for (target, harm), priority in zip(harms, priorities(sit, firer, harms), strict=True)
     ]
-
-
-@remembered
-def _chances_of(sit: Situation, firer: str, then_move: bool) -> list[_Chance]:
-    """Of an element as it stands, at the enemy's units within its reach."""
-    element = sit.state.elements[firer]
-    if not shots.usable_arms(sit, element):
-        return []
-    at, reaches = spot(sit.standpoint(element)), _reaches(sit, sit.army[element.unit])
-    near = (f for f, reach in reaches if math.dist(at, f.at) - f.spread <= reach or element.carrier)
-    return _chances(sit, element, [each for foe in near for each in foe.standing], then_move, False)
-
-
-@remembered
-def _reaches(sit: Situation, body: Body) -> list[tuple[Body, int]]:
-    return [(foe, body.reach_on(foe)) for foe in sit.foes]
+    return _picked(sit, chances) if chances else Salvo()
 
 
 def _picked(sit: Situation, chances: list[_Chance]) -> Salvo:
     """Shots are picked one by one, each counting on what the earlier ones will have left."""
-    if not chances:
-        return Salvo()
-    elements = sit.state.elements
-    left = dict.fromkeys([each.shot.target for each in chances], 1.0)
+    left = dict.fromkeys([each.target.key for each in chances], 1.0)
     picked: list[Shot] = []
+    fired: list[Arms] = []
     total = 0.0
     while chances:
-        appeals = [each.appeal * left[each.shot.target] for each in chances]
+        appeals = [each.appeal * left[each.target.key] for each in chances]
         best = chances[appeals.index(max(appeals))]
-        shot, design = best.shot, elements[best.shot.element].design
+        firer, shot = best.firer, Shot(best.firer.key, best.weapon, best.target.key)
         picked.append(shot)
-        total += best.effect * left[shot.target] * _prize(sit, elements[shot.target])
+        fired.append(armoury(firer.design)[shot.weapon])
+        total += best.effect * left[shot.target] * _prize(sit, best.target)
         left[shot.target] *= 1 - best.effect
-        most = most_shots(design)
-        spare = most > 1 and most > sum(s.element == shot.element for s in picked)
+        most = most_shots(firer.design)
+        spare = most > 1 and most > sum(each.element == firer.key for each in picked)
         chances = [
             each
             for each in chances
-            if (other := each.shot).element != shot.element
-            or (spare and fire_together(design, other.aim, shot.aim))
+            if each.firer is not firer
+            or (spare and fire_together(firer.design, (each.weapon, each.target.key), shot.aim))
         ]
-    fired = [armoury(elements[shot.element].design)[shot.weapon] for shot in picked]
     return Salvo(tuple(picked), total, *_shares_after(fired))
 
 
@@ -137,28 +113,27 @@ def _prize(sit: Situation, target: Element) -> float:
     return foe.worth_of(target) if foe and foe.riders else worth(target)
 
 
-def priorities(sit: Situation, firer: Element, targets: Iterable[Element]) -> dict[str, float]:
+def priorities(sit: Situation, firer: Element, harms: Harms) -> list[float]:
     """The greatest threat to the firer first; then the activated, and the near (DS-4.8).
 
     The exposed need no favour here, since the odds against them are better.
     """
-    origin, found, importance = sit.standpoint(firer), {}, _importances(sit)
+    origin, found, importance = sit.standpoint(firer), [], _importances(sit)
     at, cover, at_stake = spot(origin), cover_of(origin), worth(origin)
-    for target in targets:
+    for target, _ in harms:
         inches = math.dist(at, spot(target))
         danger = expected(target.design, origin.design, math.ceil(inches), cover)
         threat = 0 if target.systems_down else THREAT * danger * at_stake
         noticed = 1.1 if sit.state.units[target.unit].activated else 1
         if target.key not in importance:
             importance[target.key] = _importance(sit, target)
-        found[target.key] = (threat + importance[target.key]) * noticed / (1 + inches / 200)
+        found.append((threat + importance[target.key]) * noticed / (1 + inches / 200))
     return found
 
 
 def _importance(sit: Situation, target: Element) -> float:
-    at = spot(target)
-    in_the_way = any(math.dist(at, spot(each)) <= 2 for each in sit.objectives)
-    return _prize(sit, target) * (2.5 if target.escorted else 1.5 if in_the_way else PRIZE)
+    inches = min(map(math.dist, map(spot, sit.objectives), repeat(spot(target))), default=math.inf)
+    return _prize(sit, target) * (2.5 if target.escorted else 1.5 if inches <= 2 else PRIZE)
 
 
 @remembered
@@ -168,17 +143,25 @@ def _importances(_sit: Situation) -> dict[str, float]:
 
 def salvo_of(sit: Situation, body: Body, *, then_move: bool = False) -> Salvo:
     activation = sit.state.activations.get(body.key)
-    if activation and activation.fired:
-        return Salvo()
+    return Salvo() if activation and activation.fired else _salvo_of(sit, body, then_move)
+
+
+@remembered
+def _salvo_of(sit: Situation, body: Body, then_move: bool) -> Salvo:
     # Troops aboard can only pin infantry, and from close by.
-    pinning = body.riders and any(foe.teams for foe in sit.foes_within(body.at, PINNING_RANGE))
-    firers = body.members if pinning else body.standing
-    return _picked(sit, [c for each in firers for c in _chances_of(sit, each.key, then_move)])
+    if body.riders and any(foe.teams for foe in sit.foes_within(body.at, PINNING_RANGE)):
+        return best_salvo(sit, body.members, sit.targets, then_move=then_move)
+    return best_salvo(sit, body.standing, _in_reach(sit, body), then_move=then_move)
+
+
+def _in_reach(sit: Situation, body: Body) -> list[Element]:
+    near = (f for f in sit.foes if body.gap(f) - f.spread - body.spread <= body.reach_on(f))
+    return [each for foe in near for each in foe.standing]
 
 
 def shot_of(sit: Situation, element: Element) -> Salvo:
     """What one element of a unit on the table could do by itself."""
-    return _picked(sit, _chances_of(sit, element.key, False))
+    return best_salvo(sit, [element], sit.targets)
 
 
 def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:

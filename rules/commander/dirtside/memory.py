@@ -1,5 +1,6 @@
 """What a commander keeps from one decision to the next. It saves work, and changes no choice."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from operator import attrgetter
 from typing import Any, TypeVar, cast
@@ -27,7 +28,7 @@ class Memory:
         self._plan: Any = None
         # The odds of each kind of shot, which hold for the whole battle.
         self.kinds: dict[Hashable, int] = {}
-        self.effects: dict[Hashable, float] = {}
+        self.effects: defaultdict[Hashable, dict[Hashable, float]] = defaultdict(dict)
 
     def bodies_in(self, view: State) -> list[Body]:
         """A view shares with the last one every unit and element that has not changed."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rules.dirtside.design.spec import Design
+from rules.dirtside.events.bookkeeping import Pushed
 from rules.dirtside.game import activation, shots, volley, willingness
 from rules.dirtside.game.actions import spend_action
 from rules.dirtside.game.play import Play, Scene
@@ -16,6 +17,7 @@ from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.mapped.base import gap
 from rules.dirtside.table.protocol import Elements
 from rules.dirtside.weapons import SENSOR_RANGE
+from rules.engine.caching import cached
 from rules.engine.decisions import Refused
 
 
@@ -65,11 +67,15 @@ class Watch:
     def __bool__(self) -> bool:
         return bool(self._firers)
 
+    @cached
+    def _gunners(self) -> shots.Gunners:
+        return shots.Gunners(self._scene, self._firers)
+
     def covers(self, elements: Elements) -> bool:
         if not self._firers:
             return False
         scene, targets = self._scene, [each for each in elements if each.mode is not Mode.HIGH]
-        possible = shots.possible_shots(scene, self._firers, targets, opportunity=True)
+        possible = self._gunners.shots_at(targets, opportunity=True)
         units = (scene.state.elements[shot.element].unit for shot, _ in possible)
         return any(not willingness.must_move(scene, unit) for unit in units)
 
@@ -81,7 +87,9 @@ def _reach_on_any(firer: Design, *targets: Design) -> float:
 
 
 def withdraw_if_moot(play: Play, pending: Opportunity) -> bool:
-    moot = not offered(play, pending.unit, play.state.exposed(pending.unit))
+    """It had a point when it was put, so only what has happened since can have taken that away."""
+    just_put = play.events[-1:] == [Pushed(pending)]
+    moot = not (just_put or offered(play, pending.unit, play.state.exposed(pending.unit)))
     if moot:
         play.pop()
     return moot

@@ -58,7 +58,7 @@ def plan_volley(scene: Scene, unit: str, order: Fire, *, opportunity: bool = Fal
 def check_one_system_each(firers: dict[str, Element], shots: Sequence[Shot]) -> None:
     for key, count in Counter(shot.element for shot in shots).items():
         firer = firers[key]
-        if count > 1 and _all_machine_guns(firer, shots):
+        if count == 1 or _all_machine_guns(firer, shots):
             continue
         most = firer.vehicle.fire_controls if firer.vehicle else 1
         different = len({shot.weapon for shot in shots if shot.element == key})
@@ -99,8 +99,9 @@ def check_can_fire(scene: Scene, firer: Element) -> None:
 
 def ready_arms(scene: Scene, firer: Element, weapon: str) -> Arms:
     carried = armoury(firer.design)
-    like = (each for name, each in carried.items() if name.lower() == weapon.lower())
-    arms = carried.get(weapon) or next(like, None)
+    arms = carried.get(weapon) or next(
+        (each for name, each in carried.items() if name.lower() == weapon.lower()), None
+    )
     if arms is None:
         choice = f"Choose from: {', '.join(carried)}." if carried else "It has no ranged weapon."
         raise Refused(
@@ -183,6 +184,62 @@ def usable_arms(scene: Scene, firer: Element) -> tuple[str, ...]:
     return _usable(design, effort.moved, too_far)
 
 
+class Gunners:
+    """Some firers, with what each could fire and how far. It holds while the scene is unchanged."""
+
+    def __init__(self, scene: Scene, firers: Sequence[Element]) -> None:
+        self._scene = scene
+        self._armed = [(each, names) for each in firers if (names := usable_arms(scene, each))]
+        self._lookouts = [
+            (scene.standpoint(each), reaches_of(each.design, names)) for each, names in self._armed
+        ]
+
+    def lines_of_fire(
+        self, targets: Sequence[Element]
+    ) -> Iterator[tuple[Element, Arms, list[Element]]]:
+        """Each weapon that is ready, with the targets in its reach and in sight."""
+        scene, table = self._scene, self._scene.table
+        for n, seen in enumerate(table.in_sight(self._lookouts, targets) if self._armed else ()):
+            if not seen:
+                continue
+            (firer, names), (origin, furthest) = self._armed[n], self._lookouts[n]
+            for name in names:
+                reaches = reaches_of(firer.design, (name,))
+                suited = [
+                    target
+                    for target in seen
+                    if (reach := reaches[target.design]) > 0
+                    and (
+                        reach == furthest[target.design]
+                        or target.airborne
+                        or table.asks_people
+                        or table.within(origin, target, reach)
+                    )
+                ]
+                if not suited:
+                    continue
+                try:
+                    check_can_fire(scene, firer)
+                    arms = ready_arms(scene, firer, name)
+                except Refused:
+                    continue
+                yield firer, arms, suited
+
+    def shots_at(
+        self, targets: Sequence[Element], *, then_move: bool = False, opportunity: bool = False
+    ) -> Iterator[tuple[Shot, tuple[Attack, ...]]]:
+        scene = self._scene
+        for firer, arms, suited in self.lines_of_fire(targets):
+            for target in suited:
+                try:
+                    attacks = aim(
+                        scene, firer, arms, target, then_move=then_move, opportunity=opportunity
+                    )
+                except Refused:
+                    continue
+                yield Shot(firer.key, arms.name, target.key), attacks
+
+
 def possible_shots(
     scene: Scene,
     firers: Sequence[Element],
@@ -192,47 +249,4 @@ def possible_shots(
     opportunity: bool = False,
 ) -> Iterator[tuple[Shot, tuple[Attack, ...]]]:
     """Every legal shot of these firers at these targets."""
-    for firer, arms, suited in lines_of_fire(scene, firers, targets):
-        for target in suited:
-            try:
-                attacks = aim(
-                    scene, firer, arms, target, then_move=then_move, opportunity=opportunity
-                )
-            except Refused:
-                continue
-            yield Shot(firer.key, arms.name, target.key), attacks
-
-
-def lines_of_fire(
-    scene: Scene, firers: Sequence[Element], targets: Sequence[Element]
-) -> Iterator[tuple[Element, Arms, list[Element]]]:
-    """Each weapon that is ready, with the targets in its reach and in sight."""
-    table = scene.table
-    for firer in firers:
-        if not (names := usable_arms(scene, firer)):
-            continue
-        origin, design = scene.standpoint(firer), firer.design
-        furthest = reaches_of(design, names)
-        if not (seen := table.in_sight(origin, targets, furthest)):
-            continue
-        for name in names:
-            reaches = reaches_of(design, (name,))
-            suited = [
-                target
-                for target in seen
-                if (reach := reaches[target.design]) > 0
-                and (
-                    reach == furthest[target.design]
-                    or target.airborne
-                    or table.asks_people
-                    or table.within(origin, target, reach)
-                )
-            ]
-            if not suited:
-                continue
-            try:
-                check_can_fire(scene, firer)
-                arms = ready_arms(scene, firer, name)
-            except Refused:
-                continue
-            yield firer, arms, suited
+    return Gunners(scene, firers).shots_at(targets, then_move=then_move, opportunity=opportunity)

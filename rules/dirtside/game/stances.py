@@ -4,7 +4,7 @@ from msgspec import structs
 
 from rules.dirtside.equipment import AIRCRAFT, BOATS, Mobility
 from rules.dirtside.events.movement import ModeChanged, PoppedUp, PostureTaken
-from rules.dirtside.game import air_defence, hidden, routes, willingness
+from rules.dirtside.game import air_defence, hidden, opportunity, routes, willingness
 from rules.dirtside.game.play import Play, Scene
 from rules.dirtside.orders import ChangeMode, PopUp, TakePosture
 from rules.dirtside.pieces import Element, Mode, Posture
@@ -72,7 +72,8 @@ def pop_up(play: Play, acting: Acting, order: PopUp) -> None:
     flying = check_pop_up(play, acting, order)
     play.emit(PoppedUp(acting.unit, tuple(element.key for element in flying)))
     hidden.spot(play, play.state.exposed(acting.unit))
-    play.push(Opportunity(play.state.enemy_of(acting.side), acting.unit))
+    if opportunity.offered(play, acting.unit, play.state.exposed(acting.unit)):
+        play.push(Opportunity(play.state.enemy_of(acting.side), acting.unit))
 
 
 def check_posture(scene: Scene, acting: Acting, order: TakePosture) -> None:

@@ -1,6 +1,6 @@
 """What rules may ask of the table. They never know whether it is mapped or declared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
 from rules.dirtside.design.spec import Design
@@ -14,6 +14,7 @@ from rules.engine.geometry import Point
 
 Elements = Sequence[Element]
 Reaches = Mapping[Design, int]  # -1 for a design that is out of reach at any range
+Lookouts = Sequence[tuple[Element, Reaches]]
 Paths = Mapping[str, Sequence[Point]]
 
 
@@ -25,8 +26,8 @@ class Table(Protocol):
 
     def sees(self, viewer: Element, target: Element) -> bool: ...
 
-    def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
-        """Those that it `sees`, and that are `within` the reach given for their design."""
+    def in_sight(self, lookouts: Lookouts, targets: Elements) -> Iterator[list[Element]]:
+        """For each in turn, those that it `sees` `within` its reach on their design."""
 
     def inside(self, element: Element) -> bool:
         """Deeper in a wood or town than its edge."""

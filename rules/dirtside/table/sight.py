@@ -1,7 +1,7 @@
 """Line of sight on a mapped table, through terrain, smoke and weather."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import cast
@@ -66,32 +66,35 @@ class Sight:
         return not (one.inside or other.inside) and self._clear(one, other.at, other.height)
 
     def seen_by(
-        self, viewer: Element, targets: Sequence[Element], reaches: Mapping[Design, int]
-    ) -> list[Element]:
-        """Those within the reach given for their design, to which it `joins`."""
-        at, eye_at = spot(viewer), self._eye
-        near = [e for e in targets if math.dist(at, spot(e)) <= reaches[e.design] + SLACK]
-        if not near:
-            return near
-        eye, seen = eye_at(viewer.viewpoint), []
-        own, height = eye.vantage, eye.height
-        for target in near:
-            other = eye_at(target.viewpoint)
-            if eye.high or other.high:
-                clear = self.joins(viewer.viewpoint, target.viewpoint)
-            elif eye.inside or other.inside:
-                continue
-            else:
-                # Sight is mutual, so it is asked of whichever end knows more of what is in the way.
-                if len(own.shadows) < len(other.vantage.shadows):
-                    clear = other.vantage.clear_to(at, height)
+        self, lookouts: Sequence[tuple[Element, Mapping[Design, int]]], targets: Sequence[Element]
+    ) -> Iterator[list[Element]]:
+        """For each in turn, those to which it `joins` that are within its reach on their design."""
+        placed = [(n, spot(each), each.design) for n, each in enumerate(targets)]
+        eyes: list[_Eye | None] = [None] * len(targets)
+        dist, limit, smoky = math.dist, self._limit + SLACK, bool(self._clouds)
+        for viewer, reaches in lookouts:
+            at, eye, seen = spot(viewer), None, []
+            for n, to, design in placed:
+                if (inches := dist(at, to)) > reaches[design] + SLACK:
+                    continue
+                if eye is None:
+                    eye = self._eye(viewer.viewpoint)
+                if (other := eyes[n]) is None:
+                    other = eyes[n] = self._eye(targets[n].viewpoint)
+                if eye.high or other.high:
+                    clear = self.joins(viewer.viewpoint, targets[n].viewpoint)
+                elif eye.inside or other.inside or inches > limit:
+                    continue
                 else:
-                    clear = own.clear_to(other.at, other.height)
-                clear = clear and self._in_range(at, other.at)
-                clear = clear and self._smokeless(eye, other.at, other.height)
-            if clear:
-                seen.append(target)
-        return seen
+                    # Sight is mutual, so ask whichever end knows more of what is in the way.
+                    if len(eye.vantage.shadows) < len(other.vantage.shadows):
+                        clear = other.vantage.clear_to(at, eye.height)
+                    else:
+                        clear = eye.vantage.clear_to(to, other.height)
+                    clear = clear and (not smoky or self._smokeless(eye, to, other.height))
+                if clear:
+                    seen.append(targets[n])
+            yield seen
 
     def of_sky(self, element: Element) -> bool:
         """It can see high aircraft, and they can see it."""

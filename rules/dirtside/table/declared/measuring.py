@@ -1,7 +1,7 @@
 """Range, sight and cover, on a declared table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rules.dirtside.pieces import Element, HiddenMarker, Mode, Works
 from rules.dirtside.table.declared.base import Asking
@@ -13,7 +13,7 @@ from rules.dirtside.table.declared.ranging import (
     all_round_marks,
     armoured,
 )
-from rules.dirtside.table.protocol import Elements, Reaches
+from rules.dirtside.table.protocol import Elements, Lookouts
 from rules.dirtside.weapons import Band, Shelter
 from rules.engine.decisions import Control, Field
 from rules.engine.geometry import Point
@@ -38,14 +38,15 @@ class DeclaredMeasuring(Asking):
             return UNSEEN not in ranged.values()
         return self._of_pair("sight", viewer, target, "Can {0} see {1}?")
 
-    def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
-        return [
-            target
-            for target in targets
-            if (reach := reaches[target.design]) > 0
-            and self.within(viewer, target, reach)
-            and self.sees(viewer, target)
-        ]
+    def in_sight(self, lookouts: Lookouts, targets: Elements) -> Iterator[list[Element]]:
+        for viewer, reaches in lookouts:
+            yield [
+                target
+                for target in targets
+                if (reach := reaches[target.design]) > 0
+                and self.within(viewer, target, reach)
+                and self.sees(viewer, target)
+            ]
 
     def inside(self, element: Element) -> bool:
         return False  # the players' answer about sight covers it

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from rules.dirtside.arms import DEAD_AHEAD, FRONT_ARC, HALF_ROUND
@@ -10,7 +10,7 @@ from rules.dirtside.pieces import Element, HiddenMarker, Works
 from rules.dirtside.table.ground import CONTACT
 from rules.dirtside.table.mapped.base import MappedGround, gap
 from rules.dirtside.table.pricing import TOLERANCE
-from rules.dirtside.table.protocol import Elements, Reaches
+from rules.dirtside.table.protocol import Elements, Lookouts
 from rules.dirtside.table.sight import spot
 from rules.dirtside.weapons import Shelter
 from rules.engine.geometry import SLACK, Point, angle_between, bearing, offset
@@ -20,8 +20,8 @@ class MappedMeasuring(MappedGround):
     def sees(self, viewer: Element, target: Element) -> bool:
         return self.sight.joins(viewer.viewpoint, target.viewpoint)
 
-    def in_sight(self, viewer: Element, targets: Elements, reaches: Reaches) -> list[Element]:
-        return self.sight.seen_by(viewer, targets, reaches)
+    def in_sight(self, lookouts: Lookouts, targets: Elements) -> Iterator[list[Element]]:
+        return self.sight.seen_by(lookouts, targets)
 
     def inside(self, element: Element) -> bool:
         return self.sight.inside(element)
@@ -85,12 +85,14 @@ class MappedMeasuring(MappedGround):
         at = spot(elements[0])
         spread = max(math.dist(at, spot(each)) for each in elements) + 2 * SLACK
         near = [each for each in works if math.dist(at, spot(each)) <= each.radius + spread]
-        return [element for element in elements if near and _is_on(element, near)]
-
-
-def _is_on(element: Element, works: Sequence[Works]) -> bool:
-    held = (each for each in works if element.team or not each.rubble)
-    return any(math.dist(spot(element), spot(each)) <= each.radius + SLACK for each in held)
+        on = {
+            element.key
+            for each in near
+            for element in elements
+            if math.dist(spot(element), spot(each)) <= each.radius + SLACK
+            and (element.team or not each.rubble)
+        }
+        return [element for element in elements if element.key in on] if on else []
 
 
 def _off_bow(element: Element, at: Point) -> float:

@@ -49,7 +49,7 @@ def one_by_one(sit, firer, targets, *, then_move, interrupting):
                     sit, firer, arms, target, then_move=then_move, opportunity=interrupting
                 )
                 if harm := chances.effect_of(sit, firer, arms, attacks):
-                    found.append((name, target, harm))
+                    found.append((firer, name, target, harm))
     return found
 
 
@@ -58,10 +58,11 @@ def checked(monkeypatch):
     """Counts the shots and the interruptions of a battle, each of which it checks."""
     counts, at_best = Counter(), gunnery.at_best
 
-    def effects(*who, **how):
-        shared = chances.effects(*who, **how)
-        assert shared == one_by_one(*who, **how)
-        counts["shots"] += len(shared)
+    def effects(sit, firers, targets, **how):
+        shared = list(chances.effects(sit, firers, targets, **how))
+        found = [(firer, name, *each) for firer, name, harms in shared for each in harms]
+        assert found == [each for f in firers for each in one_by_one(sit, f, targets, **how)]
+        counts["shots"] += len(found)
         return shared
 
     def bounded(sit, firers, targets):
@@ -85,8 +86,8 @@ def test_like_shots_have_like_odds_and_no_volley_is_underrated(name, checked):
 def harms_to_x(game, *firers):
     sit = Situation(game.view(BLUE), BLUE, Memory(), USUAL_DOCTRINE, "1")
     elements, how = sit.state.elements, {"then_move": False, "interrupting": False}
-    able = (chances.effects(sit, elements[key], sit.state.exposed("x"), **how) for key in firers)
-    return [harm for each in able for _, _, harm in each]
+    able = chances.effects(sit, [elements[key] for key in firers], sit.state.exposed("x"), **how)
+    return [harm for _, _, harms in able for _, harm in harms]
 
 
 def test_of_two_like_tanks_rockets_go_for_the_one_whose_apfc_is_off():

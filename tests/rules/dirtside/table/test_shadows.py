@@ -29,6 +29,10 @@ def sight_over(features):
     return Sight(Ground(Battlefield(72, 48, features), UNSCARRED, Weather.CLEAR), 60, (), 0)
 
 
+def seen_by(sight, viewers, targets):
+    return list(sight.seen_by([(each, ANY_RANGE) for each in viewers], targets))
+
+
 def awkward_spots(chance, features):
     """Corners, the middles of edges, and a grid whose lines pass through both."""
     corners = [point for feature in features for point in feature.points]
@@ -44,20 +48,16 @@ def check_order_is_nothing(features, chance, monkeypatch):
 
     def views():
         sight = sight_over(features)
-        return [
-            (
-                sight.seen_by(each, elements, ANY_RANGE),
-                [sight.of_aim(each, to.at) for to in elements],
-            )
-            for each in elements
-        ]
+        aims = [[sight.of_aim(each, to.at) for to in elements[::2]] for each in elements[::2]]
+        seen = seen_by(sight, elements, elements)
+        return seen, aims, [[sight.of_aim(each, to.at) for to in elements] for each in elements]
 
     with_shadows = views()
     monkeypatch.setattr("rules.dirtside.table.obstacles.Vantage._cast_shadow", lambda *_: None)
     assert with_shadows == views()
     joins = sight_over(features).joins
     one_by_one = [[to for to in elements if joins(e.viewpoint, to.viewpoint)] for e in elements]
-    assert [seen for seen, _ in with_shadows] == one_by_one
+    assert with_shadows[0] == one_by_one
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -79,7 +79,7 @@ def test_one_on_the_very_edge_of_a_wood_still_sees_across_its_corner():
     viewer, beyond_the_core, past_the_corner = (32.96, 19.24), (20, 19), (28.227, 34)
     sight = sight_over((Feature(Terrain.LIGHT_WOODS, wood),))
     targets = [standing(beyond_the_core), standing(past_the_corner)]
-    assert sight.seen_by(standing(viewer), targets, ANY_RANGE) == targets[1:]
+    assert seen_by(sight, [standing(viewer)], targets) == [targets[1:]]
 
 
 def test_a_shadow_spares_the_tracing_of_other_lines():
