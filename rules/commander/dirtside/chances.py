@@ -30,9 +30,9 @@ from rules.engine.troops import Confidence
 PINNING = 0.01
 
 
-# All of a firer and of a target that the odds depend on, apart from its place and its unit.
+# All of a firer and of a target that the odds depend on, apart from its cover and its unit.
 _AS_FIRER = attrgetter("design", "mode", "height", "damaged", "modules_damaged")
-_AS_TARGET = attrgetter("design", "posture", "dug_in", "sensors", "smoke")
+_AS_TARGET = attrgetter("design", "posture", "sensors", "smoke")
 
 Harms = list[tuple[Element, float]]  # targets, and the share of each that it can expect to lose
 

@@ -155,7 +155,8 @@ def _salvo_of(sit: Situation, body: Body, then_move: bool) -> Salvo:
 
 
 def _in_reach(sit: Situation, body: Body) -> list[Element]:
-    near = (f for f in sit.foes if body.gap(f) - f.spread - body.spread <= body.reach_on(f))
+    spread = body.spread + SLACK
+    near = (f for f in sit.foes if body.gap(f) - f.spread - spread <= body.reach_on(f))
     return [each for foe in near for each in foe.standing]
 
 
@@ -176,11 +177,12 @@ def interrupt(sit: Situation, pending: Opportunity) -> Iterator[Order]:
             continue
         holding = tasks[unit.key].settled(body)
         needed = body.worth * (WORTH_A_SHOT if holding else WORTH_STOPPING_FOR)
-        if holding or at_best(sit, body.standing, movers) > needed:
+        inches = min(map(body.inches_to, map(spot, movers)), default=math.inf)
+        in_reach = inches - body.spread <= body.makeup.reach + SLACK
+        if in_reach and (holding or at_best(sit, body.standing, movers) > needed):
             salvo = best_salvo(sit, body.standing, movers, interrupting=True)
             volleys += [salvo] * (salvo.worth > needed)
-        close = any(math.dist(body.at, spot(mover)) <= AMBUSH_RANGE for mover in movers)
-        lying_in_wait |= holding and close
+        lying_in_wait |= holding and inches <= AMBUSH_RANGE
     for salvo in sorted(volleys, key=lambda each: -each.worth):
         yield Fire(salvo.shots)
     yield HoldFire(whole_move=not lying_in_wait)

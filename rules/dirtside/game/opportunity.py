@@ -69,15 +69,15 @@ class Watch:
 
     @cached
     def _gunners(self) -> shots.Gunners:
-        return shots.Gunners(self._scene, self._firers)
+        units = {each.unit for each in self._firers}
+        free = {unit for unit in units if not willingness.must_move(self._scene, unit)}
+        return shots.Gunners(self._scene, [each for each in self._firers if each.unit in free])
 
     def covers(self, elements: Elements) -> bool:
         if not self._firers:
             return False
-        scene, targets = self._scene, [each for each in elements if each.mode is not Mode.HIGH]
-        possible = self._gunners.shots_at(targets, opportunity=True)
-        units = (scene.state.elements[shot.element].unit for shot, _ in possible)
-        return any(not willingness.must_move(scene, unit) for unit in units)
+        targets = [each for each in elements if each.mode is not Mode.HIGH]
+        return any(self._gunners.shots_at(targets, opportunity=True))
 
 
 @lru_cache(1 << 12)
