@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
+from io import BytesIO
 from pathlib import PurePath
 
 import msgspec
@@ -27,12 +28,15 @@ from rules.forces.cells import one_line
 from rules.forces.names import NAME_LENGTH
 from rules.forces.roster import Roster, RosterUnit, markers_in_words
 from rules.forces.sheet import write_roster, write_template
-from rules.forces.sheet_reader import read_roster
-from rules.registry import DEFAULT_RULESET
+from rules.forces.sheet_reader import RosterSheet, read_roster
+from rules.registry import DEFAULT_RULESET, ruleset_named, rulesets
+from rules.sheets.limits import MOST_BYTES
 from rules.sheets.reader import Readable
+from rules.sheets.table import SheetError
 from rules.sheets.writer import Format
 
 KEPT_FOR = timedelta(days=1)
+_WORTH_REREADING = 100_000  # bytes
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def import_start(
     if faction:
         require_unfinished(faction.campaign)
     ruleset = faction.campaign.ruleset if faction else ruleset.lower()
-    sheet = read_roster(file, workshop_of(ruleset), _library(owner, ruleset))
+    sheet = _read(file.read(MOST_BYTES + 1), owner, ruleset, faction)
     name = one_line(name) or one_line(PurePath(file_name).stem.replace("_", " ")) or "Imported"
     with transaction.atomic():
         RosterImport.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
@@ -80,6 +84,31 @@ def import_start(
             ruleset=ruleset,
             sheet_json=msgspec.to_builtins(sheet),
         )
+
+
+def _read(data: bytes, owner: User, ruleset: str, faction: Faction | None) -> RosterSheet:
+    """A force for another game gets one fault that says so, in place of one in every row."""
+    workshop, library = workshop_of(ruleset), _library(owner, ruleset)
+    try:
+        return read_roster(BytesIO(data), workshop, library)
+    except SheetError as error:
+        others = (each for each in rulesets().values() if each.key not in admitted(ruleset))
+        for other in others if len(data) <= _WORTH_REREADING else ():
+            if not _design_names(data, owner, other.key) <= library.keys():
+                advice = "Choose that as the game."
+                if faction:
+                    advice = f"{faction.campaign} is fought by {ruleset_named(ruleset).title}."
+                raise SheetError(f"This force is for {other.title}. {advice}") from error
+        raise
+
+
+def _design_names(data: bytes, owner: User, ruleset: str) -> set[str]:
+    """None, unless the file is a sound roster of that game."""
+    try:
+        sheet = read_roster(BytesIO(data), workshop_of(ruleset), _library(owner, ruleset))
+    except SheetError:
+        return set()
+    return {design.name.casefold() for design in sheet.roster.designs}
 
 
 def import_preview(pending: RosterImport) -> Preview:

@@ -40,6 +40,7 @@ def muster(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, "Saved the limits.")
             return redirect(request.path)
     forces = list(with_sizes(forces_in_full()).filter(faction__campaign=campaign).order_by("id"))
+    own, games = list(forces_of(user).filter(faction=None)), admitted(campaign.ruleset)
     context = {
         "campaign": campaign,
         "standing": standing,
@@ -50,7 +51,8 @@ def muster(request: HttpRequest, slug: str) -> HttpResponse:
             (faction, [force for force in forces if force.faction_id == faction.pk])
             for faction in campaign.factions.filter(key__in=standing.sides)
         ],
-        "own_forces": forces_of(user).filter(faction=None, ruleset__in=admitted(campaign.ruleset)),
+        "own_forces": [force for force in own if force.ruleset in games],
+        "of_other_games": [force for force in own if force.ruleset not in games],
     }
     return render(request, "forces/muster.html", context)
 

@@ -78,6 +78,29 @@ def test_a_force_of_another_game_is_refused_with_the_reason(make_war, owner):
         force_copy(imported(owner), owner=owner, faction=make_war().blue)
 
 
+def test_a_force_of_another_game_is_named_on_the_muster_page(make_war, client_for, owner):
+    war = make_war()
+    imported(owner, name="<Iron> Guard")
+    page = client_for(owner).get(reverse("forces:muster", args=[war.campaign.slug])).text
+    assert "Built for another game, and so unable to join: &lt;Iron&gt; Guard." in page
+
+
+def test_a_roster_of_another_game_is_refused_with_its_name(make_war, owner):
+    refusal = r"^This force is for Dirtside II\. Tanner is fought by Base Seven\.$"
+    with pytest.raises(SheetError, match=refusal):
+        imported(owner, faction=make_war().blue)
+    with pytest.raises(SheetError, match=r"^This force is for Base Seven\. Choose that"):
+        imported(owner, "unit,design,count\nShrike Troop,Medium MBT,4")
+    with pytest.raises(SheetError, match=r"^This force is for WWII and Korea\. Choose that"):
+        imported(owner, "unit,design,count\nAble Tanks,M-4 Sherman,4")
+
+
+def test_a_slip_in_a_roster_is_not_blamed_on_its_game(owner):
+    with pytest.raises(SheetError, match="Medium Batle Tank") as refused:
+        imported(owner, "unit,design,count\nLancers,Medium Batle Tank,4")
+    assert "This force is for" not in str(refused.value)
+
+
 def test_designs_imported_under_the_wrong_game_are_refused_with_its_name(owner):
     file = BytesIO(b"name,kind,movement,firefight,armour\nCar,vehicle,20/10,2/1,1")
     with pytest.raises(SheetError, match=r"^These are designs for Base Seven\. Choose"):
