@@ -19,6 +19,11 @@ def must_halt(arms: Arms) -> bool:
     return arms.sights is Sights.POOR or (arms.sights is Sights.VERY_BASIC and arms.casemate)
 
 
+def has_free_share(design: Design) -> bool:
+    """Some weapon of it can follow a quarter move at no cost to its aim, but no more."""
+    return any(is_primitive(arms) and not must_halt(arms) for arms in armoury(design).values())
+
+
 def hasty_share(designs: Iterable[Design]) -> str:
     """In words, how much of a move these can make after firing, at no cost to their aim."""
     carried = (arms for design in designs if design.period for arms in armoury(design).values())

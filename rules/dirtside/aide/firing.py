@@ -209,15 +209,12 @@ def _assign(
                 f"{quarry}|{firer.key}|{control}",
                 f"{firer.name}{', also' * bool(control)}",
             )
-            if taken := draft.pick(name, label, choices, best.key if best else HOLD):
-                draft.remark(chances=taken.chances, note=" · ".join((taken.range, *taken.reasons)))
-                surviving[taken.target.key] *= 1 - taken.kill
-                free = [
-                    each
-                    for each in free
-                    if fire_together(firer.design, each.shot.aim, taken.shot.aim)
-                ]
-                yield taken
+            if not (taken := draft.pick(name, label, choices, best.key if best else HOLD)):
+                break
+            draft.remark(chances=taken.chances, note=" · ".join((taken.range, *taken.reasons)))
+            surviving[taken.target.key] *= 1 - taken.kill
+            free = [e for e in free if fire_together(firer.design, e.shot.aim, taken.shot.aim)]
+            yield taken
 
 
 def _describe(draft: Draft, chosen: Sequence[Prospect]) -> None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from rules.dirtside import orders
 from rules.dirtside.events.fire import ChitsDrawn
+from rules.dirtside.offers import offers_in
 from rules.dirtside.procedures import Charging, Opportunity
 from rules.engine.dice import Die
 from rules.ww2.spec import Calibre, Drive, Machine, MachineGun
@@ -38,7 +39,8 @@ from tests.rules.ww2.period import (
     duel,
     mounting,
 )
-from tests.support.skirmish import unit
+from tests.support.aided import plan
+from tests.support.skirmish import BLUE, unit
 
 D4, D6, D8, D10, D12 = Die
 AIMED = 8  # the effectiveness roll on which every team aims
@@ -141,6 +143,34 @@ def test_firing_first_limits_the_move_that_follows(then_move, die, most):
     assert fight.rolled[0] == die
     assert why(fight.refused(go("a1", at(most + 0.5)))) == ("too_far", "WW-2")
     fight.do(go("a1", at(most)))
+
+
+def test_a_tank_that_holds_its_fire_is_not_asked_for_a_second_shot():
+    fight = duel(SHIPPED["M-5 Stuart"], TRUCK, 5)
+
+    def rows(**settings):
+        return [
+            each for each in plan(fight, "fire", target="x", **settings).settings if each.options
+        ]
+
+    first, *_ = rows()
+    assert [each.label for each in rows(settings={first.name: "HMG|x1|None"})] == ["A1", "A1, also"]
+    assert [each.label for each in rows(settings={first.name: "hold"})] == ["A1"]
+
+
+def moves_on_offer(fight):
+    (offer,) = (each for each in offers_in(fight.view(BLUE)) if each.label == "Move")
+    return {each.label: each.value[0]["stretches"][0]["inches"] for each in offer.fields[0].options}
+
+
+@pytest.mark.rule("WW-2")
+def test_at_a_real_table_very_basic_sights_are_offered_a_quarter_move():
+    fight = duel(PZ3, HULK, 9, declared=True)
+    usual = {"Up to half a move": 4, "Over half a move": 8}
+    assert moves_on_offer(fight) == {"Up to a quarter move": 2, **usual}
+    fight.declare(shot("MVC/2"), 1, 1)
+    assert moves_on_offer(fight) == {"Up to a quarter move": 2}
+    assert "Up to a quarter move" not in moves_on_offer(duel(SHERMAN, HULK, 9, declared=True))
 
 
 @pytest.mark.rule("WW-2")

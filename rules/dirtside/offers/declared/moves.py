@@ -20,9 +20,11 @@ from rules.dirtside.table.ground import Patch
 from rules.dirtside.table.pricing import TOLERANCE, going_over
 from rules.engine.battlefield import Terrain
 from rules.engine.decisions import Control, Field, Offer
+from rules.ww2 import sights
 
 PLACES_SUGGESTED = 5
-HALF, FULL, REST = "Up to half a move", "Over half a move", "The rest of its move"
+QUARTER, HALF = "Up to a quarter move", "Up to half a move"
+FULL, REST = "Over half a move", "The rest of its move"
 
 Ways = dict[str, tuple[o.Route, ...]]
 
@@ -79,13 +81,17 @@ def _singly(menu: Menu[p.Acting], movers: Sequence[Element]) -> Iterator[Offer]:
 
 
 def _ways(scene: Scene, movers: Sequence[Element]) -> Ways:
-    """Half a move is the most that lets a gun fire at its full die."""
-    found: dict[str, list[o.Route | None]] = {HALF: [], FULL: []}
+    """A gun keeps its aim for half a move, or with very basic sights a quarter."""
+    found: dict[str, list[o.Route | None]] = {QUARTER: [], HALF: [], FULL: []}
+    early = any(sights.has_free_share(each.design) for each in movers)
     leaving = []
     for element in movers:
         left = routes.factors_left(scene, element)
-        to_half = min(routes.full_move(scene, element) / 2 - scene.effort(element).spent, left)
-        found[HALF].append(_route(scene, element, to_half))
+        full, spent = routes.full_move(scene, element), scene.effort(element).spent
+        if early:
+            to_quarter = min(full * sights.FREE_SHARE - spent, left)
+            found[QUARTER].append(_route(scene, element, to_quarter))
+        found[HALF].append(_route(scene, element, min(full / 2 - spent, left)))
         found[FULL].append(_route(scene, element, left))
         if element.mobility is Mobility.COMBAT_WALKER and _has_water(scene):
             wade = _route(scene, element, left, (Terrain.OPEN_WATER,))
@@ -95,8 +101,10 @@ def _ways(scene: Scene, movers: Sequence[Element]) -> Ways:
             leaving.append(o.Route(element.key, leaves=True))
     if found[FULL] == found[HALF]:
         del found[FULL]
+    if found[HALF] == found[QUARTER]:
+        found[HALF] = []
     ways = {text: tuple(filter(None, way)) for text, way in found.items()}
-    if not ways[HALF] and FULL in ways:
+    if not (ways[QUARTER] or ways[HALF]) and FULL in ways:
         ways = {REST if text == FULL else text: way for text, way in ways.items()}
     ways["To leave the table"] = tuple(leaving)
     return {text: way for text, way in ways.items() if way}
