@@ -1,14 +1,14 @@
 """Setting up: objective markers, units, dummies and minefields."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from msgspec import structs
 
 from rules.dirtside import orders as o
 from rules.dirtside import procedures as p
-from rules.dirtside.aide.draft import Draft, Instrument, verdict
+from rules.dirtside.aide.draft import Draft, Instrument, listed, verdict
 from rules.dirtside.game import deployment, minelaying, objectives, zones
 from rules.dirtside.game.play import Scene
 from rules.dirtside.offers.menu import Menu
@@ -24,10 +24,11 @@ from rules.dirtside.table.ground import CONTACT
 from rules.engine.aide import Gesture, Ghost, Ink, Plan, Tool
 from rules.engine.battlefield import Edge
 from rules.engine.decisions import OfferKind, Option, Refusal
-from rules.engine.geometry import Point
+from rules.engine.geometry import Point, rounded
 
 PLACE = (OfferKind.PLACE, Gesture.POINT)
 BETWEEN = (0.4, 0.6, 0.2, 0.8)
+RANKS = (0.9, 0.1)  # of the zone's depth, for when the usual places are taken
 ELBOW_ROOM = 2.0
 
 
@@ -39,10 +40,16 @@ def _strip(draft: Draft, edge: Edge, near: float, far: float) -> list[Point]:
 def _show_zone(draft: Draft) -> None:
     edge, depth = zones.deployment_zone(draft.state, draft.pending.side)
     draft.draw(Ink.ZONE, _strip(draft, edge, 0, depth))
-    spots = deployment_spots(draft.state, draft.pending.side, (*ALONG_THE_BASELINE, *BETWEEN))
+    along = (*ALONG_THE_BASELINE, *BETWEEN)
+    ranks: list[Sequence[Point | None]] = [
+        deployment_spots(draft.state, draft.pending.side, along),
+        *([rounded(draft.field.point_from(edge, out * depth, n)) for n in along] for out in RANKS),
+    ]
     taken = [element.at for element in draft.state.elements.values() if element.at]
-    free = [at for at in spots if at and all(math.dist(at, each) > ELBOW_ROOM for each in taken)]
-    draft.suggest({place_name(at): at for at in free or spots})
+    for spots in ranks:
+        if free := [at for at in spots if at and all(math.dist(at, e) > ELBOW_ROOM for e in taken)]:
+            draft.suggest({place_name(at): at for at in free})
+            return
 
 
 def objective_tools(_scene: Scene, _pending: p.Placing) -> Iterator[Instrument]:
@@ -109,11 +116,23 @@ def _deploy(draft: Draft, unit: Unit) -> Plan:
         stood = [structs.replace(draft.state.elements[key], at=at) for key, at in spots.items()]
         if not draft.scene.table.in_formation(stood):
             draft.warnings.append("Spread out like this, the unit starts disorganised.")
+    draft.warnings += _crowded(draft, unit, spots.values())
     inward = zones.deployment_zone(draft.state, unit.side)[0].inward
     facing = inward if order.facing is None else order.facing
     draft.ghosts += [Ghost(key, at, facing) for key, at in spots.items()]
     plan = verdict(label, order, draft.check(order))
     return structs.replace(plan, handles=tuple(spots), alternatives=others)
+
+
+def _crowded(draft: Draft, unit: Unit, spots: Collection[Point]) -> list[str]:
+    state = draft.state
+    under = {
+        state.units[each.unit].name: None
+        for each in state.elements.values()
+        if each.side == unit.side and each.exposed and each.at
+        if any(math.dist(each.at, at) < CONTACT for at in spots)
+    }
+    return [f"It would stand on top of {listed(under)}."] if under else []
 
 
 def _dispositions(draft: Draft, unit: Unit) -> o.Deploy:
