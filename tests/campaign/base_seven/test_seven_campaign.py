@@ -82,7 +82,7 @@ def test_a_force_of_another_game_is_named_on_the_muster_page(make_war, client_fo
     war = make_war()
     imported(owner, name="<Iron> Guard")
     page = client_for(owner).get(reverse("forces:muster", args=[war.campaign.slug])).text
-    assert "Built for another game, and so unable to join: &lt;Iron&gt; Guard." in page
+    assert "Your forces for another game cannot join: &lt;Iron&gt; Guard." in page
 
 
 def test_a_roster_of_another_game_is_refused_with_its_name(make_war, owner):
