@@ -103,7 +103,7 @@ def _read(data: bytes, owner: User, ruleset: str, faction: Faction | None) -> Ro
 
 
 def _design_names(data: bytes, owner: User, ruleset: str) -> set[str]:
-    """None, unless the file is a sound roster of that game."""
+    """Empty, unless the file is a sound roster of that game."""
     try:
         sheet = read_roster(BytesIO(data), workshop_of(ruleset), _library(owner, ruleset))
     except SheetError:

@@ -19,6 +19,11 @@ def on_team(arms: Arms, shelter: Shelter, kill_number: int) -> Draw:
     return Draw(count, validity, Against.TEAM, kill_number)
 
 
+def is_stopped(arms: Arms, armour: int) -> bool:
+    """Small arms, by armour that is too thick for them."""
+    return armour > arms.pierces and arms.gun is None and arms.system is not System.IAVR
+
+
 def on_vehicle(
     arms: Arms,
     armour: int,
@@ -34,7 +39,7 @@ def on_vehicle(
         return Draw(arms.chits, validity, Against.ARMOUR, armour, by_vehicle)
     if arms.system is System.IAVR:
         return Draw(arms.chits, tables.rocket_validity(reactive=reactive), Against.ARMOUR, armour)
-    gets_through = armour <= arms.pierces
+    gets_through = not is_stopped(arms, armour)
     if arms.calibre is Calibre.HMG:
         # Its extra barrels count only on infantry.
         return Draw(tables.MG_CHITS * gets_through, RED, Against.SOFTSKIN, tables.MG_NEEDS + armour)

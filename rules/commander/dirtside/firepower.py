@@ -157,7 +157,7 @@ def _of_the_period(
         return attack_effect(None, (), draws.on_team(arms, shelter, KILL_NUMBER[target.troops]))
     armour = armour_of(target, Face.SIDE if flank else Face.FRONT)
     if arms.gun is None:
-        if armour > arms.pierces and arms.system is not System.IAVR:
+        if draws.is_stopped(arms, armour):
             return 0
         reactive = target.apfc or target.coating is Coating.REACTIVE
         draw = draws.on_vehicle(arms, armour, shelter=shelter, reactive=reactive)

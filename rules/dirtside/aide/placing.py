@@ -126,12 +126,12 @@ def _deploy(draft: Draft, unit: Unit) -> Plan:
 
 def _crowded(draft: Draft, unit: Unit, spots: Collection[Point]) -> list[str]:
     state = draft.state
-    under = {
-        state.units[each.unit].name: None
+    under = [
+        state.units[each.unit].name
         for each in state.elements.values()
         if each.side == unit.side and each.exposed and each.at
         if any(math.dist(each.at, at) < CONTACT for at in spots)
-    }
+    ]
     return [f"It would stand on top of {listed(under)}."] if under else []
 
 
